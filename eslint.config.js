@@ -1,0 +1,10 @@
+import js from '@eslint/js';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+export default [
+  { ignores: ['**/dist/', '**/out/', 'testdata/'] },
+  js.configs.recommended,
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ['**/*.ts'] })),
+  { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];

@@ -1,0 +1,82 @@
+// Package disk reads and writes files that other programs own and rewrite.
+// It never blocks on a pipe or device, and never reads past a stated size.
+package disk
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"syscall"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// The largest files that are read, in bytes.
+const (
+	MaxReport = 512 << 20
+	MaxSource = 16 << 20 // source and settings files
+)
+
+// The reasons, beside the system's own, why a file is refused.
+var (
+	ErrNotRegular = errors.New("not a regular file")
+	ErrTooLarge   = errors.New("too large")
+)
+
+// Open opens a regular file for reading.
+func Open(path string) (*os.File, Stamp, error) {
+	// Without O_NONBLOCK, opening a named pipe waits for a writer.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, Stamp{}, Cause(err)
+	}
+	stamp, err := stampOf(file.Stat())
+	if err != nil {
+		_ = file.Close()
+		return nil, Stamp{}, err
+	}
+	return file, stamp, nil
+}
+
+// Read returns the bytes of a regular file of at most limit bytes. Its errors
+// give the cause alone, for the caller to put after the path.
+func Read(path string, limit int64) ([]byte, Stamp, error) {
+	return ReadInto(nil, path, limit)
+}
+
+// ReadInto is Read into the storage of buffer, where that is large enough.
+func ReadInto(buffer []byte, path string, limit int64) ([]byte, Stamp, error) {
+	file, stamp, err := Open(path)
+	if err != nil {
+		return nil, stamp, err
+	}
+	defer func() { _ = file.Close() }()
+	if stamp.Size > limit {
+		return nil, stamp, fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, limit>>20)
+	}
+	buffer = slices.Grow(buffer[:0], int(stamp.Size))[:stamp.Size]
+	n, err := io.ReadFull(file, buffer)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = nil // Truncated under us: the parser will say so.
+	}
+	return buffer[:n], stamp, Cause(err)
+}
+
+// Text appends data to buffer as UTF-8, honouring a byte order mark.
+func Text(buffer, data []byte) []byte {
+	// The decoders replace bad sequences and never fail.
+	text, _, _ := transform.Append(unicode.BOMOverride(transform.Nop), slices.Grow(buffer, len(data)), data)
+	return text
+}
+
+// Cause strips the operation and path from a file system error.
+func Cause(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}

@@ -1,0 +1,43 @@
+package disk
+
+import (
+	"io/fs"
+	"os"
+	"time"
+)
+
+// clockTick is how coarse a file system's modification times can be.
+const clockTick = 2 * time.Second
+
+// Stamp tells cheaply whether a file has changed since it was read.
+type Stamp struct {
+	Size     int64
+	Modified time.Time
+	taken    time.Time
+	info     fs.FileInfo
+}
+
+// Stat stamps a regular file.
+func Stat(path string) (Stamp, error) { return stampOf(os.Stat(path)) }
+
+func stampOf(info fs.FileInfo, err error) (Stamp, error) {
+	if err != nil {
+		return Stamp{}, Cause(err)
+	}
+	if !info.Mode().IsRegular() {
+		return Stamp{}, ErrNotRegular
+	}
+	return Stamp{Size: info.Size(), Modified: info.ModTime(), taken: time.Now(), info: info}, nil
+}
+
+// Same reports whether both stamps show one file with one size and time.
+func (s Stamp) Same(other Stamp) bool {
+	return s.info != nil && other.info != nil &&
+		s.Size == other.Size && s.Modified.Equal(other.Modified) && os.SameFile(s.info, other.info)
+}
+
+// Vouches reports whether what was read under s is still the file's content.
+// A stamp taken just after a write does not: a second write could share its time.
+func (s Stamp) Vouches(now Stamp) bool {
+	return s.Same(now) && s.taken.Sub(s.Modified).Abs() > clockTick
+}

@@ -1,0 +1,82 @@
+// Package result is what every report format is read into: a Run of Cases.
+// It imports nothing of ours.
+package result
+
+import (
+	"errors"
+	"strings"
+	"time"
+)
+
+// ErrNotReport marks input that is some other kind of file, as opposed to a
+// report that is cut short or damaged. Readers wrap it with the reason.
+var ErrNotReport = errors.New("not a test report")
+
+// MaxCases is the most test cases that a reader accepts from one file.
+const MaxCases = 2_000_000
+
+// CollectionError is the Name of a case that stands for a file, class or
+// folder that pytest could not collect.
+const CollectionError = "(collection error)"
+
+// Naming says how a run's suites lead to source files.
+type Naming uint8
+
+const (
+	// Foreign suites are whatever another runner calls a group of tests.
+	Foreign Naming = iota
+	// PytestPath suites are file paths from pytest's rootdir.
+	PytestPath
+	// PytestDotted suites are a module path and its classes, joined by dots.
+	PytestDotted
+)
+
+// Run is one report file: one run of a test suite.
+type Run struct {
+	Format   string // "pytest-html-reporter", "junit", "cppunit", "mapped" or "pytest-cache"
+	Naming   Naming
+	Start    time.Time // zero when the report does not say
+	Coverage *float64  // percent
+	Cases    []Case    // in run order
+}
+
+// Case is the result of one test.
+type Case struct {
+	Suite string // see Naming
+	Name  string // with any parameter id
+	// Message is the raw error or skip text with its traceback. Colour codes
+	// are real escape sequences, however the file spelt them.
+	Message  string
+	Duration time.Duration // zero when not recorded
+	Retries  int32         // attempts minus one
+	Status   Status
+	Extra    *Extra // nil for most cases: read it through More
+}
+
+// Extra holds the fields that few reports fill in.
+type Extra struct {
+	// Class is the test's classes joined by "::", where the format gives them
+	// apart from the suite.
+	Class       string    `json:"class,omitempty"`
+	Headline    string    `json:"headline,omitempty"` // the report's own short form of Message
+	FailureType string    `json:"failureType,omitempty"`
+	File        string    `json:"file,omitempty"` // as the report spells it
+	Line        int       `json:"line,omitzero"`  // 1-based; zero when not given
+	Owners      []string  `json:"owners,omitempty"`
+	Severity    string    `json:"severity,omitempty"`
+	Time        time.Time `json:"time,omitzero"` // when this case ran
+}
+
+// More returns the case's rare fields, all zero when it has none.
+func (c *Case) More() Extra {
+	if c.Extra == nil {
+		return Extra{}
+	}
+	return *c.Extra
+}
+
+// Function is a test's name without its parameter id.
+func Function(name string) string {
+	function, _, _ := strings.Cut(name, "[")
+	return function
+}

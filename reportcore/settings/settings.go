@@ -1,0 +1,84 @@
+// Package settings gathers one set of settings from files, the editor and flags.
+package settings
+
+// Settings are the values in force for one workspace folder.
+type Settings struct {
+	// Reports are absolute files, folders or globs. Any replace discovery.
+	Reports []string
+	// DiscoverIfMissing is set when Reports came from reportJsonPaths, under
+	// which discovery still runs when none of the paths exists.
+	DiscoverIfMissing bool
+	AutoRefresh       bool
+	ShowErrorSnippets bool
+	MaxErrorLength    int
+	History           History
+
+	TestRoots                  []TestRoot
+	PrePaths                   []Shape
+	TestSuites                 []TestSuite
+	GroupRootFoldersByCategory bool
+	FailedFirst                bool
+}
+
+// History says how much of the past is kept and how it is judged.
+type History struct {
+	Enabled       bool
+	MaxBuilds     int
+	FlakyFlips    int
+	CarryFailures bool
+}
+
+// TestRoot is a folder of reports.
+type TestRoot struct {
+	Name string // empty unless the user wrote one
+	Path string // absolute
+}
+
+// Shape is one entry of pre_paths: a layout that folders are recognised by.
+type Shape struct {
+	Category     string
+	ShowCategory bool   // true unless the user says otherwise
+	Name         string // a pattern on the folder's name; it compiles
+	Path         string // a pattern on its whole path, or empty; it compiles
+	PrePaths     []PrePath
+}
+
+// PrePath is a place below a recognised folder where reports are.
+type PrePath struct {
+	Name  string
+	Path  string
+	Plain bool // written as a bare string, so it gets no line in the tree
+}
+
+// TestSuite maps the XML files whose path matches Name to test cases.
+type TestSuite struct {
+	Category    string
+	Name        string // a pattern on the file's path; it compiles
+	BasePath    string
+	XMLPathDate string
+	Cases       []CaseMapping
+}
+
+// CaseMapping says where one kind of case is in a document, by dotted paths.
+type CaseMapping struct {
+	Type                      string // "failing", "success" or "skipped"
+	XMLPathCase               string
+	XMLPathCaseLabel          string
+	XMLPathCaseSourceFile     string
+	XMLPathCaseSourceLine     string
+	XMLPathCaseMessageType    string
+	XMLPathCaseMessageContent string
+	XMLPathCaseOrder          string // also accepted on the suite, for all its cases
+	XMLPathCaseDate           string
+}
+
+// Default returns the settings that hold when nothing is configured.
+func Default() Settings {
+	return Settings{
+		AutoRefresh:                true,
+		ShowErrorSnippets:          true,
+		MaxErrorLength:             150,
+		History:                    History{Enabled: true, MaxBuilds: 50, FlakyFlips: 2, CarryFailures: true},
+		GroupRootFoldersByCategory: true,
+	}
+}
