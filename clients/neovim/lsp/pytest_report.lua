@@ -1,0 +1,129 @@
+-- pytest-report-lsp: its root, lenses that refresh, and copying through registers.
+-- This part needs nothing else, so it also works pasted into init.lua.
+
+local project_files = {
+  'pytest-report-lsp.toml', 'pytest.toml', 'pytest.ini', 'pyproject.toml', 'tox.ini', 'setup.cfg', 'setup.py',
+}
+
+--- The repository's outermost Python project, because a monorepo keeps its
+--- reports at the top. Outside a repository, the nearest one.
+---@param path string a file or a folder
+---@return string?
+local function project_of(path)
+  local repository, project = vim.fs.root(path, '.git'), nil
+  if repository == vim.fs.normalize('~') then
+    repository = nil -- dotfiles
+  end
+  for folder in vim.fs.parents(path .. '/.') do
+    if vim.iter(project_files):any(function(name) return vim.uv.fs_stat(folder .. '/' .. name) ~= nil end) then
+      project = folder
+    end
+    if folder == repository or (project and not repository) then
+      break
+    end
+  end
+  return project or repository
+end
+
+--- The folder whose reports belong to a buffer. Installed libraries have none.
+---@param buffer integer
+---@return string?
+local function root_of(buffer)
+  local path, cwd = vim.fs.normalize(vim.api.nvim_buf_get_name(buffer)), vim.fs.normalize(vim.fn.getcwd())
+  if vim.bo[buffer].buftype ~= '' or not vim.uv.fs_stat(vim.fs.dirname(path)) or path == '' then
+    return project_of(cwd)
+  elseif path:find('/site%-packages/') or path:find('/lib/python%d') or path:find('/typeshed') then
+    return nil
+  elseif vim.bo[buffer].filetype ~= 'python' then
+    return project_of(path)
+  end
+  return project_of(path) or (vim.fs.relpath(cwd, path) and cwd) or vim.fs.dirname(path)
+end
+
+--- One server holds every project, so nested ones never show a failure twice.
+---@param client vim.lsp.Client
+---@param root string?
+local function add_folder(client, root)
+  client.workspace_folders = client.workspace_folders or {}
+  if root and not vim.iter(client.workspace_folders):any(function(folder) return folder.name == root end) then
+    local folder = { uri = vim.uri_from_fname(root), name = root }
+    table.insert(client.workspace_folders, folder)
+    client:notify('workspace/didChangeWorkspaceFolders', { event = { added = { folder }, removed = {} } })
+  end
+end
+
+---@param buffer integer
+local function refresh_lenses(buffer)
+  local codelens = vim.lsp.codelens
+  if not codelens.enable then -- Neovim 0.11
+    codelens.refresh({ bufnr = buffer })
+  elseif codelens.is_enabled({ bufnr = buffer }) then
+    -- Neovim's own handler ignores the server once the buffer has been edited.
+    codelens.enable(false, { bufnr = buffer })
+    codelens.enable(true, { bufnr = buffer })
+  end
+end
+
+--- Copies here rather than in the server, which makes it work over SSH too.
+---@param command lsp.Command
+---@param context { client_id: integer }
+local function copy(command, context)
+  local arguments = { vim.tbl_extend('force', (command.arguments or {})[1] or {}, { client = true }) }
+  local client = assert(vim.lsp.get_client_by_id(context.client_id))
+  client:request('workspace/executeCommand', { command = command.command, arguments = arguments }, function(err, text)
+    if err then
+      vim.notify(err.message, vim.log.levels.ERROR)
+    elseif type(text) == 'string' then
+      local clipboard = vim.fn.has('clipboard') == 1
+      if clipboard then
+        vim.fn.setreg('+', text)
+      end
+      vim.fn.setreg('"', text)
+      vim.notify(clipboard and 'Copied to the clipboard.' or 'Copied to the unnamed register: no clipboard tool.')
+    end
+  end)
+end
+
+---@type vim.lsp.Config
+return {
+  cmd = { 'pytest-report-lsp' },
+  filetypes = { 'python' },
+  root_dir = function(buffer, start)
+    local root = root_of(buffer)
+    if root then
+      start(root)
+    end
+  end,
+  reuse_client = function(client, config)
+    return client.name == config.name and not client:is_stopped()
+  end,
+  on_attach = function(client, buffer)
+    if type(vim.lsp.config[client.name].root_dir) == 'function' then
+      vim.lsp.config[client.name].root_dir(buffer, function(root) add_folder(client, root) end)
+    end
+    if vim.lsp.codelens.enable then
+      vim.lsp.codelens.enable(true, { bufnr = buffer })
+    else
+      refresh_lenses(buffer)
+    end
+  end,
+  commands = {
+    ['pytestReport.copyError'] = copy,
+    ['pytestReport.copyPlainError'] = copy,
+    ['pytestReport.copyMarkdown'] = copy,
+    ['pytestReport.copyRerunCommand'] = copy,
+  },
+  capabilities = { workspace = { codeLens = { refreshSupport = true } } },
+  handlers = {
+    ['workspace/codeLens/refresh'] = function(_, _, context)
+      local client = vim.lsp.get_client_by_id(context.client_id)
+      for buffer in pairs(client and client.attached_buffers or {}) do
+        refresh_lenses(buffer)
+      end
+      return vim.NIL
+    end,
+    ['pytestReport/status'] = function(_, status)
+      vim.api.nvim_exec_autocmds('User', { pattern = 'PytestReportStatus', data = status, modeline = false })
+    end,
+  },
+}
