@@ -64,7 +64,7 @@ func (p *parser) statement() byte {
 // header moves to the colon that ends a compound statement's header.
 func (p *parser) header() byte {
 	for {
-		if stop := p.skip(atColon); stop != ':' || p.at(1) != '=' {
+		if stop := p.skip(atColon | atSemicolon); stop != ':' || p.at(1) != '=' {
 			return stop
 		}
 		p.pos++
