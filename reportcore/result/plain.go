@@ -1,29 +1,62 @@
 package result
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
-
-// escapeSequence matches CSI sequences, which include colours, and OSC strings.
-var escapeSequence = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))`)
 
 // Plain returns report text without colour codes, control characters or
 // direction overrides. Newlines and tabs stay.
 func Plain(raw string) string {
-	if strings.IndexByte(raw, 0x1b) >= 0 {
-		raw = escapeSequence.ReplaceAllLiteralString(raw, "")
-	}
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r >= ' ' && r < 0x7f, r == '\n', r == '\t':
-			return r
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
-			return -1
+	var plain strings.Builder
+	kept := 0
+	for i := 0; i < len(raw); {
+		if b := raw[i]; b >= ' ' && b < 0x7f || b == '\n' || b == '\t' {
+			i++
+			continue
 		}
-		return r
-	}, raw)
+		r, size := utf8.DecodeRuneInString(raw[i:])
+		if r == '\x1b' {
+			size = EscapeLength(raw[i:])
+		}
+		if invalid := r == utf8.RuneError && size == 1; invalid || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			if kept == 0 {
+				plain.Grow(len(raw))
+			}
+			plain.WriteString(raw[kept:i])
+			kept = i + size
+		}
+		i += size
+	}
+	if kept == 0 {
+		return raw
+	}
+	plain.WriteString(raw[kept:])
+	return plain.String()
+}
+
+// EscapeLength is the length of the terminal sequence at the start of text,
+// which begins with an escape character. A regexp is 20 times slower, and a
+// run in which everything fails has millions of colour codes.
+func EscapeLength(text string) int {
+	switch {
+	case strings.HasPrefix(text, "\x1b["):
+		end := 2
+		for end < len(text) && text[end] >= ' ' && text[end] <= '?' {
+			end++
+		}
+		if end < len(text) && text[end] >= '@' && text[end] <= '~' {
+			return end + 1
+		}
+	case strings.HasPrefix(text, "\x1b]"):
+		if end := 2 + strings.IndexAny(text[2:], "\a\x1b\n"); text[end] == '\a' {
+			return end + 1
+		} else if strings.HasPrefix(text[end:], "\x1b\\") {
+			return end + 2
+		}
+	}
+	return 1
 }
 
 // Line returns report text as one plain line with single spaces.

@@ -1,0 +1,206 @@
+// Package htmlreporter reads pytest-html-reporter's output.json.
+package htmlreporter
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/go-faster/jx"
+
+	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/result"
+)
+
+// Name is this format's name in output.
+const Name = "pytest-html-reporter"
+
+// Recognise reports whether a file starts like a JSON object.
+func Recognise(head []byte) bool {
+	return bytes.HasPrefix(bytes.TrimSpace(disk.Text(nil, head)), []byte("{"))
+}
+
+// Read reads a whole report.
+func Read(data []byte) (*result.Run, error) {
+	return (&parser{detail: true}).parse(data)
+}
+
+// A Skimmer reads only what history needs, from one build after another.
+type Skimmer struct{ parser parser }
+
+// Skim returns a run's names, statuses and retries. The next call overwrites its Cases.
+func (s *Skimmer) Skim(data []byte) (*result.Run, error) { return s.parser.parse(data) }
+
+type parser struct {
+	detail    bool
+	text      []byte
+	run       *result.Run
+	hasSuites bool
+	cases     []result.Case
+	positions []position // of each case
+}
+
+func (p *parser) parse(data []byte) (*result.Run, error) {
+	p.text = disk.Text(p.text[:0], data)
+	p.run = &result.Run{Format: Name, Naming: result.PytestPath}
+	p.hasSuites, p.cases, p.positions = false, p.cases[:0], p.positions[:0]
+
+	decoder := jx.DecodeBytes(p.text)
+	err := decoder.ObjBytes(p.topLevel)
+	if err == nil && !errors.Is(decoder.Skip(), io.EOF) {
+		err = errors.New("text follows the end of the report")
+	}
+	switch {
+	case !p.hasSuites && err == nil:
+		return nil, fmt.Errorf("%w: JSON without content.suites", result.ErrNotReport)
+	case !p.hasSuites:
+		return nil, fmt.Errorf("%w: %s", result.ErrNotReport, describe(err))
+	case err != nil:
+		return nil, errors.New(describe(err))
+	}
+	p.run.Cases = inRunOrder(p.cases, p.positions)
+	return p.run, nil
+}
+
+// describe drops the decoder's trail of callbacks from an error.
+func describe(err error) string {
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		return "the JSON ends early"
+	}
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return "bad JSON: " + result.Line(err.Error())
+}
+
+func (p *parser) topLevel(d *jx.Decoder, key []byte) error {
+	switch string(key) {
+	case "content":
+		return member(d, "suites", func() error {
+			if d.Next() != jx.Object {
+				return d.Skip()
+			}
+			p.hasSuites = true
+			return d.ObjBytes(p.suite)
+		})
+	case "start_time":
+		seconds, _, err := number(d)
+		p.run.Start = fromEpoch(seconds)
+		return err
+	case "coverage":
+		return member(d, "percent", func() error {
+			percent, ok, err := number(d)
+			if ok {
+				p.run.Coverage = &percent
+			}
+			return err
+		})
+	}
+	return d.Skip()
+}
+
+func (p *parser) suite(d *jx.Decoder, key []byte) error {
+	order, first, name := index(key), len(p.cases), ""
+	err := d.ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
+		switch string(key) {
+		case "suite_name":
+			name, err = text(d, "")
+			return err
+		case "tests":
+			return d.ObjBytes(func(d *jx.Decoder, key []byte) error { return p.test(d, position{suite: order, test: index(key)}) })
+		}
+		return d.Skip()
+	})
+	for i := range p.cases[first:] {
+		p.cases[first+i].Suite = name
+	}
+	return err
+}
+
+func (p *parser) test(d *jx.Decoder, at position) error {
+	if len(p.cases) == result.MaxCases {
+		return fmt.Errorf("more than %d tests", result.MaxCases)
+	}
+	// Builds mostly list the same tests, so the last build's string is reused.
+	var earlierName string
+	if n := len(p.cases); n < cap(p.cases) {
+		earlierName = p.cases[:n+1][n].Name
+	}
+	var test result.Case
+	err := d.ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
+		switch string(key) {
+		case "test_name":
+			test.Name, err = text(d, earlierName)
+		case "status":
+			var status []byte
+			status, err = scalar(d)
+			test.Status = statusOf(status)
+		case "rerun":
+			var count []byte
+			count, err = scalar(d)
+			test.Retries = index(count)
+		default:
+			at.timed = at.timed || string(key) == "duration"
+			if !p.detail {
+				return d.Skip()
+			}
+			err = readDetail(d, key, &test)
+		}
+		return err
+	})
+	p.cases, p.positions = append(p.cases, test), append(p.positions, at)
+	return err
+}
+
+func readDetail(d *jx.Decoder, key []byte, test *result.Case) (err error) {
+	more := test.More()
+	switch string(key) {
+	case "message":
+		test.Message, err = text(d, "")
+	case "duration":
+		var seconds float64
+		if seconds, _, err = number(d); seconds > 0 && seconds <= 86400 {
+			test.Duration = time.Duration(seconds * float64(time.Second))
+		}
+	case "severity":
+		more.Severity, err = text(d, "")
+	case "owner":
+		more.Owners, err = texts(d)
+	default:
+		err = d.Skip()
+	}
+	if more.Severity != "" || len(more.Owners) > 0 {
+		test.Extra = new(more)
+	}
+	return err
+}
+
+func statusOf(name []byte) result.Status {
+	switch string(name) {
+	case "PASS":
+		return result.Passed
+	case "FAIL":
+		return result.Failed
+	case "ERROR":
+		return result.Error
+	case "SKIP":
+		return result.Skipped
+	case "xPASS":
+		return result.XPassed
+	case "xFAIL":
+		return result.XFailed
+	}
+	return result.Unknown
+}
+
+// index reads a count or a map key such as "12". Anything else is 0.
+func index(digits []byte) int32 {
+	n, err := strconv.Atoi(string(digits))
+	if err != nil || n < 0 || n > 1<<30 {
+		return 0
+	}
+	return int32(n)
+}
