@@ -6,6 +6,8 @@ import (
 	"fmt"
 
 	"pytest-report-lsp/reportcore/format/cppunit"
+	"pytest-report-lsp/reportcore/format/htmlreporter"
+	"pytest-report-lsp/reportcore/format/junit"
 	"pytest-report-lsp/reportcore/format/mapped"
 	"pytest-report-lsp/reportcore/format/xmldoc"
 	"pytest-report-lsp/reportcore/result"
@@ -23,8 +25,11 @@ type reader[S any] struct {
 
 // The built-in formats. The XML ones get a document that stands on its root.
 var (
-	byteReaders = []reader[[]byte]{}
-	xmlReaders  = []reader[*xmldoc.Reader]{
+	byteReaders = []reader[[]byte]{
+		{htmlreporter.Recognise, htmlreporter.Read},
+	}
+	xmlReaders = []reader[*xmldoc.Reader]{
+		{junit.Recognise, junit.Read},
 		{cppunit.Recognise, cppunit.Read},
 	}
 )

@@ -57,7 +57,8 @@ func Read(data []byte, suite settings.TestSuite) (*result.Run, error) {
 	return run, nil
 }
 
-// collect takes each element once, as the worst type that claims it.
+// collect takes each element once, as the worst type that claims it. Where
+// successes have the same path, a message is what sets the others apart.
 func collect(document *xmldoc.Element, mappings []settings.CaseMapping) ([]ordered, error) {
 	var cases []ordered
 	taken := map[*xmldoc.Element]bool{}
@@ -69,8 +70,11 @@ func collect(document *xmldoc.Element, mappings []settings.CaseMapping) ([]order
 			if mapping.Type != kind.name || mapping.XMLPathCase == "" {
 				continue
 			}
+			shared := kind.status != result.Passed && slices.ContainsFunc(mappings, func(other settings.CaseMapping) bool {
+				return other.Type == "success" && other.XMLPathCase == mapping.XMLPathCase
+			})
 			for _, element := range elements(nil, document, mapping.XMLPathCase) {
-				if taken[element] {
+				if taken[element] || shared && lacksMessage(element, mapping) {
 					continue
 				}
 				if len(cases) == result.MaxCases {
@@ -84,6 +88,12 @@ func collect(document *xmldoc.Element, mappings []settings.CaseMapping) ([]order
 	return cases, nil
 }
 
+// lacksMessage reports whether mapping says where a message is, and element has none there.
+func lacksMessage(element *xmldoc.Element, mapping settings.CaseMapping) bool {
+	content, kind := mapping.XMLPathCaseMessageContent, mapping.XMLPathCaseMessageType
+	return content+kind != "" && !exists(element, content) && !exists(element, kind)
+}
+
 // isEmptyRun reports whether some mapping leads to the element that would hold its cases.
 func isEmptyRun(document *xmldoc.Element, mappings []settings.CaseMapping) bool {
 	return slices.ContainsFunc(mappings, func(mapping settings.CaseMapping) bool {
@@ -94,7 +104,7 @@ func isEmptyRun(document *xmldoc.Element, mappings []settings.CaseMapping) bool 
 
 func readCase(element *xmldoc.Element, mapping settings.CaseMapping, status result.Status) ordered {
 	test := ordered{number: math.Inf(1), Case: result.Case{
-		Name:    cmp.Or(value(element, mapping.XMLPathCaseLabel), "(unnamed)"),
+		Name:    cmp.Or(value(element, mapping.XMLPathCaseLabel), xmldoc.Unnamed),
 		Message: strings.Join(values(element, mapping.XMLPathCaseMessageContent), "\n\n"),
 		Status:  status,
 	}}

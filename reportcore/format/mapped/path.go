@@ -30,17 +30,28 @@ func elements(found []*xmldoc.Element, from *xmldoc.Element, path string) []*xml
 	return found
 }
 
+// split takes off the end of a path that is "@_name", for an attribute, or "#text".
+func split(path string) (elementPath, attribute string) {
+	elementPath, attribute, _ = strings.Cut(strings.TrimSuffix(path, "#text"), "@_")
+	return strings.TrimSuffix(elementPath, "."), attribute
+}
+
+// exists reports whether a path leads to a value, or to an element below from, even an empty one.
+func exists(from *xmldoc.Element, path string) bool {
+	below, _ := split(path)
+	return value(from, path) != "" || below != "" && len(elements(nil, from, below)) > 0
+}
+
 // values returns the texts that are not empty at a dotted path below from.
-// The path can end in "@_name" for an attribute, or in "#text".
 func values(from *xmldoc.Element, path string) []string {
 	if path == "" {
 		return nil
 	}
-	path, attribute, isAttribute := strings.Cut(strings.TrimSuffix(path, "#text"), "@_")
+	path, attribute := split(path)
 	var texts []string
-	for _, element := range elements(nil, from, strings.TrimSuffix(path, ".")) {
+	for _, element := range elements(nil, from, path) {
 		text := element.Text
-		if isAttribute {
+		if attribute != "" {
 			text = attributeOf(element, attribute)
 		}
 		if text != "" {

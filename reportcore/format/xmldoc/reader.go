@@ -98,10 +98,16 @@ func (r *Reader) Raw(name string) []byte {
 	return nil
 }
 
+// AttrCount is the number of attributes of the current element.
+func (r *Reader) AttrCount() int { return len(r.attributes) }
+
 // Attr returns an attribute of the current element, or "".
 func (r *Reader) Attr(name string) string { return r.unescape(r.Raw(name)) }
 
 func (r *Reader) unescape(raw []byte) string {
+	if bytes.IndexByte(raw, '&') < 0 {
+		return string(raw)
+	}
 	r.scratch = appendUnescaped(r.scratch[:0], raw)
 	return string(r.scratch)
 }
@@ -136,12 +142,17 @@ func (r *Reader) refuseEntity(kind xml.TokenType, raw []byte) {
 
 // Text reads the current element to its end, and returns all the text in it.
 func (r *Reader) Text() string {
-	r.scratch = r.scratch[:0]
+	r.scratch = r.AppendText(r.scratch[:0])
+	return string(r.scratch)
+}
+
+// AppendText is Text into a buffer.
+func (r *Reader) AppendText(text []byte) []byte {
 	for depth := len(r.open); len(r.open) >= depth && r.err == nil; {
 		kind, raw := r.next()
-		r.scratch = appendText(r.scratch, kind, raw)
+		text = appendText(text, kind, raw)
 	}
-	return string(r.scratch)
+	return text
 }
 
 func appendText(text []byte, kind xml.TokenType, raw []byte) []byte {

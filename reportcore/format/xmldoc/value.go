@@ -7,8 +7,14 @@ import (
 	"time"
 )
 
+// Unnamed is the name of a case that its report gives none.
+const Unnamed = "(unnamed)"
+
 // LineNumber reads a line number. It is zero when text is none.
 func LineNumber(text string) int {
+	if text == "" {
+		return 0
+	}
 	line, err := strconv.ParseUint(strings.TrimSpace(text), 10, 30)
 	if err != nil {
 		return 0

@@ -1,0 +1,136 @@
+package junit
+
+import (
+	"bytes"
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"pytest-report-lsp/reportcore/format/xmldoc"
+	"pytest-report-lsp/reportcore/result"
+)
+
+const (
+	collectionFailure = "collection failure"
+	collectionSkipped = "collection skipped"
+	teardownFailure   = "failed on teardown"
+)
+
+// pythonTimestamp is what datetime.isoformat writes.
+var pythonTimestamp = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`T\d\d:\d\d:\d\d\.\d{6}([+-]\d\d:\d\d)?$`)
+})
+
+// isPytestSuite judges by the start tag. junit_suite_name changes the suite's
+// name, but not the root's. Before pytest named the root, its header is the sign.
+func (p *parser) isPytestSuite(s, parent *suite) bool {
+	if s.name == "pytest" || parent.name == "pytest tests" {
+		return true
+	}
+	header := []string{"name", "errors", "failures", "skipped", "tests", "time", "timestamp", "hostname"}
+	return p.plain && p.doc.AttrCount() == len(header) &&
+		!slices.ContainsFunc(header, func(name string) bool { return p.doc.Raw(name) == nil }) &&
+		pythonTimestamp().Match(p.doc.Raw("timestamp"))
+}
+
+func isPytestOutcome(o outcome) bool {
+	return strings.HasPrefix(o.kind, "pytest.") || o.kind == "" && (o.message == collectionFailure || o.message == collectionSkipped ||
+		strings.HasPrefix(o.message, `failed on setup with "`) || strings.HasPrefix(o.message, teardownFailure+` with "`))
+}
+
+// pluginReruns reads the "reruns: N" that pytest-html-reporter writes before any captured output.
+func pluginReruns(output []byte) int32 {
+	for line := range bytes.Lines(output) {
+		line = bytes.TrimSpace(line)
+		if count, ok := bytes.CutPrefix(line, []byte("reruns: ")); ok {
+			retries, _ := strconv.ParseUint(string(count), 10, 16)
+			return int32(retries)
+		}
+		if bytes.HasPrefix(line, []byte("---")) {
+			break
+		}
+	}
+	return 0
+}
+
+// appendPytest folds the records of one test into one case.
+func appendPytest(cases []result.Case, s stretch) []result.Case {
+	type id struct{ classname, name string }
+	first := make(map[id]int, len(s.records))
+	tests, written := s.records[:0], len(s.records)
+	for _, r := range s.records {
+		if !rename(&r) {
+			continue
+		}
+		if at, repeated := first[id{r.classname, r.name}]; repeated {
+			tests[at].fold(r)
+		} else {
+			first[id{r.classname, r.name}] = len(tests)
+			tests = append(tests, r)
+		}
+	}
+	// Under --dist each, every test is repeated and the header counts the
+	// repeats. It does not count retries.
+	onEachWorker := len(tests) > 1 && s.declared == strconv.Itoa(written) &&
+		!slices.ContainsFunc(tests, func(r record) bool { return r.detail == nil || r.repeats == 0 })
+	for _, r := range tests {
+		file, line := "", 0
+		if r.detail != nil {
+			file = r.file
+			if r.line != "" {
+				line = xmldoc.LineNumber(r.line) + 1
+			}
+			if onEachWorker {
+				r.retries = 0
+			}
+		}
+		cases = append(cases, r.toCase(pytestText, file, line))
+	}
+	return cases
+}
+
+// pytestText is the body, of which the message is an extract.
+func pytestText(o outcome) string { return cmp.Or(o.body, o.message) }
+
+// rename gives a record the name that it has in other reports of the run.
+// It returns false for the nameless one that an interrupted test leaves.
+func rename(r *record) bool {
+	verdict, standIn := r.verdict(), ""
+	switch {
+	case verdict.status == result.Error && verdict.message == collectionFailure:
+		standIn = result.CollectionError
+	case verdict.status == result.Skipped && verdict.message == collectionSkipped:
+		standIn = ModuleSkipped
+	case r.name == "":
+		r.name = xmldoc.Unnamed
+		return verdict.status != result.Passed
+	}
+	if standIn != "" && r.name != standIn {
+		if r.classname != "" && r.name != "" {
+			r.classname += "."
+		}
+		r.classname, r.name = r.classname+r.name, standIn
+	}
+	// --dist loadgroup appends "@group". An @ inside a parameter id stays.
+	end := strings.LastIndexByte(r.name, ']') + 1
+	if at := strings.IndexByte(r.name[end:], '@'); at >= 0 && end+at > 0 {
+		r.name = r.name[:end+at]
+	}
+	return true
+}
+
+// fold adds a later record of the same test. An attempt that was retried is
+// written with no outcome. A teardown error after a failure is written apart.
+func (r *record) fold(later record) {
+	if len(r.more().outcomes) == 0 {
+		r.retries++
+	}
+	r.repeats++
+	r.duration += later.duration
+	if later.detail != nil {
+		r.outcomes = append(r.outcomes, later.outcomes...)
+	}
+}
