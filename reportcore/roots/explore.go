@@ -1,0 +1,125 @@
+package roots
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/result"
+)
+
+// Exploration is what a root held at one moment. It is not changed once made.
+type Exploration struct {
+	Path    string    // the root's
+	Date    time.Time // when the walk started
+	Reports []Report  // in the order of the tree; none under an empty root
+
+	mapping string // a digest of the test_suites that it was made under
+}
+
+// Explore walks a root and reads its reports. previous, which can be nil, is
+// what changes are marked against. progress, which can be nil too, is called
+// after each file, by one goroutine at a time. With an error, such as
+// ErrMissing or the context's, there is no exploration, and previous stays good.
+func Explore(ctx context.Context, r Root, previous *Exploration, progress func(done, total int)) (*Exploration, error) {
+	e := &Exploration{Path: r.Path, Date: time.Now(), mapping: r.mapping()}
+	found := recognise(r.Path, r.shapes)
+	if !found.missing && found.places == nil {
+		if _, err := os.ReadDir(r.Path); err != nil {
+			return nil, disk.Cause(err)
+		}
+	}
+	files, err := r.files(ctx, found)
+	if err != nil {
+		return nil, err
+	}
+	var before map[string]*Report
+	if previous != nil && previous.Path == e.Path && previous.mapping == e.mapping {
+		before = make(map[string]*Report, len(previous.Reports))
+		for i := range previous.Reports {
+			before[previous.Reports[i].Path] = &previous.Reports[i]
+		}
+	}
+	e.Reports = make([]Report, len(files))
+	var lock sync.Mutex
+	done := 0
+	err = inParallel(ctx, len(files), func(i int, buffer *[]byte) {
+		e.Reports[i] = read(files[i], buffer)
+		if before != nil {
+			e.Reports[i].compare(before[files[i].Path])
+		}
+		if progress != nil {
+			lock.Lock()
+			defer lock.Unlock()
+			done++
+			progress(done, len(files))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	e.Reports = slices.DeleteFunc(e.Reports, func(report Report) bool { return report.Path == "" })
+	return e, nil
+}
+
+// read returns the zero Report for a file that is to be passed over.
+func read(file File, buffer *[]byte) Report {
+	report, err := Report{Path: file.Path, Position: file.Position}, file.Err
+	if err == nil {
+		var stamp disk.Stamp
+		*buffer, stamp, err = disk.ReadInto(*buffer, file.Path, disk.MaxReport)
+		report.Modified = stamp.Modified
+	}
+	if err == nil {
+		report.digest = digest(*buffer)
+		report.Run, err = file.Read(*buffer)
+	}
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, result.ErrNotReport) && !file.Claimed {
+		return Report{}
+	}
+	if err != nil {
+		report.Problem = err.Error()
+	}
+	return report
+}
+
+// mapping is a digest of the settings that decide what a file's cases are.
+func (r Root) mapping() string {
+	var text []byte
+	for _, s := range r.suites {
+		text = fmt.Appendf(text, "%q", s.TestSuite)
+	}
+	return digest(text)
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:16])
+}
+
+// inParallel calls do for each index below n, until ctx ends. Each worker has a buffer to reuse.
+func inParallel(ctx context.Context, n int, do func(i int, buffer *[]byte)) error {
+	const least, most = 4, 8 // A remote disk keeps workers waiting, and each holds a whole file.
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(n, max(least, runtime.GOMAXPROCS(0)), most) {
+		workers.Go(func() {
+			var buffer []byte
+			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				do(i, &buffer)
+			}
+		})
+	}
+	workers.Wait()
+	return ctx.Err()
+}

@@ -1,0 +1,118 @@
+package roots
+
+import (
+	"time"
+
+	"pytest-report-lsp/reportcore/result"
+)
+
+// Report is one file of an exploration. It has a Run or a Problem.
+type Report struct {
+	Path string
+	Position
+	Modified time.Time
+	Run      *result.Run
+	Problem  string // why there is no Run, to follow the path
+
+	digest  string
+	changes []Change // by case; nil when there was nothing to compare with
+	// lastGood is the file's last run that had cases, kept while it has none.
+	lastGood *Report
+}
+
+// Change is how a case differs from the file's previous different run.
+// A test that is new and fails has both NewTest and NewError.
+type Change uint8
+
+// The changes. The numbers are part of the stored format.
+const (
+	NewError Change = 1 << iota
+	Fixed
+	NewTest
+)
+
+// Change returns how case i has changed. Nothing has in a root's first exploration.
+func (r *Report) Change(i int) Change {
+	if i >= len(r.changes) {
+		return 0
+	}
+	return r.changes[i]
+}
+
+// Date is when the report's tests ran. ofFile is set when the report does not
+// say, and the date is when its file was written.
+func (r *Report) Date() (date time.Time, ofFile bool) {
+	if r.Run != nil && !r.Run.Start.IsZero() {
+		return r.Run.Start, false
+	}
+	return r.Modified, true
+}
+
+// CaseDate is the date that case i gives, or else Date.
+func (r *Report) CaseDate(i int) (date time.Time, ofFile bool) {
+	if date := r.Run.Cases[i].More().Time; !date.IsZero() {
+		return date, false
+	}
+	return r.Date()
+}
+
+// Order returns the indexes of the cases in the order of the tree.
+func (r *Report) Order(failedFirst bool) []int {
+	var first, rest []int
+	for i, c := range r.cases() {
+		if failedFirst && c.Status.Failing() {
+			first = append(first, i)
+		} else {
+			rest = append(rest, i)
+		}
+	}
+	return append(first, rest...)
+}
+
+func (r *Report) cases() []result.Case {
+	if r == nil || r.Run == nil {
+		return nil
+	}
+	return r.Run.Cases
+}
+
+// compare marks the changes since old, which is nil for a file that was not there.
+func (r *Report) compare(old *Report) {
+	wasThere := old != nil
+	if wasThere && len(old.cases()) == 0 {
+		old = old.lastGood
+	}
+	switch {
+	case len(r.cases()) == 0:
+		r.lastGood = old
+	case old != nil && old.digest == r.digest:
+		r.changes = old.changes
+	case old != nil || !wasThere:
+		r.changes = changes(old.cases(), r.cases())
+	}
+}
+
+func changes(before, now []result.Case) []Change {
+	type id struct{ suite, class, name string }
+	// Cases that share a name are paired in order.
+	was := make(map[id][]result.Status, len(before))
+	for _, c := range before {
+		key := id{c.Suite, c.More().Class, c.Name}
+		was[key] = append(was[key], c.Status)
+	}
+	marks := make([]Change, len(now))
+	for i, c := range now {
+		key, failed := id{c.Suite, c.More().Class, c.Name}, false
+		if statuses := was[key]; len(statuses) > 0 {
+			failed, was[key] = statuses[0].Failing(), statuses[1:]
+		} else {
+			marks[i] = NewTest
+		}
+		if c.Status.Failing() && !failed {
+			marks[i] |= NewError
+		} else if c.Status.Passing() && failed {
+			marks[i] |= Fixed
+		}
+	}
+	return marks
+}

@@ -1,0 +1,185 @@
+package roots
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/result"
+)
+
+const (
+	storeVersion = 1
+	// MaxStoredMessage is the most bytes of one message that Save keeps.
+	MaxStoredMessage = 16 << 10
+	// messageBudget is shared among a root's messages when they are many.
+	messageBudget = 32 << 20
+)
+
+type storedExploration struct {
+	Version int            `json:"version"`
+	Path    string         `json:"path"`
+	Mapping string         `json:"mapping"`
+	Date    time.Time      `json:"date"`
+	Reports []storedReport `json:"reports"`
+}
+
+type storedReport struct {
+	Path     string        `json:"path"`
+	Position Position      `json:"position"`
+	Modified time.Time     `json:"modified,omitzero"`
+	Digest   string        `json:"digest,omitempty"`
+	Problem  string        `json:"problem,omitempty"`
+	Format   string        `json:"format,omitempty"` // empty when there is no run
+	Naming   result.Naming `json:"naming,omitzero"`
+	Start    time.Time     `json:"start,omitzero"`
+	Coverage *float64      `json:"coverage,omitzero"`
+	Cases    []storedCase  `json:"cases,omitempty"`
+	LastGood *storedReport `json:"lastGood,omitzero"`
+}
+
+type storedCase struct {
+	Suite       string        `json:"suite,omitempty"`
+	Name        string        `json:"name"`
+	Status      result.Status `json:"status"`
+	Message     string        `json:"message,omitempty"`
+	Nanoseconds int64         `json:"nanoseconds,omitzero"`
+	Retries     int32         `json:"retries,omitzero"`
+	Change      Change        `json:"change,omitzero"`
+	Extra       *result.Extra `json:"extra,omitzero"`
+}
+
+func storePath(dir, root string) string { return filepath.Join(dir, digest([]byte(root))+".json") }
+
+// Save keeps e as its root's last exploration, in a file of dir.
+// It leaves alone a file that a later version of the program wrote.
+func Save(dir string, e *Exploration) error {
+	path := storePath(dir, e.Path)
+	var existing struct {
+		Version int `json:"version"`
+	}
+	if unmarshalFile(path, &existing) && existing.Version > storeVersion {
+		return fmt.Errorf("%s has format version %d, and this program knows %d", path, existing.Version, storeVersion)
+	}
+	stored := storedExploration{Version: storeVersion, Path: e.Path, Mapping: e.mapping, Date: e.Date}
+	limit := messageLimit(e)
+	for i := range e.Reports {
+		stored.Reports = append(stored.Reports, storeReport(&e.Reports[i], limit))
+	}
+	data, err := json.Marshal(stored, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return err
+	}
+	if len(data) > disk.MaxReport {
+		return fmt.Errorf("the exploration of %s is %w to keep", e.Path, disk.ErrTooLarge)
+	}
+	return disk.Replace(path, data)
+}
+
+// Load returns the root's last exploration without walking it. It is nil when
+// there is none, when it is damaged, and when test_suites has changed since.
+// Folders and pre paths are labelled as today's settings say.
+func Load(dir string, r Root) *Exploration {
+	var stored storedExploration
+	if !unmarshalFile(storePath(dir, r.Path), &stored) ||
+		stored.Version != storeVersion || stored.Path != r.Path || stored.Mapping != r.mapping() {
+		return nil
+	}
+	e := &Exploration{Path: r.Path, Date: stored.Date, mapping: stored.Mapping, Reports: make([]Report, len(stored.Reports))}
+	for i := range stored.Reports {
+		report := &e.Reports[i]
+		if !restoreReport(report, &stored.Reports[i]) {
+			return nil
+		}
+		if at := slices.IndexFunc(r.places, func(p place) bool { return p.PrePath.Path == report.PrePath.Path }); at >= 0 {
+			report.Folder, report.PrePath = r.places[at].Folder, r.places[at].PrePath
+		}
+	}
+	return e
+}
+
+func unmarshalFile(path string, into any) bool {
+	data, _, err := disk.Read(path, disk.MaxReport)
+	return err == nil && json.Unmarshal(data, into) == nil
+}
+
+func storeReport(r *Report, limit int) storedReport {
+	stored := storedReport{Path: r.Path, Position: r.Position, Modified: r.Modified, Digest: r.digest, Problem: r.Problem}
+	if r.lastGood != nil {
+		stored.LastGood = new(storeReport(r.lastGood, 0))
+	}
+	if r.Run == nil {
+		return stored
+	}
+	stored.Format, stored.Naming, stored.Start, stored.Coverage = r.Run.Format, r.Run.Naming, r.Run.Start, r.Run.Coverage
+	stored.Cases = make([]storedCase, len(r.Run.Cases))
+	for i, c := range r.Run.Cases {
+		if extra := c.More(); len(extra.Headline) > limit {
+			extra.Headline = shorten(extra.Headline, limit)
+			c.Extra = new(extra)
+		}
+		stored.Cases[i] = storedCase{c.Suite, c.Name, c.Status, shorten(c.Message, limit), int64(c.Duration), c.Retries, r.Change(i), c.Extra}
+	}
+	return stored
+}
+
+// restoreReport returns false for a report that Save cannot have written.
+func restoreReport(r *Report, stored *storedReport) bool {
+	*r = Report{Path: stored.Path, Position: stored.Position, Modified: stored.Modified, Problem: stored.Problem, digest: stored.Digest}
+	if stored.LastGood != nil {
+		if r.lastGood = new(Report); !restoreReport(r.lastGood, stored.LastGood) {
+			return false
+		}
+	}
+	if stored.Format == "" {
+		return stored.Problem != ""
+	}
+	r.Run = &result.Run{
+		Format: stored.Format, Naming: stored.Naming, Start: stored.Start, Coverage: stored.Coverage,
+		Cases: make([]result.Case, len(stored.Cases)),
+	}
+	r.changes = make([]Change, len(stored.Cases))
+	for i, c := range stored.Cases {
+		if c.Status > result.XFailed {
+			return false
+		}
+		r.changes[i] = c.Change
+		r.Run.Cases[i] = result.Case{
+			Suite: c.Suite, Name: c.Name, Status: c.Status, Message: c.Message,
+			Duration: time.Duration(c.Nanoseconds), Retries: c.Retries, Extra: c.Extra,
+		}
+	}
+	return true
+}
+
+func messageLimit(e *Exploration) int {
+	const least = 512
+	messages := 1
+	for i := range e.Reports {
+		for _, c := range e.Reports[i].cases() {
+			if len(c.Message) > least {
+				messages++
+			}
+		}
+	}
+	return min(max(messageBudget/messages, least), MaxStoredMessage)
+}
+
+// shorten keeps both ends of a long text: some runners put the cause first, and others last.
+func shorten(text string, limit int) string {
+	const gap = "\n[… shortened: explore the root again for all of it …]\n"
+	if len(text) <= limit {
+		return text
+	}
+	half := (limit - len(gap)) / 2
+	if half <= 0 {
+		return ""
+	}
+	return strings.ToValidUTF8(text[:half]+gap+text[len(text)-half:], "")
+}
