@@ -30,46 +30,46 @@ type History struct {
 
 // TestRoot is a folder of reports.
 type TestRoot struct {
-	Name string // empty unless the user wrote one
-	Path string // absolute
+	Name string `json:"name,omitempty"` // empty unless the user wrote one
+	Path string `json:"path,omitempty"` // absolute
 }
 
 // Shape is one entry of pre_paths: a layout that folders are recognised by.
 type Shape struct {
-	Category     string
-	ShowCategory bool   // true unless the user says otherwise
-	Name         string // a pattern on the folder's name; it compiles
-	Path         string // a pattern on its whole path, or empty; it compiles
-	PrePaths     []PrePath
+	Category     string    `json:"category,omitempty"`
+	ShowCategory bool      `json:"show_category"`  // true unless the user says otherwise
+	Name         string    `json:"name,omitempty"` // a pattern on the folder's name; it compiles
+	Path         string    `json:"path,omitempty"` // a pattern on its whole path, or empty; it compiles
+	PrePaths     []PrePath `json:"pre_paths,omitempty"`
 }
 
 // PrePath is a place below a recognised folder where reports are.
 type PrePath struct {
-	Name  string
-	Path  string
-	Plain bool // written as a bare string, so it gets no line in the tree
+	Name  string `json:"name,omitempty"`
+	Path  string `json:"path,omitempty"`
+	Plain bool   `json:"-"` // written as a bare string, so it gets no line in the tree
 }
 
 // TestSuite maps the XML files whose path matches Name to test cases.
 type TestSuite struct {
-	Category    string
-	Name        string // a pattern on the file's path; it compiles
-	BasePath    string
-	XMLPathDate string
-	Cases       []CaseMapping
+	Category    string        `json:"category,omitempty"`
+	Name        string        `json:"name,omitempty"` // a pattern on the file's path; it compiles
+	BasePath    string        `json:"base_path,omitempty"`
+	XMLPathDate string        `json:"xml_path_date,omitempty"`
+	Cases       []CaseMapping `json:"cases,omitempty"`
 }
 
 // CaseMapping says where one kind of case is in a document, by dotted paths.
 type CaseMapping struct {
-	Type                      string // "failing", "success" or "skipped"
-	XMLPathCase               string
-	XMLPathCaseLabel          string
-	XMLPathCaseSourceFile     string
-	XMLPathCaseSourceLine     string
-	XMLPathCaseMessageType    string
-	XMLPathCaseMessageContent string
-	XMLPathCaseOrder          string // also accepted on the suite, for all its cases
-	XMLPathCaseDate           string
+	Type                      string `json:"type,omitempty"` // "failing", "success" or "skipped"
+	XMLPathCase               string `json:"xml_path_case,omitempty"`
+	XMLPathCaseLabel          string `json:"xml_path_case_label,omitempty"`
+	XMLPathCaseSourceFile     string `json:"xml_path_case_source_file,omitempty"`
+	XMLPathCaseSourceLine     string `json:"xml_path_case_source_line,omitempty"`
+	XMLPathCaseMessageType    string `json:"xml_path_case_message_type,omitempty"`
+	XMLPathCaseMessageContent string `json:"xml_path_case_message_content,omitempty"`
+	XMLPathCaseOrder          string `json:"xml_path_case_order,omitempty"` // also accepted on the suite, for all its cases
+	XMLPathCaseDate           string `json:"xml_path_case_date,omitempty"`
 }
 
 // Default returns the settings that hold when nothing is configured.

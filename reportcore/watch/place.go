@@ -1,0 +1,62 @@
+package watch
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// place is where a folder is watched from: itself, or its nearest existing ancestor.
+type place struct {
+	at   string
+	real string // at, without symbolic links: the system has one watch for all spellings
+	info fs.FileInfo
+	// dangling is a link on the way to the folder whose target is missing.
+	// No event here tells when the target appears.
+	dangling string
+}
+
+// locate returns the zero place when not even the folder's volume exists.
+func locate(folder string) place {
+	var found place
+	for at := range upwards(folder) {
+		if info, err := os.Stat(at); err == nil && info.IsDir() {
+			found.at, found.real, found.info = at, at, info
+			if resolved, err := filepath.EvalSymlinks(at); err == nil {
+				found.real = resolved
+			}
+			break
+		}
+		if _, err := os.Readlink(at); err == nil {
+			found.dangling = at
+		}
+	}
+	return found
+}
+
+func (p place) same(other place) bool {
+	return p.at == other.at && p.real == other.real && p.dangling == other.dangling &&
+		(p.at == "" || os.SameFile(p.info, other.info))
+}
+
+// upwards yields a path and then each of its ancestors.
+func upwards(path string) func(yield func(string) bool) {
+	return func(yield func(string) bool) {
+		for at := path; yield(at) && filepath.Dir(at) != at; {
+			at = filepath.Dir(at)
+		}
+	}
+}
+
+// below reports whether path is one of the folders or lies below one.
+func below(folders map[string]bool, path string) bool {
+	if len(folders) == 0 {
+		return false
+	}
+	for at := range upwards(path) {
+		if folders[at] {
+			return true
+		}
+	}
+	return false
+}

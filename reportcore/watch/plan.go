@@ -1,0 +1,224 @@
+package watch
+
+import (
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// plan decides which folders are watched, and how.
+type plan struct {
+	owner    *Watcher
+	notifier *fsnotify.Watcher // nil when the system gave none
+	limits   limits
+
+	asked   []string // the last argument of Set
+	folders []string // those and the folders between them, most wanted first
+	tops    []string // those with no wanted ancestor
+	routes  routes
+
+	places   map[string]place  // of each of folders
+	watches  map[string]*watch // by real path
+	polled   []string          // real paths
+	dangling []string
+	turn     int // the next of polled to look at
+}
+
+// watch is one real folder, followed by the system or by polling.
+type watch struct {
+	notified bool
+	entries  int     // counted only where each takes a descriptor
+	listing  listing // what polling last saw; nil until it has looked
+}
+
+// want changes the wanted folders.
+func (p *plan) want(asked []string) {
+	// Nothing watches above the topmost folders, so a rename there is caught here.
+	moved := map[string]bool{}
+	for _, top := range p.tops {
+		if was := p.places[top]; !was.same(locate(top)) {
+			moved[was.at], moved[top] = !stillThere(was), true
+		}
+	}
+	if len(moved) == 0 && slices.Equal(asked, p.asked) {
+		return
+	}
+	before := p.routes.wanted
+	p.arrange(asked)
+	late := p.settle(moved)
+	for _, folder := range asked {
+		if !before[folder] {
+			delete(late, folder)
+			p.owner.report(recentEntries(folder)...)
+		}
+	}
+	p.announce(late)
+}
+
+func stillThere(was place) bool { return was.same(locate(was.at)) }
+
+// renew looks again for the folders at and below the stale paths.
+func (p *plan) renew(stale map[string]bool) { p.announce(p.settle(stale)) }
+
+// announce reports folders that were not watched for a moment, or are gone.
+func (p *plan) announce(folders map[string]bool) {
+	for folder := range folders {
+		if p.routes.wanted[folder] {
+			p.owner.report(append(recentEntries(folder), folder)...)
+		}
+	}
+}
+
+// arrange lists the folders to follow. Each comes after the ancestors that
+// would see it renamed.
+func (p *plan) arrange(asked []string) {
+	p.asked, p.folders, p.tops = asked, nil, nil
+	p.routes.wanted, p.routes.lineage = map[string]bool{}, map[string]bool{}
+	for _, folder := range asked {
+		p.routes.wanted[folder] = true
+	}
+	listed := map[string]bool{}
+	for _, folder := range asked {
+		chain := slices.Collect(upwards(folder))
+		top := 0
+		for i, at := range chain {
+			p.routes.lineage[at] = true
+			if p.routes.wanted[at] {
+				top = i
+			}
+		}
+		if !listed[chain[top]] {
+			p.tops = append(p.tops, chain[top])
+		}
+		for _, at := range slices.Backward(chain[:top+1]) {
+			if !listed[at] {
+				listed[at] = true
+				p.folders = append(p.folders, at)
+			}
+		}
+	}
+	maps.DeleteFunc(p.places, func(folder string, _ place) bool { return !listed[folder] })
+}
+
+// settle gives every folder a watch. It returns the folders that got a new
+// one of their own, or lost theirs.
+func (p *plan) settle(stale map[string]bool) (touched map[string]bool) {
+	touched = map[string]bool{}
+	for folder, was := range p.places {
+		// A folder made again can get its old inode number, so none is trusted.
+		if below(stale, was.at) {
+			p.drop(was.real)
+		}
+		if below(stale, folder) {
+			touched[folder] = was.at == folder
+			delete(p.places, folder)
+		}
+	}
+	for again := true; again; {
+		again = false
+		for _, folder := range p.folders {
+			if _, known := p.places[folder]; !known {
+				p.places[folder] = locate(folder)
+				touched[folder] = touched[folder] || p.places[folder].at == folder
+			}
+		}
+		started := p.distribute()
+		// What happened between locating a folder and watching it made no event.
+		for folder, was := range p.places {
+			_, located := touched[folder]
+			if !started[was.real] && !located {
+				continue
+			}
+			touched[folder] = touched[folder] || was.at == folder
+			if !was.same(locate(folder)) {
+				if !stillThere(was) {
+					p.drop(was.real)
+				}
+				delete(p.places, folder)
+				again = true
+			}
+		}
+	}
+	maps.DeleteFunc(touched, func(_ string, changed bool) bool { return !changed })
+	return touched
+}
+
+// distribute shares the system's watches among the places, first come first
+// served, and has the rest polled. It returns the real paths newly followed.
+func (p *plan) distribute() (started map[string]bool) {
+	var order []string
+	p.routes.spellings, p.dangling = map[string][]string{}, nil
+	for _, folder := range p.folders {
+		place := p.places[folder]
+		spellings, known := p.routes.spellings[place.real]
+		if place.dangling != "" {
+			p.dangling = append(p.dangling, place.dangling)
+		}
+		if place.at == "" || slices.Contains(spellings, place.at) {
+			continue
+		}
+		if !known {
+			order = append(order, place.real)
+		}
+		p.routes.spellings[place.real] = append(spellings, place.at)
+	}
+	p.owner.setRoutes(p.routes)
+	for folder := range p.watches {
+		if p.routes.spellings[folder] == nil {
+			p.drop(folder)
+		}
+	}
+
+	started, p.polled = map[string]bool{}, nil
+	watches, descriptors := p.limits.watches, p.limits.descriptors
+	for _, folder := range order {
+		w := p.watches[folder]
+		if w == nil {
+			w = &watch{}
+			p.watches[folder], started[folder] = w, true
+			if p.limits.descriptors > 0 {
+				entries, _ := os.ReadDir(folder)
+				w.entries = len(entries)
+			}
+		}
+		if watches > 0 && w.entries <= descriptors && p.notify(folder, w) {
+			watches, descriptors = watches-1, descriptors-w.entries
+			continue
+		}
+		p.polled = append(p.polled, folder)
+		if w.listing == nil {
+			w.listing = list(folder)
+		}
+		if w.notified {
+			// Events still queued for it are lost with the watch.
+			w.notified, started[folder] = false, true
+			_ = p.notifier.Remove(folder)
+		}
+	}
+	return started
+}
+
+// notify has the system follow a folder, if it will.
+func (p *plan) notify(folder string, w *watch) bool {
+	if w.notified || p.notifier == nil {
+		return w.notified
+	}
+	if err := p.notifier.Add(folder); err != nil {
+		_ = p.notifier.Remove(folder) // kqueue can fail halfway through the entries.
+		return false
+	}
+	if w.listing != nil {
+		p.compare(folder, w)
+	}
+	w.notified, w.listing = true, nil
+	return true
+}
+
+func (p *plan) drop(folder string) {
+	if w := p.watches[folder]; w != nil && w.notified {
+		_ = p.notifier.Remove(folder) // The system drops the watch of a deleted folder itself.
+	}
+	delete(p.watches, folder)
+}
