@@ -30,7 +30,7 @@ end
 ---@return string?
 local function root_of(buffer)
   local path, cwd = vim.fs.normalize(vim.api.nvim_buf_get_name(buffer)), vim.fs.normalize(vim.fn.getcwd())
-  if vim.bo[buffer].buftype ~= '' or not vim.uv.fs_stat(vim.fs.dirname(path)) or path == '' then
+  if path == '' or vim.bo[buffer].buftype ~= '' or path:find('^%w%w+:/') then
     return project_of(cwd)
   elseif path:find('/site%-packages/') or path:find('/lib/python%d') or path:find('/typeshed') then
     return nil
@@ -64,25 +64,46 @@ local function refresh_lenses(buffer)
   end
 end
 
---- Copies here rather than in the server, which makes it work over SSH too.
----@param command lsp.Command
----@param context { client_id: integer }
-local function copy(command, context)
-  local arguments = { vim.tbl_extend('force', (command.arguments or {})[1] or {}, { client = true }) }
-  local client = assert(vim.lsp.get_client_by_id(context.client_id))
-  client:request('workspace/executeCommand', { command = command.command, arguments = arguments }, function(err, text)
-    if err then
-      vim.notify(err.message, vim.log.levels.ERROR)
-    elseif type(text) == 'string' then
-      local clipboard = vim.fn.has('clipboard') == 1
-      if clipboard then
-        vim.fn.setreg('+', text)
+--- Makes a command whose result Neovim acts on, instead of the server.
+---@param act fun(result: any)
+---@return fun(command: lsp.Command, context: { client_id: integer })
+local function on_client(act)
+  return function(command, context)
+    local arguments = { vim.tbl_extend('force', (command.arguments or {})[1] or {}, { client = true }) }
+    local client = assert(vim.lsp.get_client_by_id(context.client_id))
+    client:request('workspace/executeCommand', { command = command.command, arguments = arguments }, function(err, out)
+      if err then
+        vim.notify(err.message, vim.log.levels.ERROR)
+      elseif out then
+        act(out)
       end
-      vim.fn.setreg('"', text)
-      vim.notify(clipboard and 'Copied to the clipboard.' or 'Copied to the unnamed register: no clipboard tool.')
-    end
-  end)
+    end)
+  end
 end
+
+local copy = on_client(function(text)
+  local clipboard = vim.fn.has('clipboard') == 1
+  if clipboard then
+    vim.fn.setreg('+', text)
+  end
+  vim.fn.setreg('"', text)
+  vim.notify(clipboard and 'Copied to the clipboard.' or 'Copied to the unnamed register: no clipboard tool.')
+end)
+
+-- Left to the server, Neovim would block on the browser and end it after two seconds.
+local browse = on_client(function(page)
+  local _, err = vim.ui.open(page.path)
+  local path = vim.fn.fnamemodify(page.path, ':~:.')
+  vim.notify(err and 'No program to open ' .. path or 'Opening ' .. path, err and vim.log.levels.WARN or nil)
+end)
+
+local split = on_client(function(page)
+  local buffer = vim.fn.bufadd(page.path)
+  if vim.fn.win_gotoid(vim.fn.bufwinid(buffer)) == 0 then
+    vim.cmd('sbuffer ' .. buffer)
+  end
+  vim.cmd('checktime ' .. buffer)
+end)
 
 ---@type vim.lsp.Config
 return {
@@ -112,6 +133,9 @@ return {
     ['pytestReport.copyPlainError'] = copy,
     ['pytestReport.copyMarkdown'] = copy,
     ['pytestReport.copyRerunCommand'] = copy,
+    ['pytestReport.openReport'] = browse,
+    ['pytestReport.openDetails'] = browse,
+    ['pytestReport.showSummary'] = split,
   },
   capabilities = { workspace = { codeLens = { refreshSupport = true } } },
   handlers = {
@@ -121,6 +145,11 @@ return {
         refresh_lenses(buffer)
       end
       return vim.NIL
+    end,
+    ['pytestReport/page'] = function(_, page)
+      if vim.fn.bufloaded(page.path) == 1 then
+        vim.cmd('checktime ' .. vim.fn.bufadd(page.path))
+      end
     end,
     ['pytestReport/status'] = function(_, status)
       vim.api.nvim_exec_autocmds('User', { pattern = 'PytestReportStatus', data = status, modeline = false })

@@ -1,0 +1,56 @@
+// The server's commands, with VS Code acting on their results.
+
+import * as vscode from 'vscode';
+import type { Location } from 'vscode-languageclient';
+import { showDetails } from './detailsTabs';
+import { showHtmlReport } from './htmlTab';
+import { jump } from './jump';
+import type { CommandArgument, Page, TreeNode } from './protocol';
+import { switchReport } from './reportPickers';
+import type { Server } from './server';
+
+export const copyCommands = ['copyError', 'copyPlainError', 'copyMarkdown', 'copyRerunCommand'];
+export const pageCommands = ['showSummary', 'openDetails', 'openReport'];
+
+async function copy(text: string): Promise<void> {
+  await vscode.env.clipboard.writeText(text);
+  void vscode.window.showInformationMessage('Copied to the clipboard.');
+}
+
+async function showPage({ path, kind }: Page, subject?: string): Promise<void> {
+  switch (kind) {
+    case 'html':
+      return showHtmlReport(path);
+    case 'details':
+      return showDetails(path, subject);
+    case 'summary':
+      return vscode.commands.executeCommand('markdown.showPreview', vscode.Uri.file(path));
+  }
+}
+
+/** @param subject names the tab, if the command opens one. */
+export async function run(server: Server, name: string, argument?: CommandArgument, subject?: string): Promise<void> {
+  if (name === 'selectReport' && argument?.report === undefined) {
+    return switchReport(server);
+  }
+  const result = await server.execute(name, argument);
+  if (result === null) {
+    return;
+  }
+  if (copyCommands.includes(name)) {
+    await copy(result as string);
+  } else if (pageCommands.includes(name)) {
+    await showPage(result as Page, subject);
+  } else if (name === 'jumpToTest') {
+    await jump(result as Location[]);
+  }
+}
+
+/** Names the test of a tree line, or else the one under the cursor. */
+export function testArgument(node?: TreeNode): CommandArgument {
+  const editor = vscode.window.activeTextEditor;
+  if (node?.test) {
+    return { test: node.test };
+  }
+  return editor ? { uri: editor.document.uri.toString(), line: editor.selection.active.line } : {};
+}

@@ -1,0 +1,61 @@
+// Wires the views and commands to the server.
+
+import * as vscode from 'vscode';
+import { copyCommands, pageCommands, run, testArgument } from './commands';
+import { reloadDetails } from './detailsTabs';
+import { reveal } from './jump';
+import type { TreeNode } from './protocol';
+import { configureReports, switchReport } from './reportPickers';
+import { Roots } from './roots';
+import { Server } from './server';
+import { createStatusBar } from './statusBar';
+import { createSummaryView } from './summaryView';
+import { createTreeView, setFailedFirst } from './treeView';
+
+let running: Server | undefined;
+
+/** The language client registers the server's own ids, so these have another prefix. */
+function registerCommands(server: Server, roots: Roots): vscode.Disposable[] {
+  const commands: Record<string, (node: TreeNode) => Promise<unknown> | undefined> = {
+    jump: ({ test, location }) =>
+      test ? run(server, 'jumpToTest', { test }) : location && reveal(vscode.Uri.file(location.path), location.line - 1),
+    nodeDetails: ({ id, label }) => run(server, 'openDetails', { node: id }, label),
+    refresh: () => run(server, 'refresh', { explore: false }),
+    explore: ({ root, category }) => run(server, 'refresh', { root, category }),
+    exploreAll: () => run(server, 'refresh'),
+    cancel: () => run(server, 'refresh', { cancel: true }),
+    selectReport: () => switchReport(server),
+    configureReports: () => configureReports(server),
+    failedFirst: () => setFailedFirst(true),
+    runOrder: () => setFailedFirst(false),
+    addRoot: () => roots.add(),
+    editRoot: (node) => roots.edit(node),
+    removeRoot: (node) => roots.remove(node),
+    restart: () => server.restart(),
+  };
+  for (const name of [...copyCommands, 'forget']) {
+    commands[name] = (node) => run(server, name, testArgument(node));
+  }
+  for (const name of pageCommands) {
+    commands[name] = () => run(server, name);
+  }
+  return Object.entries(commands).map(([name, act]) => vscode.commands.registerCommand(`pytestReport.ui.${name}`, act));
+}
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const server: Server = new Server((name, argument) => run(server, name, argument));
+  running = server;
+  context.subscriptions.push(
+    server,
+    server.onPage(reloadDetails),
+    createStatusBar(server),
+    createSummaryView(server, context.extensionUri),
+    createTreeView(server),
+    ...registerCommands(server, new Roots(server, context.globalState)),
+  );
+  await server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

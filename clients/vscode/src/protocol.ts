@@ -1,0 +1,50 @@
+// The messages of docs/protocol.md.
+
+export type Count = 'passed' | 'failed' | 'errors' | 'skipped' | 'xpassed' | 'xfailed' | 'reruns' | 'carried';
+
+export interface Report {
+  path: string;
+  label: string;
+  format: string;
+  html: string;
+  selected: boolean;
+}
+
+export interface Status {
+  state: 'loading' | 'no-report' | 'error' | 'empty' | 'all-passed' | 'results';
+  summary: Record<Count | 'total', number>;
+  text: string;
+  tooltip: string;
+  reports: Report[];
+  exploring: string;
+}
+
+export interface TreeNode {
+  id: string;
+  kind: string;
+  label: string;
+  description: string;
+  tooltip: string;
+  status: string;
+  size: number;
+  location?: { path: string; line: number };
+  test?: string;
+  root?: string;
+  category?: string;
+  children?: TreeNode[];
+}
+
+export interface TreeQuery {
+  parent?: string;
+  depth: number;
+  failedFirst?: boolean;
+}
+
+export interface Page {
+  path: string;
+  kind: 'html' | 'details' | 'summary';
+}
+
+export type CommandArgument = Record<string, unknown>;
+
+export const commandPrefix = 'pytestReport.';
