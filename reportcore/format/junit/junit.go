@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"strconv"
 	"strings"
 	"time"
 
@@ -24,8 +25,8 @@ const (
 // suite is a testsuite or testsuites element.
 type suite struct {
 	name, file string
-	declared   string // its own count of tests
-	pytest     bool   // something in it is written by pytest alone
+	declared   int  // its own count of tests
+	pytest     bool // something in it is written by pytest alone
 }
 
 // stretch is consecutive cases of one suite.
@@ -81,7 +82,8 @@ func Read(doc *xmldoc.Reader) (*result.Run, error) {
 }
 
 func (p *parser) readSuite(parent *suite) {
-	s := &suite{name: cmp.Or(p.doc.Attr("name"), parent.name), file: parent.file, declared: p.doc.Attr("tests")}
+	s := &suite{name: cmp.Or(p.doc.Attr("name"), parent.name), file: parent.file}
+	s.declared, _ = strconv.Atoi(p.doc.Attr("tests"))
 	s.pytest = p.isPytestSuite(s, parent)
 	// Some runners put a folder here, or a bare extension.
 	if file := p.doc.Attr("file"); strings.LastIndexByte(path.Base(file), '.') > 0 {

@@ -16,7 +16,6 @@ import (
 const (
 	collectionFailure = "collection failure"
 	collectionSkipped = "collection skipped"
-	teardownFailure   = "failed on teardown"
 )
 
 // pythonTimestamp is what datetime.isoformat writes.
@@ -38,7 +37,7 @@ func (p *parser) isPytestSuite(s, parent *suite) bool {
 
 func isPytestOutcome(o outcome) bool {
 	return strings.HasPrefix(o.kind, "pytest.") || o.kind == "" && (o.message == collectionFailure || o.message == collectionSkipped ||
-		strings.HasPrefix(o.message, `failed on setup with "`) || strings.HasPrefix(o.message, teardownFailure+` with "`))
+		strings.HasPrefix(o.message, `failed on setup with "`) || strings.HasPrefix(o.message, `failed on teardown with "`))
 }
 
 // pluginReruns reads the "reruns: N" that pytest-html-reporter writes before any captured output.
@@ -74,7 +73,7 @@ func appendPytest(cases []result.Case, s stretch) []result.Case {
 	}
 	// Under --dist each, every test is repeated and the header counts the
 	// repeats. It does not count retries.
-	onEachWorker := len(tests) > 1 && s.declared == strconv.Itoa(written) &&
+	onEachWorker := len(tests) > 1 && s.declared >= written &&
 		!slices.ContainsFunc(tests, func(r record) bool { return r.detail == nil || r.repeats == 0 })
 	for _, r := range tests {
 		file, line := "", 0
@@ -124,13 +123,14 @@ func rename(r *record) bool {
 
 // fold adds a later record of the same test. An attempt that was retried is
 // written with no outcome. A teardown error after a failure is written apart.
+// A failure stands whatever follows it, since a repeat need not be a retry.
 func (r *record) fold(later record) {
 	if len(r.more().outcomes) == 0 {
 		r.retries++
 	}
 	r.repeats++
 	r.duration += later.duration
-	if later.detail != nil {
+	if later.detail != nil && !slices.Equal(r.outcomes, later.outcomes) {
 		r.outcomes = append(r.outcomes, later.outcomes...)
 	}
 }

@@ -1,0 +1,204 @@
+package roots
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/settings"
+)
+
+func TestWorkedExample(t *testing.T) {
+	dir, err := filepath.Abs("../../testdata/xml/worked-example")
+	must(t, err)
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	loaded := settings.Load(dir, settings.Overrides{})
+	roots := Plan(loaded.Settings, dir)
+	same(t, labels(roots), "Station")
+	var lines []string
+	for _, r := range explore(t, roots[0], nil).Reports {
+		var counts result.Counts
+		for _, c := range r.Run.Cases {
+			counts.Add(c.Status, 0)
+		}
+		lines = append(lines, fmt.Sprintf("%s %s %d/%d", r.Suite, r.Label, counts.Passed, counts.Total))
+	}
+	same(t, lines, "Unit Barometer 16/16", "Unit Radio 16/17", "Unit Storage 0/1", "Scenario frost_0012 0/2", "Scenario storm_0340 0/1")
+}
+
+func TestAMissingRootIsNotAnEmptyOne(t *testing.T) {
+	roots, before := plan(shaped(), t.TempDir(), ".", "gone"), time.Now()
+	if e := explore(t, roots[0], nil); roots[0].Missing || len(e.Reports) > 0 || e.Date.Before(before) {
+		t.Errorf("got %+v", e)
+	}
+	if _, err := Explore(t.Context(), roots[1], nil, nil); !roots[1].Missing || !errors.Is(err, ErrMissing) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestABrokenReportIsNamedAndHidesNoOther(t *testing.T) {
+	dir := folderWith(t, "c.xml")
+	write(t, dir, "a.xml", "")
+	write(t, dir, "b.xml", "<testsuite><testcase/>")
+	reports := explore(t, plan(shaped(), dir, ".")[0], nil).Reports
+	if len(reports) != 3 || !strings.Contains(reports[0].Problem, "empty") || !strings.Contains(reports[1].Problem, "cut short") || reports[2].Run == nil {
+		t.Errorf("got %+v", reports)
+	}
+}
+
+func TestAClaimedFileOfAnotherKindIsAProblem(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "a.xml", "<project/>")
+	reports := explore(t, plan(settings.Settings{TestSuites: []settings.TestSuite{{Name: ".*"}}}, dir, ".")[0], nil).Reports
+	if len(reports) != 1 || !strings.Contains(reports[0].Problem, "<project>") {
+		t.Errorf("got %+v", reports)
+	}
+}
+
+func TestProgressAndCancelling(t *testing.T) {
+	root := plan(shaped(), folderWith(t, "a.xml", "b.xml"), ".")[0]
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var calls []string
+	e, err := Explore(ctx, root, nil, func(done, total int) {
+		if calls = append(calls, fmt.Sprint(done, "/", total)); done == total {
+			cancel()
+		}
+	})
+	same(t, calls, "1/2", "2/2")
+	if e != nil || !errors.Is(err, context.Canceled) {
+		t.Errorf("got %+v, %v", e, err)
+	}
+}
+
+func TestFailedFirstKeepsTheOrderOnEachSide(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "a.xml", junit("d c! b a!"))
+	r := explore(t, plan(shaped(), dir, ".")[0], nil).Reports[0]
+	if !slices.Equal(r.Order(false), []int{0, 1, 2, 3}) || !slices.Equal(r.Order(true), []int{1, 3, 0, 2}) {
+		t.Error(r.Order(false), r.Order(true))
+	}
+}
+
+func TestADateIsTheCasesThenTheReportsThenTheFiles(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "a.xml", `<run at="1700000002"><ok at="1700000001"/><ok/></run>`)
+	write(t, dir, "b.xml", `<run><ok/></run>`)
+	must(t, os.Chtimes(filepath.Join(dir, "b.xml"), time.Time{}, time.Unix(1700000003, 0)))
+	s := settings.Settings{TestSuites: []settings.TestSuite{{
+		Name: ".*", XMLPathDate: "run.@_at", Cases: []settings.CaseMapping{{Type: "success", XMLPathCase: "run.ok", XMLPathCaseDate: "@_at"}},
+	}}}
+	var dates []string
+	for _, r := range explore(t, plan(s, dir, ".")[0], nil).Reports {
+		for i := range r.Run.Cases {
+			date, ofFile := r.CaseDate(i)
+			dates = append(dates, fmt.Sprint(date.Unix(), ofFile))
+		}
+	}
+	same(t, dates, "1700000001 false", "1700000002 false", "1700000003 true")
+}
+
+func TestChangesAreAgainstThePreviousDifferentRunAndSurviveARestart(t *testing.T) {
+	dir, store := t.TempDir(), t.TempDir()
+	root := plan(shaped(), dir, ".")[0]
+	second := junit("a! b c! d? e f!")
+	marks := []Change{NewError, Fixed, 0, 0, NewTest, NewTest | NewError}
+	for step, run := range []struct {
+		text string
+		want []Change
+	}{
+		{junit("a b! c! d!"), []Change{0, 0, 0, 0}},
+		{second, marks},
+		{second, marks},
+		{"<testsuite>", nil},
+		{junit(""), nil},
+		{junit("a b c!"), []Change{Fixed, 0, 0}},
+	} {
+		write(t, dir, "a.xml", run.text)
+		must(t, Save(store, explore(t, root, Load(store, root))))
+		report := Load(store, root).Reports[0]
+		var got []Change
+		for i := range report.cases() {
+			got = append(got, report.Change(i))
+		}
+		if !slices.Equal(got, run.want) {
+			t.Errorf("step %d: got %v, want %v", step, got, run.want)
+		}
+	}
+}
+
+func TestLoadGivesBackTheExplorationWithoutTheRoot(t *testing.T) {
+	dir, store := folderWith(t, "MR_1234/out/b.xml"), t.TempDir()
+	write(t, dir, "MR_1234/out/a.xml", `<testsuite timestamp="2026-01-02T03:04:05"><testcase name="t" time="1.5" file="f" line="2"><error message="m"/><rerunError/></testcase></testsuite>`)
+	saved := explore(t, plan(shaped(review), dir, ".")[0], nil)
+	must(t, Save(store, saved))
+	t.Run("under today's labels", func(t *testing.T) {
+		same(t, positions(Load(store, plan(shaped(shapeOf("Review", "(.*)", "out")), dir, ".")[0])), "(Review) MR_1234|||a.xml", "(Review) MR_1234|||b.xml")
+	})
+	must(t, os.RemoveAll(dir))
+	if diff := cmp.Diff(saved, Load(store, plan(shaped(review), dir, ".")[0]), cmpopts.IgnoreUnexported(Exploration{}, Report{})); diff != "" {
+		t.Error(diff)
+	}
+	if Load(store, plan(settings.Settings{TestSuites: []settings.TestSuite{{Name: ".*"}}}, dir, ".")[0]) != nil {
+		t.Error("loaded under another mapping")
+	}
+}
+
+func TestADamagedStoreIsReplacedAndANewerOneIsNot(t *testing.T) {
+	root, store := plan(shaped(), folderWith(t, "a.xml"), ".")[0], t.TempDir()
+	e, path := explore(t, root, nil), storePath(store, root.Path)
+	must(t, Save(store, e))
+	good, err := os.ReadFile(path)
+	must(t, err)
+	for text, replaced := range map[string]bool{
+		string(good[:len(good)/2]):                                    true,
+		strings.Replace(string(good), `"status":1`, `"status":99`, 1): true,
+		`{"version": 2, "reports": "another layout"}`:                 false,
+	} {
+		must(t, os.WriteFile(path, []byte(text), 0o600))
+		if Load(store, root) != nil {
+			t.Errorf("loaded %s", text)
+		}
+		if err := Save(store, e); (err == nil) != replaced || (Load(store, root) != nil) != replaced {
+			t.Errorf("saving over %s: %v", text, err)
+		}
+	}
+}
+
+func TestAStoredMessageIsBoundedAndKeepsBothEnds(t *testing.T) {
+	dir, store := t.TempDir(), t.TempDir()
+	write(t, dir, "a.xml", strings.Replace(junit("a!"), "boom", "head"+strings.Repeat("é", 50_000)+"tail", 1))
+	root := plan(shaped(), dir, ".")[0]
+	must(t, Save(store, explore(t, root, nil)))
+	got := Load(store, root).Reports[0].Run.Cases[0].Message
+	if len(got) > MaxStoredMessage || !strings.HasPrefix(got, "head") || !strings.HasSuffix(got, "tail") {
+		t.Errorf("kept %d bytes", len(got))
+	}
+}
+
+func BenchmarkExplore2000(b *testing.B) {
+	dir := b.TempDir()
+	var words strings.Builder
+	for i := range 50 {
+		fmt.Fprintf(&words, "test_case_%d ", i)
+	}
+	for i := range 2000 {
+		write(b, dir, fmt.Sprintf("module%d/unit/result.xml", i), junit(words.String()+"last!"))
+	}
+	root := plan(shaped(), dir, ".")[0]
+	for b.Loop() {
+		if e := explore(b, root, nil); len(e.Reports) != 2000 {
+			b.Fatal(len(e.Reports))
+		}
+	}
+}
