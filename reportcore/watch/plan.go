@@ -8,6 +8,9 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
+// maxRounds ends the pursuit of folders that never hold still.
+const maxRounds = 32
+
 // plan decides which folders are watched, and how.
 type plan struct {
 	owner    *Watcher
@@ -116,7 +119,7 @@ func (p *plan) settle(stale map[string]bool) (touched map[string]bool) {
 			delete(p.places, folder)
 		}
 	}
-	for again := true; again; {
+	for round, again := 1, true; again; round++ {
 		again = false
 		for _, folder := range p.folders {
 			if _, known := p.places[folder]; !known {
@@ -132,7 +135,7 @@ func (p *plan) settle(stale map[string]bool) (touched map[string]bool) {
 				continue
 			}
 			touched[folder] = touched[folder] || was.at == folder
-			if !was.same(locate(folder)) {
+			if round < maxRounds && !was.same(locate(folder)) {
 				if !stillThere(was) {
 					p.drop(was.real)
 				}

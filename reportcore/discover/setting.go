@@ -1,0 +1,138 @@
+package discover
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"pytest-report-lsp/reportcore/disk"
+)
+
+// longestGap bounds how long a run can take between archiving output.json and
+// writing the next. After that, the run has died.
+const longestGap = 10 * time.Minute
+
+// reportsSetting takes the files, folders and globs that the user listed.
+func (f *finder) reportsSetting(paths []string) (missing []Passed, anyExists bool) {
+	for _, path := range paths {
+		path = filepath.Clean(path)
+		var reason string
+		switch {
+		case isFolder(path):
+			anyExists = true
+			reason = f.namedFolder(path)
+		case !exists(path) && strings.ContainsAny(beyondExisting(path), "*?[{"):
+			reason = f.namedGlob(path)
+			anyExists = anyExists || reason == ""
+		default:
+			reason = f.namedFile(path)
+			anyExists = anyExists || reason == ""
+		}
+		if reason != "" {
+			missing = append(missing, Passed{path, reason})
+		}
+	}
+	return missing, anyExists
+}
+
+// namedFile, like its two siblings, returns why nothing was found, or "".
+func (f *finder) namedFile(path string) (reason string) {
+	f.watch(filepath.Dir(path))
+	if f.offer(Candidate{Path: path, Origin: bySetting, Named: true}) {
+		return ""
+	}
+	if isRotating(path) {
+		f.pass(path, "moved to the archive; the next is not written yet")
+		return ""
+	}
+	if filepath.Ext(path) == "" {
+		f.watch(path) // It may come as a folder.
+	}
+	if _, err := os.Stat(path); err != nil {
+		return disk.Cause(err).Error()
+	}
+	return ""
+}
+
+// isRotating reports whether the plugin has archived a report and not yet
+// ended that run, whose last act is to write the HTML.
+func isRotating(report string) bool {
+	if filepath.Base(report) != jsonReport {
+		return false
+	}
+	archived := modified(filepath.Join(filepath.Dir(report), archiveFolder))
+	if time.Since(archived) > longestGap {
+		return false
+	}
+	pages := oldestFirst(htmlFiles(filepath.Dir(report)))
+	return len(pages) > 0 && archived.After(modified(pages[len(pages)-1]))
+}
+
+func (f *finder) namedFolder(folder string) (reason string) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		f.watch(folder)
+		return disk.Cause(err).Error()
+	}
+	var entered []string
+	s := survey(context.Background(), folder, maxEntries, func(folder string) { entered = append(entered, folder) })
+	// A report that was copied here may have been given another name.
+	for _, entry := range entries {
+		if path := filepath.Join(folder, entry.Name()); entry.Name() != jsonReport && hasExtension(path, ".json") && sniff(path) == nil {
+			s.Reports = append(s.Reports, path)
+		}
+	}
+	before := f.offered
+	f.watchNewest(folder, entered, settingWatches)
+	f.surveyed(folder, s, bySetting)
+	if f.offered == before && !isRotating(filepath.Join(folder, jsonReport)) {
+		return "no report in this folder"
+	}
+	return ""
+}
+
+func (f *finder) namedGlob(path string) (reason string) {
+	pattern := beyondExisting(path)
+	g, err := glob(strings.TrimSuffix(path, pattern), filepath.ToSlash(pattern))
+	if err != nil {
+		return err.Error()
+	}
+	f.watchNewest(g.base, g.read, settingWatches)
+	if g.bounded {
+		f.bounded(path)
+	}
+	before, searched := f.offered, ""
+	var s Survey
+	for _, match := range g.matches {
+		switch {
+		case isFolder(match):
+			if searched == "" || !disk.Within(searched, match) {
+				f.namedFolder(match)
+				searched = match
+			}
+		default:
+			if err := sniff(match); err == nil {
+				s.Reports = append(s.Reports, match)
+			} else {
+				s.Others = append(s.Others, Passed{match, err.Error()})
+			}
+		}
+	}
+	f.surveyed(g.base, s, bySetting)
+	if f.offered == before {
+		return "no report matches"
+	}
+	return ""
+}
+
+// beyondExisting is the end of a path, after its longest start that is a
+// folder. A bracket in the name of an existing folder is no wildcard.
+func beyondExisting(path string) string {
+	folder := filepath.Dir(path)
+	for !isFolder(folder) && filepath.Dir(folder) != folder {
+		folder = filepath.Dir(folder)
+	}
+	return strings.TrimLeft(strings.TrimPrefix(path, folder), string(filepath.Separator))
+}
