@@ -34,7 +34,7 @@ func Setup(editor string) (string, error) {
 		return "\nvim.lsp.config('pytest_report', (function()\n" + neovimConfig +
 			"end)())\nvim.lsp.enable('pytest_report')\n", nil
 	case "helix":
-		return "\n" + helixLanguages, nil
+		return helixSetup()
 	case "vscode":
 		return vscodeSettings, nil
 	case "emacs":
