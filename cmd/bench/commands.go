@@ -40,6 +40,9 @@ func namesAFailure(w *workspace, output []byte) error {
 			}
 		}
 	}
+	if name == "" {
+		return errNoBrokenTest
+	}
 	// Markdown may escape the underscores.
 	if !bytes.Contains(output, []byte(name)) && !bytes.Contains(output, []byte(strings.ReplaceAll(name, "_", `\_`))) {
 		return fmt.Errorf("the output does not name %s", name)

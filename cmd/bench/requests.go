@@ -29,7 +29,10 @@ var probeSteps = []struct {
 	{"edit to moved diagnostic", (*probe).edit},
 }
 
-var errEmptyAnswer = errors.New("nothing on a failing test")
+var (
+	errEmptyAnswer  = errors.New("nothing on a failing test")
+	errNoBrokenTest = errors.New("the workload has no test that always fails")
+)
 
 // open opens the file of such a test, and waits for its diagnostic.
 func (p *probe) open() error {
@@ -45,7 +48,7 @@ func (p *probe) open() error {
 			}
 		}
 	}
-	return errors.New("no test always fails")
+	return errNoBrokenTest
 }
 
 func (p *probe) awaitMark() error {
