@@ -116,7 +116,10 @@ func (r *Reader) unescape(raw []byte) string {
 // its name without any prefix. What the loop leaves unread is passed over.
 func (r *Reader) Children() iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		for depth := len(r.open); r.nextChild(depth) && yield(local(r.name)); {
+		for depth := len(r.open); r.nextChild(depth); {
+			if !yield(local(r.name)) {
+				return
+			}
 		}
 	}
 }
