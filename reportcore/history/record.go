@@ -124,7 +124,8 @@ func (h *History) number(draft Draft) Build {
 // Current are then in the order of run.Cases.
 func (h *History) SetCurrent(run *result.Run, file File, edited bool) {
 	build := h.number(h.Draft(run, file))
-	if run.Start.IsZero() {
+	sameSighting := func(b Build) bool { return b.Content == build.Content && b.Start == build.Start }
+	if run.Start.IsZero() && !slices.ContainsFunc(h.Builds, sameSighting) {
 		// A file's time may be copied with it, so only its arrival orders it.
 		build.Start = max(build.Start, h.Newest()+1)
 	}

@@ -37,7 +37,7 @@ type Ledger struct {
 
 // Ledger returns the ledger of a report, or of a series of dated report files.
 func (s *Store) Ledger(series string) *Ledger {
-	return &Ledger{store: s, path: filepath.Join(s.Dir("reports"), FileName(series)+".json")}
+	return &Ledger{store: s, path: filepath.Join(s.dir, "reports", FileName(series)+".json")}
 }
 
 // Pull merges into h whatever the file holds that h may not.
@@ -111,7 +111,7 @@ func (l *Ledger) hold(stamp disk.Stamp) {
 // Sweep removes, in the background, the history of reports that have been gone
 // for 90 days, the oldest beyond the bound, and writes that were cut short.
 func (s *Store) Sweep() {
-	dir := s.Dir("reports")
+	dir := filepath.Join(s.dir, "reports")
 	if _, err := os.Stat(dir); err != nil {
 		return
 	}

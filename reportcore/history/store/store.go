@@ -46,8 +46,8 @@ func Open(dir string) *Store {
 	return &Store{dir: dir, pending: map[string]func() error{}, saves: map[string][]history.Instant{}}
 }
 
-// Dir is a folder in the store, for what other packages keep there.
-func (s *Store) Dir(name string) string { return filepath.Join(s.dir, name) }
+// Dir is the store's folder.
+func (s *Store) Dir() string { return s.dir }
 
 // FileName is a short, stable file name for a path.
 func FileName(path string) string {

@@ -1,0 +1,220 @@
+package reportcore
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/format"
+	"pytest-report-lsp/reportcore/format/htmlreporter"
+	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/result"
+)
+
+// maxCatchUp bounds the archives beyond the window that are read because they
+// were written while nothing was recording.
+const maxCatchUp = 500
+
+// archive is a report's earlier builds on disk: the plugin's archive folder,
+// and the older files of a dated series.
+type archive struct {
+	files    []*archived // oldest first
+	revision int         // rises when the files change
+}
+
+type archived struct {
+	path  string
+	json  bool
+	stamp disk.Stamp
+	start history.Instant
+	err   error
+	done  bool // history has had it
+}
+
+func archiveFiles(report string) (paths []string) {
+	dir := filepath.Join(filepath.Dir(report), "archive")
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil
+	}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".json") {
+			paths = append(paths, dir+string(filepath.Separator)+entry.Name())
+		}
+	}
+	return paths
+}
+
+// scan lists the files, and dates those that are new or changed.
+func (a *archive) scan(report, formatName string, earlier []string) {
+	isJSON := formatName == htmlreporter.Name
+	paths := earlier
+	if isJSON {
+		paths = append(archiveFiles(report), earlier...)
+	}
+	known := make(map[string]*archived, len(a.files))
+	for _, file := range a.files {
+		known[file.path] = file
+	}
+	files := make([]*archived, len(paths))
+	var changed atomic.Bool
+	inParallel(len(paths), func(r *archiveReader, i int) {
+		if old := known[paths[i]]; old != nil {
+			if now, err := disk.Stat(old.path); old.stamp.Same(now) || err != nil && old.err != nil {
+				files[i] = old
+				return
+			}
+		}
+		files[i] = &archived{path: paths[i], json: isJSON}
+		files[i].date(r)
+		changed.Store(true)
+	})
+	if changed.Load() || len(files) != len(a.files) {
+		a.revision++
+	}
+	slices.SortStableFunc(files, func(a, b *archived) int { return cmp.Compare(a.start, b.start) })
+	a.files = files
+}
+
+// date finds a build's own start time. Its file's name has that of the next build.
+func (f *archived) date(r *archiveReader) {
+	file, stamp, err := disk.Open(f.path)
+	if f.stamp, f.start, f.err = stamp, history.At(stamp.Modified), err; err != nil {
+		return
+	}
+	var tail [htmlreporter.TailSize]byte
+	n, _ := file.ReadAt(tail[:], max(0, stamp.Size-htmlreporter.TailSize))
+	_ = file.Close()
+	if start := htmlreporter.StartInTail(tail[:n]); !start.IsZero() {
+		f.start = history.At(start)
+	} else if f.json {
+		r.skim(f)
+	}
+}
+
+// holds reports whether the run that started at this time has been moved to the archive.
+func (a *archive) holds(report string, start time.Time) bool {
+	a.scan(report, htmlreporter.Name, nil)
+	return slices.ContainsFunc(a.files, func(f *archived) bool { return f.start == history.At(start) })
+}
+
+// readInto adds the window's builds to history, and those after caughtUp.
+func (a *archive) readInto(ctx context.Context, h *history.History, current time.Time, window int, caughtUp history.Instant) {
+	var mu sync.RWMutex
+	// A damaged file leaves room in the window for an older one.
+	for wanted := a.unread(h, current, window, caughtUp); len(wanted) > 0 && ctx.Err() == nil; wanted = a.unread(h, current, window, caughtUp) {
+		inParallel(len(wanted), func(r *archiveReader, i int) {
+			file := wanted[i]
+			if ctx.Err() != nil {
+				return
+			}
+			file.done = true
+			run := r.skim(file)
+			if run == nil || len(run.Cases) == 0 {
+				return
+			}
+			mu.RLock()
+			draft := h.Draft(run, file.description())
+			mu.RUnlock()
+			mu.Lock()
+			defer mu.Unlock()
+			h.Add(draft)
+		})
+		a.revision++
+	}
+}
+
+func (a *archive) unread(h *history.History, current time.Time, window int, caughtUp history.Instant) (wanted []*archived) {
+	builds, previous := 1, history.At(current)
+	for _, file := range slices.Backward(a.files) {
+		if file.err != nil {
+			continue
+		}
+		if file.start != previous && file.start != history.At(current) {
+			builds++
+		}
+		previous = file.start
+		if missed := caughtUp > 0 && file.start > caughtUp && builds <= window+maxCatchUp; builds > window && !missed {
+			break
+		}
+		if !file.done && !h.Has(file.start, file.stamp.Size) {
+			wanted = append(wanted, file)
+		}
+	}
+	return wanted
+}
+
+// builds counts the distinct readable builds other than the current one.
+func (a *archive) builds(current time.Time) (count int) {
+	previous := history.Instant(0)
+	for _, file := range a.files {
+		if file.err == nil && file.start != previous && file.start != history.At(current) {
+			count, previous = count+1, file.start
+		}
+	}
+	return count
+}
+
+func (a *archive) problems() (lines []string) {
+	for _, file := range a.files {
+		if file.err != nil {
+			lines = append(lines, result.Line(filepath.Base(file.path)+": "+file.err.Error()))
+		}
+	}
+	return lines
+}
+
+func (f *archived) description() history.File {
+	return history.File{Size: f.stamp.Size, Modified: f.stamp.Modified}
+}
+
+func (f *archived) addFailures(h *history.History) {
+	if data, _, err := disk.Read(f.path, disk.MaxReport); err == nil {
+		if run, err := format.Read(data); err == nil {
+			h.AddFailures(run, f.description())
+		}
+	}
+}
+
+// archiveReader is one worker's buffers.
+type archiveReader struct {
+	data    []byte
+	skimmer htmlreporter.Skimmer
+}
+
+// skim returns nil for a file that cannot be read, and notes why in it.
+func (r *archiveReader) skim(f *archived) (run *result.Run) {
+	if r.data, _, f.err = disk.ReadInto(r.data, f.path, disk.MaxReport); f.err != nil {
+		return nil
+	}
+	if f.json {
+		run, f.err = r.skimmer.Skim(r.data)
+	} else {
+		run, f.err = format.Read(r.data)
+	}
+	if f.err == nil && !run.Start.IsZero() {
+		f.start = history.At(run.Start)
+	}
+	return run
+}
+
+func inParallel(n int, do func(r *archiveReader, i int)) {
+	var next atomic.Int64
+	var group sync.WaitGroup
+	for range min(workers, n) {
+		group.Go(func() {
+			var reader archiveReader
+			for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
+				do(&reader, int(i))
+			}
+		})
+	}
+	group.Wait()
+}

@@ -1,0 +1,49 @@
+package reportcore
+
+import (
+	"maps"
+	"time"
+
+	"pytest-report-lsp/reportcore/discover"
+)
+
+// surveyor runs one walk at a time, and spends at most a tenth of the time on them.
+type surveyor struct {
+	running, again bool
+	next           time.Time
+	ended          chan struct{} // closed when the latest walk has been handed over
+}
+
+func (f *Follower) surveyed() bool {
+	for _, folder := range f.workspace.config.Folders {
+		if _, done := f.workspace.surveys[folder]; !done {
+			return false
+		}
+	}
+	return true
+}
+
+func (f *Follower) startSurvey() {
+	if f.survey.again = f.survey.running; f.survey.running {
+		return
+	}
+	ended, folders := make(chan struct{}), f.workspace.config.Folders
+	f.survey.running, f.survey.ended = true, ended
+	time.AfterFunc(time.Until(f.survey.next), func() {
+		defer close(ended)
+		began := time.Now()
+		surveys := survey(f.ctx, folders)
+		next := time.Now().Add(9 * time.Since(began))
+		f.do(func() bool {
+			changed := !maps.EqualFunc(f.workspace.surveys, surveys, discover.Survey.Equal)
+			if changed {
+				f.workspace.lookAgain()
+			}
+			f.workspace.surveys, f.survey.running, f.survey.next = surveys, false, next
+			if f.survey.again {
+				f.startSurvey()
+			}
+			return changed
+		})
+	})
+}

@@ -1,0 +1,115 @@
+package reportcore
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"pytest-report-lsp/reportcore/discover"
+	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/locate/source"
+)
+
+// automatic reports whether any folder wants changes followed.
+func (w *Workspace) automatic() bool {
+	for _, folder := range w.folders {
+		if folder.AutoRefresh {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *Workspace) isReport(path string) bool {
+	for _, report := range w.reports {
+		if report.Path == path {
+			return true
+		}
+	}
+	return false
+}
+
+// deadline is when a report that is being waited for runs out of time, or zero.
+func (w *Workspace) deadline() (earliest time.Time) {
+	for _, report := range w.reports {
+		if at := report.deadline; !at.IsZero() && (earliest.IsZero() || at.Before(earliest)) {
+			earliest = at
+		}
+	}
+	return earliest
+}
+
+// watch sets the folders to watch: those of reports, of settings, and of files with results.
+func (f *Follower) watch() {
+	w := f.workspace
+	var folders, sources []string
+	if w.automatic() {
+		folders = slices.Clone(w.watched)
+		for _, path := range w.sources.Paths() {
+			sources = append(sources, filepath.Dir(path))
+		}
+		slices.Sort(sources)
+	}
+	for _, folder := range w.folders {
+		for _, file := range folder.Files {
+			// A missing folder outside the workspace would put a watch on a busy one above it.
+			if _, err := os.Stat(filepath.Dir(file)); err == nil || disk.Within(folder.Path, file) {
+				folders = append(folders, filepath.Dir(file))
+			}
+		}
+	}
+	f.watcher.Set(unique(append(folders, sources...)))
+}
+
+// changed notes edits among changed paths, and reports whether any calls for a load.
+// The editor's events can be from anywhere, even folders that no walk has seen a report in.
+func (f *Follower) changed(paths []string, fromEditor bool) bool {
+	w := f.workspace
+	look := false
+	for _, path := range paths {
+		if w.isSource(path) {
+			if stamp, err := disk.Stat(path); err == nil {
+				w.noteSave(path, stamp.Modified)
+			}
+		} else if discover.Relevant(path) && !w.isReport(path) {
+			look = look || fromEditor
+			for root := range w.roots.files {
+				if disk.Within(root, path) {
+					delete(w.roots.files, root)
+				}
+			}
+		}
+	}
+	if look && w.automatic() {
+		f.startSurvey()
+	}
+	return f.matters(paths)
+}
+
+func (w *Workspace) isSource(path string) bool {
+	return source.IsPython(path) || w.sources.Holds(path) && !w.isReport(path)
+}
+
+func (f *Follower) matters(paths []string) bool {
+	w := f.workspace
+	return slices.ContainsFunc(paths, func(path string) bool {
+		for _, folder := range w.folders {
+			if slices.Contains(folder.Files, path) {
+				return true
+			}
+		}
+		return w.automatic() && (discover.Relevant(path) || w.isReport(path) || w.sources.Holds(path) || source.IsPython(path) && w.unplaced())
+	})
+}
+
+// unplaced reports whether a new source file could place a failure.
+func (w *Workspace) unplaced() bool {
+	for _, report := range w.reports {
+		if report.report != nil && report.basis == (basis{}) {
+			w.index.age()
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,142 @@
+package identify
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// gatherClues pins a result to the source as it is now, so that its marks can follow later edits.
+func (x *identifier) gatherClues(test *snapshot.Test) {
+	target := &test.Target
+	clues := &locate.Clues{}
+	if target.Clues != nil {
+		*clues = *target.Clues
+	}
+	target.Clues = clues
+	if test.Status.Failing() {
+		clues.Frames = x.frames(test)
+	}
+	if target.File == "" && (x.Run.Naming == result.Foreign || test.Suite == "" || test.Suite[0] == '.') {
+		x.findFile(test)
+	}
+	if clues.Origin = x.origin(test, target.File); clues.Origin == nil {
+		x.unplaced = x.unplaced || test.Presence == snapshot.InRun
+		return
+	}
+	switch {
+	case test.Name == result.CollectionError:
+		for _, frame := range slices.Backward(clues.Frames) {
+			if frame.Origin.Path == target.File {
+				clues.At = &frame
+				break
+			}
+		}
+	case target.Python && source.IsPython(target.File):
+		x.findClass(test)
+	}
+}
+
+// findClass notes the class of a test whose name is unique in its file, or that it has no def.
+func (x *identifier) findClass(test *snapshot.Test) {
+	target, function := &test.Target, result.Function(test.Name)
+	origin := target.Clues.Origin
+	defined := false
+	if target.Certainty == locate.Named {
+		_, defined = x.Finder.InClass(origin, function, target.Class)
+	} else if definitions := x.Finder.Definitions(origin, function, 1); len(definitions) > 0 {
+		if defined = true; len(definitions) == 1 && !test.Twin {
+			target.Class, target.Certainty = definitions[0].Class, locate.Sole
+		}
+	}
+	target.Clues.Generated = !defined && x.report.Dated && origin.OlderThan(test.When())
+}
+
+func (x *identifier) frames(test *snapshot.Test) (anchors []locate.Anchor) {
+	read := locate.PythonFrames
+	if x.Run.Naming == result.Foreign && !test.Target.Python {
+		read = locate.ForeignFrames
+	}
+	for _, frame := range read(test.Message) {
+		if files := x.resolver.Path(frame.Path, test.Target.File); len(files) == 1 {
+			if anchor, found := x.anchor(test, files[0], frame); found && !slices.Contains(anchors[max(0, len(anchors)-1):], anchor) {
+				anchors = append(anchors, anchor)
+			}
+		}
+	}
+	return anchors
+}
+
+func (x *identifier) anchor(test *snapshot.Test, path string, frame locate.Frame) (locate.Anchor, bool) {
+	file := x.origin(test, path)
+	if file == nil {
+		return locate.Anchor{}, false
+	}
+	return locate.NewAnchor(file, frame, file.OlderThan(test.When()))
+}
+
+// classFileExtensions are of languages in which a class has a file of its name.
+var classFileExtensions = []string{".java", ".kt", ".groovy", ".scala", ".cs", ".php"}
+
+// findFile places a test whose suite names no file, by the report's own location or its trace.
+func (x *identifier) findFile(test *snapshot.Test) {
+	target, more := &test.Target, test.More()
+	frames := target.Clues.Frames
+	files := x.resolver.Path(more.File, "")
+	if x.findPythonFile(test, files) {
+		return
+	}
+	if len(files) == 0 && test.Suite != "" {
+		class, _, _ := strings.Cut(test.Suite, "$")
+		for _, extension := range classFileExtensions {
+			if files = x.resolver.Path(strings.ReplaceAll(class, ".", "/")+extension, ""); len(files) > 0 {
+				break
+			}
+		}
+		more.Line = 0
+	}
+	if len(files) == 0 && len(frames) > 0 {
+		files, more.Line = []string{frames[0].Origin.Path}, 0
+	}
+	if len(files) == 0 {
+		return
+	}
+	target.File, target.Clues.Rivals = files[0], files[1:]
+	if anchor, found := x.anchor(test, target.File, locate.Frame{Line: more.Line}); found {
+		target.Clues.At = &anchor
+	} else if i := slices.IndexFunc(frames, func(a locate.Anchor) bool { return a.Origin.Path == target.File }); i >= 0 {
+		target.Clues.At = &frames[i]
+	}
+}
+
+// findPythonFile looks for the test's def in the reported file and those of its traceback.
+func (x *identifier) findPythonFile(test *snapshot.Test, reported []string) bool {
+	target := &test.Target
+	paths := slices.Clone(reported[:min(len(reported), 1)])
+	for _, frame := range target.Clues.Frames {
+		paths = append(paths, frame.Origin.Path)
+	}
+	for _, path := range paths {
+		file := x.Finder.File(path)
+		if file == nil || !source.IsPython(path) || len(x.Finder.Definitions(file, result.Function(test.Name), 1)) == 0 {
+			continue
+		}
+		target.File, target.Python = path, true
+		// Outside the rootdir, the classname is ".TestA"; other runners give "module.TestA".
+		_, class, _ := strings.Cut("."+test.Suite+".", "."+strings.TrimSuffix(filepath.Base(path), ".py")+".")
+		if class == "" {
+			class = test.Suite
+		}
+		class = strings.ReplaceAll(strings.Trim(class, "."), ".", "::")
+		if _, found := x.Finder.InClass(file, result.Function(test.Name), class); found && x.Run.Naming != result.PytestPath {
+			target.Class, target.Certainty = class, locate.Named
+		}
+		return true
+	}
+	return false
+}

@@ -1,0 +1,83 @@
+package identify
+
+import (
+	"slices"
+	"time"
+
+	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+const (
+	// sameRun is how far apart the times of one run's reports can be. An undated one has its end.
+	sameRun = time.Hour
+	// sameStart is how far apart one pytest process stamps two reports.
+	sameStart = 250 * time.Millisecond
+)
+
+// reconcile makes one test of several reports' results.
+func reconcile(sightings []*snapshot.Test) *snapshot.Test {
+	slices.SortStableFunc(sightings, func(a, b *snapshot.Test) int { return b.When().Compare(a.When()) })
+	merger := &snapshot.Merger{Sightings: sightings}
+	winner := sightings[0]
+	if i := slices.IndexFunc(sightings, func(t *snapshot.Test) bool { return stillCounts(t, sightings[0]) }); i >= 0 {
+		if winner = sightings[i]; sightings[0].Status.Passing() {
+			merger.PassedIn = sightings[0].Report
+		}
+	}
+	merged := *winner
+	merged.Merged, merger.History, merger.When = merger, winner.Report, winner.When()
+	for _, other := range sightings {
+		if other == winner || side(other) != side(winner) {
+			continue
+		}
+		merged.Presence = min(merged.Presence, other.Presence)
+		oneRun := winner.When().Sub(other.When()).Abs() <= sameStart
+		if len(other.Message) > len(merged.Message) && (oneRun || sharesError(other, winner)) {
+			fuller := *merged.Case
+			fuller.Message = other.Message
+			merged.Case, merged.Target.Clues = &fuller, other.Target.Clues
+		}
+		if oneRun && other.Status == result.XPassed {
+			marked := *merged.Case // JUnit has no word for it
+			marked.Status, merged.Case = result.XPassed, &marked
+		}
+		merged.Case = withLabels(merged.Case, other.More())
+		mismatched := other.Twin && other.Target.Class != winner.Target.Class
+		if len(other.Trail) > len(merged.Trail) && !mismatched {
+			merged.Trail, merger.History = other.Trail, other.Report
+		}
+		if other.Target.File != "" && (merged.Target.File == "" || other.Target.Certainty > merged.Target.Certainty) {
+			clues := merged.Target.Clues
+			if merged.Target = other.Target; clues != nil && clues.Origin != nil {
+				merged.Target.Clues = clues
+			}
+		}
+	}
+	merged.Verdict = merged.Reading().Verdict
+	return &merged
+}
+
+// stillCounts reports whether a failure stands against the newest result: when
+// they are close, they may be of two Python versions or two shards. It does not
+// when the newer report had the failing run too, and has moved on.
+func stillCounts(failure, newest *snapshot.Test) bool {
+	if !failure.Status.Failing() || newest.When().Sub(failure.When()) > time.Hour {
+		return false
+	}
+	return failure == newest || !slices.ContainsFunc(newest.Trail, func(entry history.Entry) bool {
+		return entry.Outcome.Status().Failing() && newest.Timeline()[entry.Build].Start.Sub(failure.When()).Abs() <= sameStart
+	})
+}
+
+// withLabels adds the owner and severity that only one of the formats has.
+func withLabels(c *result.Case, from result.Extra) *result.Case {
+	if from.Owners == nil && from.Severity == "" {
+		return c
+	}
+	labelled, more := *c, c.More()
+	more.Owners, more.Severity = from.Owners, from.Severity
+	labelled.Extra = &more
+	return &labelled
+}

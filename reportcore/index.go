@@ -1,0 +1,44 @@
+package reportcore
+
+import (
+	"context"
+	"os"
+	"slices"
+	"time"
+
+	"pytest-report-lsp/reportcore/discover"
+)
+
+// fileIndex lists the workspace's files by base name. It is made only when a
+// report's files are not where they usually are.
+type fileIndex struct {
+	files map[string][]string
+	stale bool
+	made  time.Time
+	cost  time.Duration
+}
+
+func (x *fileIndex) lookup(ctx context.Context, folders []string, base string) []string {
+	if x.files == nil || x.stale {
+		began := time.Now()
+		x.files = map[string][]string{}
+		for _, folder := range folders {
+			for name, paths := range discover.SourceFiles(ctx, folder) {
+				x.files[name] = append(x.files[name], paths...)
+			}
+		}
+		x.stale, x.made, x.cost = ctx.Err() != nil, time.Now(), time.Since(began)
+	}
+	paths := slices.Clone(x.files[base])
+	slices.Sort(paths) // Workspace folders can hold each other.
+	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool {
+		_, err := os.Stat(path)
+		return err != nil
+	})
+}
+
+// age is called for each new run, which may name new files. A large workspace
+// is not walked for every one.
+func (x *fileIndex) age() {
+	x.stale = x.stale || x.cost < 20*time.Millisecond || time.Since(x.made) > 50*x.cost
+}

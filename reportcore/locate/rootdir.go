@@ -1,0 +1,154 @@
+package locate
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/result"
+)
+
+// rootdir is one reading of where a report's suites start.
+type rootdir struct {
+	dir    string
+	prefix int // dotted segments that --junit-prefix put first
+}
+
+// inferRootdirs returns the rootdirs under which most suites exist, nearest the
+// report first. There are several only when nothing tells them apart.
+func (r *Resolver) inferRootdirs(suites []string, search bool) []rootdir {
+	votes := map[rootdir]int{}
+	for _, dir := range r.chain {
+		root := rootdir{dir: dir}
+		for _, suite := range suites {
+			if r.under(root, suite).File != "" {
+				votes[root]++
+			}
+		}
+		if votes[root] == len(suites) {
+			return []rootdir{root}
+		}
+	}
+	if search {
+		found := map[rootdir]int{}
+		for _, suite := range suites {
+			for _, root := range r.rootdirsOf(suite) {
+				found[root]++
+			}
+		}
+		for root, count := range found {
+			votes[root] = max(votes[root], count)
+		}
+	}
+	rank := func(a, b rootdir) int {
+		return cmp.Or(votes[b]-votes[a], a.prefix-b.prefix, distance(r.reportDir, a.dir)-distance(r.reportDir, b.dir))
+	}
+	roots := slices.SortedFunc(maps.Keys(votes), func(a, b rootdir) int { return cmp.Or(rank(a, b), cmp.Compare(a.dir, b.dir)) })
+	if len(roots) == 0 {
+		return []rootdir{{dir: r.home()}}
+	}
+	best := roots[0]
+	return slices.DeleteFunc(roots, func(root rootdir) bool { return rank(best, root) != 0 })
+}
+
+// home is the project that the report is in.
+func (r *Resolver) home() string {
+	if i := slices.IndexFunc(r.chain, r.project.looksLikeRoot); i >= 0 {
+		return r.chain[i]
+	}
+	return r.reportDir
+}
+
+// rootdirsOf lists every rootdir in the workspace under which a suite exists.
+func (r *Resolver) rootdirsOf(suite string) (roots []rootdir) {
+	if r.naming == result.PytestPath {
+		path, _, _ := strings.Cut(suite, "::")
+		parts, _ := segments(path)
+		for _, file := range r.project.Index(parts[len(parts)-1]) {
+			if shared, dir := sharedSuffix(file, parts); shared == len(parts) {
+				roots = append(roots, rootdir{dir: dir})
+			}
+		}
+	} else {
+		roots = r.dottedRootdirs(strings.Split(suite, "."))
+	}
+	// A report inside one project of a monorepo says nothing about the others.
+	if home := r.home(); !slices.Contains(r.project.Folders, home) {
+		roots = slices.DeleteFunc(roots, func(root rootdir) bool { return !disk.Within(home, root.dir) && !slices.Contains(r.chain, root.dir) })
+	}
+	return roots
+}
+
+func (r *Resolver) dottedRootdirs(parts []string) (roots []rootdir) {
+	for module, name := range parts {
+		for _, file := range r.project.Index(name + ".py") {
+			// Each folder that the dotted name also has is a possible start.
+			for dir, prefix := filepath.Dir(file), module; ; dir = filepath.Dir(dir) {
+				if root := (rootdir{dir, prefix}); (prefix == 0 || r.project.looksLikeRoot(dir)) && !slices.Contains(roots, root) {
+					roots = append(roots, root)
+				}
+				folder := strings.Split(filepath.Base(dir), ".")
+				if prefix < len(folder) || !slices.Equal(folder, parts[prefix-len(folder):prefix]) {
+					break
+				}
+				prefix -= len(folder)
+			}
+		}
+	}
+	return roots
+}
+
+// under finds a suite below one rootdir.
+func (r *Resolver) under(root rootdir, suite string) Target {
+	var target Target
+	if r.naming == result.PytestPath {
+		path, class, _ := strings.Cut(suite, "::")
+		parts, _ := segments(path)
+		target = Target{File: filepath.Join(root.dir, filepath.Join(parts...)), Class: class}
+		if slices.Contains(parts, "..") && !r.project.Holds(target.File) {
+			return Target{}
+		}
+	} else if parts := strings.Split(suite, "."); root.prefix < len(parts) && len(parts) <= maxDotted && !strings.ContainsAny(suite, `/\`) {
+		target = r.dotted(root.dir, parts[root.prefix:])
+	}
+	// A folder's collection error comes from its conftest.py.
+	if r.project.kind(target.File) == folder {
+		if target.File = filepath.Join(target.File, "conftest.py"); r.naming == result.Foreign {
+			return Target{}
+		}
+	}
+	if r.project.kind(target.File) != regular {
+		return Target{}
+	}
+	target.Python = true
+	return target
+}
+
+// maxDotted bounds the search through the ways to split a dotted name.
+const maxDotted = 32
+
+// dotted splits module from classes by what is on disk, as folders can hold dots.
+func (r *Resolver) dotted(dir string, parts []string) Target {
+	for end := 1; end <= len(parts); end++ {
+		name := strings.Join(parts[:end], ".")
+		if strings.Trim(name, ".") == "" {
+			continue
+		}
+		path := filepath.Join(dir, name)
+		if end < len(parts) && r.project.kind(path) == folder {
+			if target := r.dotted(path, parts[end:]); target.File != "" {
+				return target
+			}
+		}
+		if r.project.kind(path+".py") == regular {
+			return Target{File: path + ".py", Class: strings.Join(parts[end:], "::"), Certainty: Named}
+		}
+		if end == len(parts) && r.naming == result.PytestDotted && r.project.kind(path) != absent {
+			return Target{File: path, Certainty: Named} // a text doctest, or a folder
+		}
+	}
+	return Target{}
+}

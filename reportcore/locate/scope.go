@@ -1,0 +1,187 @@
+package locate
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pytest-report-lsp/reportcore/locate/pyoutline"
+	"pytest-report-lsp/reportcore/locate/source"
+)
+
+// maxHops bounds chains of imports, aliases and bases, which can be circular.
+const maxHops = 16
+
+// binding is a statement that gives a name its meaning.
+type binding struct {
+	file *source.File
+	node *pyoutline.Node
+}
+
+func (b binding) site() Site { return nodeSite(b.file, b.node) }
+
+// scope maps each name of a module or class to the statements that may be in
+// force when its body ends: the last sure one, and the conditional ones after it.
+type scope map[string][]*pyoutline.Node
+
+func newScope(nodes []*pyoutline.Node) scope {
+	names := make(scope, len(nodes))
+	for _, node := range nodes {
+		earlier := names[node.Name]
+		switch {
+		case node.Kind == pyoutline.Call:
+		case node.Kind == pyoutline.Assign && node.Value == "" && len(earlier) > 0:
+			// "test_x = wrap(test_x)" still runs the def.
+		case node.Conditional || node.Name == "*":
+			names[node.Name] = append(earlier, node)
+		default:
+			names[node.Name] = []*pyoutline.Node{node}
+		}
+	}
+	return names
+}
+
+// A Finder looks tests up in one state of the sources, and remembers what it
+// has worked out. It is not safe for concurrent use.
+type Finder struct {
+	lookup  source.Lookup
+	modules map[*source.File]scope
+	bodies  map[*pyoutline.Node]scope
+	classes map[*source.File][]*class
+	imports map[[2]string]*source.File
+	spans   map[*source.File][]span
+}
+
+// NewFinder returns a Finder on these sources.
+func NewFinder(lookup source.Lookup) *Finder {
+	return &Finder{
+		lookup: lookup, modules: map[*source.File]scope{}, bodies: map[*pyoutline.Node]scope{},
+		classes: map[*source.File][]*class{}, imports: map[[2]string]*source.File{}, spans: map[*source.File][]span{},
+	}
+}
+
+// File returns the current version of a file, or nil.
+func (f *Finder) File(path string) *source.File {
+	if path == "" {
+		return nil
+	}
+	return f.lookup(path)
+}
+
+func (f *Finder) module(file *source.File) scope {
+	names, known := f.modules[file]
+	if !known {
+		names = newScope(file.Outline().Nodes)
+		f.modules[file] = names
+	}
+	return names
+}
+
+func (f *Finder) body(node *pyoutline.Node) scope {
+	names, known := f.bodies[node]
+	if !known {
+		names = newScope(node.Children)
+		f.bodies[node] = names
+	}
+	return names
+}
+
+// resolve follows a dotted name in a module to the def, class or assignment behind it.
+func (f *Finder) resolve(file *source.File, dotted string, hops int) (binding, bool) {
+	if file == nil || hops > maxHops {
+		return binding{}, false
+	}
+	name, rest, _ := strings.Cut(dotted, ".")
+	for _, node := range slices.Backward(f.module(file)[name]) {
+		if found, ok := f.follow(binding{file, node}, rest, hops+1); ok {
+			return found, true
+		}
+	}
+	for _, star := range slices.Backward(f.module(file)["*"]) {
+		// Star imports branch, so they use up the allowance faster.
+		if found, ok := f.resolve(f.importModule(file, star.Module), dotted, hops+4); ok {
+			return found, true
+		}
+	}
+	return binding{}, false
+}
+
+// follow goes from a binding through imports and aliases, then down the attributes in rest.
+func (f *Finder) follow(from binding, rest string, hops int) (binding, bool) {
+	switch node := from.node; {
+	case node.Kind == pyoutline.Import:
+		module, attributes := node.Module, joinDotted(node.Value, rest)
+		for attributes != "" {
+			if found, ok := f.resolve(f.importModule(from.file, module), attributes, hops+1); ok {
+				return found, true
+			}
+			var submodule string
+			submodule, attributes, _ = strings.Cut(attributes, ".")
+			module = joinDotted(module, submodule)
+		}
+		return binding{}, false
+	case node.Kind == pyoutline.Assign && node.Value != "":
+		if found, ok := f.resolve(from.file, joinDotted(node.Value, rest), hops+1); ok {
+			return found, true
+		}
+	}
+	if rest == "" {
+		return from, true
+	}
+	name, rest, _ := strings.Cut(rest, ".")
+	if nodes := f.body(from.node)[name]; len(nodes) > 0 {
+		return f.follow(binding{from.file, nodes[len(nodes)-1]}, rest, hops+1)
+	}
+	return binding{}, false
+}
+
+func joinDotted(first, second string) string {
+	if first == "" || second == "" || strings.HasSuffix(first, ".") {
+		return first + second
+	}
+	return first + "." + second
+}
+
+// neverLocal are imported by most test files, and not worth looking for on disk.
+var neverLocal = []string{"abc", "collections", "dataclasses", "datetime", "decimal", "enum", "pathlib", "pytest", "typing", "unittest"}
+
+// importModule finds an imported module in the folders around the importer.
+func (f *Finder) importModule(from *source.File, module string) *source.File {
+	dir := filepath.Dir(from.Path)
+	key := [2]string{dir, module}
+	found, known := f.imports[key]
+	if !known {
+		found = f.searchModule(dir, module)
+		f.imports[key] = found
+	}
+	return found
+}
+
+func (f *Finder) searchModule(dir, module string) *source.File {
+	name := strings.TrimLeft(module, ".")
+	path := filepath.Join(strings.Split(name, ".")...)
+	in := func(dir string) *source.File {
+		if name != "" {
+			if file := f.lookup(filepath.Join(dir, path+".py")); file != nil {
+				return file
+			}
+		}
+		return f.lookup(filepath.Join(dir, path, "__init__.py"))
+	}
+	if dots := len(module) - len(name); dots > 0 {
+		return in(filepath.Join(dir, strings.Repeat("../", dots-1)))
+	}
+	if top, _, _ := strings.Cut(name, "."); slices.Contains(neverLocal, top) {
+		return nil
+	}
+	for range 8 {
+		if file := in(dir); file != nil {
+			return file
+		}
+		if file := in(filepath.Join(dir, "src")); file != nil {
+			return file
+		}
+		dir = filepath.Dir(dir)
+	}
+	return nil
+}

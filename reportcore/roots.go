@@ -1,0 +1,132 @@
+package reportcore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/tliron/commonlog"
+
+	"pytest-report-lsp/reportcore/discover"
+	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/roots"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// rootSet is what is known of the configured roots, by path.
+type rootSet struct {
+	files        map[string][]roots.File       // of those that are live or selected
+	explorations map[string]*roots.Exploration // nil for one that the store has not got
+	scanning     string
+}
+
+// findRootReports lists a folder's roots, and the reports of those that are on show.
+func (l *load) findRootReports(folder snapshot.Folder) (reports []wanted) {
+	for _, root := range roots.Plan(folder.Settings, folder.Path) {
+		// Roots in the user's settings come with every folder.
+		if slices.ContainsFunc(l.shownRoots, func(r snapshot.Root) bool { return r.Path == root.Path }) {
+			continue
+		}
+		shown := snapshot.Root{Root: root, Scanning: l.roots.scanning == root.Path}
+		if root.Live || root.Path == l.selected {
+			shown.Files = l.filesOf(root)
+			l.watched = append(l.watched, root.Path)
+		} else {
+			shown.Exploration = l.exploration(root)
+		}
+		l.shownRoots = append(l.shownRoots, shown)
+		for _, file := range shown.Files {
+			if file.Err != nil {
+				l.problems = append(l.problems, result.Line(file.Path+": "+file.Err.Error()))
+				continue
+			}
+			report := wanted{folder: folder, read: file.Read, Candidate: discover.Candidate{
+				Path: file.Path, Series: file.Path, Origin: "test root " + root.Label, Named: file.Claimed,
+			}}
+			if file.Claimed {
+				report.scope = file.PrePath.Label + "/" + file.Suite + "/" + file.Label
+			}
+			reports = append(reports, report)
+		}
+	}
+	return reports
+}
+
+// isExternal reports whether a file is under a root that is not on show.
+func (l *load) isExternal(path string) bool {
+	return slices.ContainsFunc(l.shownRoots, func(root snapshot.Root) bool {
+		return !root.Live && root.Path != l.selected && disk.Within(root.Path, path) &&
+			!slices.ContainsFunc(l.config.Folders, func(folder string) bool { return disk.Within(folder, path) })
+	})
+}
+
+func (l *load) filesOf(root roots.Root) []roots.File {
+	files, known := l.roots.files[root.Path]
+	if !known {
+		var err error
+		if files, err = root.Files(l.ctx); err == nil {
+			l.roots.files[root.Path] = files
+		} else if l.ctx.Err() == nil && !errors.Is(err, roots.ErrMissing) {
+			l.problems = append(l.problems, result.Line(root.Path+": "+err.Error()))
+		}
+	}
+	return files
+}
+
+func (w *Workspace) exploration(root roots.Root) *roots.Exploration {
+	exploration, known := w.roots.explorations[root.Path]
+	if !known {
+		exploration = roots.Load(w.explorationsDir(), root)
+		w.roots.explorations[root.Path] = exploration
+	}
+	return exploration
+}
+
+func (w *Workspace) explorationsDir() string { return filepath.Join(w.store.Dir(), "roots") }
+
+// Exploring says which roots outside the workspace to explore. Empty means all.
+type Exploring struct{ Root, Category string }
+
+// Progress is told how many of a root's files have been read.
+type Progress func(label string, done, total int)
+
+func (w *Workspace) toExplore(which Exploring) (chosen []roots.Root) {
+	for _, folder := range w.folders {
+		for _, root := range roots.Plan(folder.Settings, folder.Path) {
+			if !root.Live && !root.Missing && (which.Root == "" || which.Root == root.Path) &&
+				(which.Category == "" || which.Category == root.Category) &&
+				!slices.ContainsFunc(chosen, func(r roots.Root) bool { return r.Path == root.Path }) {
+				chosen = append(chosen, root)
+			}
+		}
+	}
+	return chosen
+}
+
+// Explore reads the roots outside the workspace, one at a time, for the next load to show.
+func (w *Workspace) Explore(ctx context.Context, which Exploring, progress Progress) error {
+	w.readSettings()
+	var failures error
+	for _, root := range w.toExplore(which) {
+		exploration, err := explore(ctx, root, w.exploration(root), w.explorationsDir(), progress)
+		if err == nil {
+			w.roots.explorations[root.Path] = exploration
+		}
+		failures = errors.Join(failures, err)
+	}
+	return failures
+}
+
+func explore(ctx context.Context, root roots.Root, previous *roots.Exploration, dir string, progress Progress) (*roots.Exploration, error) {
+	exploration, err := roots.Explore(ctx, root, previous, func(done, total int) { progress(root.Label, done, total) })
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", result.Line(root.Path), err)
+	}
+	if err := roots.Save(dir, exploration); err != nil {
+		commonlog.GetLogger("store").Warningf("%s: %s", root.Path, err)
+	}
+	return exploration, nil
+}
