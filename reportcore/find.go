@@ -60,7 +60,7 @@ func (l *load) findReports() {
 	}
 	for _, problem := range missing {
 		if !slices.ContainsFunc(l.active, func(t *tracked) bool { return t.run != nil && isAbout(problem, t.Path) }) {
-			l.problems = append(l.problems, problem)
+			l.problems, l.missing = append(l.problems, problem), true
 		}
 	}
 	l.problems = unique(l.problems)

@@ -202,6 +202,7 @@ type load struct {
 	active     []*tracked // in order of discovery
 	shownRoots []snapshot.Root
 	problems   []string
+	missing    bool
 	passed     []discover.Passed
 }
 
@@ -209,7 +210,7 @@ type load struct {
 func (l *load) snapshot(waiting map[*tracked]*history.History) *snapshot.Snapshot {
 	s := &snapshot.Snapshot{
 		Folders: l.folders, Roots: l.shownRoots, Selected: l.selected, Sources: l.sources,
-		Problems: slices.Clone(l.problems), Passed: l.passed, Partial: waiting != nil,
+		Problems: slices.Clone(l.problems), Missing: l.missing, Passed: l.passed, Partial: waiting != nil,
 	}
 	paths := make([]string, len(l.active))
 	for i, report := range l.active {

@@ -94,3 +94,20 @@ func (f *Finder) enclosing(file *source.File, line int) (span, bool) {
 	}
 	return span{}, false
 }
+
+// FunctionAt names the def that a line is in, leaving aside those inside other functions.
+func (f *Finder) FunctionAt(file *source.File, line int) string {
+	if !source.IsPython(file.Path) {
+		return ""
+	}
+	for nodes := file.Outline().Nodes; ; {
+		next, _ := slices.BinarySearchFunc(nodes, line+1, func(n *pyoutline.Node, line int) int { return n.FirstLine - line })
+		if next == 0 || nodes[next-1].LastLine < line {
+			return ""
+		}
+		if nodes[next-1].Kind == pyoutline.Function {
+			return nodes[next-1].Name
+		}
+		nodes = nodes[next-1].Children
+	}
+}

@@ -71,6 +71,7 @@ const (
 type Placement struct {
 	Kind       Kind
 	Doubt      Doubt
+	Class      string       // of the definition, when there is one
 	Sites      []Site       // to mark, the likeliest first; none for Nowhere
 	Candidates []Definition // every test that an Ambiguous one could be
 	Real       Site         // the def behind an inherited or imported test
@@ -131,7 +132,7 @@ func (f *Finder) onClass(file *source.File, class string, generated bool) Placem
 	site, opaque, found := f.classSite(file, class)
 	switch {
 	case found && (generated || opaque):
-		return Placement{Kind: Exact, Sites: []Site{site}}
+		return Placement{Kind: Exact, Class: class, Sites: []Site{site}}
 	case generated:
 		return onFirstLine(file, NoDef)
 	}
@@ -148,7 +149,7 @@ func (f *Finder) onDefinition(file *source.File, target Target, clues Clues, fun
 		placement.Sites = append(placement.Sites, definition.Sites...)
 	}
 	if len(chosen) == 1 {
-		placement.Real = chosen[0].Real
+		placement.Real, placement.Class = chosen[0].Real, chosen[0].Class
 		placement.Edited = f.edited(clues.Origin, file, function, chosen[0])
 	}
 	switch {

@@ -28,6 +28,7 @@ type Snapshot struct {
 	Summary Summary
 	// Problems are what the user should be told, a line each.
 	Problems []string
+	Missing  bool              // a configured path leads to no report
 	Passed   []discover.Passed // files that were looked at and are no reports
 	// Partial is set while history is still being read.
 	Partial bool

@@ -1,0 +1,67 @@
+package view
+
+import (
+	"slices"
+
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// minSharing is how many tests must fail at one line for it to be a Cause.
+const minSharing = 3
+
+// Cause is a line outside the tests themselves, such as in a fixture, at which several fail.
+type Cause struct {
+	Anchor locate.Anchor
+	Tests  []*snapshot.Test
+}
+
+// Causes lists the shared causes of the current run's failures, the widest first.
+func (v *View) Causes() (causes []*Cause) {
+	byLine := map[locate.Anchor]*Cause{}
+	// Anchors are lines of the files as they were at loading, so the tests are placed in those.
+	var origins []locate.Anchor
+	for _, test := range v.Notable {
+		if test.Presence == snapshot.InRun && test.Status.Failing() && test.Target.Clues != nil && len(test.Target.Clues.Frames) > 0 {
+			frames := test.Target.Clues.Frames
+			last := frames[len(frames)-1]
+			if byLine[last] == nil {
+				byLine[last], origins = &Cause{Anchor: last}, append(origins, last)
+			}
+			byLine[last].Tests = append(byLine[last].Tests, test)
+		}
+	}
+	for _, anchor := range origins {
+		cause := byLine[anchor]
+		if len(cause.Tests) < minSharing {
+			continue
+		}
+		finder := locate.NewFinder(func(path string) *source.File {
+			if path == anchor.Origin.Path {
+				return anchor.Origin
+			}
+			return v.Sources.Get(path)
+		})
+		cause.Tests = slices.DeleteFunc(cause.Tests, func(test *snapshot.Test) bool {
+			return finder.Place(test.Target, test.Name).Covers(anchor.Origin.Path, anchor.Line)
+		})
+		if len(cause.Tests) >= minSharing {
+			causes = append(causes, cause)
+		}
+	}
+	slices.SortStableFunc(causes, func(a, b *Cause) int { return len(b.Tests) - len(a.Tests) })
+	return causes
+}
+
+// CauseSite is where a cause is now. It is not ok once that line has been edited.
+func (v *View) CauseSite(cause *Cause) (locate.Site, bool) { return v.finder.Follow(cause.Anchor) }
+
+// CauseMessage is "37 tests fail here", with the error if they share it.
+func (v *View) CauseMessage(cause *Cause) string {
+	message, first := Count(len(cause.Tests), "test")+" fail here", cause.Tests[0]
+	if first.Report.ShowErrorSnippets && !slices.ContainsFunc(cause.Tests, func(t *snapshot.Test) bool { return v.gist(t) != v.gist(first) }) {
+		message += ": " + v.Snippet(first)
+	}
+	return message
+}

@@ -1,0 +1,151 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// maxLensLines is how many tests of one file get lenses.
+const maxLensLines = 1000
+
+// Command is something that the user can ask for.
+type Command string
+
+// The commands. Their ids are a public interface.
+const (
+	CopyError        Command = "pytestReport.copyError"
+	CopyPlainError   Command = "pytestReport.copyPlainError"
+	CopyMarkdown     Command = "pytestReport.copyMarkdown"
+	CopyRerunCommand Command = "pytestReport.copyRerunCommand"
+	OpenReport       Command = "pytestReport.openReport"
+	OpenDetails      Command = "pytestReport.openDetails"
+	ShowSummary      Command = "pytestReport.showSummary"
+	JumpToTest       Command = "pytestReport.jumpToTest"
+	SelectReport     Command = "pytestReport.selectReport"
+	Forget           Command = "pytestReport.forget"
+	Refresh          Command = "pytestReport.refresh"
+)
+
+// Offer is a command under a title, as a lens or a code action.
+type Offer struct {
+	Site    locate.Site // of a lens
+	Title   string
+	Command Command
+	Test    string // an ID, or empty
+	History bool   // for Forget
+}
+
+// Lenses returns a file's code lenses.
+func (v *View) Lenses(path string) (lenses []Offer) {
+	notable := v.files().tests[path]
+	if file := v.finder.File(path); file != nil && countFailing(notable) > 0 {
+		var counts result.Counts
+		carried := 0
+		for _, test := range v.TestsIn(path) {
+			if test.Presence == snapshot.InRun {
+				counts.Add(test.Status, 0)
+			} else if test.Presence == snapshot.Carried {
+				carried++
+			}
+		}
+		lenses = append(lenses, Offer{Site: locate.LineSite(file, 0), Title: Tally(counts, carried), Command: ShowSummary})
+	}
+	spots := v.spots(notable)
+	for _, spot := range spots[:min(len(spots), maxLensLines)] {
+		first := slices.MaxFunc(spot.tests, func(a, b Placed) int { return urgency(a.Test) - urgency(b.Test) })
+		lens := Offer{Site: spot.site, Command: OpenDetails, Test: first.ID()}
+		switch {
+		case first.Status.Failing():
+			lens.Title = v.failureTitle(first.Test, spot.tests)
+			lenses = append(lenses, lens)
+			if !first.Report.Fallback() {
+				lenses = append(lenses,
+					Offer{Site: spot.site, Title: "Copy error", Command: CopyError, Test: lens.Test},
+					Offer{Site: spot.site, Title: "Open report", Command: OpenReport, Test: lens.Test})
+			}
+		case first.Verdict == history.Flaky || first.Verdict == history.Fixed:
+			lens.Title = join(Dot, Badge(first.Test), Ticks(Trend(first.Test)), parameterID(first.Name))
+			lenses = append(lenses, lens)
+		}
+	}
+	return lenses
+}
+
+func (v *View) failureTitle(first *snapshot.Test, all []Placed) string {
+	status := "✗ " + first.Status.String()
+	if first.Presence == snapshot.Carried {
+		status = "✗ not in the last run, " + first.Status.String()
+	}
+	failing := 0
+	for _, test := range all {
+		if test.Status.Failing() {
+			failing++
+		}
+	}
+	if failing > 1 {
+		status += fmt.Sprintf(" (%d cases)", failing)
+	}
+	age := v.Ago(first.When())
+	if first.Report.Fallback() {
+		age = ""
+	}
+	return join(Dot, status, Badge(first), Ticks(Trend(first)), Duration(first.Duration), age)
+}
+
+// parameterID is "[eur]", or empty. VS Code draws "$(name)" in a lens as an icon.
+func parameterID(name string) string {
+	return strings.ReplaceAll(Cut(Name(name[len(result.Function(name)):]), 40), "$(", "$ (")
+}
+
+// Actions offers every command that applies to the tests under the cursor.
+func (v *View) Actions(tests []Placed) (offers []Offer) {
+	if len(tests) == 0 {
+		return nil
+	}
+	first := tests[0]
+	offer := func(title string, command Command, test Placed) {
+		if len(tests) > 1 && command != OpenReport && command != OpenDetails && command != ShowSummary && command != SelectReport && command != Refresh {
+			title += ": " + Cut(Name(test.Name), 60)
+		}
+		offers = append(offers, Offer{Title: title, Command: command, Test: test.ID()})
+	}
+	if first.Status.Failing() && !first.Report.Fallback() {
+		offer("Copy error", CopyError, first)
+		offer("Copy error without colours", CopyPlainError, first)
+	}
+	offer("Copy as Markdown", CopyMarkdown, first)
+	if first.Report.Pytest || first.Target.Python {
+		offer("Copy rerun command", CopyRerunCommand, first)
+	}
+	offer("Open report", OpenReport, first)
+	offer("Open detailed report", OpenDetails, first)
+	offer("Show test summary", ShowSummary, first)
+	for _, other := range tests[1:min(len(tests), maxPerDef)] {
+		if other.Status.Failing() && !other.Report.Fallback() {
+			offer("Copy error", CopyError, other)
+		}
+	}
+	if len(first.Candidates) > 1 || first.Real.File != nil {
+		offer("Go to the test's definition", JumpToTest, first)
+	}
+	for _, test := range tests[:min(len(tests), maxPerDef)] {
+		if test.Presence == snapshot.Carried {
+			offer("Forget this carried failure", Forget, test)
+		}
+	}
+	if first.Verdict != history.NoVerdict {
+		offer("Forget this test's history", Forget, first)
+		offers[len(offers)-1].History = true
+	}
+	if len(v.Choices()) > 1 {
+		offer("Select report", SelectReport, first)
+	}
+	offer("Refresh test reports", Refresh, first)
+	return offers
+}

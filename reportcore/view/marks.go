@@ -1,0 +1,253 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// How many marks there may be, so that an editor stays usable when everything fails.
+const (
+	maxPerDef      = 10
+	MaxPerFile     = 200
+	MaxPerOpenFile = 5000
+	MaxInAll       = 5000
+	maxLinks       = 20
+	maxListed      = 20 // of the tests whose file was not found
+)
+
+// Severity is how loud a Mark is.
+type Severity uint8
+
+// The severities.
+const (
+	Error Severity = iota + 1
+	Warning
+	Hint
+)
+
+// Mark is a diagnostic.
+type Mark struct {
+	Site     locate.Site
+	Severity Severity
+	Message  string
+	Links    []Link
+}
+
+// Link is a place that a Mark refers to.
+type Link struct {
+	Site    locate.Site
+	Message string
+}
+
+// MarkOptions say how much a file gets.
+type MarkOptions struct {
+	Limit int // beyond it, one mark counts the remaining failures
+	Open  bool
+	// FlakyHints marks flaky tests that pass now, for an editor that has no lenses.
+	FlakyHints bool
+}
+
+// Marks returns a file's diagnostics.
+func (v *View) Marks(path string, options MarkOptions) []Mark {
+	x := v.files()
+	var marks, hints []Mark
+	for _, cause := range x.causes[path] {
+		if site, found := v.CauseSite(cause); found {
+			marks = append(marks, Mark{site, Error, v.CauseMessage(cause), v.testLinks(cause.Tests)})
+		}
+	}
+	tests, leftOut := x.tests[path], 0
+	if options.Limit <= 0 {
+		tests, leftOut = nil, countFailing(tests)
+	}
+	for _, spot := range v.spots(tests) {
+		failing := slices.DeleteFunc(slices.Clone(spot.tests), func(t Placed) bool { return !t.Status.Failing() })
+		if len(marks) >= options.Limit {
+			leftOut += len(failing)
+			continue
+		}
+		onDef, omitted := v.failureMarks(spot.site, failing, options.Limit-len(marks))
+		marks, leftOut = append(marks, onDef...), leftOut+omitted
+		hints = v.appendLineHints(hints, path, failing)
+		if options.FlakyHints && len(failing) == 0 {
+			hints = v.appendFlakyHint(hints, spot)
+		}
+	}
+	marks = append(marks, hints[:min(len(hints), max(options.Limit-len(marks), 0))]...)
+	if file := v.finder.File(path); leftOut > 0 && file != nil {
+		advice := "open the file to see them"
+		if options.Open {
+			advice = "the summary lists them"
+		}
+		marks = append(marks, Mark{Site: locate.LineSite(file, 0), Severity: Error, Message: Count(leftOut, "more failing test") + " in this file; " + advice})
+	}
+	if unplaced := x.unplaced[path]; len(unplaced) > 0 {
+		marks = append(marks, v.unplacedMark(path, unplaced))
+	}
+	for _, mark := range marks {
+		for _, link := range mark.Links {
+			v.noteLink(path, link.Site.File.Path)
+		}
+	}
+	return marks
+}
+
+func countFailing(tests []*snapshot.Test) (n int) {
+	for _, test := range tests {
+		if test.Status.Failing() {
+			n++
+		}
+	}
+	return n
+}
+
+// SeverityOf is Error for a failure of the last run, and Warning for an older one.
+func SeverityOf(test *snapshot.Test) Severity {
+	switch {
+	case !test.Status.Failing():
+		return Hint
+	case test.Presence != snapshot.InRun || test.Report.Fallback():
+		return Warning
+	}
+	return Error
+}
+
+// failureMarks gives one mark to the cases that have the same error and verdict.
+func (v *View) failureMarks(site locate.Site, failing []Placed, room int) (marks []Mark, omitted int) {
+	type likeness struct {
+		gist, notes string
+		verdict     history.Verdict
+		severity    Severity
+	}
+	type group struct {
+		first Placed
+		tests []*snapshot.Test
+		notes []string
+	}
+	var groups []*group
+	byLikeness := map[likeness]*group{}
+	slices.SortStableFunc(failing, func(a, b Placed) int { return urgency(b.Test) - urgency(a.Test) })
+	for _, test := range failing {
+		notes := v.Notes(test.Test, test.Placement)
+		key := likeness{v.gist(test.Test), strings.Join(notes, ";"), test.Verdict, SeverityOf(test.Test)}
+		if byLikeness[key] == nil {
+			byLikeness[key] = &group{first: test, notes: notes}
+			groups = append(groups, byLikeness[key])
+		}
+		byLikeness[key].tests = append(byLikeness[key].tests, test.Test)
+	}
+	shown := len(groups)
+	if shown > maxPerDef {
+		shown = maxPerDef - 1
+	}
+	shown = min(shown, room)
+	for _, g := range groups[:shown] {
+		marks = append(marks, Mark{site, SeverityOf(g.first.Test), v.message(g.tests, g.notes), v.links(site, g.first)})
+	}
+	for _, g := range groups[shown:] {
+		omitted += len(g.tests)
+	}
+	if omitted > 0 && shown < room {
+		message := Count(omitted, "more failing case") + " here; hover or open the summary to see them"
+		return append(marks, Mark{Site: site, Severity: SeverityOf(groups[shown].first.Test), Message: message}), 0
+	}
+	return marks, omitted
+}
+
+func (v *View) links(at locate.Site, test Placed) (links []Link) {
+	if test.Real.File != nil {
+		links = append(links, Link{test.Real, "defined here"})
+	}
+	for _, candidate := range test.Candidates {
+		for _, site := range candidate.Sites {
+			links = append(links, Link{site, "candidate: " + Name(join("::", candidate.Class, test.Name))})
+		}
+	}
+	if test.Target.Clues == nil {
+		return links
+	}
+	for _, rival := range test.Target.Clues.Rivals {
+		other := test.Target
+		other.File, other.Clues = rival, nil
+		for _, site := range v.finder.Place(other, test.Name).Sites {
+			links = append(links, Link{site, "candidate in another file"})
+		}
+	}
+	frames := test.Target.Clues.Frames
+	for i, anchor := range frames[max(0, len(frames)-maxLinks):] {
+		if site, found := v.finder.Follow(anchor); found && site != at {
+			message := "called from here"
+			if i == min(len(frames), maxLinks)-1 {
+				message = "failed here"
+			}
+			links = append(links, Link{site, message})
+		}
+	}
+	return links
+}
+
+func (v *View) testLinks(tests []*snapshot.Test) (links []Link) {
+	for _, test := range tests[:min(len(tests), maxLinks)] {
+		if sites := v.Place(test).Sites; len(sites) > 0 {
+			links = append(links, Link{sites[0], Cut(Name(test.Name), maxName)})
+		}
+	}
+	return links
+}
+
+// FailingLine is the line inside a test at which it failed, for as long as its text is unchanged.
+func (v *View) FailingLine(test Placed) (locate.Site, bool) {
+	if test.Target.Clues == nil || test.Target.Clues.At != nil {
+		return locate.Site{}, false
+	}
+	for _, anchor := range slices.Backward(test.Target.Clues.Frames) {
+		if site, found := v.finder.Follow(anchor); found && test.Covers(site.File.Path, site.Line) {
+			return site, true
+		}
+	}
+	return locate.Site{}, false
+}
+
+func (v *View) appendLineHints(hints []Mark, path string, failing []Placed) []Mark {
+	for _, test := range failing[:min(len(failing), maxPerDef)] {
+		site, found := v.FailingLine(test)
+		onDef := slices.ContainsFunc(test.Sites, func(s locate.Site) bool { return site.Line <= s.Line })
+		if !found || site.File.Path != path || onDef && test.Real.File == nil || slices.ContainsFunc(hints, func(m Mark) bool { return m.Site == site }) {
+			continue
+		}
+		message := "failed here"
+		if test.Report.ShowErrorSnippets {
+			message += ": " + v.Snippet(test.Test)
+		}
+		hints = append(hints, Mark{Site: site, Severity: Hint, Message: message})
+	}
+	return hints
+}
+
+func (v *View) appendFlakyHint(hints []Mark, spot spot) []Mark {
+	if i := slices.IndexFunc(spot.tests, func(t Placed) bool { return t.Verdict == history.Flaky }); i >= 0 {
+		hints = append(hints, Mark{Site: spot.site, Severity: Hint, Message: v.Message(spot.tests[i].Test, spot.tests[i].Placement)})
+	}
+	return hints
+}
+
+// unplacedMark goes on the report itself, so that no failure is lost.
+func (v *View) unplacedMark(report string, tests []*snapshot.Test) Mark {
+	var names []string
+	for _, test := range tests[:min(len(tests), maxListed)] {
+		names = append(names, Cut(FullName(test), maxName))
+	}
+	message := Count(len(tests), "failing test") + " whose file was not found in the workspace: " + strings.Join(names, ", ")
+	if len(tests) > maxListed {
+		message += fmt.Sprintf(" and %d more", len(tests)-maxListed)
+	} else if len(tests) == 1 && tests[0].Report.ShowErrorSnippets {
+		message += ": " + v.Snippet(tests[0])
+	}
+	return Mark{Site: locate.Site{File: source.New(report, "")}, Severity: SeverityOf(tests[0]), Message: message}
+}

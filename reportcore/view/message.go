@@ -1,0 +1,108 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// Message is a test's line in an editor or a terminal: badge, name, error, and any doubts.
+func (v *View) Message(test *snapshot.Test, placement locate.Placement) string {
+	return v.message([]*snapshot.Test{test}, v.Notes(test, placement))
+}
+
+// message words cases of one def that have the same error, verdict and notes.
+func (v *View) message(tests []*snapshot.Test, notes []string) string {
+	const named = 3
+	first := tests[0]
+	var names []string
+	for _, test := range tests[:min(len(tests), named)] {
+		names = append(names, Cut(Name(test.Name), maxName))
+	}
+	line := strings.Join(names, ", ")
+	if len(tests) > named {
+		line += fmt.Sprintf(" and %d more", len(tests)-named)
+	}
+
+	badge := Badge(first)
+	if slices.ContainsFunc(tests[1:], func(test *snapshot.Test) bool { return Badge(test) != badge }) {
+		badge = string(first.Verdict)
+	}
+	if badge != "" {
+		line = "[" + badge + "] " + line
+	}
+	switch {
+	case first.Report.Fallback():
+		line += ": failed when pytest last ran it"
+	case first.Status.Failing() && first.Report.ShowErrorSnippets:
+		line += ": " + v.Snippet(first)
+	default:
+		line += ": " + first.Status.String()
+	}
+	if len(notes) > 0 {
+		line += " (" + strings.Join(notes, "; ") + ")"
+	}
+	return line
+}
+
+// Notes say how far a result and its place can be trusted.
+func (v *View) Notes(test *snapshot.Test, placement locate.Placement) (notes []string) {
+	add := func(when bool, note string) {
+		if when && note != "" {
+			notes = append(notes, note)
+		}
+	}
+	switch {
+	case test.Report.Fallback():
+		add(true, "run pytest with --junitxml=junit.xml to see the error here")
+	case test.Presence == snapshot.Carried:
+		add(true, "not in the last run; failed "+v.Ago(test.When()))
+	case test.Presence == snapshot.Absent:
+		add(true, "not in the last run")
+	case v.Now.Sub(test.When()) > 24*time.Hour:
+		add(true, "ran "+v.Ago(test.When()))
+	}
+	if test.Merged != nil && test.Merged.PassedIn != nil {
+		add(true, "failed in "+Name(test.Report.Label)+", passed in "+Name(test.Merged.PassedIn.Label))
+	}
+	add(test.Report.Problem != "", "last good result: the report cannot be read now")
+	add(placement.Edited, "edited since this run")
+	add(true, v.doubt(test, placement))
+	return notes
+}
+
+func (v *View) doubt(test *snapshot.Test, placement locate.Placement) string {
+	switch placement.Doubt {
+	case locate.SameName:
+		doubt := "ambiguous: the report does not say which test of this name it was"
+		if len(placement.Sites) < len(placement.Candidates) {
+			doubt += "; run order suggests this one"
+		}
+		return doubt
+	case locate.Conditional:
+		return "ambiguous: more than one line may define this test"
+	case locate.Resemblance:
+		return "ambiguous: it looks generated from this def"
+	case locate.SamePath:
+		return "ambiguous: " + Name(v.Relative(test.Target.Clues.Rivals[0])) + " fits the report too"
+	case locate.Renamed:
+		return "not found in this file; it may have been renamed since the run"
+	case locate.NoDef:
+		if test.Target.Clues != nil && test.Target.Clues.Generated {
+			return "it has no def of its own in this file"
+		}
+		return "its line is not in the report"
+	case locate.NoDoubt, locate.LineGone:
+	}
+	if placement.Kind == locate.Nowhere && test.Status.Failing() {
+		return "its file was not found in the workspace"
+	}
+	return ""
+}
+
+// FullName is the test's name with its suite, as the report has them.
+func FullName(test *snapshot.Test) string { return Name(join("::", test.Suite, test.Name)) }

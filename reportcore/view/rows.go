@@ -1,0 +1,110 @@
+package view
+
+import (
+	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// Row is one test, placed and worded. Its JSON form is a public interface.
+type Row struct {
+	Suite      string          `json:"suite"`
+	Class      string          `json:"class"` // empty when there is none, or it is not known
+	Name       string          `json:"name"`
+	Status     string          `json:"status"`
+	File       string          `json:"file"`   // from the workspace folder; empty when not found
+	Line       int             `json:"line"`   // 1-based
+	Column     int             `json:"column"` // 1-based, in bytes
+	Placement  locate.Kind     `json:"placement"`
+	Candidates []int           `json:"candidates,omitempty"` // lines that an ambiguous test could be on
+	Verdict    history.Verdict `json:"verdict"`
+	Badge      string          `json:"badge"`
+	PassRate   float64         `json:"passRate"`
+	Trend      string          `json:"trend"`
+	Retries    int             `json:"retries"`
+	Carried    bool            `json:"carried"`
+	InRun      bool            `json:"inRun"`
+	Seconds    float64         `json:"duration"`
+	Owners     []string        `json:"owners,omitempty"`
+	Severity   string          `json:"severity,omitempty"`
+	Report     string          `json:"report"`
+	Notes      []string        `json:"notes,omitempty"`
+	Snippet    string          `json:"snippet"`
+	Message    string          `json:"message"` // without colours
+
+	Path string `json:"-"` // absolute: the test's file, or its report when that was not found
+}
+
+// Row places and words a test.
+func (v *View) Row(test *snapshot.Test) Row {
+	placement, more := v.Place(test), test.More()
+	row := Row{
+		Suite: test.Suite, Name: test.Name, Status: test.Status.String(), Placement: placement.Kind,
+		Verdict: test.Verdict, Badge: Badge(test), Trend: Trend(test), Retries: int(test.Retries),
+		Carried: test.Presence == snapshot.Carried, InRun: test.Presence == snapshot.InRun,
+		Seconds: test.Duration.Seconds(), Owners: more.Owners, Severity: more.Severity,
+		Report: v.Relative(test.Report.Path), Notes: v.Notes(test, placement), Path: test.Report.Path,
+	}
+	if test.Message != "" || test.Status.Failing() {
+		row.Snippet, row.Message = v.Snippet(test), PlainMessage(test.Message)
+	}
+	row.PassRate, _ = test.Reading().PassRate()
+	if placement.Kind == locate.Exact {
+		row.Class = placement.Class
+	} else if test.Target.Certainty == locate.Named {
+		row.Class = test.Target.Class
+	}
+	if len(placement.Sites) > 0 {
+		site := placement.Sites[0]
+		row.Path, row.File, row.Line, row.Column = site.File.Path, v.Relative(site.File.Path), site.Line+1, site.Start+1
+	}
+	for _, candidate := range placement.Candidates {
+		for _, site := range candidate.Sites {
+			row.Candidates = append(row.Candidates, site.Line+1)
+		}
+	}
+	return row
+}
+
+// Sections are the tests that a summary lists, each in report order.
+type Sections struct {
+	Failing [][]*snapshot.Test // by suite
+	Carried []*snapshot.Test
+	Flaky   []*snapshot.Test // failing now or not
+	Fixed   []*snapshot.Test
+}
+
+// Sections sorts the notable tests.
+func (v *View) Sections() (sections Sections) {
+	suites := map[string]int{}
+	for _, test := range v.Notable {
+		switch {
+		case test.Presence == snapshot.Carried:
+			sections.Carried = append(sections.Carried, test)
+		case test.Status.Failing():
+			i, known := suites[v.SuiteLabel(test)]
+			if !known {
+				i, suites[v.SuiteLabel(test)] = len(suites), len(suites)
+				sections.Failing = append(sections.Failing, nil)
+			}
+			sections.Failing[i] = append(sections.Failing[i], test)
+		case test.Verdict == history.Fixed:
+			sections.Fixed = append(sections.Fixed, test)
+		}
+		if test.Verdict == history.Flaky {
+			sections.Flaky = append(sections.Flaky, test)
+		}
+	}
+	return sections
+}
+
+// SuiteLabel is a test's file or, failing that, its suite or its report.
+func (v *View) SuiteLabel(test *snapshot.Test) string {
+	switch {
+	case test.Target.File != "" && (test.Target.Python || test.Suite == ""):
+		return Name(v.Relative(test.Target.File))
+	case test.Suite != "":
+		return Name(test.Suite)
+	}
+	return Name(test.Report.Label)
+}

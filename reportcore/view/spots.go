@@ -1,0 +1,101 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// Placed is a test and where it is now.
+type Placed struct {
+	*snapshot.Test
+	locate.Placement
+}
+
+// spot is the tests that show on one line: usually the cases of one def.
+type spot struct {
+	site  locate.Site
+	tests []Placed
+}
+
+// spots places tests, and groups them by line, from the top of the file.
+func (v *View) spots(tests []*snapshot.Test) (spots []spot) {
+	byLine := map[[2]int]int{}
+	for _, test := range tests {
+		placed := Placed{test, v.Place(test)}
+		// Only a failure is worth showing where its test is not.
+		if !test.Status.Failing() && !placed.Defined() {
+			continue
+		}
+		for _, site := range placed.Sites {
+			key := [2]int{site.Line, site.Start}
+			i, known := byLine[key]
+			if !known {
+				i, byLine[key], spots = len(spots), len(spots), append(spots, spot{site: site})
+			}
+			spots[i].tests = append(spots[i].tests, placed)
+		}
+	}
+	slices.SortStableFunc(spots, func(a, b spot) int { return a.site.Line - b.site.Line })
+	return spots
+}
+
+// OnLine lists the tests whose def is on a line, the failing ones first.
+func (v *View) OnLine(path string, line int) []Placed {
+	return v.testsAt(path, line, func(site locate.Site) bool { return site.Line == line })
+}
+
+// Around lists the tests under the cursor: on its line, or with it in their body.
+func (v *View) Around(path string, line int) []Placed {
+	if tests := v.OnLine(path, line); len(tests) > 0 {
+		return tests
+	}
+	return v.testsAt(path, line, func(site locate.Site) bool { return site.Covers(path, line) && !isClass(site) })
+}
+
+// isClass recognises the line that collects inherited tests, whose body is other tests.
+func isClass(site locate.Site) bool {
+	return strings.HasPrefix(strings.TrimSpace(site.File.Line(site.Line)), "class ")
+}
+
+func (v *View) testsAt(path string, line int, matches func(locate.Site) bool) (found []Placed) {
+	file := v.finder.File(path)
+	if file == nil {
+		return nil
+	}
+	// Placing every test of a huge file would be felt, so passing ones are picked by name.
+	function := v.finder.FunctionAt(file, line)
+	for _, test := range v.TestsIn(path) {
+		if test.Target.Clues == nil && (function == "" || !strings.HasPrefix(test.Name, function) || result.Function(test.Name) != function) {
+			continue
+		}
+		placed := Placed{test, v.Place(test)}
+		if slices.ContainsFunc(placed.Sites, matches) && (test.Status.Failing() || placed.Defined()) {
+			found = append(found, placed)
+		}
+	}
+	if len(found) == 0 {
+		for _, test := range v.files().unplaced[path] {
+			if line == 0 {
+				found = append(found, Placed{test, v.Place(test)})
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b Placed) int { return urgency(b.Test) - urgency(a.Test) })
+	return found
+}
+
+func urgency(test *snapshot.Test) int {
+	switch {
+	case test.Status.Failing() && test.Presence == snapshot.InRun:
+		return 3
+	case test.Status.Failing():
+		return 2
+	case test.Verdict != "":
+		return 1
+	}
+	return 0
+}

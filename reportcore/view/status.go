@@ -1,0 +1,168 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// State is the one word for a snapshot.
+type State string
+
+// The states.
+const (
+	Loading    State = "loading"
+	NoReport   State = "no-report"
+	Unreadable State = "error"
+	Empty      State = "empty"
+	AllPassed  State = "all-passed"
+	Results    State = "results"
+)
+
+// HowToReport tells a new user what to do.
+const HowToReport = "No test report was found. Run pytest with --junitxml=junit.xml, or with pytest-html-reporter's --html-report=report."
+
+// State says what there is to show.
+func (v *View) State() State {
+	switch {
+	case v.Partial:
+		return Loading
+	case len(v.Shown()) == 0 && (len(v.Reports) > 0 || v.Missing):
+		return Unreadable
+	case len(v.Shown()) == 0:
+		return NoReport
+	case v.Summary.Failing()+v.Summary.Carried > 0:
+		return Results
+	case v.Summary.Total == 0:
+		return Empty
+	}
+	return AllPassed
+}
+
+// Status is what a status bar shows. Its JSON form is a public interface.
+type Status struct {
+	State     State            `json:"state"`
+	Summary   snapshot.Summary `json:"summary"`
+	Text      string           `json:"text"`
+	Tooltip   string           `json:"tooltip"`
+	Reports   []Choice         `json:"reports"`
+	Exploring string           `json:"exploring"`
+}
+
+// Choice is something that the view can be narrowed to.
+type Choice struct {
+	Path     string `json:"path"`
+	Label    string `json:"label"`
+	Format   string `json:"format"` // "root" for a root
+	HTML     string `json:"html"`
+	Selected bool   `json:"selected"`
+}
+
+// Choices lists the reports, then the roots outside the workspace.
+func (v *View) Choices() []Choice {
+	choices := []Choice{}
+	for _, report := range v.Reports {
+		choices = append(choices, Choice{report.Path, Name(report.Label), report.Format, report.HTML, report.Path == v.Selected})
+	}
+	for _, root := range v.Roots {
+		if !root.Live && !root.Missing {
+			choices = append(choices, Choice{Path: root.Path, Label: Name(root.Label), Format: "root", Selected: root.Path == v.Selected})
+		}
+	}
+	return choices
+}
+
+// Status sums the snapshot up.
+func (v *View) Status() Status {
+	summary := v.Summary
+	status := Status{State: v.State(), Summary: summary, Reports: v.Choices()}
+	if i := slices.IndexFunc(v.Roots, func(root snapshot.Root) bool { return root.Scanning }); i >= 0 {
+		status.Exploring = Name(v.Roots[i].Label)
+	}
+	tooltip := []string{v.Headline()}
+	switch {
+	case summary.Failing() > 0:
+		status.Text = fmt.Sprintf("%d failing", summary.Failing())
+	case summary.Total > 0:
+		status.Text = fmt.Sprintf("%d passing", summary.Passing())
+	case status.State == Loading:
+		status.Text, tooltip = "loading", []string{"Reading test reports"}
+	case status.State == NoReport:
+		status.Text, tooltip = "no report", []string{HowToReport}
+	case status.State == Unreadable:
+		status.Text, tooltip = "report unreadable", nil
+	default:
+		status.Text = "no tests"
+	}
+	if summary.Carried > 0 {
+		status.Text += fmt.Sprintf(", %d carried", summary.Carried)
+	}
+	const listed = 10
+	shown := v.Shown()
+	for _, report := range shown[:min(len(shown), listed)] {
+		tooltip = append(tooltip, Name(report.Label)+": "+v.ReportFacts(report))
+	}
+	if len(shown) > listed {
+		tooltip = append(tooltip, "and "+Count(len(shown)-listed, "more report"))
+	}
+	status.Tooltip = strings.Join(append(tooltip, v.Problems...), "\n")
+	return status
+}
+
+// Headline is the counts, the pass rate and the summed duration.
+func (v *View) Headline() string {
+	summary, rate := v.Summary, ""
+	if passing, decided := summary.PassRate(); decided && !v.isFallback() {
+		rate = Percent(passing) + " pass rate"
+	}
+	total := ""
+	if summary.Total > 0 {
+		total = Count(summary.Total, "test")
+	}
+	return join(Dot, Tally(summary.Counts, summary.Carried), total, rate, Duration(summary.Duration))
+}
+
+// isFallback is true when only failures are known, so that a pass rate would mislead.
+func (v *View) isFallback() bool { return len(v.Reports) > 0 && v.Reports[0].Fallback() }
+
+// ReportFacts is when a report ran and how much history it has. It holds no report text.
+func (v *View) ReportFacts(report *snapshot.Report) string {
+	if report.Fallback() {
+		return "pytest's own list of failed tests, which has no error text"
+	}
+	when := Date(report.Start) + " (" + v.Ago(report.Start) + ")"
+	if !report.Dated {
+		when = "written " + when
+	}
+	var builds, omitted, unreadable, coverage, stale string
+	if report.Builds > 1 {
+		builds = Count(report.Builds, "build") + " tracked"
+	}
+	if report.Omitted > 0 {
+		omitted = fmt.Sprintf("%d older omitted", report.Omitted)
+	}
+	if len(report.Unreadable) > 0 {
+		unreadable = Count(len(report.Unreadable), "archive") + " unreadable"
+	}
+	if report.Coverage != nil {
+		coverage = fmt.Sprintf("%.4g%% coverage", *report.Coverage)
+	}
+	if report.Problem != "" {
+		stale = "last good results"
+	}
+	return join(Dot, when, builds, omitted, unreadable, coverage, stale)
+}
+
+// FailuresPerBuild is "2 1 0 3", oldest first, or empty with one build.
+func FailuresPerBuild(report *snapshot.Report) string {
+	if report.Builds < 2 {
+		return ""
+	}
+	var counts []string
+	for _, build := range report.Window() {
+		counts = append(counts, fmt.Sprint(build.Failing))
+	}
+	return strings.Join(counts, " ")
+}

@@ -1,0 +1,88 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// SummaryMarkdown is the summary as a document, with path:line for each
+// failure. With all, it lists the other tests too.
+func (v *View) SummaryMarkdown(all bool) string {
+	var out strings.Builder
+	out.WriteString("# Test summary\n\n")
+	if v.State() == NoReport {
+		out.WriteString("No test report was found. Run pytest with `--junitxml=junit.xml`, or with pytest-html-reporter's `--html-report=report`.\n")
+		return out.String()
+	}
+	out.WriteString(v.Headline() + "\n\n")
+	for _, report := range v.Shown() {
+		fmt.Fprintf(&out, "- %s: %s\n", Code(report.Label), v.ReportFacts(report))
+		if counts := FailuresPerBuild(report); counts != "" {
+			fmt.Fprintf(&out, "  - Failures per build, oldest first: %s\n", counts)
+		}
+		for _, archive := range report.Unreadable {
+			fmt.Fprintf(&out, "  - Unreadable: %s\n", Code(archive))
+		}
+	}
+	for _, problem := range v.Problems {
+		fmt.Fprintf(&out, "- Problem: %s\n", Code(problem))
+	}
+
+	sections := v.Sections()
+	if len(sections.Failing) > 0 {
+		fmt.Fprintf(&out, "\n## %s\n", Count(v.Summary.Failing(), "failing test"))
+	}
+	for _, suite := range sections.Failing {
+		v.writeTests(&out, "### "+Code(v.SuiteLabel(suite[0])), suite)
+	}
+	v.writeTests(&out, "## "+Count(len(sections.Carried), "carried failure"), sections.Carried)
+	v.writeTests(&out, "## "+Count(len(sections.Flaky), "flaky test"), sections.Flaky)
+	v.writeTests(&out, "## "+Count(len(sections.Fixed), "fixed test"), sections.Fixed)
+	if all {
+		others := v.Others()
+		v.writeTests(&out, "## "+Count(len(others), "other test"), others)
+	}
+	return out.String()
+}
+
+// Others are the tests that no section lists.
+func (v *View) Others() (others []*snapshot.Test) {
+	for _, test := range v.Tests {
+		if !test.Status.Failing() && test.Verdict != history.Flaky && test.Verdict != history.Fixed {
+			others = append(others, test)
+		}
+	}
+	return others
+}
+
+func (v *View) writeTests(out *strings.Builder, heading string, tests []*snapshot.Test) {
+	if len(tests) == 0 {
+		return
+	}
+	out.WriteString("\n" + heading + "\n\n")
+	for _, test := range tests {
+		placement, location := v.Place(test), test.Suite
+		if len(placement.Sites) > 0 {
+			location = v.Location(placement.Sites[0])
+		}
+		out.WriteString("- " + join(Dot, join(" ", Code(location), Code(test.Name), test.Status.String()), Badge(test), Ticks(Trend(test))))
+		for _, note := range v.Notes(test, placement) {
+			out.WriteString(Dot + noteMarkdown(note))
+		}
+		if test.Status.Failing() && test.Report.ShowErrorSnippets && !test.Report.Fallback() {
+			out.WriteString("\n  - " + Code(v.Snippet(test)))
+		}
+		out.WriteString("\n")
+	}
+}
+
+// noteMarkdown quotes the few notes that hold a path or a flag.
+func noteMarkdown(note string) string {
+	if strings.ContainsAny(note, "./\\`<[*_&@#~$") {
+		return Code(note)
+	}
+	return note
+}
