@@ -24,6 +24,8 @@ const (
 	maxPassed = 200
 )
 
+var errEmpty = errors.New("the file is empty")
+
 // finder gathers one Found, with each file and folder in it once.
 type finder struct {
 	folder          string
@@ -91,6 +93,9 @@ func (f *finder) offer(c Candidate) bool {
 			return false
 		}
 		if err != nil {
+			if errors.Is(err, errEmpty) {
+				f.offered++
+			}
 			if c.Named {
 				f.problem(c.Path, err.Error(), c.Origin)
 			} else {
@@ -124,6 +129,8 @@ func (f *finder) check(c Candidate) (resolved string, err error) {
 	}
 	if c.Named || !info.Mode().IsRegular() {
 		_, err = head(c.Path, 0)
+	} else if info.Size() == 0 && filepath.Base(c.Path) != jsonReport {
+		err = errEmpty
 	}
 	return resolved, err
 }

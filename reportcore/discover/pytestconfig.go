@@ -86,8 +86,8 @@ func readConfig(path string) (paths []configured, err error) {
 				return nil, fmt.Errorf("addopts: %w", err)
 			}
 			named := pathOptions(options)
-			for _, target := range slices.Sorted(maps.Keys(named)) {
-				add(target, "addopts", named[target])
+			for target, value := range named {
+				add(target, "addopts", value)
 			}
 			for _, key := range []string{"html_report", "report_junit", "cache_dir"} {
 				if _, overridden := named[keyTarget(key)]; !overridden {
@@ -102,6 +102,7 @@ func readConfig(path string) (paths []configured, err error) {
 			}
 		}
 	}
+	slices.SortStableFunc(paths, func(a, b configured) int { return int(a.target - b.target) })
 	return paths, nil
 }
 

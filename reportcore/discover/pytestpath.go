@@ -6,9 +6,8 @@ import (
 	"strings"
 )
 
-// resolve returns the absolute path of the file that a run in root writes, with
-// any strftime placeholders left in it. Only the part from the configuration
-// can hold those, so base is returned apart from the rest.
+// resolve returns the file that a run in root writes, as a folder and a path
+// from it. Only the second can hold strftime placeholders.
 func (c configured) resolve(root string) (base, rest string) {
 	path := c.path
 	if c.target == htmlTarget {
@@ -25,7 +24,7 @@ func (c configured) resolve(root string) (base, rest string) {
 	})
 	if inHome, found := strings.CutPrefix(path, "~/"); found {
 		if home, err := os.UserHomeDir(); err == nil {
-			root, path = home, inHome
+			root, path = home, "./"+inHome
 		}
 	}
 	path = filepath.Clean(path)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -121,7 +122,8 @@ func (f *finder) namedGlob(path string) (reason string) {
 		}
 	}
 	f.surveyed(g.base, s, bySetting)
-	if f.offered == before {
+	rotating := func(folder string) bool { return isRotating(filepath.Join(folder, jsonReport)) }
+	if f.offered == before && !slices.ContainsFunc(g.read, rotating) {
 		return "no report matches"
 	}
 	return ""

@@ -122,7 +122,7 @@ func soundsLikeReport(name string) bool {
 // sniff returns why a file is no report, or nil if it may be one.
 func sniff(path string) error {
 	start, err := head(path, format.HeadSize)
-	if err != nil {
+	if err != nil || len(start) == 0 { // An empty file may be in the middle of a rewrite.
 		return err
 	}
 	return format.Recognise(start)

@@ -68,7 +68,7 @@ func (l *loader) oldLayers(source string, fields *table) (layers []layer) {
 
 // fileLayers reads the settings files, weakest first.
 func (l *loader) fileLayers() []layer {
-	source, fields := l.sharedFile(filepath.Join(".vscode", "settings.json"), decodeJSON, append([]string{editorSection}, oldSections...)...)
+	source, fields := l.sharedFile(filepath.Join(".vscode", "settings.json"), decodeJSON, append([]string{editorSection}, oldSections...), "")
 	layers := l.oldLayers(source, &fields)
 	layers = append(layers, layer{source, editorSection + ".", withoutClientKeys(l.section(source, &fields, editorSection))})
 
@@ -76,7 +76,7 @@ func (l *loader) fileLayers() []layer {
 		layers = append(layers, l.ownFile(filepath.Join(folder, program, "config.toml")))
 	}
 
-	source, fields = l.sharedFile("pyproject.toml", decodeTOML, "tool."+program, "[tool]")
+	source, fields = l.sharedFile("pyproject.toml", decodeTOML, []string{program}, "tool.")
 	return append(layers,
 		layer{source: source, fields: l.toolSection(source, &fields)},
 		l.ownFile(filepath.Join(l.folder, program+".toml")))
@@ -112,24 +112,28 @@ func (l *loader) ownFile(path string) layer {
 	return layer{source: source, fields: append(fields, headed...)}
 }
 
-// sharedFile reads a workspace file that other tools use too. Unless it
-// mentions one of our sections, it is not parsed and its faults are not ours.
-func (l *loader) sharedFile(name string, decode decoder, sections ...string) (source string, fields table) {
+// sharedFile reads a workspace file that other tools use too. It is parsed only
+// if it mentions one of our sections, and its faults are ours only if it does
+// so under their parent: a dependency can have the same name.
+func (l *loader) sharedFile(name string, decode decoder, sections []string, parent string) (source string, fields table) {
 	source = filepath.ToSlash(name)
 	text, err := l.read(filepath.Join(l.folder, name))
 	if errors.Is(err, fs.ErrPermission) || errors.Is(err, disk.ErrTooLarge) {
 		l.refuse(source, err)
 	}
-	folded := strings.Map(func(r rune) rune {
-		if r == '"' || r == '\'' || r == ' ' {
-			return -1
-		}
-		return r
-	}, fold(string(text)))
-	if !slices.ContainsFunc(sections, func(section string) bool { return strings.Contains(folded, fold(section)) }) {
+	folded := strings.NewReplacer(`"`, "", "'", "", " ", "").Replace(fold(string(text)))
+	mentions := func(parent string) bool {
+		return slices.ContainsFunc(sections, func(section string) bool { return strings.Contains(folded, parent+fold(section)) })
+	}
+	if !mentions("") {
 		return source, nil
 	}
-	return source, l.decode(source, text, decode)
+	data, err := decode(text)
+	if err != nil && mentions(parent) {
+		l.refuse(source, err)
+	}
+	fields, _ = asTable(data)
+	return source, fields
 }
 
 func (l *loader) read(path string) ([]byte, error) {

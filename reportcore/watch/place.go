@@ -11,9 +11,9 @@ type place struct {
 	at   string
 	real string // at, without symbolic links: the system has one watch for all spellings
 	info fs.FileInfo
-	// dangling is a link on the way to the folder whose target is missing.
-	// No event here tells when the target appears.
-	dangling string
+	next string // the first missing step from at to the folder
+	// dangling is set when next is a link. No event tells when its target appears.
+	dangling bool
 }
 
 // locate returns the zero place when not even the folder's volume exists.
@@ -27,9 +27,8 @@ func locate(folder string) place {
 			}
 			break
 		}
-		if _, err := os.Readlink(at); err == nil {
-			found.dangling = at
-		}
+		_, err := os.Readlink(at)
+		found.next, found.dangling = at, err == nil
 	}
 	return found
 }

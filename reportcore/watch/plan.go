@@ -2,7 +2,6 @@ package watch
 
 import (
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/fsnotify/fsnotify"
@@ -22,11 +21,11 @@ type plan struct {
 	tops    []string // those with no wanted ancestor
 	routes  routes
 
-	places   map[string]place  // of each of folders
-	watches  map[string]*watch // by real path
-	polled   []string          // real paths
-	dangling []string
-	turn     int // the next of polled to look at
+	places  map[string]place  // of each of folders
+	watches map[string]*watch // by real path
+	polled  []string          // real paths
+	awaited []string          // missing folders whose appearance no event would tell
+	turn    int               // the next of polled to look at
 }
 
 // watch is one real folder, followed by the system or by polling.
@@ -146,82 +145,4 @@ func (p *plan) settle(stale map[string]bool) (touched map[string]bool) {
 	}
 	maps.DeleteFunc(touched, func(_ string, changed bool) bool { return !changed })
 	return touched
-}
-
-// distribute shares the system's watches among the places, first come first
-// served, and has the rest polled. It returns the real paths newly followed.
-func (p *plan) distribute() (started map[string]bool) {
-	var order []string
-	p.routes.spellings, p.dangling = map[string][]string{}, nil
-	for _, folder := range p.folders {
-		place := p.places[folder]
-		spellings, known := p.routes.spellings[place.real]
-		if place.dangling != "" {
-			p.dangling = append(p.dangling, place.dangling)
-		}
-		if place.at == "" || slices.Contains(spellings, place.at) {
-			continue
-		}
-		if !known {
-			order = append(order, place.real)
-		}
-		p.routes.spellings[place.real] = append(spellings, place.at)
-	}
-	p.owner.setRoutes(p.routes)
-	for folder := range p.watches {
-		if p.routes.spellings[folder] == nil {
-			p.drop(folder)
-		}
-	}
-
-	started, p.polled = map[string]bool{}, nil
-	watches, descriptors := p.limits.watches, p.limits.descriptors
-	for _, folder := range order {
-		w := p.watches[folder]
-		if w == nil {
-			w = &watch{}
-			p.watches[folder], started[folder] = w, true
-			if p.limits.descriptors > 0 {
-				entries, _ := os.ReadDir(folder)
-				w.entries = len(entries)
-			}
-		}
-		if watches > 0 && w.entries <= descriptors && p.notify(folder, w) {
-			watches, descriptors = watches-1, descriptors-w.entries
-			continue
-		}
-		p.polled = append(p.polled, folder)
-		if w.listing == nil {
-			w.listing = list(folder)
-		}
-		if w.notified {
-			// Events still queued for it are lost with the watch.
-			w.notified, started[folder] = false, true
-			_ = p.notifier.Remove(folder)
-		}
-	}
-	return started
-}
-
-// notify has the system follow a folder, if it will.
-func (p *plan) notify(folder string, w *watch) bool {
-	if w.notified || p.notifier == nil {
-		return w.notified
-	}
-	if err := p.notifier.Add(folder); err != nil {
-		_ = p.notifier.Remove(folder) // kqueue can fail halfway through the entries.
-		return false
-	}
-	if w.listing != nil {
-		p.compare(folder, w)
-	}
-	w.notified, w.listing = true, nil
-	return true
-}
-
-func (p *plan) drop(folder string) {
-	if w := p.watches[folder]; w != nil && w.notified {
-		_ = p.notifier.Remove(folder) // The system drops the watch of a deleted folder itself.
-	}
-	delete(p.watches, folder)
 }

@@ -59,14 +59,14 @@ func (p *plan) poll() {
 		p.turn = (p.turn + 1) % len(p.polled)
 		p.compare(p.polled[p.turn], p.watches[p.polled[p.turn]])
 	}
-	mended := map[string]bool{}
-	for _, link := range p.dangling {
-		if isFolder(link) {
-			mended[link] = true
+	appeared := map[string]bool{}
+	for _, folder := range p.awaited {
+		if isFolder(folder) {
+			appeared[folder] = true
 		}
 	}
-	if len(mended) > 0 {
-		p.renew(mended)
+	if len(appeared) > 0 {
+		p.renew(appeared)
 	}
 }
 
@@ -80,6 +80,8 @@ func (p *plan) compare(folder string, w *watch) {
 	for name, now := range w.listing {
 		switch was, existed := before[name]; {
 		case !existed, was.Mode().Type() != now.Mode().Type(), !os.SameFile(was.FileInfo, now.FileInfo):
+			send(name, fsnotify.Create)
+		case now.Mode().Type() == fs.ModeSymlink && was.rewritten(now): // A new link can get the old inode.
 			send(name, fsnotify.Create)
 		case !now.IsDir() && was.rewritten(now):
 			send(name, fsnotify.Write)

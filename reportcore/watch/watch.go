@@ -130,7 +130,7 @@ func (w *Watcher) maintain() {
 			if stale := w.takeStale(); len(stale) > 0 {
 				p.renew(stale)
 			}
-			if tick == nil && len(p.polled)+len(p.dangling) > 0 {
+			if tick == nil && len(p.polled)+len(p.awaited) > 0 {
 				tick = time.After(p.limits.pollEvery)
 			}
 		})
