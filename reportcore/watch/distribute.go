@@ -1,6 +1,9 @@
 package watch
 
-import "os"
+import (
+	"os"
+	"slices"
+)
 
 // route tells the event handler of the places, and drops the watches that none
 // uses. It returns the real paths to follow, most wanted first.
