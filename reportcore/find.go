@@ -33,11 +33,13 @@ type wanted struct {
 func (l *load) findReports() {
 	var reports, caches []wanted
 	var missing []string
+	configured := false
 	l.watched = nil
 	for _, folder := range l.folders {
 		found := discover.Find(folder.Path, folder.Settings, l.surveys[folder.Path])
 		l.problems, missing = append(l.problems, folder.Problems...), append(missing, found.Problems...)
 		l.passed, l.watched = append(l.passed, found.Passed...), append(l.watched, found.Folders...)
+		configured = configured || len(folder.Reports) > 0
 		// A mapping goes first, as it may read a file that discovery also found.
 		reports = append(reports, l.findRootReports(folder)...)
 		for _, candidate := range found.Candidates {
@@ -59,8 +61,8 @@ func (l *load) findReports() {
 		l.track(caches, before)
 	}
 	for _, problem := range missing {
-		if !slices.ContainsFunc(l.active, func(t *tracked) bool { return t.run != nil && isAbout(problem, t.Path) }) {
-			l.problems, l.missing = append(l.problems, problem), true
+		if !slices.ContainsFunc(l.active, func(t *tracked) bool { return t.run != nil && t.err != nil && isAbout(problem, t.Path) }) {
+			l.problems, l.missing = append(l.problems, problem), configured
 		}
 	}
 	l.problems = unique(l.problems)

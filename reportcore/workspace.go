@@ -153,7 +153,9 @@ func (w *Workspace) noteSave(path string, at time.Time) {
 	for _, folder := range w.folders {
 		if disk.Within(folder.Path, path) && folder.History.Enabled {
 			w.store.NoteSave(folder.Path, at)
-			w.lastSave = time.Now()
+			if at.After(w.lastSave) {
+				w.lastSave = at
+			}
 		}
 	}
 }

@@ -116,3 +116,15 @@ func distance(from, to string) int {
 	}
 	return 1 + strings.Count(relative, string(filepath.Separator))
 }
+
+// ProjectOf finds the project that a folder is part of: the nearest one at or
+// above it that has Python configuration or a repository, else the folder itself.
+func ProjectOf(folder string) string {
+	var p Project
+	for dir := folder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if p.looksLikeRoot(dir) || p.kind(filepath.Join(dir, ".git")) != absent {
+			return dir
+		}
+	}
+	return folder
+}

@@ -63,3 +63,22 @@ func EscapeLength(text string) int {
 func Line(raw string) string {
 	return strings.Join(strings.Fields(Plain(raw)), " ")
 }
+
+// Coloured returns report text with its colour codes, but no other terminal
+// sequence: pasted into a shell, those could end the paste and run what follows.
+func Coloured(raw string) string {
+	var out strings.Builder
+	for {
+		text, rest, found := strings.Cut(raw, "\x1b")
+		out.WriteString(Plain(text))
+		if !found {
+			return out.String()
+		}
+		raw = raw[len(raw)-len(rest)-1:]
+		sequence := raw[:EscapeLength(raw)]
+		if parameters, isColour := strings.CutSuffix(sequence[1:], "m"); isColour && strings.TrimRight(parameters, "0123456789;:") == "[" {
+			out.WriteString(sequence)
+		}
+		raw = raw[len(sequence):]
+	}
+}

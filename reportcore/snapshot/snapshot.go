@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/discover"
+	"pytest-report-lsp/reportcore/format/htmlreporter"
 	"pytest-report-lsp/reportcore/format/lastfailed"
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/locate/source"
@@ -98,6 +99,14 @@ type Description struct {
 
 // Fallback reports whether this is only pytest's own list of failed tests.
 func (r *Report) Fallback() bool { return r.Format == lastfailed.Name }
+
+// FindHTML looks for the plugin's HTML report now. It is written last, so it may have come since the load.
+func (r *Report) FindHTML() string {
+	if r.Format != htmlreporter.Name {
+		return ""
+	}
+	return discover.HTML(r.Path)
+}
 
 // Window is the builds that count as the report's history, oldest first.
 func (r *Report) Window() history.Timeline { return r.Timeline[len(r.Timeline)-r.Builds:] }

@@ -71,11 +71,12 @@ func (v *View) Notes(test *snapshot.Test, placement locate.Placement) (notes []s
 	}
 	add(test.Report.Problem != "", "last good result: the report cannot be read now")
 	add(placement.Edited, "edited since this run")
-	add(true, v.doubt(test, placement))
+	add(true, v.Doubt(test, placement))
 	return notes
 }
 
-func (v *View) doubt(test *snapshot.Test, placement locate.Placement) string {
+// Doubt says why a placement is not exact, or is empty.
+func (v *View) Doubt(test *snapshot.Test, placement locate.Placement) string {
 	switch placement.Doubt {
 	case locate.SameName:
 		doubt := "ambiguous: the report does not say which test of this name it was"

@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -126,4 +127,12 @@ func join(separator string, parts ...string) string {
 		line.WriteString(part)
 	}
 	return line.String()
+}
+
+// Sentence makes an error's text fit to stand alone. A name at its start keeps its case.
+func Sentence(text string) string {
+	if word, _, _ := strings.Cut(text, " "); slices.Contains([]string{"the", "this", "that", "no"}, word) {
+		text = strings.ToUpper(text[:1]) + text[1:]
+	}
+	return strings.TrimSuffix(text, ".") + "."
 }

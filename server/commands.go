@@ -1,0 +1,197 @@
+package server
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"pytest-report-lsp/reportcore"
+	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/view"
+)
+
+// arguments are those of every command. docs/protocol.md describes them.
+type arguments struct {
+	Test     string  `json:"test,omitempty"`
+	URI      string  `json:"uri,omitempty"`
+	Line     int     `json:"line,omitempty"`
+	Client   bool    `json:"client,omitempty"`
+	Report   *string `json:"report,omitempty"`
+	Node     string  `json:"node,omitempty"`
+	History  bool    `json:"history,omitempty"`
+	Root     string  `json:"root,omitempty"`
+	Category string  `json:"category,omitempty"`
+	Explore  *bool   `json:"explore,omitempty"`
+	Cancel   bool    `json:"cancel,omitempty"`
+}
+
+// A command's error is told to the user, since editors show no results.
+var commands = map[view.Command]func(*server, arguments) (any, error){
+	view.CopyError:        (*server).copyError,
+	view.CopyPlainError:   (*server).copyPlainError,
+	view.CopyMarkdown:     (*server).copyMarkdown,
+	view.CopyRerunCommand: (*server).copyRerunCommand,
+	view.OpenReport:       (*server).openReport,
+	view.OpenDetails:      (*server).openDetails,
+	view.ShowSummary:      (*server).showSummary,
+	view.JumpToTest:       (*server).jumpToTest,
+	view.SelectReport:     (*server).selectReport,
+	view.Forget:           (*server).forget,
+	view.Refresh:          (*server).refresh,
+}
+
+type executeParams struct {
+	Command   view.Command
+	Arguments []json.RawMessage
+}
+
+func (s *server) executeCommand(params *executeParams) (any, error) {
+	run, known := commands[params.Command]
+	if !known {
+		return nil, fmt.Errorf("%w: there is no command %q", errParams, params.Command)
+	}
+	var args arguments
+	if len(params.Arguments) > 0 && string(params.Arguments[0]) != "[]" { // Lua's empty table
+		if err := json.Unmarshal(params.Arguments[0], &args); err != nil {
+			return nil, fmt.Errorf("%w: %s takes one object", errParams, params.Command)
+		}
+	}
+	if s.follower == nil || s.view == nil && params.Command != view.Refresh {
+		return s.told(nil, errors.New("the test reports are still being read"))
+	}
+	answer, err := run(s, args)
+	if finish, isSlow := answer.(slowly); isSlow {
+		return slowly(func() (any, error) { return s.told(finish()) }), nil
+	}
+	return s.told(answer, err)
+}
+
+func (s *server) told(answer any, problem error) (any, error) {
+	if problem != nil {
+		s.say(protocol.MessageTypeWarning, "%s", view.Sentence(problem.Error()))
+		answer = nil
+	}
+	return answer, nil
+}
+
+// test finds the test that a command is about.
+func (s *server) test(args arguments) (*snapshot.Test, error) {
+	if args.Test == "" && args.URI != "" {
+		if tests := s.view.Around(s.pathOf(args.URI), args.Line); len(tests) > 0 {
+			return tests[0].Test, nil
+		}
+		return nil, errors.New("no report has a test at this line")
+	}
+	if args.Test == "" {
+		if args.Test = s.lastTest; args.Test == "" {
+			return nil, errors.New("this command needs a test: hover over one, or use its code actions")
+		}
+	}
+	if test := s.view.Find(args.Test); test != nil {
+		return test, nil
+	}
+	return nil, errors.New("that test is not in the current results")
+}
+
+// choice finds a report or root by its path, whole or from the workspace, or by its label.
+func (s *server) choice(name string) (view.Choice, error) {
+	for _, choice := range s.view.Choices() {
+		if name == choice.Path || name == choice.Label || name == s.view.Relative(choice.Path) ||
+			filepath.IsAbs(name) && s.uris.path(fileURI(name)) == choice.Path {
+			return choice, nil
+		}
+	}
+	return view.Choice{}, fmt.Errorf("no report is at %s", name)
+}
+
+func (s *server) selectReport(args arguments) (any, error) {
+	choices := slices.Insert(s.view.Choices(), 0, view.Choice{Label: "All reports"})
+	choose := func(choice view.Choice) {
+		s.follower.Select(choice.Path)
+		if !args.Client {
+			s.say(protocol.MessageTypeInfo, "Showing: %s", choice.Label)
+		}
+	}
+	switch {
+	case args.Report != nil && *args.Report == "":
+		choose(choices[0])
+	case args.Report != nil:
+		choice, err := s.choice(*args.Report)
+		if err != nil {
+			return nil, err
+		}
+		choose(choice)
+	case len(choices) == 1:
+		return nil, errors.New(view.HowToReport)
+	default:
+		labels := make([]string, len(choices))
+		for i, choice := range choices {
+			labels[i] = choice.Label
+		}
+		current := max(slices.IndexFunc(choices, func(c view.Choice) bool { return c.Selected }), 0)
+		s.ask("Which report should be shown?", labels, (current+1)%len(choices), func(i int) { choose(choices[i]) })
+	}
+	return nil, nil
+}
+
+// ask has the user pick an option, and then calls chosen on the event loop.
+// An editor that cannot ask, as Helix cannot, gets the fallback.
+func (s *server) ask(question string, options []string, fallback int, chosen func(int)) {
+	if s.client.Window.ShowMessage == nil {
+		chosen(fallback)
+		return
+	}
+	params := protocol.ShowMessageRequestParams{Type: protocol.MessageTypeInfo, Message: inert(question)}
+	for _, option := range options {
+		params.Actions = append(params.Actions, protocol.MessageActionItem{Title: option})
+	}
+	go func() {
+		var answer protocol.MessageActionItem
+		err := s.call(time.Hour, protocol.ServerWindowShowMessageRequest, params, &answer)
+		if i := slices.Index(options, answer.Title); err == nil && i >= 0 {
+			s.post(func() { chosen(i) })
+		}
+	}()
+}
+
+func (s *server) forget(args arguments) (any, error) {
+	if args.Report != nil {
+		choice, err := s.choice(*args.Report)
+		if err != nil {
+			return nil, err
+		}
+		s.follower.Forget(reportcore.Forgetting{Report: choice.Path})
+		s.say(protocol.MessageTypeInfo, "Forgot the history of %s.", choice.Label)
+		return nil, nil
+	}
+	test, err := s.test(args)
+	if err != nil {
+		return nil, err
+	}
+	what := "history"
+	if !args.History {
+		if what = "carried failure"; test.Presence != snapshot.Carried {
+			return nil, fmt.Errorf("%s has no carried failure; its code actions can forget its history", view.Cut(test.Name, 80))
+		}
+	}
+	s.follower.Forget(reportcore.Forgetting{Test: test, History: args.History})
+	s.say(protocol.MessageTypeInfo, "Forgot the %s of %s.", what, view.Cut(test.Name, 80))
+	return nil, nil
+}
+
+func (s *server) refresh(args arguments) (any, error) {
+	if args.Cancel {
+		s.follower.StopExploring()
+		return nil, nil
+	}
+	s.follower.Refresh()
+	if args.Test == "" && (args.Explore == nil || *args.Explore) {
+		s.follower.Explore(reportcore.Exploring{Root: args.Root, Category: args.Category})
+	}
+	return nil, nil
+}

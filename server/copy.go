@@ -1,0 +1,62 @@
+package server
+
+import (
+	"fmt"
+	"strings"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/view"
+	"pytest-report-lsp/server/desktop"
+)
+
+func (s *server) copyError(args arguments) (any, error) {
+	return s.copy(args, "error", func(test *snapshot.Test) string { return result.Coloured(test.Message) })
+}
+
+func (s *server) copyPlainError(args arguments) (any, error) {
+	return s.copy(args, "error", func(test *snapshot.Test) string { return result.Plain(test.Message) })
+}
+
+func (s *server) copyMarkdown(args arguments) (any, error) {
+	return s.copy(args, "Markdown", s.view.CaseMarkdown)
+}
+
+func (s *server) copyRerunCommand(args arguments) (any, error) {
+	return s.copy(args, "pytest command", s.view.RerunCommand)
+}
+
+// copy returns the text and, unless the client will do that, puts it where it can be pasted.
+func (s *server) copy(args arguments, what string, textOf func(*snapshot.Test) string) (any, error) {
+	test, err := s.test(args)
+	if err != nil {
+		return nil, err
+	}
+	text, name := textOf(test), view.Cut(test.Name, 80)
+	switch blank := strings.TrimSpace(text) == ""; {
+	case blank && what == "error":
+		return nil, fmt.Errorf("%s for %s, so nothing was copied", view.NoMessage, name)
+	case blank:
+		return nil, fmt.Errorf("%s has no %s, so nothing was copied", name, what)
+	case !args.Client:
+		go s.deliver(text, "the "+what+" of "+name, s.pages.path(s.view, "copied.txt"))
+	}
+	return text, nil
+}
+
+// deliver tries each way to copy in turn, and says which it used.
+func (s *server) deliver(text, what, fallback string) {
+	if desktop.Copy(text) == nil {
+		s.say(protocol.MessageTypeInfo, "Copied %s to the clipboard.", what)
+	} else if desktop.CopyThroughTerminal(text) == nil {
+		s.say(protocol.MessageTypeInfo, "Sent %s to the terminal (OSC 52), which copies it if it allows that.", what)
+	} else if err := disk.Replace(fallback, []byte(result.Plain(text))); err != nil {
+		s.say(protocol.MessageTypeError, "No clipboard was found, and %s could not be written: %s", what, err)
+	} else {
+		s.showDocument(protocol.ShowDocumentParams{URI: fileURI(fallback), TakeFocus: new(true)})
+		s.say(protocol.MessageTypeWarning, "No clipboard was found, so %s is in a document: %s", what, fallback)
+	}
+}

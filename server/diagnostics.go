@@ -1,0 +1,180 @@
+package server
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/view"
+)
+
+const diagnosticSource = "pytest-report"
+
+var severities = map[view.Severity]protocol.DiagnosticSeverity{
+	view.Error: protocol.DiagnosticSeverityError, view.Warning: protocol.DiagnosticSeverityWarning, view.Hint: protocol.DiagnosticSeverityHint,
+}
+
+// prepared is a view with the marks of every file as it is on disk.
+type prepared struct {
+	view   *view.View
+	marks  map[string][]view.Mark // an entry goes when an edit may have changed it
+	limits map[string]int         // each closed file's share of view.MaxInAll
+}
+
+// prepare does the bulk of a load's wording, off the event loop.
+func prepare(loaded *snapshot.Snapshot, flakyHints bool) prepared {
+	p := prepared{view: view.New(loaded), marks: map[string][]view.Mark{}, limits: map[string]int{}}
+	room := view.MaxInAll
+	for _, path := range p.view.Files() {
+		p.limits[path] = min(room, view.MaxPerFile)
+		p.marks[path] = p.view.Marks(path, view.MarkOptions{Limit: p.limits[path], FlakyHints: flakyHints})
+		room = max(room-len(p.marks[path]), 0)
+	}
+	p.view.TestsIn("") // The first lens would otherwise pay for this index.
+	return p
+}
+
+// publisher knows what the editor has, and which files may differ from it.
+type publisher struct {
+	prepared
+	published map[string]publication // by path
+	queue     []string
+	queued    map[string]bool
+	statusDue bool // when the queue is empty
+}
+
+type publication struct {
+	uri         string
+	diagnostics json.RawMessage
+}
+
+func newPublisher() publisher {
+	return publisher{published: map[string]publication{}, queued: map[string]bool{}}
+}
+
+func (p *publisher) busy() bool { return len(p.queue) > 0 || p.statusDue }
+
+func (p *publisher) enqueue(paths ...string) {
+	for _, path := range paths {
+		if !p.queued[path] {
+			p.queued[path], p.queue = true, append(p.queue, path)
+		}
+	}
+}
+
+func (p *publisher) outdate(paths ...string) {
+	for _, path := range paths {
+		delete(p.marks, path)
+	}
+	p.enqueue(paths...)
+}
+
+func (s *server) wantsFlakyHints() bool { return s.client.TextDocument.CodeLens == nil }
+
+// show puts a finished load on screen, open files first.
+func (s *server) show(loaded prepared) {
+	if s.stage != running {
+		return
+	}
+	p := &s.publisher
+	s.view, p.prepared, p.statusDue = loaded.view, loaded, true
+	for path, document := range maps.Clone(s.documents) {
+		// A file opened before its results came may be known to them by another name.
+		if known := sameFile(path, s.view.Files()); known != path && s.documents[known] == nil {
+			delete(s.documents, path)
+			s.open(known, document.uri, document.buffer.Current().Text)
+		}
+	}
+	s.view.SetSources(s.lookup())
+	for path := range s.documents {
+		p.outdate(path)
+		p.outdate(s.view.Dependents(path)...)
+	}
+	p.enqueue(s.view.Files()...)
+	p.enqueue(slices.Sorted(maps.Keys(p.published))...)
+}
+
+// textChanged moves the marks of a file at once, and the links to it soon after.
+func (s *server) textChanged(path string) {
+	if s.view == nil {
+		return
+	}
+	s.view.SetSources(s.lookup())
+	delete(s.publisher.marks, path)
+	s.publish(path)
+	s.publisher.outdate(s.view.Dependents(path)...)
+}
+
+func (s *server) age() {
+	if s.view != nil && s.stage == running {
+		s.view.SetSources(s.lookup())
+		s.publisher.outdate(s.view.Files()...)
+		s.refreshLenses()
+	}
+}
+
+func (s *server) publishNext() {
+	p := &s.publisher
+	if len(p.queue) == 0 {
+		p.statusDue = false
+		s.announce()
+		return
+	}
+	path := p.queue[0]
+	p.queue = p.queue[1:]
+	delete(p.queued, path)
+	s.publish(path)
+}
+
+// publish sends a file's diagnostics if they have changed.
+func (s *server) publish(path string) {
+	p := &s.publisher
+	marks, known := p.marks[path]
+	if !known {
+		options := view.MarkOptions{Limit: p.limits[path], FlakyHints: s.wantsFlakyHints()}
+		if s.documents[path] != nil {
+			options.Limit, options.Open = view.MaxPerOpenFile, true
+		}
+		marks = s.view.Marks(path, options)
+	}
+	var now publication
+	if len(marks) > 0 {
+		now.uri = s.uris.uri(path)
+		now.diagnostics, _ = json.Marshal(s.diagnostics(marks))
+	}
+	before := p.published[path]
+	if before.uri != now.uri && before.uri != "" {
+		s.send(publication{before.uri, json.RawMessage("[]")}) // null would clear nothing
+		delete(p.published, path)
+	}
+	if now.uri != "" && (before.uri != now.uri || !bytes.Equal(before.diagnostics, now.diagnostics)) {
+		s.send(now)
+		p.published[path] = now
+	}
+}
+
+// send gives no version: Helix would drop diagnostics overtaken by an edit, and they are not sent twice.
+func (s *server) send(p publication) {
+	s.notify(protocol.ServerTextDocumentPublishDiagnostics, struct {
+		URI         string          `json:"uri"`
+		Diagnostics json.RawMessage `json:"diagnostics"`
+	}{p.uri, p.diagnostics})
+}
+
+func (s *server) diagnostics(marks []view.Mark) []protocol.Diagnostic {
+	diagnostics := make([]protocol.Diagnostic, len(marks))
+	for i, mark := range marks {
+		diagnostics[i] = protocol.Diagnostic{
+			Range: rangeOf(mark.Site), Severity: new(severities[mark.Severity]), Source: new(diagnosticSource), Message: mark.Message,
+		}
+		for _, link := range mark.Links {
+			diagnostics[i].RelatedInformation = append(diagnostics[i].RelatedInformation,
+				protocol.DiagnosticRelatedInformation{Location: s.location(link.Site), Message: link.Message})
+		}
+	}
+	return diagnostics
+}

@@ -1,0 +1,98 @@
+package server
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/tliron/glsp"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+)
+
+// method answers a request or takes a notification, on the event loop.
+type method func(s *server, params json.RawMessage) (any, error)
+
+// slowly is a method's result that still has work to do. That runs off the
+// event loop, and must touch none of its state.
+type slowly func() (any, error)
+
+var errParams = errors.New("invalid parameters")
+
+func request[P any](handle func(*server, *P) (any, error)) method {
+	return func(s *server, raw json.RawMessage) (any, error) {
+		var params P
+		if len(raw) > 0 {
+			if err := json.Unmarshal(raw, &params); err != nil {
+				return nil, errors.Join(errParams, err)
+			}
+		}
+		return handle(s, &params)
+	}
+}
+
+func notification[P any](handle func(*server, *P)) method {
+	return request(func(s *server, params *P) (any, error) {
+		handle(s, params)
+		return nil, nil
+	})
+}
+
+var methods = map[string]method{
+	protocol.MethodInitialize:                         request((*server).initialize),
+	protocol.MethodInitialized:                        notification((*server).initialized),
+	protocol.MethodShutdown:                           notification((*server).shutdown),
+	protocol.MethodTextDocumentDidOpen:                notification((*server).didOpen),
+	protocol.MethodTextDocumentDidChange:              notification((*server).didChange),
+	protocol.MethodTextDocumentDidSave:                notification((*server).didSave),
+	protocol.MethodTextDocumentDidClose:               notification((*server).didClose),
+	protocol.MethodWorkspaceDidChangeConfiguration:    notification((*server).didChangeConfiguration),
+	protocol.MethodWorkspaceDidChangeWorkspaceFolders: notification((*server).didChangeFolders),
+	protocol.MethodWorkspaceDidChangeWatchedFiles:     notification((*server).didChangeFiles),
+	protocol.MethodWindowWorkDoneProgressCancel:       notification((*server).cancelProgress),
+	protocol.MethodTextDocumentCodeLens:               request((*server).codeLens),
+	protocol.MethodTextDocumentCodeAction:             request((*server).codeAction),
+	protocol.MethodTextDocumentHover:                  request((*server).hover),
+	protocol.MethodWorkspaceExecuteCommand:            request((*server).executeCommand),
+	"pytestReport/tree":                               request((*server).tree),
+	"pytestReport/failures":                           request((*server).failures),
+}
+
+// Handle implements glsp.Handler. It runs on the connection's one reading goroutine.
+func (s *server) Handle(message *glsp.Context) (answer any, validMethod, validParams bool, err error) {
+	handle, known := methods[message.Method]
+	if !known {
+		// glsp prints an unknown notification to standard error.
+		quiet := strings.HasPrefix(message.Method, "$/") || strings.Contains(message.Method, "/did") || message.Method == protocol.MethodExit
+		return nil, quiet, true, nil
+	}
+	handled := make(chan struct{})
+	s.post(func() {
+		defer close(handled)
+		if err = s.admit(message.Method); err == nil {
+			fault := guarded(func() { answer, err = handle(s, message.Params) })
+			err = errors.Join(err, fault)
+		}
+	})
+	select {
+	case <-handled:
+	case <-s.done:
+		return nil, true, true, errors.New("the server is exiting")
+	}
+	if finish, isSlow := answer.(slowly); isSlow {
+		fault := guarded(func() { answer, err = finish() })
+		err = errors.Join(err, fault)
+	}
+	return answer, true, !errors.Is(err, errParams), err
+}
+
+func (s *server) admit(method string) error {
+	switch {
+	case s.stage == shutDown:
+		return errors.New("the server has been shut down")
+	case s.stage == starting && method != protocol.MethodInitialize:
+		return errors.New("the server has not been initialized")
+	case s.stage == running && method == protocol.MethodInitialize:
+		return errors.New("the server has been initialized already")
+	}
+	return nil
+}

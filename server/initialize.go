@@ -1,0 +1,109 @@
+package server
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"pytest-report-lsp/reportcore"
+)
+
+// patience is how long the editor may take to answer a request that needs no person.
+const patience = 10 * time.Second
+
+type dynamic struct {
+	DynamicRegistration    bool
+	RelativePatternSupport bool
+}
+
+// client is the capabilities that matter here. glsp's own type knows only
+// LSP 3.16, and refuses some of what newer editors send.
+type client struct {
+	Workspace struct {
+		Configuration          bool
+		CodeLens               struct{ RefreshSupport bool }
+		DidChangeConfiguration dynamic
+		DidChangeWatchedFiles  dynamic
+	}
+	TextDocument struct {
+		CodeLens *struct{}
+		Hover    struct{ ContentFormat []protocol.MarkupKind }
+	}
+	Window struct {
+		WorkDoneProgress bool
+		ShowMessage      *struct{}
+	}
+}
+
+type initializeParams struct {
+	Capabilities          json.RawMessage
+	InitializationOptions json.RawMessage
+	RootURI               string
+	RootPath              string
+	WorkspaceFolders      []protocol.WorkspaceFolder
+}
+
+func (s *server) initialize(params *initializeParams) (any, error) {
+	// A capability of the wrong type, such as Lua's [] for {}, reads as absent.
+	_ = json.Unmarshal(params.Capabilities, &s.client)
+	s.stage, s.settings.initial = running, params.InitializationOptions
+	for _, folder := range params.WorkspaceFolders {
+		s.uris.addFolder(folder.URI)
+	}
+	if len(s.uris.folders) == 0 && params.RootURI != "" {
+		s.uris.addFolder(params.RootURI)
+	} else if len(s.uris.folders) == 0 && params.RootPath != "" {
+		s.uris.addFolder(fileURI(params.RootPath))
+	}
+
+	var ids []string
+	for _, command := range slices.Sorted(maps.Keys(commands)) {
+		ids = append(ids, string(command))
+	}
+	return protocol.InitializeResult{
+		ServerInfo: &protocol.InitializeResultServerInfo{Name: reportcore.Name, Version: &s.Version},
+		Capabilities: protocol.ServerCapabilities{
+			TextDocumentSync: protocol.TextDocumentSyncOptions{
+				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.SaveOptions{},
+			},
+			HoverProvider:          true,
+			CodeActionProvider:     true,
+			CodeLensProvider:       &protocol.CodeLensOptions{ResolveProvider: new(false)},
+			ExecuteCommandProvider: &protocol.ExecuteCommandOptions{Commands: ids},
+			Workspace: &protocol.ServerCapabilitiesWorkspace{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
+				Supported: new(true), ChangeNotifications: &protocol.BoolOrString{Value: true},
+			}},
+		},
+	}, nil
+}
+
+func (s *server) initialized(*struct{}) {
+	s.askForSettings(nil)
+
+	var registrations []protocol.Registration
+	if s.client.Workspace.DidChangeConfiguration.DynamicRegistration {
+		registrations = append(registrations, protocol.Registration{ID: "settings", Method: protocol.MethodWorkspaceDidChangeConfiguration})
+	}
+	// Only editors with their own recursive watcher have relative patterns. Others would watch every folder for us.
+	if files := s.client.Workspace.DidChangeWatchedFiles; files.DynamicRegistration && files.RelativePatternSupport {
+		registrations = append(registrations, protocol.Registration{
+			ID: "reports", Method: protocol.MethodWorkspaceDidChangeWatchedFiles,
+			RegisterOptions: protocol.DidChangeWatchedFilesRegistrationOptions{Watchers: []protocol.FileSystemWatcher{
+				{GlobPattern: "**/output.json"}, {GlobPattern: "**/*.xml", Kind: new(protocol.WatchKindCreate)},
+			}},
+		})
+	}
+	if len(registrations) > 0 {
+		go func() {
+			_ = s.call(patience, protocol.ServerClientRegisterCapability, protocol.RegistrationParams{Registrations: registrations}, nil)
+		}()
+	}
+}
+
+func (s *server) shutdown(*json.RawMessage) {
+	s.stage = shutDown
+	s.publisher = newPublisher()
+}

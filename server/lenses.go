@@ -1,0 +1,31 @@
+package server
+
+import (
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"pytest-report-lsp/reportcore/view"
+)
+
+func (s *server) codeLens(params *protocol.CodeLensParams) (any, error) {
+	lenses := []protocol.CodeLens{}
+	if s.view != nil {
+		for _, offer := range s.view.Lenses(s.pathOf(params.TextDocument.URI)) {
+			lenses = append(lenses, protocol.CodeLens{Range: rangeOf(offer.Site), Command: commandOf(offer)})
+		}
+	}
+	return lenses, nil
+}
+
+func (s *server) refreshLenses() {
+	if s.client.Workspace.CodeLens.RefreshSupport {
+		go func() { _ = s.call(patience, protocol.ServerWorkspaceCodeLensRefresh, nil, nil) }()
+	}
+}
+
+func commandOf(offer view.Offer) *protocol.Command {
+	command := &protocol.Command{Title: offer.Title, Command: string(offer.Command)}
+	if offer.Test != "" {
+		command.Arguments = []any{arguments{Test: offer.Test, History: offer.History}}
+	}
+	return command
+}

@@ -1,0 +1,88 @@
+package server
+
+import (
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"pytest-report-lsp/reportcore"
+	"pytest-report-lsp/reportcore/view"
+)
+
+const maxProblemsShown = 3
+
+// announce follows a load's diagnostics.
+func (s *server) announce() {
+	s.tellProblems()
+	s.refreshLenses()
+	s.notify("pytestReport/status", s.view.Status())
+	if !s.view.Partial {
+		s.pages.rewrite(s.detached())
+	}
+}
+
+// tellProblems gives each problem one message, for as long as it lasts.
+func (s *server) tellProblems() {
+	if s.view.Partial {
+		return
+	}
+	holding, fresh := map[string]bool{}, 0
+	for _, problem := range s.view.Problems {
+		if holding[problem] = true; s.problems[problem] {
+			continue
+		}
+		logger().Warning(problem)
+		if fresh++; fresh <= maxProblemsShown {
+			s.say(protocol.MessageTypeWarning, "%s", problem)
+		}
+	}
+	if fresh > maxProblemsShown {
+		s.say(protocol.MessageTypeWarning, "%s; `%s doctor` lists them.", view.Count(fresh-maxProblemsShown, "more problem"), reportcore.Name)
+	}
+	s.problems = holding
+}
+
+// loadCancelled keeps the previous view, even one that was waiting for its history.
+func (s *server) loadCancelled() {
+	if s.view == nil {
+		return
+	}
+	settled := *s.view.Snapshot
+	settled.Partial = false
+	s.view.Snapshot, s.publisher.statusDue = &settled, true
+}
+
+// detached makes views of what is on screen now, for work off the event loop.
+func (s *server) detached() func() *view.View {
+	loaded, lookup := s.view.Snapshot, s.lookup()
+	return func() *view.View {
+		v := view.New(loaded)
+		v.SetSources(lookup)
+		return v
+	}
+}
+
+type failure struct {
+	Test    string `json:"test"`
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column"`
+	Message string `json:"message"`
+	Carried bool   `json:"carried"`
+}
+
+// failures answers pytestReport/failures, which has none of the diagnostics' limits.
+func (s *server) failures(*any) (any, error) {
+	list := []failure{}
+	if s.view == nil {
+		return map[string]any{"failures": list}, nil
+	}
+	for _, test := range s.view.Notable {
+		if test.Status.Failing() {
+			row := s.view.Row(test)
+			list = append(list, failure{
+				Test: test.ID(), Path: filePath(s.uris.uri(row.Path)), Line: max(row.Line, 1), Column: max(row.Column, 1),
+				Message: s.view.Message(test, s.view.Place(test)), Carried: row.Carried,
+			})
+		}
+	}
+	return map[string]any{"failures": list}, nil
+}

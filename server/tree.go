@@ -1,0 +1,3 @@
+package server
+
+func (s *server) tree(*any) (any, error) { return nil, nil }
