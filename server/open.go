@@ -1,14 +1,11 @@
 package server
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"pytest-report-lsp/reportcore/history/store"
-	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/server/desktop"
@@ -47,16 +44,6 @@ func (s *server) openReport(args arguments) (any, error) {
 	return s.openDetails(arguments{Client: args.Client})
 }
 
-func (s *server) openDetails(args arguments) (any, error) {
-	name := "details.html"
-	if args.Node != "" {
-		name = "details-" + store.FileName(args.Node) + ".html"
-	}
-	return s.openPage(args, name, "details", func(v *view.View) ([]byte, error) { return renderDetails(v, args.Node) })
-}
-
-func renderDetails(*view.View, string) ([]byte, error) { return nil, errors.New("no page") }
-
 func (s *server) showSummary(args arguments) (any, error) {
 	return s.openPage(args, "summary.md", "summary", func(v *view.View) ([]byte, error) { return []byte(v.SummaryMarkdown(false)), nil })
 }
@@ -91,47 +78,4 @@ func (s *server) present(args arguments, file opened) opened {
 func (s *server) showDocument(params protocol.ShowDocumentParams) bool {
 	var answer protocol.ShowDocumentResult
 	return s.call(patience, protocol.ServerWindowShowDocument, params, &answer) == nil && answer.Success
-}
-
-func (s *server) jumpToTest(args arguments) (any, error) {
-	test, err := s.test(args)
-	if err != nil {
-		return nil, err
-	}
-	placement := s.view.Place(test)
-	sites := slices.Clone(placement.Sites)
-	if placement.Real.File != nil && len(placement.Candidates) == 0 {
-		sites = []locate.Site{placement.Real}
-	}
-	for _, candidate := range placement.Candidates {
-		for _, site := range candidate.Sites {
-			if !slices.Contains(sites, site) {
-				sites = append(sites, site)
-			}
-		}
-	}
-	if len(sites) == 0 {
-		return nil, fmt.Errorf("the file of %s was not found in the workspace", view.Cut(view.FullName(test), 160))
-	}
-	locations, labels := make([]protocol.Location, len(sites)), make([]string, len(sites))
-	for i, site := range sites {
-		locations[i], labels[i] = s.location(site), s.view.Location(site)
-	}
-	// A client that can offer the candidates needs no word about them.
-	if placement.Kind == locate.InFile || placement.Kind == locate.Ambiguous && !args.Client && s.client.Window.ShowMessage == nil {
-		s.say(protocol.MessageTypeInfo, "%s: %s", view.Cut(test.Name, 80), s.view.Doubt(test, placement))
-	}
-	jump := func(i int) {
-		go func() {
-			if !s.showDocument(protocol.ShowDocumentParams{URI: locations[i].URI, Selection: &locations[i].Range, TakeFocus: new(true)}) {
-				s.say(protocol.MessageTypeInfo, "The test is at %s", labels[i])
-			}
-		}()
-	}
-	if !args.Client && len(sites) > 1 {
-		s.ask("The report does not say which of these ran.", labels, 0, jump)
-	} else if !args.Client {
-		jump(0)
-	}
-	return locations, nil
 }
