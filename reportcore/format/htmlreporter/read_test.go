@@ -1,0 +1,167 @@
+package htmlreporter
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+
+	"pytest-report-lsp/reportcore/result"
+)
+
+func demoReport(t testing.TB) []byte {
+	t.Helper()
+	data, err := os.ReadFile("../../../testdata/demo/report/output.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func mustRead(t *testing.T, data []byte) *result.Run {
+	t.Helper()
+	run, err := Read(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return run
+}
+
+func suiteOf(tests string) []byte {
+	return []byte(`{"content": {"suites": {"0": {"tests": {` + tests + `}, "suite_name": "test_a.py"}}}, "start_time": 12.5}`)
+}
+
+func TestCountsComeFromTheRecords(t *testing.T) {
+	var counts result.Counts
+	for _, c := range mustRead(t, demoReport(t)).Cases {
+		counts.Add(c.Status, int(c.Retries))
+	}
+	if want := (result.Counts{Total: 23, Passed: 13, Failed: 4, Errors: 4, Skipped: 1, XFailed: 1}); counts != want {
+		t.Errorf("got %+v, want %+v", counts, want)
+	}
+}
+
+func TestFields(t *testing.T) {
+	run := mustRead(t, suiteOf(`
+		"10": {"status": "None", "test_name": "last", "rerun": null, "duration": -3},
+		"2": {"status": "xPASS", "test_name": "junk_time", "rerun": 1, "duration": 90000, "message": null},
+		"1": {"status": "FAIL", "test_name": "test_x[a::b]", "message": "\u001b[31mno", "rerun": "2", "duration": 0.25,
+		      "owner": ["payments"], "severity": "critical"}`))
+	want := &result.Run{Format: Name, Naming: result.PytestPath, Start: time.UnixMilli(12500), Cases: []result.Case{
+		{
+			Suite: "test_a.py", Name: "test_x[a::b]", Status: result.Failed, Message: "\x1b[31mno", Retries: 2, Duration: time.Second / 4,
+			Extra: &result.Extra{Owners: []string{"payments"}, Severity: "critical"},
+		},
+		{Suite: "test_a.py", Name: "junk_time", Status: result.XPassed, Retries: 1},
+		{Suite: "test_a.py", Name: "last", Status: result.Unknown},
+	}}
+	if diff := cmp.Diff(want, run); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestRepeatedRecords(t *testing.T) {
+	const attempts = `"0": {"status": "FAIL", "test_name": "t", "rerun": "0"TIME}, "1": {"status": "PASS", "test_name": "t", "rerun": "1"TIME}`
+	if old := mustRead(t, suiteOf(strings.ReplaceAll(attempts, "TIME", ""))).Cases; len(old) != 1 || old[0].Status != result.Passed {
+		t.Errorf("an old release's attempts are one test; got %+v", old)
+	}
+	if twins := mustRead(t, suiteOf(strings.ReplaceAll(attempts, "TIME", `, "duration": 0`))).Cases; len(twins) != 2 {
+		t.Errorf("a recent release's records are two tests; got %+v", twins)
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	clean := demoReport(t)
+	var decoded any
+	if err := json.Unmarshal(clean, &decoded); err != nil {
+		t.Fatal(err)
+	}
+	sorted, _ := json.MarshalIndent(decoded, "", "  ")
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(clean)
+	for name, data := range map[string][]byte{
+		"BOM": append([]byte("\ufeff"), clean...), "UTF-16": utf16,
+		"sorted keys and CRLF": append(bytes.ReplaceAll(sorted, []byte("\n"), []byte("\r\n")), "\r\n"...),
+	} {
+		if diff := cmp.Diff(mustRead(t, clean), mustRead(t, data)); diff != "" || !Recognise(data) {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
+func TestNoPartOfAReportIsReadAsAShorterOne(t *testing.T) {
+	data := demoReport(t)
+	for end := 0; end < len(data); end += 7 {
+		if _, err := Read(data[:end]); err == nil {
+			t.Fatalf("the first %d bytes were read", end)
+		} else if end > 40 && errors.Is(err, result.ErrNotReport) {
+			t.Fatalf("the first %d bytes were taken for another kind of file", end)
+		}
+	}
+	for _, rest := range []string{"}", "{", `{"a": 1}`, "x", `"`} {
+		if _, err := Read(append(bytes.Clone(data), rest...)); err == nil {
+			t.Errorf("a report followed by %s was read", rest)
+		}
+	}
+}
+
+func TestOtherJSON(t *testing.T) {
+	for _, text := range []string{`{}`, `[1]`, `{"content": "x"}`, `{"content": {"suites": []}}`, `{"suites": {}}`, `{"a": `} {
+		if _, err := Read([]byte(text)); !errors.Is(err, result.ErrNotReport) {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}
+
+func TestStartInTail(t *testing.T) {
+	data := demoReport(t)
+	if got, want := StartInTail(data[len(data)-TailSize:]), mustRead(t, data).Start; !got.Equal(want) || got.IsZero() {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	for _, tail := range []string{`"message": "\"start_time\": 5"}`, `"start_time": 17880`, ``} {
+		if got := StartInTail([]byte(tail)); !got.IsZero() {
+			t.Errorf("%s: got %v", tail, got)
+		}
+	}
+}
+
+// History knows a run by its names and outcomes, so skimming must agree with reading.
+func FuzzRead(f *testing.F) {
+	f.Add(demoReport(f))
+	f.Add(suiteOf(`"1": {"status": "FAIL", "test_name": "a", "rerun": "1"}, "0": {"test_name": "\ud800"}`))
+	earlier := demoReport(f)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		StartInTail(data)
+		run, err := Read(data)
+		if err != nil {
+			return
+		}
+		var skimmer Skimmer
+		_, _ = skimmer.Skim(earlier)
+		skimmed, err := skimmer.Skim(data)
+		if err != nil || len(skimmed.Cases) != len(run.Cases) {
+			t.Fatalf("skimming gave %v, %v", skimmed, err)
+		}
+		for i, c := range run.Cases {
+			if want := (result.Case{Suite: c.Suite, Name: c.Name, Status: c.Status, Retries: c.Retries}); skimmed.Cases[i] != want {
+				t.Fatalf("skimming gave %+v, want %+v", skimmed.Cases[i], want)
+			}
+		}
+	})
+}
+
+func BenchmarkSkim(b *testing.B) {
+	data := demoReport(b)
+	b.SetBytes(int64(len(data)))
+	var skimmer Skimmer
+	for b.Loop() {
+		if _, err := skimmer.Skim(data); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
