@@ -39,6 +39,10 @@ type Options struct {
 	// Choose answers a window/showMessageRequest with an action's title. With
 	// no Choose, or an answer of "", the prompt is dismissed.
 	Choose func(Message) string
+	// Unable lists requests that the editor answers with an error, beyond those that its profile does.
+	Unable []string
+	// Prepare may change the process before it starts: its user, its terminal, a wrapper.
+	Prepare func(*exec.Cmd)
 }
 
 // Editor is one session with one server process.
@@ -123,6 +127,9 @@ func Launch(options Options) (*Editor, error) {
 	e.process.Env = append(e.process.Environ(), options.Env...)
 	e.process.Stderr = &e.stderr
 	e.process.WaitDelay = time.Second // An opener that outlives the server may hold its stderr.
+	if options.Prepare != nil {
+		options.Prepare(e.process)
+	}
 	stdout, err := e.process.StdoutPipe()
 	if err != nil {
 		return nil, err

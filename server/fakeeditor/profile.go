@@ -52,7 +52,7 @@ func (p Profile) refuses(method string) bool {
 // answer records a request from the server, and returns the function that makes
 // its result. That runs off the reading goroutine, because Choose may block.
 func (e *Editor) answer(method string, params jsontext.Value) (result func() any, err error) {
-	if e.options.Profile.refuses(method) {
+	if e.options.Profile.refuses(method) || slices.Contains(e.options.Unable, method) {
 		return nil, errMethodNotFound
 	}
 	var value any

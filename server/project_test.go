@@ -1,0 +1,108 @@
+//go:build unix
+
+package server_test
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+)
+
+// project is a workspace folder, and the home of its user.
+type project struct {
+	t         testing.TB
+	dir, home string
+	clock     time.Time // when the last run started
+}
+
+// newProject takes pairs of a path and its text.
+func newProject(t testing.TB, files ...string) *project {
+	t.Helper()
+	base, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	p := &project{t: t, dir: filepath.Join(base, "work"), home: filepath.Join(base, "home"), clock: time.Now().Add(-30 * time.Minute)}
+	must(t, errors.Join(os.Mkdir(p.dir, 0o755), os.Mkdir(p.home, 0o755)))
+	for i := 0; i < len(files); i += 2 {
+		p.write(files[i], files[i+1])
+		p.backdate(files[i])
+	}
+	return p
+}
+
+func (p *project) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(p.dir, name)
+}
+
+// write writes in place, making folders as needed.
+func (p *project) write(name, text string) {
+	p.t.Helper()
+	must(p.t, os.MkdirAll(filepath.Dir(p.path(name)), 0o755))
+	must(p.t, os.WriteFile(p.path(name), []byte(text), 0o644))
+}
+
+func (p *project) read(name string) string {
+	p.t.Helper()
+	data, err := os.ReadFile(p.path(name))
+	must(p.t, err)
+	return string(data)
+}
+
+// backdate makes a file older than every run.
+func (p *project) backdate(name string) {
+	p.t.Helper()
+	must(p.t, os.Chtimes(p.path(name), time.Time{}, time.Now().Add(-1000*time.Hour)))
+}
+
+// record is one test's result. Its id is "path::name".
+type record struct {
+	id, status, message string
+	reruns              int
+}
+
+func pass(id string) record          { return record{id: id, status: "PASS"} }
+func fail(id, message string) record { return record{id: id, status: "FAIL", message: message} }
+
+// report is the plugin's output.json for the next run.
+func (p *project) report(records ...record) string {
+	p.clock = p.clock.Add(time.Second)
+	var suites, tests []string
+	for i, r := range records {
+		suite, name, _ := strings.Cut(r.id, "::")
+		fields, _ := json.Marshal(object{"status": r.status, "message": r.message, "test_name": name, "rerun": strconv.Itoa(r.reruns), "duration": 0.25})
+		tests = append(tests, fmt.Sprintf(`"%d": %s`, len(tests), fields))
+		if i+1 == len(records) || !strings.HasPrefix(records[i+1].id, suite+"::") {
+			quoted, _ := json.Marshal(suite)
+			suites = append(suites, fmt.Sprintf(`"%d": {"suite_name": %s, "tests": {%s}}`, len(suites), quoted, strings.Join(tests, ", ")))
+			tests = nil
+		}
+	}
+	return fmt.Sprintf(`{"content": {"suites": {%s}}, "start_time": %d.5, "status": "FAIL"}`, strings.Join(suites, ", "), p.clock.Unix())
+}
+
+// rotate moves a folder's output.json, if it has one, to the archive.
+func (p *project) rotate(folder string) {
+	p.t.Helper()
+	current := p.path(filepath.Join(folder, "output.json"))
+	if _, err := os.Stat(current); !errors.Is(err, fs.ErrNotExist) {
+		archive := p.path(filepath.Join(folder, "archive"))
+		must(p.t, os.MkdirAll(archive, 0o755))
+		must(p.t, os.Rename(current, filepath.Join(archive, fmt.Sprintf("output_%d.json", time.Now().UnixNano()))))
+	}
+}
+
+// run does to the folder "report" what a test run does.
+func (p *project) run(records ...record) {
+	p.t.Helper()
+	p.rotate("report")
+	p.write("report/output.json", p.report(records...))
+}
