@@ -98,6 +98,7 @@ func TestPytestConfiguration(t *testing.T) {
 		{"pytest.ini", "[pytest]\naddopts = --junitxml=o/%Y.xml", "o/%Y.xml"},
 		{"pytest.ini", "[pytest]\naddopts =\n" + long + "  --junitxml=o/j.xml", "o/j.xml"},
 		{".pytest.ini", "\ufeff[pytest]\r\naddopts =\r\n  -q\r\n\r\n# it's off\r\n  ; --junitxml=x\r\n  --junit-xml 'o p/j'\r\n", "o p/j"},
+		{"pytest.ini", "[pytest]\raddopts = --junitxml=o/j.xml\r", "o/j.xml"},
 		{"tox.ini", "[testenv]\ncommands =\n  pytest --junitxml=x {posargs}\n[pytest]\naddopts = --report-junit=o/j.xml", "o/j.xml"},
 		{"setup.cfg", "[tool:pytest]\naddopts = \"--junitxml=o/j.xml\"", "o/j.xml"},
 		{"setup.cfg", "[tool:pytest]\n[tool:pytest-html-reporter.profiles.ci]\njunit = o/j.xml", "o/j.xml"},

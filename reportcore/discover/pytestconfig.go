@@ -175,9 +175,9 @@ func (s sections) add(prefix string, table map[string]any, depth int) {
 func iniSections(text []byte) (sections, error) {
 	// For pytest, neither a comment nor a blank line ends a value of several lines.
 	var kept []byte
-	for line := range bytes.Lines(text) {
+	for line := range bytes.FieldsFuncSeq(text, func(r rune) bool { return r == '\r' || r == '\n' }) {
 		if content := bytes.TrimSpace(line); len(content) > 0 && content[0] != '#' && content[0] != ';' {
-			kept = append(append(kept, bytes.TrimRight(line, "\r\n")...), '\n')
+			kept = append(append(kept, line...), '\n')
 		}
 	}
 	file, err := ini.LoadSources(ini.LoadOptions{

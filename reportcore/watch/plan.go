@@ -53,7 +53,7 @@ func (p *plan) want(asked []string) {
 	for _, folder := range asked {
 		if !before[folder] {
 			delete(late, folder)
-			p.owner.report(recentEntries(folder)...)
+			p.owner.report(p.recentEntries(folder)...)
 		}
 	}
 	p.announce(late)
@@ -68,7 +68,7 @@ func (p *plan) renew(stale map[string]bool) { p.announce(p.settle(stale)) }
 func (p *plan) announce(folders map[string]bool) {
 	for folder := range folders {
 		if p.routes.wanted[folder] {
-			p.owner.report(append(recentEntries(folder), folder)...)
+			p.owner.report(append(p.recentEntries(folder), folder)...)
 		}
 	}
 }

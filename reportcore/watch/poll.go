@@ -34,8 +34,18 @@ func list(folder string) listing {
 	return found
 }
 
-func recentEntries(folder string) (paths []string) {
-	for name, e := range list(folder) {
+// recentEntries goes by polling's last look where there is one: polling would
+// never report the removal of a file that it had not seen.
+func (p *plan) recentEntries(folder string) (paths []string) {
+	place := p.places[folder]
+	if place.at != folder {
+		return nil
+	}
+	entries := p.watches[place.real].listing
+	if entries == nil {
+		entries = list(folder)
+	}
+	for name, e := range entries {
 		if e.seen.Sub(e.ModTime()) < recent {
 			paths = append(paths, filepath.Join(folder, name))
 		}
