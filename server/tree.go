@@ -1,3 +1,68 @@
 package server
 
-func (s *server) tree(*any) (any, error) { return nil, nil }
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"pytest-report-lsp/reportcore/view"
+	"pytest-report-lsp/reportcore/view/tree"
+)
+
+type treeParams struct {
+	Parent      string
+	Depth       int
+	FailedFirst *bool
+}
+
+type treeAnswer struct {
+	Nodes []*tree.Node `json:"nodes"`
+}
+
+// treeCache keeps the last tree, as a client asks for one level at a time.
+// Only the places of cases depend on the text, so it outlasts edits.
+type treeCache struct {
+	sync.Mutex
+	view    *view.View
+	options tree.Options
+	tree    *tree.Tree
+}
+
+var trees treeCache
+
+// tree answers pytestReport/tree. A parent that a later run has removed has no children.
+func (s *server) tree(params *treeParams) (any, error) {
+	answer := treeAnswer{Nodes: []*tree.Node{}}
+	if s.view == nil {
+		return answer, nil
+	}
+	options := tree.Options{FailedFirst: s.view.Settings().FailedFirst}
+	if params.FailedFirst != nil {
+		options.FailedFirst = *params.FailedFirst
+	}
+	cache, loaded, detached, lookup := &trees, s.view.Snapshot, s.detached(), s.lookup()
+	spelling := uris{folders: slices.Clone(s.uris.folders), spellings: maps.Clone(s.uris.spellings)}
+	return slowly(func() (any, error) {
+		cache.Lock()
+		defer cache.Unlock()
+		if cache.view == nil || cache.view.Snapshot != loaded || cache.options != options {
+			v := detached()
+			cache.view, cache.options, cache.tree = v, options, tree.Build(v, options)
+		}
+		cache.view.SetSources(lookup)
+		if parent := cache.tree.Find(params.Parent); parent != nil || params.Parent == "" {
+			answer.Nodes = cache.tree.Nodes(parent, max(params.Depth, 0))
+		}
+		respell(answer.Nodes, &spelling)
+		return answer, nil
+	}), nil
+}
+
+func respell(nodes []*tree.Node, spelling *uris) {
+	for _, node := range nodes {
+		if node.Location != nil {
+			node.Location.Path = filePath(spelling.uri(node.Location.Path))
+		}
+		respell(node.Children, spelling)
+	}
+}

@@ -31,6 +31,17 @@ const (
 	NewTest
 )
 
+// ChangeFrom compares two results of one test.
+func ChangeFrom(previous, now result.Status) Change {
+	switch {
+	case now.Failing() && !previous.Failing():
+		return NewError
+	case now.Passing() && previous.Failing():
+		return Fixed
+	}
+	return 0
+}
+
 // Change returns how case i has changed. Nothing has in a root's first exploration.
 func (r *Report) Change(i int) Change {
 	if i >= len(r.changes) {
@@ -54,19 +65,6 @@ func (r *Report) CaseDate(i int) (date time.Time, ofFile bool) {
 		return date, false
 	}
 	return r.Date()
-}
-
-// Order returns the indexes of the cases in the order of the tree.
-func (r *Report) Order(failedFirst bool) []int {
-	var first, rest []int
-	for i, c := range r.cases() {
-		if failedFirst && c.Status.Failing() {
-			first = append(first, i)
-		} else {
-			rest = append(rest, i)
-		}
-	}
-	return append(first, rest...)
 }
 
 func (r *Report) cases() []result.Case {
@@ -102,17 +100,13 @@ func changes(before, now []result.Case) []Change {
 	}
 	marks := make([]Change, len(now))
 	for i, c := range now {
-		key, failed := id{c.Suite, c.More().Class, c.Name}, false
+		key, previous := id{c.Suite, c.More().Class, c.Name}, result.Unknown
 		if statuses := was[key]; len(statuses) > 0 {
-			failed, was[key] = statuses[0].Failing(), statuses[1:]
+			previous, was[key] = statuses[0], statuses[1:]
 		} else {
 			marks[i] = NewTest
 		}
-		if c.Status.Failing() && !failed {
-			marks[i] |= NewError
-		} else if c.Status.Passing() && failed {
-			marks[i] |= Fixed
-		}
+		marks[i] |= ChangeFrom(previous, c.Status)
 	}
 	return marks
 }

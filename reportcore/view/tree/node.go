@@ -11,24 +11,37 @@ import (
 // Node is one line of the tree. Its JSON form is a public interface.
 type Node struct {
 	ID string `json:"id"` // opaque, unique, and the same from one run to the next
-	// Kind is category, root, prePath, suite, file or case. A live report is a root.
-	Kind        string `json:"kind"`
-	Label       string `json:"label"`
-	Description string `json:"description"` // the counters, a case's badge, or why a root is empty
-	Tooltip     string `json:"tooltip"`     // plain text
-	// Status is passed, failed, error, skipped, carried, empty, missing,
-	// unreadable, unexplored or scanning.
-	Status    string        `json:"status"`
-	Counts    result.Counts `json:"counts"`
-	Evolution Evolution     `json:"evolution"`
-	Date      time.Time     `json:"date,omitzero"`
-	Location  *Location     `json:"location,omitempty"`
-	Test      string        `json:"test,omitempty"`     // for the commands that take a test
-	Root      string        `json:"root,omitempty"`     // on a configured root's line: its path
-	Category  string        `json:"category,omitempty"` // on a category's line: its name
-	Size      int           `json:"size"`               // the number of children, sent or not
-	Children  []*Node       `json:"children,omitempty"`
+	// Kind is category, root, folder, prePath, suite, file or case. A live
+	// report is a root. A line such as "Project / Unit" has the kind of its first part.
+	Kind        string        `json:"kind"`
+	Label       string        `json:"label"`
+	Description string        `json:"description"` // the counters, a case's badge, or why a root is empty
+	Tooltip     string        `json:"tooltip"`     // plain text
+	Status      string        `json:"status"`
+	Counts      result.Counts `json:"counts"`
+	Evolution   Evolution     `json:"evolution"`
+	Date        time.Time     `json:"date,omitzero"`
+	Location    *Location     `json:"location,omitempty"`
+	Test        string        `json:"test,omitempty"`     // for the commands that take a test
+	Root        string        `json:"root,omitempty"`     // on a configured root's line: its path
+	Category    string        `json:"category,omitempty"` // on a category's line: its name
+	Size        int           `json:"size"`               // the number of children, sent or not
+	Children    []*Node       `json:"children,omitempty"`
 }
+
+// The values of Node.Status.
+const (
+	Passed     = "passed"
+	Failed     = "failed"
+	Error      = "error"
+	Skipped    = "skipped"
+	Carried    = "carried"
+	Empty      = "empty"
+	Missing    = "missing"
+	Unreadable = "unreadable"
+	Unexplored = "unexplored"
+	Scanning   = "scanning"
+)
 
 // Evolution counts the changes since the previous run.
 type Evolution struct {

@@ -1,0 +1,184 @@
+package tree
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/roots"
+	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/view"
+)
+
+// Case is one test with all that the detailed report shows of it.
+type Case struct {
+	view.Row
+	Test  *snapshot.Test // nil under an explored root
+	Label string         // as in the tree
+	Type  string         // its suite's category, or empty
+	// ReportPath is the absolute path of its report. FileLabel is the line that
+	// holds it: the report's under a root, else its source file or suite.
+	ReportPath, FileLabel string
+	// Source is "path:line". When the file was not found, it is as the report spells it, or empty.
+	Source      string
+	FailureType string
+	RawMessage  string // with its colour codes
+	Date        time.Time
+	DateOfFile  bool // the report gives no date, so Date is when its file was written
+
+	NewError, Fixed, NewTest bool
+}
+
+// Cases lists the tests below a line, carried failures included. For nil it
+// lists all of them, and a test that is in two live reports comes once.
+func (t *Tree) Cases(node *Node) []Case {
+	if node == nil {
+		return t.allCases()
+	}
+	var cases []Case
+	if b := t.byID[node.ID]; b != nil {
+		b.eachFile(func(f *file) { cases = t.appendCases(cases, f) })
+	} else if f, e, found := t.findCase(node.ID); found {
+		cases = append(cases, t.caseOf(f, e))
+	}
+	return cases
+}
+
+func (t *Tree) allCases() []Case {
+	var explored []*file
+	rooted := map[*snapshot.Report]*file{}
+	size := len(t.view.Tests)
+	(&branch{children: t.top}).eachFile(func(f *file) {
+		if f.explored != nil {
+			explored, size = append(explored, f), size+f.size()
+		} else if f.root != "" {
+			rooted[f.live] = f
+		}
+	})
+	cases := make([]Case, 0, size)
+	for _, test := range t.view.Tests {
+		if test.Presence == snapshot.Absent {
+			continue
+		}
+		f := rooted[test.Report]
+		if f == nil {
+			f = &file{path: test.Report.Path, label: t.view.SuiteLabel(test)}
+		}
+		cases = append(cases, t.caseOf(f, liveEntry(test)))
+	}
+	for _, f := range explored {
+		cases = t.appendCases(cases, f)
+	}
+	return cases
+}
+
+func (b *branch) eachFile(visit func(*file)) {
+	if b.file != nil {
+		visit(b.file)
+	}
+	for _, child := range b.children {
+		child.eachFile(visit)
+	}
+}
+
+func (t *Tree) appendCases(cases []Case, f *file) []Case {
+	for _, i := range f.order(t.options.FailedFirst) {
+		cases = append(cases, t.caseOf(f, f.entry(i)))
+	}
+	return cases
+}
+
+func (t *Tree) caseOf(f *file, e entry) Case {
+	more := e.More()
+	c := Case{
+		Test: e.test, Type: view.Name(f.suite), ReportPath: f.path, FileLabel: view.Name(f.label),
+		FailureType: view.Name(more.FailureType), RawMessage: e.Message, Date: e.date, DateOfFile: e.ofFile,
+		NewError: e.change&roots.NewError != 0, Fixed: e.change&roots.Fixed != 0, NewTest: e.change&roots.NewTest != 0,
+	}
+	if e.test != nil {
+		c.Row = t.view.Row(e.test)
+	} else {
+		c.Row = t.exploredRow(f, e)
+	}
+	// Under a root, the line above is the report, which does not say the suite.
+	switch {
+	case f.root == "":
+		c.Label = view.Join("::", c.Class, e.Name)
+	case e.test != nil && e.test.Target.Python:
+		c.Label = view.Join("::", c.File, c.Class, e.Name)
+	default:
+		c.Label = view.Join("::", e.Suite, more.Class, e.Name)
+	}
+	c.Label = view.Name(c.Label)
+	if c.File != "" {
+		more.File, more.Line = c.File, c.Line
+	}
+	if c.Source = view.Name(more.File); more.File != "" && more.Line > 0 {
+		c.Source += ":" + strconv.Itoa(more.Line)
+	}
+	return c
+}
+
+// exploredRow words a case that has no history, at the line that its report gives.
+func (t *Tree) exploredRow(f *file, e entry) view.Row {
+	more, naming := e.More(), f.explored.Run.Naming
+	row := view.Row{
+		Suite: e.Suite, Class: more.Class, Name: e.Name, Status: e.Status.String(), Placement: locate.Nowhere,
+		Retries: int(e.Retries), InRun: true, Seconds: e.Duration.Seconds(), Owners: more.Owners, Severity: more.Severity,
+		Report: t.view.Relative(f.path), Path: f.path,
+	}
+	if e.Status.Passing() {
+		row.PassRate = 1
+	}
+	if e.Message != "" || e.Status.Failing() {
+		row.Snippet = view.Cut(view.Gist(e.Case, naming != result.Foreign), t.view.Settings().MaxErrorLength)
+		row.Message = view.PlainMessage(e.Message)
+	}
+	if more.File == "" && naming == result.PytestPath {
+		more.File = e.Suite
+	}
+	if path := t.findSource(f, more.File); path != "" {
+		row.Path, row.File, row.Line, row.Column, row.Placement = path, t.view.Relative(path), max(more.Line, 1), 1, locate.InFile
+		if more.Line > 0 {
+			row.Placement = locate.Exact
+		}
+	}
+	return row
+}
+
+type sourceKey struct{ folder, spelt string }
+
+// findSource looks for a file that a report names: from the report's folder up
+// to its root, then in the workspace. It is empty when there is none.
+func (t *Tree) findSource(f *file, spelt string) string {
+	key := sourceKey{filepath.Dir(f.path), spelt}
+	found, known := t.sources[key]
+	if known || spelt == "" {
+		return found
+	}
+	path := filepath.FromSlash(strings.ReplaceAll(spelt, `\`, "/"))
+	var candidates []string
+	// To touch a share that a report names would be to connect to it.
+	if filepath.IsAbs(path) && len(filepath.VolumeName(path)) <= len("C:") {
+		candidates = append(candidates, filepath.Clean(path))
+	}
+	for folder, below := key.folder, ""; folder != below && disk.Within(f.root, folder); folder, below = filepath.Dir(folder), folder {
+		candidates = append(candidates, filepath.Join(folder, path))
+	}
+	for _, folder := range t.view.Folders {
+		candidates = append(candidates, filepath.Join(folder.Path, path))
+	}
+	for _, candidate := range candidates {
+		if info, err := os.Stat(candidate); err == nil && info.Mode().IsRegular() {
+			found = candidate
+			break
+		}
+	}
+	t.sources[key] = found
+	return found
+}

@@ -1,0 +1,112 @@
+package tree
+
+import (
+	"strconv"
+	"time"
+
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/roots"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// file is the cases below one line. They are a live report's, or an explored one's.
+type file struct {
+	id      string // of its line
+	path    string // of the report
+	root    string // empty for a report under no root
+	suite   string
+	label   string
+	problem string // why the report cannot be read
+
+	live     *snapshot.Report
+	tests    []*snapshot.Test
+	explored *roots.Report
+}
+
+// entry is one case, before it is placed or worded.
+type entry struct {
+	*result.Case
+	test   *snapshot.Test // nil in an exploration
+	change roots.Change
+	date   time.Time
+	ofFile bool
+}
+
+func (e entry) carried() bool { return e.test != nil && e.test.Presence == snapshot.Carried }
+
+func (f *file) size() int {
+	if f.explored != nil && f.explored.Run != nil {
+		return len(f.explored.Run.Cases)
+	}
+	return len(f.tests)
+}
+
+func (f *file) entry(i int) entry {
+	if f.explored == nil {
+		return liveEntry(f.tests[i])
+	}
+	e := entry{Case: &f.explored.Run.Cases[i], change: f.explored.Change(i)}
+	e.date, e.ofFile = f.explored.CaseDate(i)
+	return e
+}
+
+// date is when the report as a whole ran. It is zero when that is not known.
+func (f *file) date() (date time.Time, ofFile bool) {
+	switch {
+	case f.explored != nil:
+		return f.explored.Date()
+	case f.live != nil:
+		return f.live.Start, !f.live.Dated
+	}
+	return time.Time{}, false
+}
+
+func liveEntry(test *snapshot.Test) entry {
+	e := entry{Case: test.Case, test: test, change: changeOf(test), date: test.When(), ofFile: !test.Report.Dated}
+	if test.Extra != nil && !test.Extra.Time.IsZero() {
+		e.date, e.ofFile = test.Extra.Time, false
+	}
+	return e
+}
+
+// changeOf compares a test with its own previous run, which a subset run may have left out.
+func changeOf(test *snapshot.Test) roots.Change {
+	runs, builds := len(test.Trail), len(test.Timeline())
+	if test.Presence != snapshot.InRun || runs == 0 || builds < 2 || test.Report.History.MaxBuilds < 2 {
+		return 0
+	}
+	if runs > 1 {
+		return roots.ChangeFrom(test.Trail[runs-2].Outcome.Status(), test.Status)
+	}
+	if test.Twin {
+		return 0 // Its earlier runs may be those that could not be told from its twin's.
+	}
+	return roots.NewTest | roots.ChangeFrom(result.Unknown, test.Status)
+}
+
+// order lists the indexes of the cases as they show.
+func (f *file) order(failedFirst bool) []int {
+	var first, rest []int
+	for i := range f.size() {
+		if failedFirst && f.entry(i).Status.Failing() {
+			first = append(first, i)
+		} else {
+			rest = append(rest, i)
+		}
+	}
+	return append(first, rest...)
+}
+
+// caseIDs are by name, not by position, so that they last from run to run.
+func (f *file) caseIDs() []string {
+	ids, namesakes := make([]string, f.size()), make(map[string]int, f.size())
+	for i := range ids {
+		e := f.entry(i)
+		name := makeID(e.Suite, e.More().Class, e.Name)
+		ids[i] = f.id + caseMark + name
+		if namesakes[name]++; namesakes[name] > 1 {
+			ids[i] += caseMark + strconv.Itoa(namesakes[name])
+		}
+	}
+	return ids
+}

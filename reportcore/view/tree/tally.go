@@ -1,0 +1,146 @@
+package tree
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/roots"
+	"pytest-report-lsp/reportcore/view"
+)
+
+// tally sums up what is below a line.
+type tally struct {
+	counts     result.Counts
+	carried    int
+	unreadable int // report files
+	evolution  Evolution
+	date       time.Time // of the latest run
+	ofFile     bool
+}
+
+func (t *tally) addCase(e entry) {
+	if e.carried() {
+		t.carried++
+	} else {
+		t.counts.Add(e.Status, int(e.Retries))
+	}
+	if e.change&roots.NewError != 0 {
+		t.evolution.NewErrors++
+	}
+	if e.change&roots.Fixed != 0 {
+		t.evolution.Fixed++
+	}
+	if e.change&roots.NewTest != 0 {
+		t.evolution.NewTests++
+	}
+	t.addDate(e.date, e.ofFile)
+}
+
+func (t *tally) add(other tally) {
+	c, o := &t.counts, other.counts
+	c.Total, c.Passed, c.Failed, c.Errors = c.Total+o.Total, c.Passed+o.Passed, c.Failed+o.Failed, c.Errors+o.Errors
+	c.Skipped, c.XPassed, c.XFailed, c.Reruns = c.Skipped+o.Skipped, c.XPassed+o.XPassed, c.XFailed+o.XFailed, c.Reruns+o.Reruns
+	t.carried += other.carried
+	t.unreadable += other.unreadable
+	t.evolution.NewErrors += other.evolution.NewErrors
+	t.evolution.Fixed += other.evolution.Fixed
+	t.evolution.NewTests += other.evolution.NewTests
+	t.addDate(other.date, other.ofFile)
+}
+
+func (t *tally) addDate(date time.Time, ofFile bool) {
+	if date.After(t.date) {
+		t.date, t.ofFile = date, ofFile
+	}
+}
+
+// status is the worst of what was counted.
+func (t *tally) status() string {
+	switch {
+	case t.counts.Failed > 0:
+		return Failed
+	case t.counts.Errors > 0:
+		return Error
+	case t.unreadable > 0:
+		return Unreadable
+	case t.carried > 0:
+		return Carried
+	case t.counts.Passing() > 0:
+		return Passed
+	case t.counts.Total > 0:
+		return Skipped
+	}
+	return Empty
+}
+
+func (b *branch) count() {
+	for _, child := range b.children {
+		b.add(child.tally)
+	}
+	if f := b.file; f != nil {
+		for i := range f.size() {
+			b.addCase(f.entry(i))
+		}
+		if f.size() == 0 {
+			b.addDate(f.date())
+		}
+	}
+	if b.problem() != "" {
+		b.unreadable++
+	}
+}
+
+// problem is why the line's own report cannot be read.
+func (b *branch) problem() string {
+	switch {
+	case b.report != nil:
+		return b.report.Problem
+	case b.file != nil:
+		return b.file.problem
+	}
+	return ""
+}
+
+func (b *branch) status() string {
+	status := b.tally.status()
+	switch root := b.root; {
+	case root != nil && root.Scanning:
+		return Scanning
+	case root != nil && root.Missing:
+		return Missing
+	case root != nil && !root.Live && !root.Unrecognised && root.Exploration == nil && root.Files == nil:
+		return Unexplored
+	case b.kind == "category":
+		for _, pending := range []string{Scanning, Unexplored} {
+			if (pending == Scanning || status == Empty) && slices.ContainsFunc(b.children, func(c *branch) bool { return c.status() == pending }) {
+				return pending
+			}
+		}
+	}
+	return status
+}
+
+// counters are "1/3 OK's (32/34)": the children that are all green, then the
+// cases that pass. As in a pass rate, what was skipped is on neither side.
+func (b *branch) counters() string {
+	cases := fmt.Sprintf("%d/%d", b.counts.Passing(), b.counts.Passing()+b.counts.Failing())
+	text := cases + " OK's"
+	if b.file == nil {
+		green, decided := 0, 0
+		for _, child := range b.children {
+			if child.tally.status() == Passed {
+				green++
+			}
+			if child.tally.status() != Skipped {
+				decided++
+			}
+		}
+		text = fmt.Sprintf("%d/%d OK's (%s)", green, decided, cases)
+	}
+	if b.counts.Skipped+b.carried > 0 {
+		text += ", " + view.Tally(result.Counts{Skipped: b.counts.Skipped}, b.carried)
+	}
+	return text
+}

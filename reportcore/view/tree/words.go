@@ -1,0 +1,134 @@
+package tree
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"pytest-report-lsp/reportcore/view"
+)
+
+func (t *Tree) branchNode(b *branch) *Node {
+	node := &Node{
+		ID: b.id, Kind: b.kind, Label: b.label, Status: b.status(),
+		Counts: b.counts, Evolution: b.evolution, Date: b.date, Size: len(b.children),
+	}
+	description, explanation := b.describe(node.Status)
+	node.Description = description
+	tooltip := []string{view.Name(b.path), explanation}
+	if b.file != nil {
+		node.Size, node.Location = b.file.size(), &Location{Path: b.file.path, Line: 1}
+		if b.file.path != b.path {
+			tooltip = append(tooltip, "Report: "+view.Name(b.file.path))
+		}
+	}
+	if (b.kind == "file" || b.report != nil) && b.path != "" {
+		node.Location = &Location{Path: b.path, Line: 1}
+	}
+	if b.counts.Total+b.carried > 0 {
+		tooltip = append(tooltip, view.Tally(b.counts, b.carried), b.evolution.String())
+	}
+	tooltip = append(tooltip, ran(b.date, b.ofFile))
+	if b.kind == "category" {
+		node.Category = b.children[0].root.Category
+	}
+	if b.root != nil {
+		node.Root = b.root.Path
+		if exploration := b.root.Exploration; exploration != nil {
+			node.Date = exploration.Date
+			tooltip = append(tooltip, "Explored "+view.Date(exploration.Date))
+		}
+	}
+	node.Tooltip = view.Join("\n", tooltip...)
+	return node
+}
+
+// describe gives a line's counters or, with a longer explanation, why it has none.
+func (b *branch) describe(status string) (description, explanation string) {
+	problem, none := view.Name(b.problem()), b.counts.Total+b.carried == 0
+	switch {
+	case status == Scanning:
+		return "scanning…", "Being explored."
+	case status == Missing:
+		return "folder not found", "This folder was not found on the disk."
+	case status == Unexplored:
+		return "not explored yet", "Refresh this line to explore it."
+	case b.root != nil && b.root.Unrecognised:
+		return "nothing recognised", "No entry of pre_paths fits this folder, or a folder directly in it."
+	case problem != "" && none:
+		return "unreadable: " + problem, "Unreadable: " + problem
+	case problem != "":
+		return b.counters() + ", last good results", "Unreadable now: " + problem
+	case b.unreadable > 0:
+		unreadable := view.Count(b.unreadable, "file") + " unreadable"
+		return b.counters() + ", " + unreadable, unreadable
+	case none:
+		return "no tests", "No test was found."
+	case b.report != nil && b.report.Fallback() || b.file != nil && b.file.live != nil && b.file.live.Fallback():
+		return view.Tally(b.counts, b.carried), "pytest's own list of failed tests, which leaves out those that pass."
+	}
+	return b.counters(), ""
+}
+
+func (t *Tree) caseNode(f *file, e entry, id string) *Node {
+	var one tally
+	one.addCase(e)
+	c := t.caseOf(f, e)
+	node := &Node{
+		ID: id, Kind: "case", Label: c.Label, Description: c.Badge, Status: one.status(),
+		Counts: one.counts, Evolution: one.evolution, Date: c.Date, Location: &Location{Path: c.Path, Line: max(c.Line, 1)},
+	}
+	if c.Test != nil {
+		node.Test = c.Test.ID()
+	} else {
+		node.Description = changeWords(c)
+	}
+	source := ""
+	if c.Source != "" {
+		source = "Source: " + c.Source
+	}
+	node.Tooltip = view.Join("\n",
+		c.Label+": "+view.Join(view.Dot, c.Status, node.Description, view.Ticks(c.Trend), view.Duration(e.Duration)),
+		view.Join(": ", c.FailureType, c.Snippet), strings.Join(c.Notes, "\n"), source,
+		"Report: "+view.Name(c.ReportPath), ran(c.Date, c.DateOfFile))
+	return node
+}
+
+func changeWords(c Case) string {
+	switch {
+	case c.NewTest && c.NewError:
+		return "new test, failing"
+	case c.NewTest:
+		return "new test"
+	case c.NewError:
+		return "new error"
+	case c.Fixed:
+		return "fixed"
+	}
+	return ""
+}
+
+// String is "2 new errors, 1 fixed, 3 new tests", or empty when nothing has changed.
+func (e Evolution) String() string {
+	var parts []string
+	if e.NewErrors > 0 {
+		parts = append(parts, view.Count(e.NewErrors, "new error"))
+	}
+	if e.Fixed > 0 {
+		parts = append(parts, strconv.Itoa(e.Fixed)+" fixed")
+	}
+	if e.NewTests > 0 {
+		parts = append(parts, view.Count(e.NewTests, "new test"))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func ran(date time.Time, ofFile bool) string {
+	switch {
+	case date.IsZero():
+		return ""
+	case ofFile:
+		return "Ran " + view.Date(date) + " (the date of the report file)"
+	}
+	return "Ran " + view.Date(date)
+}
