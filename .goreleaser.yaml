@@ -20,5 +20,8 @@ archives:
 checksum:
   name_template: checksums.txt
 
+release:
+  disable: true
+
 changelog:
   disable: true
