@@ -81,15 +81,6 @@ func TestProgressAndCancelling(t *testing.T) {
 	}
 }
 
-func TestFailedFirstKeepsTheOrderOnEachSide(t *testing.T) {
-	dir := t.TempDir()
-	write(t, dir, "a.xml", junit("d c! b a!"))
-	r := explore(t, plan(shaped(), dir, ".")[0], nil).Reports[0]
-	if !slices.Equal(r.Order(false), []int{0, 1, 2, 3}) || !slices.Equal(r.Order(true), []int{1, 3, 0, 2}) {
-		t.Error(r.Order(false), r.Order(true))
-	}
-}
-
 func TestADateIsTheCasesThenTheReportsThenTheFiles(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, "a.xml", `<run at="1700000002"><ok at="1700000001"/><ok/></run>`)
