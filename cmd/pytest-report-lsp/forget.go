@@ -1,0 +1,63 @@
+package main
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"pytest-report-lsp/reportcore"
+	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/view/terminal"
+)
+
+func newForget() *cobra.Command {
+	command := &cobra.Command{
+		Use: "forget", Short: "Clear the history of the reports, or of one test",
+		Long: "Clear the history of the reports, or of one test. The last run stays, and no report file is changed.",
+		Example: `  pytest-report-lsp forget report/output.json
+  pytest-report-lsp forget --test tests/test_cart.py::test_total
+  pytest-report-lsp forget --carried`,
+	}
+	name := command.Flags().String("test", "", "clear only the test with this `ID`, or the end of it")
+	carried := command.Flags().Bool("carried", false, "clear only carried failures, and keep the history")
+	_ = command.RegisterFlagCompletionFunc("test", cobra.NoFileCompletions)
+	return reading{stores: true, do: func(s *session) (err error) {
+		tests, named := slices.Clone(s.view.Notable), command.Flags().Changed("test")
+		if !named && !*carried {
+			return forgetReports(s)
+		}
+		if named {
+			if tests, err = terminal.PickTests(s.view, *name); err != nil {
+				return err
+			}
+		}
+		return forgetTests(s, tests, *carried)
+	}}.attach(command)
+}
+
+func forgetReports(s *session) error {
+	for _, report := range s.view.Shown() {
+		if report.Fallback() {
+			return errors.New("there is no history: these failures are from pytest's cache, which pytest --cache-clear empties")
+		}
+		s.workspace.Forget(reportcore.Forgetting{Report: report.Path})
+		s.out.Say("Forgot the history of " + report.Label + ".")
+	}
+	return nil
+}
+
+func forgetTests(s *session, tests []*snapshot.Test, onlyCarried bool) error {
+	what := "history"
+	if onlyCarried {
+		what, tests = "carried failure", slices.DeleteFunc(tests, func(test *snapshot.Test) bool { return test.Presence != snapshot.Carried })
+	}
+	if len(tests) == 0 {
+		s.out.Say("There is no carried failure to forget.")
+	}
+	for _, test := range tests {
+		s.workspace.Forget(reportcore.Forgetting{Test: test, History: !onlyCarried})
+		s.out.Say("Forgot the " + what + " of " + terminal.TestID(s.view, test) + ".")
+	}
+	return nil
+}

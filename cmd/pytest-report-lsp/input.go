@@ -1,0 +1,101 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/roots"
+	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/view"
+)
+
+// input is what a command line says to read. Its paths are absolute.
+type input struct {
+	folder string
+	named  []string
+	only   string // a report file given alone, which hides the roots' reports too
+}
+
+func addReports(command *cobra.Command) *[]string {
+	return command.Flags().StringArray("report", nil, "read this `PATH` (file, folder or glob) and discover no others; can be repeated")
+}
+
+// absolute resolves the links in each path's folder, as a workspace does in its own.
+func absolute(paths []string) ([]string, error) {
+	resolved := make([]string, len(paths))
+	for i, path := range paths {
+		if path == "" {
+			return nil, errors.New("a path is empty")
+		}
+		path, err := filepath.Abs(path)
+		if err != nil {
+			return nil, err
+		}
+		resolved[i] = filepath.Join(disk.Real(filepath.Dir(path)), filepath.Base(path))
+	}
+	return resolved, nil
+}
+
+func newInput(argument string, reports []string) (input, error) {
+	paths, err := absolute(append([]string{".", argument}, reports...))
+	if err != nil {
+		return input{}, err
+	}
+	current, target := disk.Real(paths[0]), paths[1]
+	info, err := os.Stat(target)
+	if err != nil {
+		return input{}, fmt.Errorf("%s: %w", argument, disk.Cause(err))
+	}
+	if info.IsDir() {
+		return input{folder: target, named: paths[2:]}, nil
+	}
+	in := input{folder: current, named: paths[1:]}
+	if !disk.Within(current, target) {
+		in.folder = locate.ProjectOf(filepath.Dir(target))
+	}
+	if len(reports) == 0 {
+		in.only = target
+	}
+	return in, nil
+}
+
+// hasResults reports whether anything that was asked for has been read.
+func (in input) hasResults(v *view.View, explored bool) bool {
+	// pytest's cache is no stand-in for a report that was named.
+	if slices.ContainsFunc(v.Shown(), func(r *snapshot.Report) bool { return len(in.named) == 0 || !r.Fallback() }) {
+		return in.only == "" || v.Selected != ""
+	}
+	return explored && slices.ContainsFunc(v.Roots, func(root snapshot.Root) bool {
+		return root.Exploration != nil && slices.ContainsFunc(root.Exploration.Reports, func(r roots.Report) bool { return r.Run != nil })
+	})
+}
+
+// missesNamed reports whether a report named on the command line could not be read.
+func (in input) missesNamed(v *view.View) bool {
+	isNamed := func(path string) bool {
+		return slices.ContainsFunc(in.named, func(named string) bool { return disk.Within(named, path) }) ||
+			!slices.ContainsFunc(v.Roots, func(root snapshot.Root) bool {
+				return slices.ContainsFunc(root.Files, func(file roots.File) bool { return file.Path == path })
+			})
+	}
+	return len(in.named) > 0 && (v.Missing ||
+		slices.ContainsFunc(v.Reports, func(r *snapshot.Report) bool { return r.Problem != "" && isNamed(r.Path) }))
+}
+
+// whyNothing says what to do about having no results.
+func (in input) whyNothing(v *view.View, explored bool) string {
+	switch {
+	case len(in.named) > 0 || v.State() == view.Unreadable || explored && len(v.Roots) > 0:
+		return "no report could be read"
+	case slices.ContainsFunc(v.Roots, func(root snapshot.Root) bool { return !root.Live }):
+		return "no report is in this folder; tree and export read the roots outside it"
+	}
+	return view.HowToReport
+}

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+
+	"github.com/spf13/cobra"
+	"github.com/tliron/commonlog"
+
+	"pytest-report-lsp/reportcore"
+	"pytest-report-lsp/reportcore/settings"
+	"pytest-report-lsp/reportcore/view"
+	"pytest-report-lsp/reportcore/view/terminal"
+)
+
+// reading is a command that loads the reports once.
+type reading struct {
+	explores bool // it reads the roots outside the workspace too
+	accounts bool // it prints even when no report was read, to say why
+	stores   bool // its work is lost if the store cannot be written
+	do       func(*session) error
+}
+
+// session is what a reading works with.
+type session struct {
+	workspace *reportcore.Workspace
+	view      *view.View
+	out       *terminal.Printer
+}
+
+// attach makes r the work of a command, which then takes a path and --report.
+func (r reading) attach(command *cobra.Command) *cobra.Command {
+	reports := addReports(command)
+	command.Use += " [FOLDER | REPORT]"
+	command.Args = cobra.MaximumNArgs(1)
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		in, err := newInput(append(args, ".")[0], *reports)
+		if err != nil {
+			return err
+		}
+		return r.run(in)
+	}
+	return command
+}
+
+func (r reading) run(in input) error {
+	commonlog.SetBackend(nil) // What matters is told as a problem.
+	stderr := terminal.NewPrinter(os.Stderr)
+	defer func() { _ = stderr.Flush() }()
+	s := &session{
+		workspace: reportcore.Open(reportcore.Config{Folders: []string{in.folder}, Overrides: settings.Overrides{Reports: in.named}}),
+		out:       terminal.NewPrinter(os.Stdout),
+	}
+	r.explores = r.explores && in.only == ""
+	if err := r.load(s, in, stderr); err != nil {
+		return err
+	}
+	var err error
+	found := in.hasResults(s.view, r.explores)
+	if found || r.accounts {
+		err = r.do(s)
+	}
+	var unwritten error
+	if !r.stores {
+		unwritten = s.out.Flush()
+	}
+	if unsaved := s.workspace.Close(); unsaved != nil && r.stores && err == nil {
+		return errors.New("nothing was forgotten: " + unsaved.Error())
+	} else if unsaved != nil {
+		stderr.Complain("history was not saved: " + unsaved.Error())
+	}
+	stderr.Problems(s.view, r.explores)
+	if !found {
+		stderr.Complain(in.whyNothing(s.view, r.explores))
+	}
+	if _, isStatus := errors.AsType[exitStatus](err); (err == nil || isStatus) && (!found || in.missesNamed(s.view)) {
+		err = unusable
+	}
+	return cmp.Or(unwritten, s.out.Flush(), err)
+}
+
+func (r reading) load(s *session, in input, stderr *terminal.Printer) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	// A second Ctrl-C ends even a read that hangs on a remote disk.
+	context.AfterFunc(ctx, stop)
+	progress := terminal.ShowProgress(os.Stderr)
+	defer progress.Stop()
+
+	if len(in.named) == 0 {
+		progress.Set("Looking for reports")
+		s.workspace.Survey(ctx)
+	}
+	if r.explores {
+		progress.Set("Exploring")
+		if err := s.workspace.Explore(ctx, reportcore.Exploring{}, progress.Exploring); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			stderr.Complain(err.Error())
+		}
+	}
+	progress.Set("Reading reports")
+	s.workspace.Select(in.only)
+	loaded, err := s.workspace.Load(ctx, nil)
+	if err != nil {
+		return err
+	}
+	s.view = view.New(loaded)
+	return nil
+}

@@ -1,0 +1,108 @@
+package terminal
+
+import (
+	"cmp"
+	"os"
+
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/view"
+	"pytest-report-lsp/reportcore/view/tree"
+)
+
+// Doctor accounts for the settings, for every file that was considered, and for each doubtful place.
+func (p *Printer) Doctor(v *view.View) {
+	for _, folder := range v.Folders {
+		p.settings(folder)
+	}
+	var reports, roots, passed, doubtful, trouble [][]span
+	for _, report := range v.Reports {
+		reports = append(reports, p.reportRows(v, report)...)
+	}
+	for _, line := range rootLines(tree.Build(v, tree.Options{}), nil) {
+		roots = append(roots, []span{{plain, line.Label}, {dim, p.path(line.Root)}, {plain, line.Description}})
+	}
+	for _, file := range v.Passed {
+		passed = append(passed, []span{{plain, p.path(file.Path)}, {dim, file.Reason}})
+	}
+	for _, test := range v.Notable {
+		if !test.Status.Failing() {
+			continue
+		}
+		if placement := v.Place(test); placement.Kind != locate.Exact {
+			doubtful = append(doubtful, []span{{plain, view.FullName(test)}, {yellow, cmp.Or(v.Doubt(test, placement), "its line has been edited")}})
+		}
+	}
+	for _, problem := range problems(v, true) {
+		trouble = append(trouble, []span{{yellow, problem}})
+	}
+	p.section("Reports", reports)
+	if len(roots) > 0 {
+		p.section("Roots", roots)
+	}
+	p.section("Passed over", passed)
+	p.section("Failures with no exact place", doubtful)
+	p.section("Problems", trouble)
+}
+
+func (p *Printer) section(heading string, rows [][]span) {
+	p.heading(heading)
+	if len(rows) == 0 {
+		rows = [][]span{{{dim, "none"}}}
+	}
+	p.table("  ", rows)
+}
+
+func (p *Printer) settings(folder snapshot.Folder) {
+	var entries, files [][]span
+	for _, entry := range folder.InForce {
+		tone := bold
+		if entry.Source == "default" {
+			tone = plain
+		}
+		entries = append(entries, []span{{tone, entry.Key}, {dim, entry.Source}, {tone, entry.Value}})
+	}
+	for _, path := range folder.Files {
+		state := "read"
+		if _, err := os.Stat(path); err != nil {
+			state = "absent"
+		}
+		files = append(files, []span{{dim, state}, {plain, p.path(path)}})
+	}
+	p.section("Settings for "+folder.Path, entries)
+	p.section("Settings files", files)
+}
+
+func (p *Printer) reportRows(v *view.View, report *snapshot.Report) [][]span {
+	rows := [][]span{{{plain, p.path(report.Path)}}}
+	fact := func(label string, value span) {
+		if value.text != "" {
+			rows = append(rows, []span{{dim, "  " + label}, value})
+		}
+	}
+	fact("found by", span{plain, report.Origin})
+	fact("unreadable", span{red, report.Problem})
+	if report.Format != "" {
+		fact("format", span{plain, report.Format})
+		fact("run", span{plain, reportFacts(v, report)})
+	}
+	if report.Pytest && report.Rootdir != "" {
+		fact("rootdir", span{plain, p.path(report.Rootdir)})
+	}
+	if report.HTML != "" {
+		fact("HTML report", span{plain, p.path(report.HTML)})
+	}
+	return rows
+}
+
+// rootLines finds the configured roots, which are at the top or under a category.
+func rootLines(t *tree.Tree, parent *tree.Node) (lines []*tree.Node) {
+	for _, node := range t.Nodes(parent, 1) {
+		if node.Root != "" {
+			lines = append(lines, node)
+		} else if node.Category != "" {
+			lines = append(lines, rootLines(t, node)...)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,91 @@
+package terminal
+
+import (
+	"fmt"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/view"
+	"pytest-report-lsp/reportcore/view/tree"
+)
+
+// statusDocument is a public interface.
+type statusDocument struct {
+	Summary  snapshot.Summary `json:"summary"`
+	Reports  []reportDocument `json:"reports"`
+	Tests    []view.Row       `json:"tests"`
+	Problems []string         `json:"problems"`
+}
+
+type reportDocument struct {
+	Path       string    `json:"path"`
+	Format     string    `json:"format"`
+	Builds     int       `json:"builds"`
+	Omitted    int       `json:"omitted"`
+	Unreadable int       `json:"unreadable"`
+	Coverage   *float64  `json:"coverage"`
+	Date       time.Time `json:"date"`
+	DateOfFile bool      `json:"dateOfFile"`
+}
+
+// StatusJSON lists the failing, carried and flaky tests or, with all, the whole run too.
+func (p *Printer) StatusJSON(v *view.View, all bool) error {
+	var tests []*snapshot.Test
+	for _, test := range v.Tests {
+		if test.Status.Failing() || test.Verdict == history.Flaky || all && test.Presence == snapshot.InRun {
+			tests = append(tests, test)
+		}
+	}
+	return p.statusDocument(v, tests)
+}
+
+// FlakyJSON is like StatusJSON, with the tests that Flaky lists.
+func (p *Printer) FlakyJSON(v *view.View) error { return p.statusDocument(v, unreliable(v)) }
+
+func (p *Printer) statusDocument(v *view.View, tests []*snapshot.Test) error {
+	document := statusDocument{Summary: v.Summary, Tests: make([]view.Row, len(tests)), Problems: problems(v, false)}
+	for _, report := range v.Shown() {
+		document.Reports = append(document.Reports, reportDocument{
+			Path: v.Relative(report.Path), Format: report.Format, Builds: report.Builds, Omitted: report.Omitted,
+			Unreadable: len(report.Unreadable), Coverage: report.Coverage, Date: report.Start.Local(), DateOfFile: !report.Dated,
+		})
+	}
+	for i, test := range tests {
+		document.Tests[i] = v.Row(test)
+	}
+	return p.json(document)
+}
+
+// TreeJSON writes what the pytestReport/tree request answers.
+func (p *Printer) TreeJSON(nodes []*tree.Node) error {
+	return p.json(map[string]any{"nodes": nodes})
+}
+
+// json escapes what JSON allows in a string but a terminal or a CI runner would obey. No text is lost.
+func (p *Printer) json(document any) error {
+	data, err := json.Marshal(document, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return err
+	}
+	written := 0
+	for i := 0; i < len(data); i++ {
+		if b := data[i]; b < 0x7f && (b != '#' || data[i-1] != '#') {
+			continue
+		}
+		r, size := utf8.DecodeRune(data[i:])
+		if r == '#' || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			_, _ = p.out.Write(data[written:i])
+			_, _ = fmt.Fprintf(p.out, `\u%04x`, r)
+			written = i + size
+		}
+		i += size - 1
+	}
+	_, _ = p.out.Write(data[written:])
+	return p.out.WriteByte('\n')
+}

@@ -1,0 +1,132 @@
+package terminal
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/view"
+)
+
+const maxReportsListed = 10
+
+// Status writes the summary. Each failure is a quickfix entry, and no other line is.
+func (p *Printer) Status(v *view.View, all bool) {
+	p.reports(v)
+	sections := v.Sections()
+	p.failures(v, view.Count(v.Summary.Failing(), "failing test"), slices.Concat(sections.Failing...))
+	p.failures(v, view.Count(len(sections.Carried), "carried failure"), sections.Carried)
+	p.tests(v, view.Count(len(sections.Flaky), "flaky test"), sections.Flaky)
+	p.tests(v, view.Count(len(sections.Fixed), "fixed test"), sections.Fixed)
+	if all {
+		others := v.Others()
+		p.tests(v, view.Count(len(others), "other test"), others)
+	}
+	p.gap()
+	tone := green
+	if v.Summary.Failing() > 0 {
+		tone = red
+	} else if v.State() != view.AllPassed {
+		tone = yellow
+	}
+	p.line(span{bold + ";" + tone, v.Headline()})
+}
+
+// Markdown writes the summary as a document.
+func (p *Printer) Markdown(v *view.View, all bool) {
+	_, _ = p.out.WriteString(withoutCommands(v.SummaryMarkdown(all)))
+}
+
+func (p *Printer) reports(v *view.View) {
+	var rows [][]span
+	shown := v.Shown()
+	for _, report := range shown[:min(len(shown), maxReportsListed)] {
+		rows = append(rows, []span{{plain, p.path(report.Path)}, {dim, reportFacts(v, report)}})
+		if counts := view.FailuresPerBuild(report); counts != "" {
+			rows = append(rows, []span{{}, {dim, "failures per build: " + counts}})
+		}
+	}
+	if len(shown) > maxReportsListed {
+		rows = append(rows, []span{{dim, "and " + view.Count(len(shown)-maxReportsListed, "more report")}})
+	}
+	p.table("", rows)
+}
+
+// reportFacts leaves out the seconds, with which a time reads as "file:line:".
+func reportFacts(v *view.View, report *snapshot.Report) string {
+	date := view.Date(report.Start)
+	return strings.Replace(v.ReportFacts(report), date, date[:strings.LastIndexByte(date, ':')], 1)
+}
+
+func (p *Printer) failures(v *view.View, heading string, tests []*snapshot.Test) {
+	if len(tests) > 0 {
+		p.heading(heading)
+	}
+	for _, test := range tests {
+		f := failureOf(v, test)
+		path := view.Name(p.path(f.path))
+		if strings.HasPrefix(path, ":") || strings.TrimSpace(path) != path {
+			path = "./" + path
+		}
+		message := withoutCommands(f.message)
+		if quote := strings.IndexByte(message, '"'); quote >= 0 {
+			message = message[:quote] + withoutQuotedEntries(message[quote:])
+		}
+		p.write(span{toneOf(test), fmt.Sprintf("%s:%d:%d:", withoutCommands(path), f.line, f.column)}, span{plain, " " + message})
+	}
+}
+
+// failure is a test's message and where it goes: its def, or else its report.
+type failure struct {
+	path         string
+	line, column int
+	message      string
+}
+
+func failureOf(v *view.View, test *snapshot.Test) failure {
+	placement := v.Place(test)
+	f := failure{path: test.Report.Path, line: 1, column: 1, message: v.Message(test, placement)}
+	if len(placement.Sites) > 0 {
+		site := placement.Sites[0]
+		f.path, f.line, f.column = site.File.Path, site.Line+1, site.Start+1
+	} else {
+		f.message = view.Join(": ", view.Name(test.Suite), f.message)
+	}
+	return f
+}
+
+func toneOf(test *snapshot.Test) style {
+	switch {
+	case view.SeverityOf(test) == view.Error:
+		return red
+	case test.Status.Failing():
+		return yellow
+	case test.Status.Passing():
+		return green
+	}
+	return dim
+}
+
+func (p *Printer) tests(v *view.View, heading string, tests []*snapshot.Test) {
+	if len(tests) == 0 {
+		return
+	}
+	p.heading(heading)
+	rows := make([][]span, len(tests))
+	for i, test := range tests {
+		rows[i] = p.testCells(v, test)
+	}
+	p.table("  ", rows)
+}
+
+func (p *Printer) testCells(v *view.View, test *snapshot.Test) []span {
+	placement, place := v.Place(test), test.Suite
+	if len(placement.Sites) > 0 {
+		place = fmt.Sprintf("%s:%d", p.path(placement.Sites[0].File.Path), placement.Sites[0].Line+1)
+	}
+	return []span{
+		{toneOf(test), test.Status.String()}, {plain, view.Join("::", placement.Class, test.Name)}, {dim, place},
+		{yellow, view.Badge(test)}, {plain, view.Ticks(view.Trend(test))}, {dim, strings.Join(v.Notes(test, placement), "; ")},
+	}
+}
