@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"pytest-report-lsp/reportcore/disk"
@@ -25,8 +24,7 @@ const maxCatchUp = 500
 // archive is a report's earlier builds on disk: the plugin's archive folder,
 // and the older files of a dated series.
 type archive struct {
-	files    []*archived // oldest first
-	revision int         // rises when the files change
+	files []*archived // oldest first
 }
 
 type archived struct {
@@ -64,29 +62,25 @@ func (a *archive) scan(report, formatName string, earlier []string) {
 		known[file.path] = file
 	}
 	files := make([]*archived, len(paths))
-	var changed atomic.Bool
-	inParallel(len(paths), func(r *archiveReader, i int) {
-		if old := known[paths[i]]; old != nil {
-			if now, err := disk.Stat(old.path); old.stamp.Same(now) || err != nil && old.err != nil {
-				files[i] = old
-				return
-			}
+	for i, path := range paths {
+		if files[i] = known[path]; files[i] == nil {
+			files[i] = &archived{path: path, json: isJSON}
 		}
-		files[i] = &archived{path: paths[i], json: isJSON}
-		files[i].date(r)
-		changed.Store(true)
-	})
-	if changed.Load() || len(files) != len(a.files) {
-		a.revision++
 	}
+	inParallel(files, (*archiveReader).date, (*archived).fail)
 	slices.SortStableFunc(files, func(a, b *archived) int { return cmp.Compare(a.start, b.start) })
 	a.files = files
 }
 
 // date finds a build's own start time. Its file's name has that of the next build.
-func (f *archived) date(r *archiveReader) {
+func (r *archiveReader) date(f *archived) {
+	if f.start != 0 {
+		if now, _ := disk.Stat(f.path); f.stamp.Same(now) {
+			return
+		}
+	}
 	file, stamp, err := disk.Open(f.path)
-	if f.stamp, f.start, f.err = stamp, history.At(stamp.Modified), err; err != nil {
+	if f.stamp, f.start, f.err, f.done = stamp, history.At(stamp.Modified), err, false; err != nil {
 		return
 	}
 	var tail [htmlreporter.TailSize]byte
@@ -99,9 +93,11 @@ func (f *archived) date(r *archiveReader) {
 	}
 }
 
+func (f *archived) fail(err error) { f.err = err }
+
 // holds reports whether the run that started at this time has been moved to the archive.
-func (a *archive) holds(report string, start time.Time) bool {
-	a.scan(report, htmlreporter.Name, nil)
+func (a *archive) holds(report string, earlier []string, start time.Time) bool {
+	a.scan(report, htmlreporter.Name, earlier)
 	return slices.ContainsFunc(a.files, func(f *archived) bool { return f.start == history.At(start) })
 }
 
@@ -110,8 +106,7 @@ func (a *archive) readInto(ctx context.Context, h *history.History, current time
 	var mu sync.RWMutex
 	// A damaged file leaves room in the window for an older one.
 	for wanted := a.unread(h, current, window, caughtUp); len(wanted) > 0 && ctx.Err() == nil; wanted = a.unread(h, current, window, caughtUp) {
-		inParallel(len(wanted), func(r *archiveReader, i int) {
-			file := wanted[i]
+		inParallel(wanted, func(r *archiveReader, file *archived) {
 			if ctx.Err() != nil {
 				return
 			}
@@ -120,14 +115,15 @@ func (a *archive) readInto(ctx context.Context, h *history.History, current time
 			if run == nil || len(run.Cases) == 0 {
 				return
 			}
-			mu.RLock()
-			draft := h.Draft(run, file.description())
-			mu.RUnlock()
+			draft := func() history.Draft {
+				mu.RLock()
+				defer mu.RUnlock()
+				return h.Draft(run, file.description())
+			}()
 			mu.Lock()
 			defer mu.Unlock()
 			h.Add(draft)
-		})
-		a.revision++
+		}, (*archived).fail)
 	}
 }
 
@@ -203,18 +199,4 @@ func (r *archiveReader) skim(f *archived) (run *result.Run) {
 		f.start = history.At(run.Start)
 	}
 	return run
-}
-
-func inParallel(n int, do func(r *archiveReader, i int)) {
-	var next atomic.Int64
-	var group sync.WaitGroup
-	for range min(workers, n) {
-		group.Go(func() {
-			var reader archiveReader
-			for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
-				do(&reader, int(i))
-			}
-		})
-	}
-	group.Wait()
 }

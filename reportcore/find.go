@@ -4,11 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/disk"
@@ -17,9 +13,6 @@ import (
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 )
-
-// workers bounds parallel reading, as each holds a whole file in memory.
-var workers = min(runtime.GOMAXPROCS(0), 4)
 
 // wanted is a file to show, and how to read it.
 type wanted struct {
@@ -32,14 +25,13 @@ type wanted struct {
 // findReports discovers the reports and reads those that have changed.
 func (l *load) findReports() {
 	var reports, caches []wanted
-	var missing []string
-	configured := false
+	unavailable := map[string]string{}
 	l.watched = nil
 	for _, folder := range l.folders {
 		found := discover.Find(folder.Path, folder.Settings, l.surveys[folder.Path])
-		l.problems, missing = append(l.problems, folder.Problems...), append(missing, found.Problems...)
+		l.problems = slices.Concat(l.problems, folder.Problems, found.Problems)
 		l.passed, l.watched = append(l.passed, found.Passed...), append(l.watched, found.Folders...)
-		configured = configured || len(folder.Reports) > 0
+		maps.Copy(unavailable, found.Unavailable)
 		// A mapping goes first, as it may read a file that discovery also found.
 		reports = append(reports, l.findRootReports(folder)...)
 		for _, candidate := range found.Candidates {
@@ -49,36 +41,46 @@ func (l *load) findReports() {
 			caches = append(caches, wanted{Candidate: discover.Candidate{Path: path, Series: path, Origin: "pytest's cache"}, folder: folder, read: lastfailed.Read})
 		}
 	}
-	before := l.reports
+	unseen, before := l.unseen(reports), l.reports
 	l.reports = map[string]*tracked{}
-	// Discovery does not see a report while it is being rewritten.
-	for _, series := range slices.Sorted(maps.Keys(before)) {
-		if report := before[series]; report.run != nil && report.run.Format != lastfailed.Name && !l.isExternal(report.Path) {
-			reports = append(reports, report.wanted)
-		}
-	}
-	if l.track(reports, before); len(l.active) == 0 {
+	if l.track(append(reports, unseen...), before); len(l.active) == 0 {
 		l.track(caches, before)
 	}
-	for _, problem := range missing {
-		if !slices.ContainsFunc(l.active, func(t *tracked) bool { return t.run != nil && t.err != nil && isAbout(problem, t.Path) }) {
-			l.problems, l.missing = append(l.problems, problem), configured
-		}
-	}
-	l.problems = unique(l.problems)
+	// A report that is still tracked says for itself when it has been unreadable for too long.
+	l.problems = slices.DeleteFunc(unique(l.problems), func(problem string) bool {
+		path := unavailable[problem]
+		excused := path != "" && slices.ContainsFunc(unseen, func(w wanted) bool {
+			return (w.Path == path || w.Entry == path) && l.reports[w.Series] != nil
+		})
+		l.missing = l.missing || path != "" && !excused
+		return excused
+	})
 	l.passed = slices.DeleteFunc(l.passed, func(p discover.Passed) bool { return l.reports[p.Path] != nil && l.reports[p.Path].run != nil })
 	if !slices.ContainsFunc(l.active, func(t *tracked) bool { return l.selects(t.Path) }) {
 		l.selected = ""
 	}
 }
 
-// isAbout reports whether a problem names a report, or a folder or pattern that leads to it.
-func isAbout(problem, path string) bool {
-	subject, _, _ := strings.Cut(problem, ": ")
-	if wildcard := strings.IndexAny(subject, "*?[{"); wildcard >= 0 {
-		subject = filepath.Dir(subject[:wildcard+1])
+// unseen lists the reports on show that discovery has missed, as it does one that is being rewritten.
+func (l *load) unseen(found []wanted) (unseen []wanted) {
+	missed := maps.Clone(l.reports)
+	for _, file := range found {
+		delete(missed, file.Series)
 	}
-	return disk.Within(subject, path)
+	for _, series := range slices.Sorted(maps.Keys(missed)) {
+		report := missed[series]
+		i := slices.IndexFunc(l.folders, func(f snapshot.Folder) bool { return f.Path == report.folder.Path })
+		switch {
+		case i < 0, report.disowned, report.run == nil, !report.keepsHistory(), l.isExternal(report.Path):
+		case slices.ContainsFunc(found, func(w wanted) bool { return slices.Contains(w.Earlier, report.Path) }):
+		// What the reports setting leads to needs no walk, so there a whole file is never missed.
+		case len(l.folders[i].Reports) > 0 && report.untouched():
+		default:
+			report.folder = l.folders[i]
+			unseen = append(unseen, report.wanted)
+		}
+	}
+	return unseen
 }
 
 // selects reports whether a report is on show.
@@ -96,19 +98,13 @@ func (l *load) track(files []wanted, before map[string]*tracked) {
 		report := before[file.Series]
 		if report == nil {
 			report = &tracked{}
+		} else if report.Path == l.selected {
+			l.selected = file.Path // The next of a dated series has another name.
 		}
-		report.wanted, paths[file.Path], l.reports[file.Series] = file, true, report
+		report.wanted, report.disowned, paths[file.Path], l.reports[file.Series] = file, false, true, report
 		reports = append(reports, report)
 	}
-	var group errgroup.Group
-	group.SetLimit(workers)
-	for _, report := range reports {
-		group.Go(func() error {
-			report.refresh(l.patient)
-			return nil
-		})
-	}
-	_ = group.Wait()
+	inParallel(reports, func(_ *struct{}, t *tracked) { t.refresh(l.patient) }, (*tracked).fail)
 
 	for _, report := range reports {
 		l.watched = append(l.watched, filepath.Dir(report.Path))
@@ -118,7 +114,7 @@ func (l *load) track(files []wanted, before map[string]*tracked) {
 		case unrelated:
 			l.passed = append(l.passed, discover.Passed{Path: report.Path, Reason: report.err.Error()})
 		case broken:
-			problem := fmt.Sprintf("%s: %s", report.Path, report.err)
+			problem := fmt.Sprintf("%s: %s", report.Path, report.problem)
 			if report.run != nil {
 				problem += "; showing its last good results"
 			}

@@ -7,10 +7,14 @@ import (
 	"pytest-report-lsp/reportcore/discover"
 )
 
+// afterRun is how long after the end of a pytest run its report has usually been written.
+const afterRun = time.Second
+
 // surveyor runs one walk at a time, and spends at most a tenth of the time on them.
 type surveyor struct {
 	running, again bool
 	next           time.Time
+	later          *time.Timer
 	ended          chan struct{} // closed when the latest walk has been handed over
 }
 
@@ -21,6 +25,14 @@ func (f *Follower) surveyed() bool {
 		}
 	}
 	return true
+}
+
+// lookAfterRun finds a first report in an unusual place, where no watch would see it.
+func (f *Follower) lookAfterRun() {
+	if f.survey.later == nil {
+		f.survey.later = time.AfterFunc(afterRun, f.Opened)
+	}
+	f.survey.later.Reset(afterRun)
 }
 
 func (f *Follower) startSurvey() {

@@ -1,15 +1,21 @@
 package reportcore
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/result"
 )
+
+// maxGuessedFolders keeps a report of another project from costing a watch for each of its suites.
+const maxGuessedFolders = 500
 
 // automatic reports whether any folder wants changes followed.
 func (w *Workspace) automatic() bool {
@@ -45,11 +51,8 @@ func (f *Follower) watch() {
 	w := f.workspace
 	var folders, sources []string
 	if w.automatic() {
-		folders = slices.Clone(w.watched)
-		for _, path := range w.sources.Paths() {
-			sources = append(sources, filepath.Dir(path))
-		}
-		slices.Sort(sources)
+		w.noteSourceFolders()
+		folders, sources = slices.Clone(w.watched), slices.Sorted(maps.Keys(w.sourceFolders))
 	}
 	for _, folder := range w.folders {
 		for _, file := range folder.Files {
@@ -62,12 +65,43 @@ func (f *Follower) watch() {
 	f.watcher.Set(unique(append(folders, sources...)))
 }
 
+// noteSourceFolders adds the folders of the files with results, and those in which missing ones would be.
+func (w *Workspace) noteSourceFolders() {
+	for _, path := range w.sources.Paths() {
+		w.sourceFolders[filepath.Dir(path)] = true
+	}
+	for _, t := range w.reports {
+		if t.report == nil || t.basis != (basis{}) || t.run.Naming == result.Foreign {
+			continue
+		}
+		last := ""
+		for i := range t.report.Tests {
+			test := &t.report.Tests[i]
+			if test.Target.File != "" || !test.Status.Failing() || test.Suite == last || len(w.sourceFolders) >= maxGuessedFolders {
+				continue
+			}
+			last = test.Suite
+			path, _, _ := strings.Cut(test.Suite, "::")
+			if t.run.Naming == result.PytestDotted {
+				path = strings.ReplaceAll(path, ".", "/")
+			}
+			if filepath.IsLocal(path) && t.report.Rootdir != "" {
+				w.sourceFolders[filepath.Dir(filepath.Join(t.report.Rootdir, path))] = true
+			}
+		}
+	}
+}
+
 // changed notes edits among changed paths, and reports whether any calls for a load.
 // The editor's events can be from anywhere, even folders that no walk has seen a report in.
 func (f *Follower) changed(paths []string, fromEditor bool) bool {
 	w := f.workspace
 	look := false
 	for _, path := range paths {
+		// pytest writes this file of its cache at the end of every run.
+		if filepath.Base(path) == "nodeids" && f.shown != nil && !hasReport(f.shown) {
+			f.lookAfterRun()
+		}
 		if w.isSource(path) {
 			if stamp, err := disk.Stat(path); err == nil {
 				w.noteSave(path, stamp.Modified)

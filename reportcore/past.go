@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/format/lastfailed"
 	"pytest-report-lsp/reportcore/history"
@@ -29,6 +27,7 @@ type past struct {
 	caughtUp history.Instant
 	complete bool        // history has been read to the end at least once
 	arrived  time.Time   // when the run before this one was loaded
+	lost     error       // why there is no history
 	resumed  *result.Run // the last run, when the file holds one with no tests
 }
 
@@ -46,15 +45,7 @@ func (l *load) readHistories(early func(*snapshot.Snapshot)) error {
 	}
 	saves := l.store.Saves()
 	update := func(reports []*tracked) {
-		var group errgroup.Group
-		group.SetLimit(workers)
-		for _, report := range reports {
-			group.Go(func() error {
-				report.updateHistory(l, saves)
-				return nil
-			})
-		}
-		_ = group.Wait()
+		inParallel(reports, func(_ *struct{}, t *tracked) { t.updateHistory(l, saves) }, (*tracked).loseHistory)
 	}
 	// Badges that are on show are never taken away to be put back a moment later.
 	update(later)
@@ -63,6 +54,7 @@ func (l *load) readHistories(early func(*snapshot.Snapshot)) error {
 		defer close(done)
 		update(first)
 	}()
+	defer func() { <-done }() // Also after a panic, the reports must be left at rest.
 	if early != nil && len(first) > 0 {
 		select {
 		case <-done:
@@ -75,6 +67,11 @@ func (l *load) readHistories(early func(*snapshot.Snapshot)) error {
 		}
 	}
 	<-done
+	for _, report := range l.active {
+		if report.lost != nil {
+			l.problems = append(l.problems, result.Line(report.Path+": its history could not be read: "+report.lost.Error()))
+		}
+	}
 	return l.ctx.Err()
 }
 
@@ -85,6 +82,11 @@ func aloneWith(run *result.Run, file history.File) *history.History {
 		h.SetCurrent(run, file, false)
 	}
 	return h
+}
+
+// loseHistory shows the run alone, after a fault of ours in reading its past.
+func (t *tracked) loseHistory(err error) {
+	t.past = past{history: aloneWith(t.run, t.file), complete: true, lost: err}
 }
 
 func (t *tracked) updateHistory(l *load, saves store.Saves) {
@@ -110,6 +112,11 @@ func (t *tracked) updateHistory(l *load, saves store.Saves) {
 		t.recordRun(l.lastSave)
 	}
 	t.archive.scan(t.Path, t.run.Format, t.Earlier)
+	if options.MaxBuilds > t.pruned[1] {
+		for _, file := range t.archive.files {
+			file.done = false // It may have been pruned from a shorter window.
+		}
+	}
 	if t.archive.readInto(l.ctx, h, t.run.Start, options.MaxBuilds, t.caughtUp); l.ctx.Err() != nil {
 		if t.caughtUp == 0 {
 			t.caughtUp = -1 // Nothing was stored, whatever is in h now.

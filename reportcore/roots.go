@@ -1,6 +1,7 @@
 package reportcore
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -11,8 +12,11 @@ import (
 
 	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/fault"
+	"pytest-report-lsp/reportcore/format"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/roots"
+	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
@@ -43,16 +47,42 @@ func (l *load) findRootReports(folder snapshot.Folder) (reports []wanted) {
 				l.problems = append(l.problems, result.Line(file.Path+": "+file.Err.Error()))
 				continue
 			}
-			report := wanted{folder: folder, read: file.Read, Candidate: discover.Candidate{
+			reports = append(reports, wanted{folder: folder, read: file.Read, scope: scopeOf(file), Candidate: discover.Candidate{
 				Path: file.Path, Series: file.Path, Origin: "test root " + root.Label, Named: file.Claimed,
-			}}
-			if file.Claimed {
-				report.scope = file.PrePath.Label + "/" + file.Suite + "/" + file.Label
+			}})
+		}
+	}
+	return append(reports, l.findMappedBesideRoots(folder)...)
+}
+
+// findMappedBesideRoots lists the workspace's own files that test_suites names, when
+// the roots are elsewhere. A pattern meant for those may fit any XML file here, so none is Named.
+func (l *load) findMappedBesideRoots(folder snapshot.Folder) (reports []wanted) {
+	if slices.ContainsFunc(l.shownRoots, func(r snapshot.Root) bool { return r.Path == folder.Path }) {
+		return nil
+	}
+	for _, root := range roots.Plan(settings.Settings{TestSuites: folder.TestSuites}, folder.Path) {
+		for _, file := range l.filesOf(root) {
+			read := func(data []byte) (*result.Run, error) {
+				if run, err := file.Read(bytes.Clone(data)); !errors.Is(err, result.ErrNotReport) {
+					return run, err
+				}
+				return format.Read(data)
 			}
-			reports = append(reports, report)
+			reports = append(reports, wanted{
+				folder: folder, read: read, scope: scopeOf(file),
+				Candidate: discover.Candidate{Path: file.Path, Series: file.Path, Origin: "test_suites setting"},
+			})
 		}
 	}
 	return reports
+}
+
+func scopeOf(file roots.File) string {
+	if !file.Claimed {
+		return ""
+	}
+	return file.PrePath.Label + "/" + file.Suite + "/" + file.Label
 }
 
 // isExternal reports whether a file is under a root that is not on show.
@@ -120,9 +150,11 @@ func (w *Workspace) Explore(ctx context.Context, which Exploring, progress Progr
 	return failures
 }
 
-func explore(ctx context.Context, root roots.Root, previous *roots.Exploration, dir string, progress Progress) (*roots.Exploration, error) {
-	exploration, err := roots.Explore(ctx, root, previous, func(done, total int) { progress(root.Label, done, total) })
-	if err != nil {
+func explore(ctx context.Context, root roots.Root, previous *roots.Exploration, dir string, progress Progress) (exploration *roots.Exploration, err error) {
+	failure := fault.Contain(func() {
+		exploration, err = roots.Explore(ctx, root, previous, func(done, total int) { progress(root.Label, done, total) })
+	})
+	if err = errors.Join(err, failure); err != nil {
 		return nil, fmt.Errorf("%s: %w", result.Line(root.Path), err)
 	}
 	if err := roots.Save(dir, exploration); err != nil {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"hash/maphash"
 	"io/fs"
+	"strings"
+	"syscall"
 	"time"
 
 	"pytest-report-lsp/reportcore/discover"
@@ -31,8 +33,12 @@ type tracked struct {
 	err    error      // why that reading failed
 	// deadline is when err starts to count. It is zero when that will not
 	// change with time: err counts already, or the plugin is rotating the file.
-	deadline              time.Time
-	rotating, wasRotating bool
+	deadline time.Time
+	rotating bool
+	// problem is the last err that counted. It stays while a writer tries again.
+	problem error
+	// disowned is set when the settings or folders that led to the report have changed.
+	disowned bool
 
 	run   *result.Run // the last good one
 	file  history.File
@@ -49,26 +55,29 @@ type basis struct {
 	run      *result.Run
 	history  *history.History
 	revision int
-	sources  int
+	sources  sourceVersion
 	several  bool
+	archived int
+	damaged  string
 }
 
 // refresh reads the file if it may have changed.
 func (t *tracked) refresh(patient bool) {
 	stamp, err := disk.Stat(t.Path)
-	changed := !t.stamp.Same(stamp) && err == nil
+	changed := !t.stamp.Same(stamp)
 	if err != nil {
 		changed = !errors.Is(t.err, err)
 		t.stamp, t.digest, t.err = stamp, 0, err
 	} else if t.err != nil && t.digest == 0 || !t.stamp.Vouches(stamp) {
+		t.stamp = stamp
 		t.read()
 	}
-	missing := errors.Is(t.err, fs.ErrNotExist)
-	t.rotating = missing && t.run != nil && t.archive.holds(t.Path, t.run.Start)
+	wasRotating := t.rotating
+	t.rotating = t.missing() && t.run != nil && t.run.Format == htmlreporter.Name && t.archive.holds(t.Path, t.Earlier, t.run.Start)
 	switch {
 	case t.err == nil || !patient || t.rotating:
 		t.deadline = time.Time{}
-	case missing && (changed || t.wasRotating):
+	case t.missing() && (changed || wasRotating):
 		t.deadline = time.Now().Add(missingGrace)
 	case changed && (t.run != nil || time.Since(stamp.Modified).Abs() < brokenGrace):
 		// A writer that is still at work starts the wait again.
@@ -76,23 +85,42 @@ func (t *tracked) refresh(patient bool) {
 	case time.Now().After(t.deadline):
 		t.deadline = time.Time{}
 	}
-	t.wasRotating = t.rotating
+	if t.err == nil {
+		t.problem = nil
+	} else if !t.waiting() && t.state() == broken {
+		t.problem = t.err
+	}
+}
+
+// fail takes a fault of ours for the file's, so that the other reports still show.
+func (t *tracked) fail(err error) {
+	t.err, t.problem, t.deadline, t.rotating = err, err, time.Time{}, false
+}
+
+func (t *tracked) missing() bool {
+	return errors.Is(t.err, fs.ErrNotExist) || errors.Is(t.err, syscall.ENOTDIR)
+}
+
+// untouched reports whether the file is still the one that was last read well.
+func (t *tracked) untouched() bool {
+	stamp, _ := disk.Stat(t.Path)
+	return t.err == nil && t.stamp.Same(stamp)
 }
 
 func (t *tracked) read() {
 	data, stamp, err := disk.Read(t.Path, disk.MaxReport)
-	if t.stamp = stamp; err != nil {
+	if err != nil {
 		t.digest, t.err = 0, err
 		return
 	}
 	digest := maphash.Bytes(digestSeed, data)
-	if digest == t.digest {
+	if t.stamp = stamp; digest == t.digest {
 		return
 	}
+	t.digest = digest
 	run, err := t.wanted.read(data)
-	t.digest, t.err = digest, err
 	// A run with no tests replaces no results. pytest's cache is a list, not a run.
-	if err == nil && (len(run.Cases) > 0 || t.run == nil || !t.keepsHistory()) {
+	if t.err = err; err == nil && (len(run.Cases) > 0 || t.run == nil || !t.keepsHistory()) {
 		t.run, t.fresh, t.file = run, true, history.File{Size: stamp.Size, Modified: stamp.Modified}
 	}
 }
@@ -107,14 +135,15 @@ const (
 	gone
 )
 
+func (t *tracked) waiting() bool { return t.rotating || !t.deadline.IsZero() }
+
 func (t *tracked) state() state {
-	waiting := t.rotating || !t.deadline.IsZero()
-	switch {
-	case t.err == nil || waiting && t.run != nil:
+	switch waiting := t.waiting(); {
+	case t.err == nil, waiting && t.run != nil && t.problem == nil:
 		return readable
-	case errors.Is(t.err, fs.ErrNotExist):
+	case t.missing() && (!waiting || t.run == nil):
 		return gone
-	case waiting:
+	case waiting && t.problem == nil:
 		return awaited
 	case t.run == nil && !t.Named && (errors.Is(t.err, result.ErrNotReport) || t.stamp.Size == 0):
 		return unrelated
@@ -129,8 +158,8 @@ func (t *tracked) identified(l *load, label string, in identify.Input) *snapshot
 		Path: t.Path, Label: label, Origin: t.Origin, Named: t.Named, Scope: t.scope, Shown: l.selects(t.Path),
 		History: t.folder.History, ShowErrorSnippets: t.folder.ShowErrorSnippets, MaxErrorLength: t.folder.MaxErrorLength,
 	}
-	if t.state() == broken {
-		description.Problem = t.err.Error()
+	if t.problem != nil {
+		description.Problem = t.problem.Error()
 	}
 	if t.run == nil {
 		return &snapshot.Report{Description: description}
@@ -151,20 +180,23 @@ func (t *tracked) identified(l *load, label string, in identify.Input) *snapshot
 		return report
 	}
 
-	in.History, report.Unreadable = t.history, t.archive.problems()
+	in.History = t.history
+	now := basis{run: t.run, history: t.history, revision: t.history.Revision, sources: l.version, several: in.Several}
+	if t.ledger != nil {
+		report.Unreadable = t.archive.problems()
+		now.archived, now.damaged = t.archive.builds(t.run.Start), strings.Join(report.Unreadable, "\n")
+	}
 	if t.resumed != nil {
 		in.Run, report.Start = t.resumed, t.resumed.Start
 	}
-	now := basis{run: t.run, history: t.history, revision: t.history.Revision + t.archive.revision, sources: l.generation, several: in.Several}
 	if t.report != nil && t.basis == now && t.report.Description == description {
 		return t.report
 	}
-	if complete := identify.Tests(report, in); !complete || report.Fallback() {
+	complete := identify.Tests(report, in)
+	report.Omitted = max(len(report.Timeline), now.archived+1) - max(report.Builds, 1)
+	if now.revision = t.history.Revision; !complete || report.Fallback() {
 		now = basis{}
-	} else {
-		now.revision = t.history.Revision + t.archive.revision
 	}
-	report.Omitted = max(len(report.Timeline), t.archive.builds(t.run.Start)+1) - max(report.Builds, 1)
 	t.report, t.basis = report, now
 	return report
 }

@@ -13,6 +13,7 @@ import (
 
 	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/fault"
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/history/store"
 	"pytest-report-lsp/reportcore/identify"
@@ -29,10 +30,16 @@ const Name = "pytest-report-lsp"
 // flushPatience bounds the wait for the store at exit.
 const flushPatience = 5 * time.Second
 
+// sourceLifetime is how many loads one cache of source files serves. A new one
+// leaves behind the files that no result needs any more.
+const sourceLifetime = 200
+
 // Config says what a Workspace shows.
 type Config struct {
 	Folders   []string // absolute
 	Overrides settings.Overrides
+	// Editor replaces Overrides.Editor for single folders, by their real path.
+	Editor map[string][]byte
 }
 
 // Workspace is what is remembered from one load to the next, so that only what
@@ -52,8 +59,10 @@ type Workspace struct {
 	index    fileIndex
 	roots    rootSet
 	watched  []string // folders in which a report or its settings could change
-	swept    bool
-	lastSave time.Time
+	loads    int
+	// sourceFolders have had a file with results. One that goes may come back, with its branch.
+	sourceFolders map[string]bool
+	lastSave      time.Time
 }
 
 // Open returns a Workspace that has read nothing yet.
@@ -95,7 +104,8 @@ func (w *Workspace) Survey(ctx context.Context) { w.surveys = survey(ctx, w.conf
 func survey(ctx context.Context, folders []string) map[string]discover.Survey {
 	surveys := map[string]discover.Survey{}
 	for _, folder := range folders {
-		surveys[folder] = discover.Walk(ctx, folder)
+		surveys[folder] = discover.Survey{}
+		_ = fault.Contain(func() { surveys[folder] = discover.Walk(ctx, folder) })
 	}
 	return surveys
 }
@@ -103,12 +113,15 @@ func survey(ctx context.Context, folders []string) map[string]discover.Survey {
 // Load reads what has changed. When history is slow to read, early, if not
 // nil, first gets the results without it. The only error is the context's.
 func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*snapshot.Snapshot, error) {
-	if !w.swept {
-		w.swept = true
+	if w.loads == 0 {
 		w.store.Sweep()
 	}
+	if w.loads%sourceLifetime == 0 {
+		w.sources, w.sourceFolders = source.NewCache(), map[string]bool{}
+	}
+	w.loads++
 	w.readSettings()
-	load := &load{Workspace: w, ctx: ctx, generation: w.sources.Revalidate()}
+	load := &load{Workspace: w, ctx: ctx, version: sourceVersion{w.sources, w.sources.Revalidate()}}
 	load.findReports()
 	if err := load.readHistories(early); err != nil {
 		return nil, err
@@ -126,19 +139,42 @@ func (w *Workspace) save() {
 func (w *Workspace) readSettings() {
 	folders := make([]snapshot.Folder, len(w.config.Folders))
 	for i, path := range w.config.Folders {
-		folders[i] = snapshot.Folder{Path: path, Loaded: settings.Load(path, w.config.Overrides)}
+		overrides := w.config.Overrides
+		if own, found := w.config.Editor[path]; found {
+			overrides.Editor = own
+		}
+		folders[i] = snapshot.Folder{Path: path, Loaded: settings.Load(path, overrides)}
 	}
-	sameSources := func(a, b snapshot.Folder) bool {
-		return a.Path == b.Path && slices.Equal(a.Reports, b.Reports) &&
-			reflect.DeepEqual([]any{a.TestRoots, a.PrePaths, a.TestSuites}, []any{b.TestRoots, b.PrePaths, b.TestSuites})
+	for _, before := range w.folders {
+		var now snapshot.Folder
+		if i := slices.Index(w.config.Folders, before.Path); i >= 0 {
+			now = folders[i]
+		}
+		remapped := !reflect.DeepEqual([]any{before.TestRoots, before.PrePaths, before.TestSuites}, []any{now.TestRoots, now.PrePaths, now.TestSuites})
+		if remapped || now.Path == "" || !slices.Equal(before.Reports, now.Reports) {
+			w.disown(before.Path, remapped)
+		}
 	}
-	if !slices.EqualFunc(w.folders, folders, sameSources) {
-		// A report that is no longer wanted goes at once, unlike one that is being rewritten.
-		clear(w.reports)
-		clear(w.roots.explorations)
+	if !slices.EqualFunc(w.folders, folders, func(a, b snapshot.Folder) bool { return a.Path == b.Path }) {
 		w.lookAgain()
 	}
 	w.folders = folders
+}
+
+// disown has a folder's reports go at once if they are no longer found, unlike one that is being rewritten.
+func (w *Workspace) disown(folder string, remapped bool) {
+	for series, report := range w.reports {
+		if report.folder.Path != folder {
+			continue
+		}
+		if report.disowned = true; remapped {
+			delete(w.reports, series)
+		}
+	}
+	if remapped {
+		clear(w.roots.explorations)
+		w.lookAgain()
+	}
 }
 
 // lookAgain drops what was learnt by walking folders.
@@ -175,7 +211,7 @@ func (w *Workspace) Forget(what Forgetting) {
 			continue
 		}
 		before := report.history.Current().Start
-		if what.Test == nil && (what.Report == "" || what.Report == report.Path) {
+		if what.Test == nil && (what.Report == "" || disk.Within(what.Report, report.Path)) {
 			report.history.ForgetBefore(before)
 		}
 		if what.Test == nil {
@@ -196,11 +232,17 @@ func (w *Workspace) Forget(what Forgetting) {
 	}
 }
 
+// sourceVersion stays the same for as long as no source file changes.
+type sourceVersion struct {
+	cache      *source.Cache
+	generation int
+}
+
 // load is the state of one call of Load.
 type load struct {
 	*Workspace
 	ctx        context.Context
-	generation int        // of the sources
+	version    sourceVersion
 	active     []*tracked // in order of discovery
 	shownRoots []snapshot.Root
 	problems   []string

@@ -61,7 +61,11 @@ func (s *server) executeCommand(params *executeParams) (any, error) {
 			return nil, fmt.Errorf("%w: %s takes one object", errParams, params.Command)
 		}
 	}
-	if s.follower == nil || s.view == nil && params.Command != view.Refresh {
+	switch {
+	case s.follower != nil && (s.view != nil || params.Command == view.Refresh):
+	case s.cancelled:
+		return s.told(nil, errors.New("the reading of test reports was cancelled; refresh starts it again"))
+	default:
 		return s.told(nil, errors.New("the test reports are still being read"))
 	}
 	answer, err := run(s, args)
@@ -150,17 +154,17 @@ func (s *server) ask(question string, options []string, fallback int, chosen fun
 	for _, option := range options {
 		params.Actions = append(params.Actions, protocol.MessageActionItem{Title: option})
 	}
-	go func() {
+	aside(func() {
 		var answer protocol.MessageActionItem
 		err := s.call(time.Hour, protocol.ServerWindowShowMessageRequest, params, &answer)
 		if i := slices.Index(options, answer.Title); err == nil && i >= 0 {
 			s.post(func() { chosen(i) })
 		}
-	}()
+	})
 }
 
 func (s *server) forget(args arguments) (any, error) {
-	if args.Report != nil {
+	if args.Report != nil && *args.Report != "" {
 		choice, err := s.choice(*args.Report)
 		if err != nil {
 			return nil, err

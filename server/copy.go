@@ -42,7 +42,8 @@ func (s *server) copy(args arguments, what string, textOf func(*snapshot.Test) s
 	case blank:
 		return nil, fmt.Errorf("%s has no %s, so nothing was copied", name, what)
 	case !args.Client:
-		go s.deliver(text, "the "+what+" of "+name, s.pages.path(s.view, "copied.txt"))
+		fallback := s.pages.path(s.view, "copied.txt")
+		aside(func() { s.deliver(text, "the "+what+" of "+name, fallback) })
 	}
 	return text, nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"time"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
@@ -77,20 +78,18 @@ func (s *server) wantsFlakyHints() bool { return s.client.TextDocument.CodeLens 
 
 // show puts a finished load on screen, open files first.
 func (s *server) show(loaded prepared) {
-	if s.stage != running {
-		return
-	}
 	p := &s.publisher
 	s.view, p.prepared, p.statusDue = loaded.view, loaded, true
-	for path, document := range maps.Clone(s.documents) {
+	s.trees, s.cancelled, s.shownAt = &treeCache{}, false, time.Now()
+	s.ageing.Reset(time.Minute)
+	for _, document := range slices.Collect(maps.Values(s.documents.byURI)) {
 		// A file opened before its results came may be known to them by another name.
-		if known := sameFile(path, s.view.Files()); known != path && s.documents[known] == nil {
-			delete(s.documents, path)
-			s.open(known, document.uri, document.buffer.Current().Text)
+		if known := sameFile(document.path, s.view.Files()); known != document.path {
+			s.open(document.uri, known, document.buffer.Current().Text)
 		}
 	}
 	s.view.SetSources(s.lookup())
-	for path := range s.documents {
+	for path := range s.documents.byPath {
 		p.outdate(path)
 		p.outdate(s.view.Dependents(path)...)
 	}
@@ -109,12 +108,16 @@ func (s *server) textChanged(path string) {
 	s.publisher.outdate(s.view.Dependents(path)...)
 }
 
+// age moves on words such as "2 minutes ago", ever more rarely.
 func (s *server) age() {
-	if s.view != nil && s.stage == running {
-		s.view.SetSources(s.lookup())
-		s.publisher.outdate(s.view.Files()...)
-		s.refreshLenses()
+	if s.view == nil || s.stage != running {
+		return
 	}
+	s.ageing.Reset(min(max(time.Since(s.shownAt)/4, time.Minute), time.Hour))
+	s.view.Now = time.Now()
+	s.publisher.outdate(s.view.Files()...)
+	s.refreshLenses()
+	s.sendStatus()
 }
 
 func (s *server) publishNext() {
@@ -136,7 +139,7 @@ func (s *server) publish(path string) {
 	marks, known := p.marks[path]
 	if !known {
 		options := view.MarkOptions{Limit: p.limits[path], FlakyHints: s.wantsFlakyHints()}
-		if s.documents[path] != nil {
+		if s.documents.byPath[path] != nil {
 			options.Limit, options.Open = view.MaxPerOpenFile, true
 		}
 		marks = s.view.Marks(path, options)
@@ -150,6 +153,9 @@ func (s *server) publish(path string) {
 	if before.uri != now.uri && before.uri != "" {
 		s.send(publication{before.uri, json.RawMessage("[]")}) // null would clear nothing
 		delete(p.published, path)
+	}
+	if now.uri == "" && s.documents.byPath[path] == nil {
+		delete(s.uris.spellings, path)
 	}
 	if now.uri != "" && (before.uri != now.uri || !bytes.Equal(before.diagnostics, now.diagnostics)) {
 		s.send(now)

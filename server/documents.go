@@ -11,15 +11,50 @@ import (
 
 // document is a file that is open in the editor.
 type document struct {
-	uri    string
-	buffer *source.Buffer
+	uri, path string
+	buffer    *source.Buffer
+}
+
+// documents can hold one file twice, under a link's name and its own. Its marks
+// then go to the one that was opened or edited last.
+type documents struct {
+	byURI, byPath map[string]*document
+}
+
+func newDocuments() documents {
+	return documents{byURI: map[string]*document{}, byPath: map[string]*document{}}
+}
+
+func (s *server) open(uri, path, text string) {
+	s.close(uri)
+	s.documents.byURI[uri] = &document{uri: uri, path: path, buffer: source.NewBuffer(path, text)}
+	s.prefer(s.documents.byURI[uri])
+}
+
+func (s *server) prefer(d *document) { s.documents.byPath[d.path], s.uris.spellings[d.path] = d, d.uri }
+
+func (s *server) close(uri string) {
+	closed := s.documents.byURI[uri]
+	if delete(s.documents.byURI, uri); closed == nil || s.documents.byPath[closed.path] != closed {
+		return
+	}
+	delete(s.documents.byPath, closed.path)
+	// Marks that are on show stay under the URI that they have.
+	if _, shown := s.publisher.published[closed.path]; !shown {
+		delete(s.uris.spellings, closed.path)
+	}
+	for _, other := range s.documents.byURI {
+		if other.path == closed.path {
+			s.prefer(other)
+		}
+	}
 }
 
 // lookup lets open buffers win over the disk. The result does not follow later
 // edits, and is safe on any goroutine.
 func (s *server) lookup() source.Lookup {
-	open := make(map[string]source.Lookup, len(s.documents))
-	for path, document := range s.documents {
+	open := make(map[string]source.Lookup, len(s.documents.byPath))
+	for path, document := range s.documents.byPath {
 		open[path] = document.buffer.Frozen()
 	}
 	disk := s.view.Sources
@@ -33,10 +68,8 @@ func (s *server) lookup() source.Lookup {
 
 // pathOf finds the path under which a URI's results are kept.
 func (s *server) pathOf(uri string) string {
-	for path, document := range s.documents {
-		if document.uri == uri {
-			return path
-		}
+	if document := s.documents.byURI[uri]; document != nil {
+		return document.path
 	}
 	path := s.uris.path(uri)
 	if s.view != nil && path != "" {
@@ -47,25 +80,20 @@ func (s *server) pathOf(uri string) string {
 
 func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
 	uri := params.TextDocument.URI
-	if len(s.uris.folders) == 0 && filePath(uri) != "" {
-		// The editor has opened a lone file.
-		s.uris.addFolder(fileURI(locate.ProjectOf(filepath.Dir(filePath(uri)))))
-		s.configure()
-	}
-	path := s.pathOf(uri)
-	if path == "" {
+	spelt := filePath(uri)
+	if spelt == "" {
 		return
 	}
-	s.open(path, uri, params.TextDocument.Text)
+	if s.uris.implied && s.uris.holder(spelt) == nil && len(s.uris.folders) < maxImpliedFolders {
+		s.uris.addFolder(fileURI(locate.ProjectOf(filepath.Dir(spelt))))
+		s.askForSettings()
+	}
+	path := s.pathOf(uri)
+	s.open(uri, path, params.TextDocument.Text)
 	s.textChanged(path)
 	if s.follower != nil {
 		s.follower.Opened()
 	}
-}
-
-func (s *server) open(path, uri, text string) {
-	s.documents[path] = &document{uri: uri, buffer: source.NewBuffer(path, text)}
-	s.uris.spellings[path] = uri
 }
 
 type didChangeParams struct {
@@ -77,20 +105,15 @@ type didChangeParams struct {
 }
 
 func (s *server) didChange(params *didChangeParams) {
-	path := s.pathOf(params.TextDocument.URI)
-	document := s.documents[path]
+	document := s.documents.byURI[params.TextDocument.URI]
 	if document == nil {
 		return
 	}
 	for _, change := range params.ContentChanges {
-		file := document.buffer.Current()
-		start, end := 0, len(file.Text)
-		if change.Range != nil {
-			start, end = offsetOf(file, change.Range.Start), offsetOf(file, change.Range.End)
-		}
-		document.buffer.Set(file.Text[:start] + change.Text + file.Text[max(start, end):])
+		document.buffer.Set(edited(document.buffer.Current(), change.Range, change.Text))
 	}
-	s.textChanged(path)
+	s.prefer(document)
+	s.textChanged(document.path)
 }
 
 func (s *server) didSave(params *protocol.DidSaveTextDocumentParams) {
@@ -100,10 +123,13 @@ func (s *server) didSave(params *protocol.DidSaveTextDocumentParams) {
 }
 
 func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
-	path := s.pathOf(params.TextDocument.URI)
-	delete(s.documents, path)
-	if s.view != nil {
-		s.view.Sources.Reread(path)
+	document := s.documents.byURI[params.TextDocument.URI]
+	if document == nil {
+		return
 	}
-	s.textChanged(path)
+	s.close(document.uri)
+	if s.view != nil {
+		s.view.Sources.Reread(document.path)
+	}
+	s.textChanged(document.path)
 }

@@ -4,13 +4,19 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"pytest-report-lsp/reportcore/fault"
 )
 
 // method answers a request or takes a notification, on the event loop.
-type method func(s *server, params json.RawMessage) (any, error)
+type method struct {
+	handle       func(s *server, params json.RawMessage) (any, error)
+	notification bool
+}
 
 // slowly is a method's result that still has work to do. That runs off the
 // event loop, and must touch none of its state.
@@ -19,7 +25,7 @@ type slowly func() (any, error)
 var errParams = errors.New("invalid parameters")
 
 func request[P any](handle func(*server, *P) (any, error)) method {
-	return func(s *server, raw json.RawMessage) (any, error) {
+	return method{handle: func(s *server, raw json.RawMessage) (any, error) {
 		var params P
 		if len(raw) > 0 {
 			if err := json.Unmarshal(raw, &params); err != nil {
@@ -27,20 +33,22 @@ func request[P any](handle func(*server, *P) (any, error)) method {
 			}
 		}
 		return handle(s, &params)
-	}
+	}}
 }
 
 func notification[P any](handle func(*server, *P)) method {
-	return request(func(s *server, params *P) (any, error) {
+	m := request(func(s *server, params *P) (any, error) {
 		handle(s, params)
 		return nil, nil
 	})
+	m.notification = true
+	return m
 }
 
 var methods = map[string]method{
 	protocol.MethodInitialize:                         request((*server).initialize),
 	protocol.MethodInitialized:                        notification((*server).initialized),
-	protocol.MethodShutdown:                           notification((*server).shutdown),
+	protocol.MethodShutdown:                           request((*server).shutdown),
 	protocol.MethodTextDocumentDidOpen:                notification((*server).didOpen),
 	protocol.MethodTextDocumentDidChange:              notification((*server).didChange),
 	protocol.MethodTextDocumentDidSave:                notification((*server).didSave),
@@ -59,7 +67,7 @@ var methods = map[string]method{
 
 // Handle implements glsp.Handler. It runs on the connection's one reading goroutine.
 func (s *server) Handle(message *glsp.Context) (answer any, validMethod, validParams bool, err error) {
-	handle, known := methods[message.Method]
+	m, known := methods[message.Method]
 	if !known {
 		// glsp prints an unknown notification to standard error.
 		quiet := strings.HasPrefix(message.Method, "$/") || strings.Contains(message.Method, "/did") || message.Method == protocol.MethodExit
@@ -68,19 +76,29 @@ func (s *server) Handle(message *glsp.Context) (answer any, validMethod, validPa
 	handled := make(chan struct{})
 	s.post(func() {
 		defer close(handled)
-		if err = s.admit(message.Method); err == nil {
-			fault := guarded(func() { answer, err = handle(s, message.Params) })
-			err = errors.Join(err, fault)
+		if err = s.admit(message.Method); err != nil {
+			return
+		}
+		if s.view != nil {
+			s.view.Now = time.Now()
+		}
+		if failure := fault.Contain(func() { answer, err = m.handle(s, message.Params) }); failure != nil {
+			err = failure
 		}
 	})
 	select {
 	case <-handled:
 	case <-s.done:
-		return nil, true, true, errors.New("the server is exiting")
+		answer, err = nil, errors.New("the server is exiting")
 	}
 	if finish, isSlow := answer.(slowly); isSlow {
-		fault := guarded(func() { answer, err = finish() })
-		err = errors.Join(err, fault)
+		if failure := fault.Contain(func() { answer, err = finish() }); failure != nil {
+			answer, err = nil, failure
+		}
+	}
+	if m.notification && err != nil {
+		logger().Warningf("%s: %s", message.Method, err)
+		err = nil
 	}
 	return answer, true, !errors.Is(err, errParams), err
 }

@@ -59,6 +59,8 @@ func (s *server) initialize(params *initializeParams) (any, error) {
 		s.uris.addFolder(fileURI(params.RootPath))
 	}
 
+	s.uris.implied = len(s.uris.folders) == 0
+
 	var ids []string
 	for _, command := range slices.Sorted(maps.Keys(commands)) {
 		ids = append(ids, string(command))
@@ -80,8 +82,8 @@ func (s *server) initialize(params *initializeParams) (any, error) {
 	}, nil
 }
 
-func (s *server) initialized(*struct{}) {
-	s.askForSettings(nil)
+func (s *server) initialized(*json.RawMessage) {
+	s.askForSettings()
 
 	var registrations []protocol.Registration
 	if s.client.Workspace.DidChangeConfiguration.DynamicRegistration {
@@ -97,13 +99,13 @@ func (s *server) initialized(*struct{}) {
 		})
 	}
 	if len(registrations) > 0 {
-		go func() {
+		aside(func() {
 			_ = s.call(patience, protocol.ServerClientRegisterCapability, protocol.RegistrationParams{Registrations: registrations}, nil)
-		}()
+		})
 	}
 }
 
-func (s *server) shutdown(*json.RawMessage) {
+func (s *server) shutdown(*json.RawMessage) (any, error) {
 	s.stage = shutDown
-	s.publisher = newPublisher()
+	return nil, nil
 }

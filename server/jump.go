@@ -2,7 +2,6 @@ package server
 
 import (
 	"fmt"
-	"slices"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
@@ -16,17 +15,7 @@ func (s *server) jumpToTest(args arguments) (any, error) {
 		return nil, err
 	}
 	placement := s.view.Place(test)
-	sites := slices.Clone(placement.Sites)
-	if placement.Real.File != nil && len(placement.Candidates) == 0 {
-		sites = []locate.Site{placement.Real}
-	}
-	for _, candidate := range placement.Candidates {
-		for _, site := range candidate.Sites {
-			if !slices.Contains(sites, site) {
-				sites = append(sites, site)
-			}
-		}
-	}
+	sites := s.view.Destinations(view.Placed{Test: test, Placement: placement})
 	if len(sites) == 0 {
 		return nil, fmt.Errorf("the file of %s was not found in the workspace", view.Cut(view.FullName(test), 160))
 	}
@@ -39,11 +28,11 @@ func (s *server) jumpToTest(args arguments) (any, error) {
 		s.say(protocol.MessageTypeInfo, "%s: %s", view.Cut(test.Name, 80), s.view.Doubt(test, placement))
 	}
 	jump := func(i int) {
-		go func() {
+		aside(func() {
 			if !s.showDocument(protocol.ShowDocumentParams{URI: locations[i].URI, Selection: &locations[i].Range, TakeFocus: new(true)}) {
 				s.say(protocol.MessageTypeInfo, "The test is at %s", labels[i])
 			}
-		}()
+		})
 	}
 	if !args.Client && len(sites) > 1 {
 		s.ask("The report does not say which of these ran.", labels, 0, jump)

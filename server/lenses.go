@@ -18,7 +18,7 @@ func (s *server) codeLens(params *protocol.CodeLensParams) (any, error) {
 
 func (s *server) refreshLenses() {
 	if s.client.Workspace.CodeLens.RefreshSupport {
-		go func() { _ = s.call(patience, protocol.ServerWorkspaceCodeLensRefresh, nil, nil) }()
+		aside(func() { _ = s.call(patience, protocol.ServerWorkspaceCodeLensRefresh, nil, nil) })
 	}
 }
 

@@ -26,12 +26,13 @@ func (s *server) openReport(args arguments) (any, error) {
 		}
 		reports = slices.DeleteFunc(slices.Clone(s.view.Reports), func(r *snapshot.Report) bool { return r.Path != choice.Path })
 	} else {
-		if test, err := s.test(args); err == nil {
+		test, err := s.test(args)
+		if err == nil {
 			for _, sighting := range test.Sightings() {
 				reports = append(reports, sighting.Report)
 			}
 		}
-		if args.Test == "" {
+		if args.Test == "" || err != nil {
 			reports = append(reports, s.view.Shown()...)
 		}
 	}
@@ -49,9 +50,10 @@ func (s *server) showSummary(args arguments) (any, error) {
 }
 
 func (s *server) openPage(args arguments, name, kind string, render renderer) (any, error) {
-	path, detached := s.pages.path(s.view, name), s.detached()
+	path := s.pages.path(s.view, name)
+	s.pages.latest.Store(new(s.detached()))
 	return slowly(func() (any, error) {
-		if err := s.pages.open(path, render, detached); err != nil {
+		if err := s.pages.open(path, render); err != nil {
 			return nil, fmt.Errorf("the %s could not be written: %w", kind, err)
 		}
 		return s.present(args, opened{path, kind}), nil
@@ -63,14 +65,14 @@ func (s *server) present(args arguments, file opened) opened {
 	if args.Client {
 		return file
 	}
-	go func() {
+	aside(func() {
 		params := protocol.ShowDocumentParams{URI: fileURI(file.Path), External: new(file.Kind != "summary"), TakeFocus: new(true)}
 		if s.showDocument(params) || desktop.Open(file.Path) == nil {
 			s.say(protocol.MessageTypeInfo, "Opened %s", file.Path)
 		} else {
 			s.say(protocol.MessageTypeWarning, "Nothing here could open %s", file.Path)
 		}
-	}()
+	})
 	return file
 }
 

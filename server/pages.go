@@ -12,6 +12,7 @@ import (
 
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/fault"
 	"pytest-report-lsp/reportcore/history/store"
 	"pytest-report-lsp/reportcore/view"
 )
@@ -27,7 +28,8 @@ type renderer func(*view.View) ([]byte, error)
 // folder, and are written again after each load, off the event loop.
 type pages struct {
 	server *server
-	latest atomic.Pointer[func() *view.View] // waiting to be written
+	latest atomic.Pointer[func() *view.View] // what is on screen
+	due    atomic.Bool                       // a rewriting is waiting to start
 
 	mu    sync.Mutex // held while writing
 	shown []page
@@ -54,11 +56,13 @@ func (p *pages) path(v *view.View, name string) string {
 	return filepath.Join(pagesDir(), store.FileName(workspace)[:8], name)
 }
 
-func (p *pages) open(path string, render renderer, v func() *view.View) error {
+func (p *pages) view() *view.View { return (*p.latest.Load())() }
+
+func (p *pages) open(path string, render renderer) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.sweep.Do(removeOldPages)
-	content, err := render(v())
+	content, err := render(p.view())
 	if err == nil {
 		err = disk.Replace(path, content)
 	}
@@ -77,15 +81,15 @@ func (p *pages) open(path string, render renderer, v func() *view.View) error {
 
 // rewrite returns at once. Of several loads that come during one writing, only the last is written.
 func (p *pages) rewrite(v func() *view.View) {
-	if p.latest.Swap(&v) != nil {
+	if p.latest.Store(&v); p.due.Swap(true) {
 		return
 	}
 	go func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		latest := *p.latest.Swap(nil)
+		p.due.Store(false)
 		for i := range p.shown {
-			_ = guarded(func() { p.update(&p.shown[i], latest()) })
+			_ = fault.Contain(func() { p.update(&p.shown[i], p.view()) })
 		}
 	}()
 }

@@ -35,6 +35,15 @@ func offsetOf(file *source.File, position protocol.Position) int {
 	return start + len(line)
 }
 
+// edited is a file's text with a range, or else all of it, replaced.
+func edited(file *source.File, replaced *protocol.Range, text string) string {
+	if replaced == nil {
+		return text
+	}
+	start, end := offsetOf(file, replaced.Start), offsetOf(file, replaced.End)
+	return file.Text[:start] + text + file.Text[max(start, end):]
+}
+
 func (s *server) location(site locate.Site) protocol.Location {
 	return protocol.Location{URI: s.uris.uri(site.File.Path), Range: rangeOf(site)}
 }

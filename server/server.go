@@ -8,7 +8,6 @@ package server
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -18,6 +17,7 @@ import (
 	glspserver "github.com/tliron/glsp/server"
 
 	"pytest-report-lsp/reportcore"
+	"pytest-report-lsp/reportcore/fault"
 	"pytest-report-lsp/reportcore/view"
 )
 
@@ -38,9 +38,13 @@ type server struct {
 	stage     stage
 	settings  editorSettings
 	uris      uris
-	documents map[string]*document // by path
+	documents documents
 	follower  *reportcore.Follower // nil until the editor has given its settings
 	view      *view.View           // nil until the first load
+	shownAt   time.Time
+	ageing    *time.Timer
+	cancelled bool // the last load was
+	trees     *treeCache
 	publisher publisher
 	problems  map[string]bool // those that have been shown and still hold
 	lastTest  string          // the ID of the test last hovered or offered actions
@@ -58,13 +62,22 @@ const (
 
 // Serve runs on standard input and output until the editor leaves, and returns the exit status.
 func Serve(options Options) int {
-	s := &server{
-		Options: options, events: make(chan func(), 64), done: make(chan struct{}),
-		documents: map[string]*document{}, cancels: map[string]func(){}, uris: newURIs(), publisher: newPublisher(),
-	}
-	s.pages = newPages(s)
+	s := newServer(options)
 	// Handlers only post events, so none runs before conn is set.
 	s.conn = glspserver.NewServer(s, reportcore.Name, false).GetStdio()
+	return s.run()
+}
+
+func newServer(options Options) *server {
+	s := &server{
+		Options: options, events: make(chan func(), 64), done: make(chan struct{}), ageing: time.NewTimer(time.Hour),
+		documents: newDocuments(), cancels: map[string]func(){}, uris: newURIs(), publisher: newPublisher(),
+	}
+	s.pages = newPages(s)
+	return s
+}
+
+func (s *server) run() int {
 	s.loop()
 	close(s.done)
 	if s.follower != nil {
@@ -87,39 +100,27 @@ var always = func() chan struct{} {
 }()
 
 func (s *server) loop() {
-	// Ages such as "ran 2 days ago" move on with no event.
-	ageing := time.NewTicker(time.Hour)
-	defer ageing.Stop()
 	for {
 		// Diagnostics go out a file at a time, between events.
 		var publishing chan struct{}
-		if len(s.events) == 0 && s.publisher.busy() {
+		if len(s.events) == 0 && s.stage == running && s.publisher.busy() {
 			publishing = always
 		}
 		select {
 		case event := <-s.events:
-			_ = guarded(event)
+			_ = fault.Contain(event)
 		case <-publishing:
-			_ = guarded(s.publishNext)
-		case <-ageing.C:
-			_ = guarded(s.age)
+			_ = fault.Contain(s.publishNext)
+		case <-s.ageing.C:
+			_ = fault.Contain(s.age)
 		case <-s.conn.DisconnectNotify():
 			return
 		}
 	}
 }
 
-// guarded turns a panic into an error, so that one fault does not end the server.
-func guarded(work func()) (err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			logger().Errorf("%v\n%s", fault, debug.Stack())
-			err = fmt.Errorf("internal error: %v", fault)
-		}
-	}()
-	work()
-	return nil
-}
+// aside runs work that waits, or talks to the editor, off the event loop.
+func aside(work func()) { go func() { _ = fault.Contain(work) }() }
 
 // post has the event loop run something. It is for other goroutines.
 func (s *server) post(event func()) {

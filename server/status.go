@@ -13,11 +13,13 @@ const maxProblemsShown = 3
 func (s *server) announce() {
 	s.tellProblems()
 	s.refreshLenses()
-	s.notify("pytestReport/status", s.view.Status())
+	s.sendStatus()
 	if !s.view.Partial {
 		s.pages.rewrite(s.detached())
 	}
 }
+
+func (s *server) sendStatus() { s.notify("pytestReport/status", s.view.Status()) }
 
 // tellProblems gives each problem one message, for as long as it lasts.
 func (s *server) tellProblems() {
@@ -42,7 +44,7 @@ func (s *server) tellProblems() {
 
 // loadCancelled keeps the previous view, even one that was waiting for its history.
 func (s *server) loadCancelled() {
-	if s.view == nil {
+	if s.cancelled = true; s.view == nil || s.view.Partial && len(s.view.Reports) == 0 {
 		return
 	}
 	settled := *s.view.Snapshot

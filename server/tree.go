@@ -28,8 +28,6 @@ type treeCache struct {
 	tree    *tree.Tree
 }
 
-var trees treeCache
-
 // tree answers pytestReport/tree. A parent that a later run has removed has no children.
 func (s *server) tree(params *treeParams) (any, error) {
 	answer := treeAnswer{Nodes: []*tree.Node{}}
@@ -40,7 +38,7 @@ func (s *server) tree(params *treeParams) (any, error) {
 	if params.FailedFirst != nil {
 		options.FailedFirst = *params.FailedFirst
 	}
-	cache, loaded, detached, lookup := &trees, s.view.Snapshot, s.detached(), s.lookup()
+	cache, loaded, detached, lookup := s.trees, s.view.Snapshot, s.detached(), s.lookup()
 	spelling := uris{folders: slices.Clone(s.uris.folders), spellings: maps.Clone(s.uris.spellings)}
 	return slowly(func() (any, error) {
 		cache.Lock()

@@ -11,10 +11,14 @@ import (
 	"pytest-report-lsp/reportcore/disk"
 )
 
+// maxImpliedFolders bounds the projects that lone files bring in.
+const maxImpliedFolders = 16
+
 // uris converts between the editor's URIs and the paths in a snapshot, which
 // have symbolic links in the workspace folder resolved.
 type uris struct {
 	folders   []folder
+	implied   bool              // the editor named no folder, so they are the projects of its files
 	spellings map[string]string // by path: the URI under which the editor opened it
 }
 
@@ -23,6 +27,7 @@ type folder struct{ uri, spelt, real string }
 func newURIs() uris { return uris{spellings: map[string]string{}} }
 
 func (u *uris) addFolder(uri string) {
+	u.removeFolder(uri)
 	if spelt := filePath(uri); spelt != "" {
 		u.folders = append(u.folders, folder{uri: uri, spelt: spelt, real: disk.Real(spelt)})
 	}
@@ -32,18 +37,24 @@ func (u *uris) removeFolder(uri string) {
 	u.folders = slices.DeleteFunc(u.folders, func(f folder) bool { return f.spelt == filePath(uri) })
 }
 
+// holder finds the innermost folder that holds a path in the editor's spelling, or nil.
+func (u *uris) holder(path string) (holder *folder) {
+	for i, folder := range u.folders {
+		if disk.Within(folder.spelt, path) && (holder == nil || len(folder.spelt) > len(holder.spelt)) {
+			holder = &u.folders[i]
+		}
+	}
+	return holder
+}
+
 // path is empty for a URI that is not a file's.
 func (u *uris) path(uri string) string {
 	path := filePath(uri)
-	if path == "" {
-		return ""
+	if folder := u.holder(path); folder != nil && path != "" {
+		return filepath.Join(folder.real, path[len(folder.spelt):])
 	}
-	for _, folder := range u.folders {
-		for _, base := range []string{folder.spelt, folder.real} {
-			if disk.Within(base, path) {
-				return filepath.Join(folder.real, path[len(base):])
-			}
-		}
+	if path == "" || slices.ContainsFunc(u.folders, func(f folder) bool { return disk.Within(f.real, path) }) {
+		return path
 	}
 	return disk.Real(path)
 }
@@ -90,13 +101,20 @@ func fileURI(path string) string { return uriOn(runtime.GOOS, path) }
 
 // pathOn takes the system's name, so that tests anywhere cover all of them.
 func pathOn(system, uri string) string {
-	parsed, err := url.Parse(uri)
-	if err != nil || parsed.Scheme != "file" {
+	// url.Parse refuses the host "wsl%24", and ends a path at a "#" that an editor left unescaped.
+	scheme, path, _ := strings.Cut(uri, ":")
+	if unescaped, err := url.PathUnescape(path); err == nil {
+		path = unescaped
+	}
+	if !strings.EqualFold(scheme, "file") || !strings.HasPrefix(path, "/") {
 		return ""
 	}
-	path := parsed.Path
-	if parsed.Host != "" && parsed.Host != "localhost" {
-		path = "//" + parsed.Host + path
+	if rest, hasHost := strings.CutPrefix(path, "//"); hasHost {
+		if host, below, _ := strings.Cut(rest, "/"); host == "" || host == "localhost" {
+			path = "/" + below
+		} else if system != "windows" {
+			return ""
+		}
 	}
 	if system != "windows" {
 		return path

@@ -2,6 +2,7 @@ package server
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
@@ -19,46 +20,52 @@ const (
 
 // editorSettings are the editor's part of the settings.
 type editorSettings struct {
-	initial, current json.RawMessage
-	asked            int // numbers the requests, so that a late answer cannot overwrite a newer one
+	initial json.RawMessage
+	pushed  json.RawMessage   // it stands in where the editor cannot be asked or has no answer
+	answers map[string][]byte // by folder
+	asked   int               // numbers the requests, so that a late answer cannot overwrite a newer one
 }
 
-// askForSettings fetches our section, and follows the workspace with it.
-// pushed stands in when the editor cannot be asked or has no answer.
-func (s *server) askForSettings(pushed json.RawMessage) {
-	if !s.client.Workspace.Configuration {
-		s.settings.current = pushed
+// askForSettings fetches our section for each folder, and follows the workspace with that.
+func (s *server) askForSettings() {
+	s.settings.asked++
+	if !s.client.Workspace.Configuration || len(s.uris.folders) == 0 {
 		s.configure()
 		return
 	}
-	s.settings.asked++
-	asked, item := s.settings.asked, protocol.ConfigurationItem{Section: new(section)}
-	if len(s.uris.folders) > 0 {
-		item.ScopeURI = new(s.uris.folders[0].uri)
+	asked, folders := s.settings.asked, slices.Clone(s.uris.folders)
+	var params protocol.ConfigurationParams
+	for _, folder := range folders {
+		params.Items = append(params.Items, protocol.ConfigurationItem{Section: new(section), ScopeURI: &folder.uri})
 	}
 	impatience := time.AfterFunc(settingsPatience, func() { s.post(s.configure) })
-	go func() {
+	aside(func() {
 		var answers []json.RawMessage
-		err := s.call(patience, protocol.ServerWorkspaceConfiguration, protocol.ConfigurationParams{Items: []protocol.ConfigurationItem{item}}, &answers)
+		err := s.call(patience, protocol.ServerWorkspaceConfiguration, params, &answers)
 		impatience.Stop()
-		if err == nil && len(answers) == 1 && string(answers[0]) != "null" && (pushed == nil || string(answers[0]) != "{}") {
-			pushed = answers[0]
-		}
 		s.post(func() {
-			if asked == s.settings.asked {
-				s.settings.current = pushed
-				s.configure()
+			if asked != s.settings.asked {
+				return
 			}
+			if err == nil && len(answers) == len(folders) {
+				s.settings.answers = map[string][]byte{}
+				for i, answer := range answers {
+					if !slices.Contains([]string{"null", "{}", "[]"}, string(answer)) {
+						s.settings.answers[folders[i].real] = answer
+					}
+				}
+			}
+			s.configure()
 		})
-	}()
+	})
 }
 
 func (s *server) didChangeConfiguration(params *struct{ Settings json.RawMessage }) {
 	// Some editors push the settings of every server.
-	if !settings.AreOurs(params.Settings) {
-		params.Settings = nil
+	if s.settings.pushed = nil; settings.AreOurs(params.Settings) {
+		s.settings.pushed = params.Settings
 	}
-	s.askForSettings(params.Settings)
+	s.askForSettings()
 }
 
 func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersParams) {
@@ -68,7 +75,7 @@ func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersPara
 	for _, folder := range params.Event.Added {
 		s.uris.addFolder(folder.URI)
 	}
-	s.configure()
+	s.askForSettings()
 }
 
 func (s *server) didChangeFiles(params *protocol.DidChangeWatchedFilesParams) {
@@ -85,8 +92,8 @@ func (s *server) didChangeFiles(params *protocol.DidChangeWatchedFilesParams) {
 
 // configure starts to follow the workspace, or tells the follower what has changed.
 func (s *server) configure() {
-	config := reportcore.Config{Overrides: settings.Overrides{
-		InitializationOptions: s.settings.initial, Editor: s.settings.current, Reports: s.Reports,
+	config := reportcore.Config{Editor: s.settings.answers, Overrides: settings.Overrides{
+		InitializationOptions: s.settings.initial, Editor: s.settings.pushed, Reports: s.Reports,
 	}}
 	for _, folder := range s.uris.folders {
 		config.Folders = append(config.Folders, folder.real)

@@ -19,7 +19,6 @@ const (
 	byConvention = "conventional path"
 	byWalk       = "walk"
 	bySetting    = "reports setting"
-	byMapping    = "test_suites setting"
 )
 
 // Candidate is a file that may be a report.
@@ -30,6 +29,7 @@ type Candidate struct {
 	Series  string
 	Earlier []string // the pattern's other matches, oldest first
 	Origin  string   // how it was found
+	Entry   string   // of the reports setting, if one leads to it
 	// Named is set when the reports setting or pytest's configuration leads to
 	// this very file, so that any failure to read it is worth a message.
 	Named bool
@@ -40,9 +40,11 @@ type Passed struct{ Path, Reason string }
 
 // Found is the outcome of discovery. Its paths are absolute.
 type Found struct {
-	Candidates  []Candidate // best first
-	Passed      []Passed
-	Problems    []string // one line each
+	Candidates []Candidate // best first
+	Passed     []Passed
+	Problems   []string // one line each
+	// Unavailable gives the file or entry behind each problem that a rewrite could be the cause of.
+	Unavailable map[string]string
 	PytestRoots []string
 	Caches      []string // pytest's lastfailed files
 	// Folders are those to watch, most important first. Some may not exist.
@@ -51,7 +53,7 @@ type Found struct {
 
 // Find lists the reports of a workspace folder as they are now.
 func Find(folder string, s settings.Settings, survey Survey) Found {
-	f := newFinder(filepath.Clean(folder), s, survey)
+	f := newFinder(filepath.Clean(folder), survey)
 	f.watch(f.folder)
 	discovering := len(s.Reports) == 0
 	var missing []Passed
@@ -75,7 +77,7 @@ func Find(folder string, s settings.Settings, survey Survey) Found {
 		if discovering && len(f.found.Candidates) > 0 {
 			f.pass(m.Path, m.Reason+"; discovery ran in its place")
 		} else {
-			f.problem(m.Path, m.Reason, bySetting)
+			f.unavailable(m.Path, m.Reason, bySetting)
 		}
 	}
 	return f.finish()
@@ -193,12 +195,7 @@ func (f *finder) surveyed(top string, s Survey, origin string) {
 		f.offer(Candidate{Path: path, Origin: origin})
 	}
 	for _, other := range s.Others {
-		if f.isMapped(top, other.Path) {
-			f.watch(filepath.Dir(other.Path))
-			f.offer(Candidate{Path: other.Path, Origin: byMapping})
-		} else {
-			f.pass(other.Path, other.Reason)
-		}
+		f.pass(other.Path, other.Reason)
 	}
 	if s.Bounded {
 		f.bounded(top)

@@ -176,35 +176,3 @@ func TestDatedFoldersAreWatchedModestly(t *testing.T) {
 		t.Error(folders)
 	}
 }
-
-func TestMappedXMLInTheWorkspace(t *testing.T) {
-	p := newProject(t, files{"x/Results/a.xml": "<Run/>", "x/OldResults/a.xml": "<Run/>"})
-	s := settings.Settings{TestSuites: []settings.TestSuite{{Name: "Results/(.*).xml", Cases: []settings.CaseMapping{{}}}}}
-	p.expect(p.candidates(Find(p.root, s, Walk(t.Context(), p.root))), "x/Results/a.xml")
-}
-
-func BenchmarkFindSmallProject(b *testing.B) {
-	p := newProject(b, files{
-		"pyproject.toml": "[tool.pytest.ini_options]\naddopts = '--html-report=report'", "report/output.json": output,
-		"report/pytest_html_report.html": "", "coverage.xml": coverage, ".pytest_cache/v/cache/lastfailed": "{}", "tests/test_a.py": "",
-	})
-	benchmarkFind(b, p)
-}
-
-func BenchmarkFind200Projects(b *testing.B) {
-	p := newProject(b, nil)
-	for i := range 200 {
-		name := fmt.Sprintf("packages/p%d/", i)
-		p.write(files{name + "pyproject.toml": "[project]", name + "report/output.json": output, name + ".pytest_cache/v/cache/lastfailed": "{}"})
-	}
-	benchmarkFind(b, p)
-}
-
-func benchmarkFind(b *testing.B, p project) {
-	survey := Walk(b.Context(), p.root)
-	var found Found
-	for b.Loop() {
-		found = Find(p.root, settings.Default(), survey)
-	}
-	b.ReportMetric(float64(len(found.Folders)), "folders")
-}

@@ -6,13 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"syscall"
 
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/result"
-	"pytest-report-lsp/reportcore/settings"
 )
 
 const (
@@ -29,7 +27,7 @@ var errEmpty = errors.New("the file is empty")
 // finder gathers one Found, with each file and folder in it once.
 type finder struct {
 	folder          string
-	mappings        []*regexp.Regexp
+	entry           string // of the reports setting, while it is being followed
 	surveyedReports map[string]bool
 
 	found       Found
@@ -41,9 +39,10 @@ type finder struct {
 	passed      map[string]bool
 }
 
-func newFinder(folder string, s settings.Settings, survey Survey) *finder {
+func newFinder(folder string, survey Survey) *finder {
 	f := &finder{
 		folder:          folder,
+		found:           Found{Unavailable: map[string]string{}},
 		surveyedReports: make(map[string]bool, len(survey.Reports)),
 		taken:           map[string]int{},
 		superseded:      map[string]bool{},
@@ -54,33 +53,13 @@ func newFinder(folder string, s settings.Settings, survey Survey) *finder {
 	for _, path := range survey.Reports {
 		f.surveyedReports[path] = true
 	}
-	for _, suite := range s.TestSuites {
-		// The pattern starts at a root folder, which can be anywhere above the file.
-		if pattern, err := regexp.Compile("(?:^|/)(?:" + suite.Name + ")$"); err == nil && len(suite.Cases) > 0 {
-			f.mappings = append(f.mappings, pattern)
-		}
-	}
 	return f
-}
-
-// isMapped reports whether a test_suites entry may describe a file below top.
-func (f *finder) isMapped(top, path string) bool {
-	if len(f.mappings) == 0 || !hasExtension(path, ".xml") {
-		return false
-	}
-	if disk.Within(f.folder, top) {
-		top = f.folder
-	}
-	name, err := filepath.Rel(top, path)
-	return err == nil && slices.ContainsFunc(f.mappings, func(pattern *regexp.Regexp) bool {
-		return pattern.MatchString(filepath.ToSlash(name))
-	})
 }
 
 // offer takes a candidate unless its file is unusable or taken already, and
 // reports whether the file exists.
 func (f *finder) offer(c Candidate) bool {
-	if c.Series == "" {
+	if c.Entry = f.entry; c.Series == "" {
 		c.Series = c.Path
 	}
 	for _, path := range c.Earlier {
@@ -97,7 +76,7 @@ func (f *finder) offer(c Candidate) bool {
 				f.offered++
 			}
 			if c.Named {
-				f.problem(c.Path, err.Error(), c.Origin)
+				f.unavailable(c.Path, err.Error(), c.Origin)
 			} else {
 				f.pass(c.Path, err.Error())
 			}
@@ -150,10 +129,15 @@ func (f *finder) pass(path, reason string) {
 	}
 }
 
-func (f *finder) problem(path, cause, context string) {
-	if line := result.Line(fmt.Sprintf("%s: %s (%s)", path, cause, context)); !slices.Contains(f.found.Problems, line) {
+func (f *finder) problem(path, cause, context string) (line string) {
+	if line = result.Line(fmt.Sprintf("%s: %s (%s)", path, cause, context)); !slices.Contains(f.found.Problems, line) {
 		f.found.Problems = append(f.found.Problems, line)
 	}
+	return line
+}
+
+func (f *finder) unavailable(path, cause, context string) {
+	f.found.Unavailable[f.problem(path, cause, context)] = path
 }
 
 func (f *finder) watch(folder string) {

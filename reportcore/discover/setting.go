@@ -19,6 +19,7 @@ const longestGap = 10 * time.Minute
 func (f *finder) reportsSetting(paths []string) (missing []Passed, anyExists bool) {
 	for _, path := range paths {
 		path = filepath.Clean(path)
+		f.entry = path
 		var reason string
 		switch {
 		case isFolder(path):
@@ -35,6 +36,7 @@ func (f *finder) reportsSetting(paths []string) (missing []Passed, anyExists boo
 			missing = append(missing, Passed{path, reason})
 		}
 	}
+	f.entry = ""
 	return missing, anyExists
 }
 

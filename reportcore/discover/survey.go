@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/fault"
 	"pytest-report-lsp/reportcore/format"
 )
 
@@ -125,7 +126,10 @@ func sniff(path string) error {
 	if err != nil || len(start) == 0 { // An empty file may be in the middle of a rewrite.
 		return err
 	}
-	return format.Recognise(start)
+	if failure := fault.Contain(func() { err = format.Recognise(start) }); failure != nil {
+		return failure
+	}
+	return err
 }
 
 // head returns up to size bytes from the start of a regular file.

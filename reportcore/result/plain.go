@@ -49,6 +49,8 @@ func EscapeLength(text string) int {
 		if end < len(text) && text[end] >= '@' && text[end] <= '~' {
 			return end + 1
 		}
+	case strings.HasPrefix(text, "\x1b(B"): // tput ends a colour with this
+		return 3
 	case strings.HasPrefix(text, "\x1b]"):
 		if end := 2 + strings.IndexAny(text[2:], "\a\x1b\n"); text[end] == '\a' {
 			return end + 1

@@ -22,7 +22,7 @@ func Badge(test *snapshot.Test) string {
 	if test.Verdict == history.NoVerdict || len(test.Trail) < 2 {
 		return retries
 	}
-	return join(Dot, verdictBadge(test.Reading()), retries)
+	return Join(Dot, verdictBadge(test.Reading()), retries)
 }
 
 func verdictBadge(reading history.Reading) string {

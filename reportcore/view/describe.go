@@ -64,9 +64,9 @@ func (v *View) describe(test Placed, markdown bool, room int) string {
 	var out strings.Builder
 	name := test.Name
 	if test.Target.Certainty >= locate.Sole {
-		name = join("::", test.Target.Class, name)
+		name = Join("::", test.Target.Class, name)
 	}
-	out.WriteString(join(Dot, code(name)+" "+strong+test.Status.String()+strong, Badge(test.Test), Duration(test.Duration)) + "\n\n")
+	out.WriteString(Join(Dot, code(name)+" "+strong+test.Status.String()+strong, Badge(test.Test), Duration(test.Duration)) + "\n\n")
 	switch {
 	case strings.TrimSpace(test.Message) != "" && test.Status != result.Skipped:
 		out.WriteString(block(Cut(test.Message, room)) + "\n")
@@ -82,7 +82,7 @@ func (v *View) describe(test Placed, markdown bool, room int) string {
 		}
 	}
 	more := test.More()
-	fact("History", join(" ", Ticks(Trend(test.Test)), Evidence(test.Test)))
+	fact("History", Join(" ", Ticks(Trend(test.Test)), Evidence(test.Test)))
 	fact("Owner", code(strings.Join(more.Owners, ", ")))
 	fact("Severity", code(more.Severity))
 	fact("Failure type", code(more.FailureType))
@@ -134,7 +134,7 @@ func (v *View) RerunCommand(test *snapshot.Test) string {
 		classes[0] = placement.Class
 	}
 	for _, class := range classes {
-		command += " " + quote(join("::", path, class, test.Name))
+		command += " " + quote(Join("::", path, class, test.Name))
 	}
 	return command
 }

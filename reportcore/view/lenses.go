@@ -70,7 +70,7 @@ func (v *View) Lenses(path string) (lenses []Offer) {
 					Offer{Site: spot.site, Title: "Open report", Command: OpenReport, Test: lens.Test})
 			}
 		case first.Verdict == history.Flaky || first.Verdict == history.Fixed:
-			lens.Title = join(Dot, Badge(first.Test), Ticks(Trend(first.Test)), parameterID(first.Name))
+			lens.Title = Join(Dot, Badge(first.Test), Ticks(Trend(first.Test)), parameterID(first.Name))
 			lenses = append(lenses, lens)
 		}
 	}
@@ -95,7 +95,7 @@ func (v *View) failureTitle(first *snapshot.Test, all []Placed) string {
 	if first.Report.Fallback() {
 		age = ""
 	}
-	return join(Dot, status, Badge(first), Ticks(Trend(first)), Duration(first.Duration), age)
+	return Join(Dot, status, Badge(first), Ticks(Trend(first)), Duration(first.Duration), age)
 }
 
 // parameterID is "[eur]", or empty. VS Code draws "$(name)" in a lens as an icon.
@@ -131,7 +131,7 @@ func (v *View) Actions(tests []Placed) (offers []Offer) {
 			offer("Copy error", CopyError, other)
 		}
 	}
-	if len(first.Candidates) > 1 || first.Real.File != nil {
+	if len(v.Destinations(first)) > 1 || first.Real.File != nil {
 		offer("Go to the test's definition", JumpToTest, first)
 	}
 	for _, test := range tests[:min(len(tests), maxPerDef)] {

@@ -85,7 +85,7 @@ func (v *View) Marks(path string, options MarkOptions) []Mark {
 		if options.Open {
 			advice = "the summary lists them"
 		}
-		marks = append(marks, Mark{Site: locate.LineSite(file, 0), Severity: Error, Message: Count(leftOut, "more failing test") + " in this file; " + advice})
+		marks = append(marks, Mark{Site: locate.LineSite(file, 0), Severity: loudest(x.tests[path]), Message: Count(leftOut, "more failing test") + " in this file; " + advice})
 	}
 	if unplaced := x.unplaced[path]; len(unplaced) > 0 {
 		marks = append(marks, v.unplacedMark(path, unplaced))
@@ -105,6 +105,14 @@ func countFailing(tests []*snapshot.Test) (n int) {
 		}
 	}
 	return n
+}
+
+func loudest(tests []*snapshot.Test) Severity {
+	severity := Hint
+	for _, test := range tests {
+		severity = min(severity, SeverityOf(test))
+	}
+	return severity
 }
 
 // SeverityOf is Error for a failure of the last run, and Warning for an older one.
@@ -166,18 +174,14 @@ func (v *View) links(at locate.Site, test Placed) (links []Link) {
 	}
 	for _, candidate := range test.Candidates {
 		for _, site := range candidate.Sites {
-			links = append(links, Link{site, "candidate: " + Name(join("::", candidate.Class, test.Name))})
+			links = append(links, Link{site, "candidate: " + Name(Join("::", candidate.Class, test.Name))})
 		}
 	}
 	if test.Target.Clues == nil {
 		return links
 	}
-	for _, rival := range test.Target.Clues.Rivals {
-		other := test.Target
-		other.File, other.Clues = rival, nil
-		for _, site := range v.finder.Place(other, test.Name).Sites {
-			links = append(links, Link{site, "candidate in another file"})
-		}
+	for _, site := range v.rivalSites(test.Test) {
+		links = append(links, Link{site, "candidate in another file"})
 	}
 	frames := test.Target.Clues.Frames
 	for i, anchor := range frames[max(0, len(frames)-maxLinks):] {
@@ -249,5 +253,5 @@ func (v *View) unplacedMark(report string, tests []*snapshot.Test) Mark {
 	} else if len(tests) == 1 && tests[0].Report.ShowErrorSnippets {
 		message += ": " + v.Snippet(tests[0])
 	}
-	return Mark{Site: locate.Site{File: source.New(report, "")}, Severity: SeverityOf(tests[0]), Message: message}
+	return Mark{Site: locate.Site{File: source.New(report, "")}, Severity: loudest(tests), Message: message}
 }

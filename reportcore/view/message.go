@@ -106,4 +106,4 @@ func (v *View) Doubt(test *snapshot.Test, placement locate.Placement) string {
 }
 
 // FullName is the test's name with its suite, as the report has them.
-func FullName(test *snapshot.Test) string { return Name(join("::", test.Suite, test.Name)) }
+func FullName(test *snapshot.Test) string { return Name(Join("::", test.Suite, test.Name)) }

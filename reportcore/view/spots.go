@@ -43,6 +43,35 @@ func (v *View) spots(tests []*snapshot.Test) (spots []spot) {
 	return spots
 }
 
+// Destinations are the lines that may define a test, the likeliest first.
+func (v *View) Destinations(test Placed) []locate.Site {
+	sites := slices.Clone(test.Sites)
+	if test.Real.File != nil && len(test.Candidates) == 0 {
+		sites = []locate.Site{test.Real}
+	}
+	for _, candidate := range test.Candidates {
+		for _, site := range candidate.Sites {
+			if !slices.Contains(sites, site) {
+				sites = append(sites, site)
+			}
+		}
+	}
+	return append(sites, v.rivalSites(test.Test)...)
+}
+
+// rivalSites places a test in the other files that fit its report.
+func (v *View) rivalSites(test *snapshot.Test) (sites []locate.Site) {
+	if test.Target.Clues == nil {
+		return nil
+	}
+	for _, rival := range test.Target.Clues.Rivals {
+		other := test.Target
+		other.File, other.Clues = rival, nil
+		sites = append(sites, v.finder.Place(other, test.Name).Sites...)
+	}
+	return sites
+}
+
 // OnLine lists the tests whose def is on a line, the failing ones first.
 func (v *View) OnLine(path string, line int) []Placed {
 	return v.testsAt(path, line, func(site locate.Site) bool { return site.Line == line })

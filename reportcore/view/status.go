@@ -121,7 +121,7 @@ func (v *View) Headline() string {
 	if summary.Total > 0 {
 		total = Count(summary.Total, "test")
 	}
-	return join(Dot, Tally(summary.Counts, summary.Carried), total, rate, Duration(summary.Duration))
+	return Join(Dot, Tally(summary.Counts, summary.Carried), total, rate, Duration(summary.Duration))
 }
 
 // isFallback is true when only failures are known, so that a pass rate would mislead.
@@ -152,7 +152,7 @@ func (v *View) ReportFacts(report *snapshot.Report) string {
 	if report.Problem != "" {
 		stale = "last good results"
 	}
-	return join(Dot, when, builds, omitted, unreadable, coverage, stale)
+	return Join(Dot, when, builds, omitted, unreadable, coverage, stale)
 }
 
 // FailuresPerBuild is "2 1 0 3", oldest first, or empty with one build.

@@ -68,7 +68,7 @@ func (v *View) writeTests(out *strings.Builder, heading string, tests []*snapsho
 		if len(placement.Sites) > 0 {
 			location = v.Location(placement.Sites[0])
 		}
-		out.WriteString("- " + join(Dot, join(" ", Code(location), Code(test.Name), test.Status.String()), Badge(test), Ticks(Trend(test))))
+		out.WriteString("- " + Join(Dot, Join(" ", Code(location), Code(test.Name), test.Status.String()), Badge(test), Ticks(Trend(test))))
 		for _, note := range v.Notes(test, placement) {
 			out.WriteString(Dot + noteMarkdown(note))
 		}

@@ -117,8 +117,8 @@ func Tally(counts result.Counts, carried int) string {
 	return strings.Join(parts, ", ")
 }
 
-// join puts a separator between the parts that are not empty.
-func join(separator string, parts ...string) string {
+// Join puts a separator between the parts that are not empty.
+func Join(separator string, parts ...string) string {
 	var line strings.Builder
 	for _, part := range parts {
 		if part != "" && line.Len() > 0 {
