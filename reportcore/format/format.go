@@ -52,7 +52,9 @@ func Read(data []byte) (run *result.Run, err error) {
 		return read(data)
 	}
 	doc, err := xmldoc.Open(data)
-	if err != nil {
+	if errors.Is(err, result.ErrNotReport) {
+		return nil, fmt.Errorf("%w, nor pytest-html-reporter's JSON", err)
+	} else if err != nil {
 		return nil, err
 	}
 	if read := choose(xmlReaders, doc); read != nil {

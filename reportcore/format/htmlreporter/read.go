@@ -188,10 +188,14 @@ func statusOf(name []byte) result.Status {
 		return result.Error
 	case "SKIP":
 		return result.Skipped
-	case "xPASS":
+	case "xPASS", "XPASS":
 		return result.XPassed
-	case "xFAIL":
+	case "xFAIL", "XFAIL":
 		return result.XFailed
+	}
+	// A report that another tool has rewritten must not lose a failure to a spelling.
+	if usual := bytes.ToUpper(bytes.TrimSpace(name)); !bytes.Equal(usual, name) {
+		return statusOf(usual)
 	}
 	return result.Unknown
 }

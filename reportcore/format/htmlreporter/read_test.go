@@ -165,3 +165,11 @@ func BenchmarkSkim(b *testing.B) {
 		}
 	}
 }
+
+func TestAStatusIgnoresLetterCaseAndSpaces(t *testing.T) {
+	for word, want := range map[string]result.Status{" FAIL ": result.Failed, "Error": result.Error, "xfail": result.XFailed, "nöne": result.Unknown} {
+		if got := mustRead(t, suiteOf(`"0": {"status": "`+word+`", "test_name": "t"}`)).Cases[0].Status; got != want {
+			t.Errorf("%q is %d, want %d", word, got, want)
+		}
+	}
+}
