@@ -12,7 +12,7 @@ var (
 	// Vim's default errorformat takes "a:1:b", "a(1):b" and "a|1| b" for entries,
 	entry = lazy(`(:\d+|\(\d+\))(:)|(\|\d+)(\|)`)
 	// and before those, a number and ": " that follow a quoted word.
-	quotedEntry = lazy(`(\d): |(", line) (\d)`)
+	quotedEntry = lazy(`(\d): `)
 )
 
 func lazy(pattern string) func() *regexp.Regexp {
@@ -36,8 +36,5 @@ func withoutEntries(text string) string {
 
 // withoutQuotedEntries swaps in a no-break space, which looks the same.
 func withoutQuotedEntries(text string) string {
-	return quotedEntry().ReplaceAllStringFunc(text, func(match string) string {
-		space := strings.LastIndexByte(match, ' ')
-		return match[:space] + "\u00a0" + match[space+1:]
-	})
+	return quotedEntry().ReplaceAllString(text, "$1:\u00a0")
 }
