@@ -1,10 +1,9 @@
 package server
 
 import (
-	"errors"
-
 	"pytest-report-lsp/reportcore/history/store"
 	"pytest-report-lsp/reportcore/view"
+	details "pytest-report-lsp/reportcore/view/page"
 )
 
 func (s *server) openDetails(args arguments) (any, error) {
@@ -12,7 +11,5 @@ func (s *server) openDetails(args arguments) (any, error) {
 	if args.Node != "" {
 		name = "details-" + store.FileName(args.Node) + ".html"
 	}
-	return s.openPage(args, name, "details", func(v *view.View) ([]byte, error) { return renderDetails(v, args.Node) })
+	return s.openPage(args, name, "details", func(v *view.View) ([]byte, error) { return details.HTML(v, args.Node) })
 }
-
-func renderDetails(*view.View, string) ([]byte, error) { return nil, errors.New("no page") }

@@ -1,0 +1,113 @@
+package page
+
+import (
+	"strings"
+
+	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/view"
+	"pytest-report-lsp/reportcore/view/tree"
+)
+
+// counter is something that is true or false of each case. To count what a
+// search keeps, the page only adds these up.
+type counter int
+
+const (
+	inAll    counter = iota // it shows among all reports
+	inReport                // it shows under its own report; a merged test does not, but each report's sighting does
+	total                   // it was in the run
+	passed
+	failed
+	errored
+	skipped
+	xpassed
+	xfailed
+	retried
+	carried
+	passing
+	failing
+	decided
+	newError
+	fixed
+	newTest
+	flaky
+	troubled // it has a row in the history grid
+	timed
+	shared // it has a shared cause
+	counterCount
+)
+
+// wording names a counter. A search for the start of its keyword finds the cases that it counts.
+type wording struct {
+	Name    string `json:"name"`
+	One     string `json:"one"`
+	Many    string `json:"many"`
+	Keyword string `json:"keyword,omitzero"`
+}
+
+func wordings() []wording {
+	noun := func(name, noun, keyword string) wording {
+		return wording{name, noun, strings.TrimPrefix(view.Count(2, noun), "2 "), keyword}
+	}
+	adjective := func(name, keyword string) wording { return wording{name, name, name, keyword} }
+	return []wording{
+		inAll: {Name: "inAll"}, inReport: {Name: "inReport"}, decided: {Name: "decided"}, troubled: {Name: "troubled"}, timed: {Name: "timed"},
+		shared: {Name: "shared"},
+
+		total:   noun("total", "test", ""),
+		passed:  adjective("passed", ""),
+		failed:  adjective("failed", ""),
+		errored: noun("error", "error", "error"),
+		skipped: adjective("skipped", "skipped"),
+		xpassed: adjective("xpassed", "xpassed"),
+		xfailed: adjective("xfailed", "xfailed"),
+		retried: noun("retried", "rerun", "rerun"),
+		carried: adjective("carried", "carried"),
+		passing: adjective("passing", "passed"),
+		failing: noun("failing", "failing test", "failed"),
+
+		newError: noun("newError", "new error", "new"),
+		fixed:    adjective("fixed", "fixed"),
+		newTest:  noun("newTest", "new test", "new"),
+		flaky:    adjective("flaky", ""),
+	}
+}
+
+var statusCounters = [...]counter{
+	result.Unknown: skipped, result.Passed: passed, result.Failed: failed, result.Error: errored,
+	result.Skipped: skipped, result.XPassed: xpassed, result.XFailed: xfailed,
+}
+
+// statusOf reads back a row's status.
+func statusOf(c *tree.Case) result.Status {
+	for status := range result.Status(len(statusCounters)) {
+		if status.String() == c.Status {
+			return status
+		}
+	}
+	return result.Unknown
+}
+
+func flagsOf(c *tree.Case, hasTrail bool) (flags int) {
+	set := func(which counter, when bool) {
+		if when {
+			flags |= 1 << which
+		}
+	}
+	status := statusOf(c)
+	set(total, c.InRun)
+	set(statusCounters[status], c.InRun)
+	set(retried, c.InRun && c.Retries > 0)
+	set(passing, c.InRun && status.Passing())
+	set(failing, c.InRun && status.Failing())
+	set(decided, c.InRun && (status.Passing() || status.Failing()))
+	set(timed, c.InRun && c.Seconds > 0)
+	set(carried, c.Carried)
+	set(newError, c.NewError)
+	set(fixed, c.Fixed)
+	set(newTest, c.NewTest)
+	set(flaky, c.Verdict == history.Flaky)
+	set(troubled, hasTrail)
+	return flags
+}

@@ -1,0 +1,87 @@
+package page
+
+import (
+	"strings"
+
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/view"
+	"pytest-report-lsp/reportcore/view/tree"
+)
+
+// addProblems lists whatever may be missing from the page.
+func (x *builder) addProblems(t *tree.Tree, node *tree.Node) {
+	add := func(problem string) {
+		x.doc.Problems = append(x.doc.Problems, view.Name(x.shortener.Replace(problem)))
+	}
+	for _, problem := range x.view.Problems {
+		add(problem)
+	}
+	for _, report := range x.view.Shown() {
+		if _, shown := x.origins[report.Path]; shown {
+			for _, archive := range report.Unreadable {
+				add("Unreadable archive: " + archive)
+			}
+		}
+	}
+	for _, root := range x.view.Roots {
+		if _, shown := x.origins[root.Path]; root.Exploration != nil && (shown || node == nil && x.view.Selected == "") {
+			for _, report := range root.Exploration.Reports {
+				if report.Problem != "" {
+					add(report.Path + ": " + report.Problem)
+				}
+			}
+		}
+	}
+	var addUnread func(lines []*tree.Node)
+	addUnread = func(lines []*tree.Node) {
+		for _, line := range lines {
+			if line.Category != "" {
+				addUnread(t.Nodes(line, 1))
+			} else if line.Status == tree.Unexplored || line.Status == tree.Missing {
+				add(line.Label + ": " + line.Description)
+			}
+		}
+	}
+	if node == nil {
+		addUnread(t.Nodes(nil, 1))
+	} else if node.Category != "" {
+		addUnread([]*tree.Node{node})
+	}
+}
+
+// addNotice says why there are no failures to show.
+func (x *builder) addNotice(entries []entry, node *tree.Node) {
+	var counts result.Counts
+	for _, e := range entries {
+		if status := statusOf(e.Case); e.inAll && status.Failing() {
+			return
+		} else if e.inAll && e.InRun {
+			counts.Add(status, e.Retries)
+		}
+	}
+	say := func(state view.State, title, text string) { x.doc.Notice = &notice{string(state), title, text} }
+	tally := view.Tally(counts, 0) + "."
+	switch state := x.view.State(); {
+	case counts.Total > 0 && counts.Passing() == 0:
+		say(view.Empty, "Every test was skipped", tally)
+	case counts.Total > 0 && len(x.doc.Problems) > 0:
+		say(view.AllPassed, "No failures in what was read", tally)
+	case counts.Skipped > 0:
+		say(view.AllPassed, "No failures", tally)
+	case counts.Total > 0:
+		say(view.AllPassed, "All tests passed", tally)
+	case node != nil && (node.Status == tree.Unreadable || node.Status == tree.Missing):
+		say(view.Unreadable, "Nothing could be read", x.shortener.Replace(node.Description))
+	case node != nil:
+		say(view.Empty, "No results", node.Description)
+	case state == view.Loading:
+		say(state, "Reading test reports", "This page is written again when they have been read.")
+	case state == view.Unreadable:
+		say(state, "No report could be read", "Run the tests again, or correct the path in the settings.")
+	case state == view.NoReport && len(x.doc.Problems) == 0:
+		title, advice, _ := strings.Cut(view.HowToReport, ". ")
+		say(state, title, advice)
+	default:
+		say(view.Empty, "No tests", "No test has a result to show.")
+	}
+}

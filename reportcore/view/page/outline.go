@@ -1,0 +1,233 @@
+package page
+
+import (
+	"fmt"
+	"strings"
+
+	"pytest-report-lsp/reportcore/view"
+	"pytest-report-lsp/reportcore/view/tree"
+)
+
+// All of the report's Markdown is written here, with slots for what a search
+// changes. markdown.go fills them for a file, and web/markdown.js for a copy.
+
+// slotMark stands on both sides of a slot's name. Report text has no control characters.
+const slotMark = "\x00"
+
+// slowestListed is how many of the slowest tests the Markdown lists.
+const slowestListed = 10
+
+// block is a stretch of the Markdown: its text, then those of its cases that are kept.
+type block struct {
+	Text  string `json:"text"`
+	Group int    `json:"group"` // whose counts fill the slots
+	When  string `json:"when"`  // a slot; the block is left out when that is empty or zero
+	Cases []int  `json:"cases,omitempty"`
+	Full  bool   `json:"full,omitzero"` // each case whole, not as a row
+	// Slowest asks for so many of the slowest cases, in place of Cases.
+	Slowest int `json:"slowest,omitzero"`
+}
+
+// slots turns each {name} of a format into a slot, before any report text is put into it.
+func slots(format string, args ...any) string {
+	return fmt.Sprintf(strings.NewReplacer("{", slotMark, "}", slotMark).Replace(format), args...)
+}
+
+type outliner struct {
+	*document
+	blocks []block
+}
+
+func (d *document) outline() []block {
+	o := outliner{document: d}
+	o.summary()
+	o.causes()
+	o.failures("Failing tests", failing)
+	o.failures("Carried failures", carried)
+	o.rows("## Flaky tests ({flaky})", flaky, o.where(flaky), 0)
+	o.rows("## Fixed tests ({fixed})", fixed, o.where(fixed), 0)
+	o.tally(byType, "Type", "Last run")
+	o.tally(byFailureType, "Failure type", "Last run")
+	o.tally(byFile, "File", "Time")
+	o.rows("## Slowest tests", timed, nil, slowestListed)
+	return o.blocks
+}
+
+func (o *outliner) add(group int, when, format string, args ...any) {
+	o.blocks = append(o.blocks, block{Text: slots(format, args...), Group: group, When: when})
+}
+
+func (o *outliner) where(c counter) (indexes []int) {
+	for i := range o.Cases {
+		if o.Cases[i].is(c) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+func (o *outliner) summary() {
+	o.add(0, "", "# Test report: %s\n", view.Code(o.Title))
+	o.add(0, "filters", "\nOnly tests that match {filters}.\n")
+	if o.Notice != nil {
+		o.add(0, "unfiltered", "\n**%s.** %s\n", o.Notice.Title, noticeMarkdown(o.Notice))
+	}
+	o.add(0, "", "\n")
+	if !o.OnlyFailures {
+		o.add(0, "decided", "- Score: **{passing}/{decided}**, {rate} pass rate\n- Files passing: {filesPassing}/{files}\n")
+	}
+	o.add(0, "total", "- Tests: {total}")
+	for _, c := range []counter{failed, errored, passed, skipped, xfailed, xpassed} {
+		name := o.Counters[c].Name
+		o.add(0, name, view.Dot+"%s: {"+name+"}", o.Counters[c].Many)
+	}
+	o.add(0, "total", "\n- New errors: {newError}"+view.Dot+"fixed: {fixed}"+view.Dot+"new tests: {newTest}\n")
+	o.add(0, "oldest", "- Oldest run: {oldest}\n")
+	o.add(0, "latest", "- Latest run: {latest}\n")
+	if o.Duration != "" {
+		o.add(0, "unfiltered", "- Duration: %s\n", o.Duration)
+	}
+	for _, source := range o.Sources {
+		o.add(0, "", "- %s: %s\n", view.Code(source.Label), source.Facts)
+		if len(source.Builds) > 1 {
+			counts := make([]string, len(source.Builds))
+			for i, run := range source.Builds {
+				counts[i] = fmt.Sprint(run.Failing)
+			}
+			o.add(0, "", "  - Failures per build, oldest first: %s\n", strings.Join(counts, " "))
+		}
+	}
+	for _, problem := range o.Problems {
+		o.add(0, "", "- Problem: %s\n", view.Code(problem))
+	}
+	o.add(0, "", "- %s\n", o.Exported)
+}
+
+// noticeMarkdown quotes all but a tally, as the others can hold a path or a flag.
+func noticeMarkdown(n *notice) string {
+	if n.State == string(view.AllPassed) {
+		return n.Text
+	}
+	return view.Code(n.Text)
+}
+
+func (o *outliner) causes() {
+	o.add(0, "shared", "\n## Shared causes\n\n| Tests | Error | Line |\n|--:|---|---|\n")
+	for i, g := range o.Groups {
+		if g.Kind == byCause {
+			o.add(i, "failing", "| {failing} | %s | %s |\n", view.Cell(o.lines[g.Label]), view.Cell(o.lines[g.Source]))
+		}
+	}
+}
+
+// failures lists whole cases by type, where there are several, and by file.
+func (o *outliner) failures(title string, c counter) {
+	when := o.Counters[c].Name
+	o.add(0, when, "\n## %s ({"+when+"})\n", title)
+	members, files := map[int][]int{}, map[int][]int{}
+	var types []int
+	for _, i := range o.where(c) {
+		kind, suite := o.Cases[i][fieldType], o.Cases[i][fieldSuite]
+		if files[kind] == nil {
+			types = append(types, kind)
+		}
+		if members[suite] == nil {
+			files[kind] = append(files[kind], suite)
+		}
+		members[suite] = append(members[suite], i)
+	}
+	for _, kind := range types {
+		level := "###"
+		if len(types) > 1 {
+			level = "####"
+			o.add(kind, when, "\n### %s ({"+when+"})\n", view.Code(o.lines[o.Groups[kind].Label]))
+		}
+		for _, suite := range files[kind] {
+			heading := slots("\n%s %s\n", level, view.Code(o.lines[o.Groups[suite].Label]))
+			o.blocks = append(o.blocks, block{Text: heading, Group: suite, When: when, Cases: members[suite], Full: true})
+		}
+	}
+}
+
+func (o *outliner) rows(heading string, c counter, cases []int, slowest int) {
+	text := slots("\n" + heading + "\n\n| Test | Status | History | Source | Duration | Time |\n|---|---|---|---|--:|---|\n")
+	o.blocks = append(o.blocks, block{Text: text, When: o.Counters[c].Name, Cases: cases, Slowest: slowest})
+}
+
+func (o *outliner) tally(kind, title, timeTitle string) {
+	head, row, when := "| Score | %s | Failing | New errors | Fixed | New | %s |\n|--:|---|--:|--:|--:|--:|---|\n",
+		"| {passing}/{decided} | %s | {failing} | {newError} | {fixed} | {newTest} | {latest} |\n", "total"
+	if kind == byFailureType {
+		head, row, when = "| %s | Failing | New errors | %s |\n|---|--:|--:|---|\n", "| %s | {failing} | {newError} | {latest} |\n", "failing"
+	}
+	row, headed := slots(strings.ReplaceAll(row, "%s", "%%s")), false
+	for i, g := range o.Groups {
+		if g.Kind != kind {
+			continue
+		}
+		if !headed {
+			headed = true
+			o.add(0, when, "\n## By %s\n\n"+head, strings.ToLower(title), title, timeTitle)
+		}
+		label := view.Join(" / ", view.Cell(o.lines[o.Groups[g.Parent].Label]), view.Cell(o.lines[g.Label]))
+		o.blocks = append(o.blocks, block{Text: fmt.Sprintf(row, label), Group: i, When: when})
+	}
+}
+
+func (x *builder) caseMarkdown(c *tree.Case) string {
+	if c.Test != nil {
+		return x.view.CaseMarkdown(c.Test)
+	}
+	// An explored case has no history, and no place in the workspace's text.
+	text := view.Join(view.Dot, view.Code(c.Label)+" **"+c.Status+"**", view.Duration(durationOf(c))) + "\n\n"
+	if c.Message == "" {
+		text += view.NoMessage + "\n\n"
+	} else {
+		text += view.Fence(c.Message) + "\n"
+	}
+	if c.FailureType != "" {
+		text += "- Failure type: " + view.Code(c.FailureType) + "\n"
+	}
+	text += "- Report: " + view.Join(", ", view.Code(x.shortPath(c.ReportPath)), x.doc.Times[x.times[stampOf(c)]].Markdown) + "\n"
+	if c.Source != "" {
+		text += "- Source: " + view.Code(c.Source) + "\n"
+	}
+	return text
+}
+
+func (x *builder) rowMarkdown(c *tree.Case) string {
+	cells := []string{
+		view.Cell(c.Label), c.Status, view.Join(" ", view.Ticks(c.Trend), c.Badge), view.Cell(c.Source),
+		view.Duration(durationOf(c)), x.doc.Times[x.times[stampOf(c)]].Markdown,
+	}
+	return "| " + strings.Join(cells, " | ") + " |\n"
+}
+
+// caseSlots are in the order in which they are cut out of a case's Markdown.
+var caseSlots = [...]string{"message", "source", "file", "name", "duration"}
+
+// template cuts out of a case's Markdown whatever its record holds already.
+// What is left is the same for most cases, so it is in the page once.
+func (x *builder) template(markdown string, c *tree.Case, r *record) string {
+	values := [len(caseSlots)]string{c.Message, c.Source, x.files[r[fieldFile]].Label, c.Label, x.pieces.values[r[fieldDuration]]}
+	var out strings.Builder
+	var cut func(text string, slot int)
+	cut = func(text string, slot int) {
+		if slot == len(caseSlots) {
+			out.WriteString(text)
+			return
+		}
+		for values[slot] != "" {
+			before, after, found := strings.Cut(text, values[slot])
+			if !found {
+				break
+			}
+			cut(before, slot+1)
+			out.WriteString(slotMark + caseSlots[slot] + slotMark)
+			text = after
+		}
+		cut(text, slot+1)
+	}
+	cut(markdown, 0)
+	return out.String()
+}

@@ -1,0 +1,79 @@
+// Package page makes the detailed report: one self-contained HTML file, or Markdown.
+//
+// Go judges and words every case, into a document. The script in web/ searches,
+// counts and draws that document, and decides nothing about a test.
+package page
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pytest-report-lsp/reportcore/view"
+)
+
+//go:embed web
+var web embed.FS
+
+var styles = []string{"theme.css", "layout.css", "summary.css", "cases.css", "table.css"}
+
+// scripts are joined into one module, so each comes after those that it
+// imports, has every import on one line, and shares no top-level name.
+var scripts = []string{
+	"data.js", "dom.js", "host.js", "state.js", "colours.js", "search.js", "found.js", "markdown.js",
+	"widgets.js", "table.js", "cards.js", "columns.js", "summary.js", "sections.js", "main.js",
+}
+
+// HTML is the report on one node of the tree or, when node is empty, on everything.
+func HTML(v *view.View, node string) ([]byte, error) {
+	doc, err := build(v, node)
+	if err != nil {
+		return nil, err
+	}
+	data, err := json.Marshal(doc, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return nil, err
+	}
+	style, script := source(styles...), source(scripts...)
+	policy := fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'", hashOf(style), hashOf(script))
+	frame := strings.NewReplacer("{{policy}}", policy, "{{style}}", style, "{{script}}", script)
+	head, tail, _ := strings.Cut(source("page.html"), "{{data}}")
+	return append(append([]byte(frame.Replace(head)), data...), frame.Replace(tail)...), nil
+}
+
+// Markdown is the same report as a document: what the page copies when nothing is searched for.
+func Markdown(v *view.View, node string) ([]byte, error) {
+	doc, err := build(v, node)
+	if err != nil {
+		return nil, err
+	}
+	return doc.markdown(), nil
+}
+
+// source joins embedded files, without their imports. A browser hashes text
+// with plain newlines, whatever a checkout on Windows has made of them.
+func source(names ...string) string {
+	var out strings.Builder
+	for _, name := range names {
+		text, err := web.ReadFile("web/" + name)
+		if err != nil {
+			panic(err)
+		}
+		for line := range strings.Lines(string(text)) {
+			if !strings.HasPrefix(line, "import ") {
+				out.WriteString(strings.TrimRight(line, "\r\n") + "\n")
+			}
+		}
+	}
+	return out.String()
+}
+
+func hashOf(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}

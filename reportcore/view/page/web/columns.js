@@ -1,0 +1,100 @@
+// The columns of each kind of table.
+
+import { data, groups } from './data.js';
+import { digits, h, sized } from './dom.js';
+import { OUTCOMES, pill, sourceLink, timeOf, trendStrip } from './widgets.js';
+
+/** @typedef {import('./data.js').Case} Case */
+/** @typedef {import('./data.js').Group} Group */
+/** @typedef {import('./table.js').Column<Case>} CaseColumn */
+/** @typedef {import('./table.js').Column<Group>} GroupColumn */
+
+/** @param {Group} group */
+function groupLink(group) {
+  return sourceLink({ ...group, source: group.label });
+}
+
+/** @satisfies {Record<string, CaseColumn>} */
+export const CASE = {
+  name: { title: 'Test', width: 290, style: 'name', value: (test) => test.name },
+  status: { title: 'Status', width: 96, value: (test) => test.status, cell: (test) => pill(test.status, test.status) },
+  verdict: { title: 'Verdict', width: 170, value: (test) => test.badge, cell: (test) => pill(`verdict ${test.verdict}`, test.badge) },
+  trend: { title: 'Trend', width: 120, value: (test) => test.trend.split('F').length, cell: trendStrip },
+  evidence: { title: 'History', width: 300, value: (test) => test.evidence },
+  type: { title: 'Type', width: 110, value: (test) => test.type.label },
+  failureType: { title: 'Failure type', width: 130, value: (test) => test.failureType.label },
+  message: { title: 'Message', width: 280, style: 'code', value: (test) => test.snippet },
+  file: { title: 'File', width: 200, value: (test) => test.suite.label, cell: (test) => groupLink(test.suite) },
+  source: { title: 'Source', width: 230, value: (test) => test.source, cell: sourceLink },
+  duration: { title: 'Duration', width: 100, style: 'number', value: (test) => test.microseconds, cell: (test) => test.duration },
+  time: { title: 'Time', width: 168, value: (test) => test.time, cell: (test) => timeOf(test.time) },
+};
+
+/**
+ * @param {CaseColumn[]} shown
+ * @returns {CaseColumn[]} with the others to choose from
+ */
+export function caseColumns(...shown) {
+  const others = Object.values(CASE).filter(({ title }) => !shown.some((column) => column.title === title));
+  return [...shown, ...others.map((column) => ({ ...column, hidden: true }))];
+}
+
+/**
+ * @param {number} longest microseconds
+ * @returns {CaseColumn}
+ */
+export function durationBar(longest) {
+  const cell = (/** @type {Case} */ test) => h('span', 'measure', h('span', '', test.duration), sized(h('i', 'meter'), test.microseconds / longest));
+  return { ...CASE.duration, width: 300, style: undefined, cell };
+}
+
+/**
+ * @param {number} builds the most that a row has
+ * @returns {CaseColumn}
+ */
+export function historyGrid(builds) {
+  const cell = (/** @type {Case} */ test) => {
+    const outcomes = [...test.trail].map((letter) => OUTCOMES[letter]);
+    const dates = data.sources[test.timeline].builds;
+    return h('span', { class: builds > 25 ? 'grid dense' : 'grid', role: 'img', 'aria-label': outcomes.join(', ') },
+      outcomes.map((outcome, i) => h('i', { class: outcome, title: `${dates[i].date}: ${outcome}` })));
+  };
+  const width = Math.max(200, 32 + builds * (builds > 25 ? 10 : 19));
+  return { title: 'Builds, oldest first', width, value: (test) => test.trail.split('F').length, cell };
+}
+
+/**
+ * @param {import('./found.js').Found} found
+ * @param {string} kind
+ * @param {string} title
+ * @returns {GroupColumn[]}
+ */
+export function groupColumns(found, kind, title) {
+  /** @type {(title: string, counter: string, tone: string) => GroupColumn} */
+  const counted = (title, counter, tone) => ({
+    title, width: 100, style: 'number', live: true, value: (group) => found.count(counter, group),
+    cell: (group) => h('span', found.count(counter, group) ? `toned ${tone}` : 'nil', digits(found.count(counter, group))),
+  });
+  const rate = (/** @type {Group} */ group) => found.count('passing', group) / (found.count('decided', group) || 1);
+  /** @type {GroupColumn} */
+  const score = {
+    title: 'Score', width: 180, live: true, value: rate,
+    cell: (group) => h('span', 'measure',
+      h('span', '', `${found.count('passing', group)}/${found.count('decided', group)}`),
+      sized(h('i', found.count('failing', group) ? 'meter score failing' : 'meter score'), rate(group))),
+  };
+  /** @type {GroupColumn} */
+  const label = { title, width: 280, value: (group) => group.label, cell: groupLink };
+  /** @type {GroupColumn} */
+  const time = { title: kind === 'file' ? 'Time' : 'Last run', width: 168, live: true, value: (group) => found.latest(group), cell: (group) => timeOf(found.latest(group)) };
+  const [failing, newErrors] = [counted('Failing', 'failing', 'failed'), counted('New errors', 'newError', 'failed')];
+  if (kind === 'failureType') {
+    return [label, failing, newErrors, time];
+  }
+  /** @type {GroupColumn[]} */
+  const whereabouts = kind === 'file' ? [
+    { title: 'Type', width: 100, value: (group) => groups[group.parent].label, hidden: !groups.some((group) => group.parent) },
+    { title: 'Path', width: 280, value: (group) => group.source, hidden: true },
+  ] : [];
+  return [score, label, ...whereabouts, failing, newErrors, counted('Fixed', 'fixed', 'passed'), counted('New', 'newTest', 'new'), time];
+}

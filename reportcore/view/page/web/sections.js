@@ -1,0 +1,144 @@
+// The sections below the summary, the failures first. One with nothing to show is left out.
+
+import { cardsBySuite, caseDetail, causeList } from './cards.js';
+import { CASE, caseColumns, durationBar, groupColumns, historyGrid } from './columns.js';
+import { cases, data, groups, is, keyOf } from './data.js';
+import { digits, h } from './dom.js';
+import { link } from './host.js';
+import { state, update } from './state.js';
+import { columnChooser, drawTable } from './table.js';
+import { OUTCOMES, button, fold, pill } from './widgets.js';
+
+/** @typedef {import('./found.js').Found} Found */
+/** @typedef {import('./data.js').Case} Case */
+/** @typedef {import('./data.js').Group} Group */
+/** @typedef {import('./dom.js').Child} Child */
+/** @typedef {import('./columns.js').CaseColumn} CaseColumn */
+
+const SLOWEST = 10;
+
+/** @param {string} kind */
+const groupsOf = (kind) => groups.filter((group) => group.kind === kind);
+/** @param {string} counter */
+const bySuite = (counter) => cases.filter(is(counter)).sort((a, b) => a.suite.index - b.suite.index);
+
+const lists = {
+  failing: bySuite('failing'), carried: bySuite('carried'), flaky: cases.filter(is('flaky')), fixed: cases.filter(is('fixed')),
+  troubled: cases.filter(is('troubled')), slowest: data.slowest.map((index) => cases[index]),
+  type: groupsOf('type'), failureType: groupsOf('failureType'), file: groupsOf('file'), cause: groupsOf('cause'),
+};
+
+/**
+ * @param {string} key
+ * @param {string} title
+ * @param {number} size
+ * @param {() => Child | Child[]} body
+ * @param {() => Child} [tools]
+ */
+function section(key, title, size, body, tools) {
+  return size > 0 && fold('h2', key, [title, h('span', 'size', digits(size))], body, tools);
+}
+
+/**
+ * @param {Found} found
+ * @param {string} kind
+ * @param {string} title
+ * @param {number} size
+ * @param {{rows: Case[], columns: CaseColumn[], limit?: number}} table
+ * @param {Child} [legend]
+ */
+function caseSection(found, kind, title, size, table, legend) {
+  return section(kind, title, size,
+    () => drawTable({ ...table, kind, keep: (test) => found.has(test), key: keyOf, detail: caseDetail }),
+    () => h('div', 'tools', legend, columnChooser(kind, table.columns)));
+}
+
+/** @param {Found} found */
+function failingSection(found) {
+  const columns = caseColumns(CASE.name, CASE.failureType, CASE.message, CASE.source, CASE.time);
+  /** @type {(id: string, keep: (test: Case) => boolean) => Child | Child[]} */
+  const body = (id, keep) => (state.layout === 'table'
+    ? drawTable({ kind: 'failing', id, columns, rows: lists.failing, keep, key: keyOf, detail: caseDetail })
+    : cardsBySuite(id, lists.failing.filter(keep), (suite) => found.count('failing', suite)));
+  const byType = () => lists.type.map((type) => found.count('failing', type) > 0 &&
+    fold('h3', keyOf(type), [type.label, pill('failed', digits(found.count('failing', type)))],
+      () => body(keyOf(type), (test) => test.type === type && found.has(test))));
+  const layouts = Object.entries({ cards: 'Cards', table: 'Table' }).map(([layout, text]) =>
+    button(`layout:${layout}`, text, () => update(() => (state.layout = layout)), { 'aria-pressed': state.layout === layout }));
+  return section('failing', 'Failing tests', found.count('failing'),
+    () => (lists.type.length > 1 ? byType() : body('failing', (test) => found.has(test))),
+    () => h('div', 'tools', state.layout === 'table' && columnChooser('failing', columns), h('div', { class: 'switch', role: 'group', 'aria-label': 'Layout' }, layouts)));
+}
+
+/** @param {Found} found */
+function historySection(found) {
+  const builds = data.sources.reduce((most, source) => Math.max(most, source.builds.length), 0);
+  const legend = h('span', 'legend', Object.values(OUTCOMES).map((outcome) => h('span', 'grid', h('i', outcome), outcome)));
+  return caseSection(found, 'history', 'History', found.count('troubled'),
+    { rows: lists.troubled, columns: caseColumns(CASE.name, historyGrid(builds), CASE.verdict) }, legend);
+}
+
+/** @param {Found} found */
+function slowestSection(found) {
+  const longest = lists.slowest.find((test) => found.has(test))?.microseconds ?? 0;
+  return caseSection(found, 'slowest', 'Slowest tests', Math.min(SLOWEST, found.count('timed')),
+    { rows: lists.slowest, limit: SLOWEST, columns: caseColumns(CASE.name, durationBar(longest), CASE.status, CASE.source) });
+}
+
+/**
+ * @param {Found} found
+ * @param {'type' | 'failureType' | 'file'} kind
+ * @param {string} title
+ */
+function tallySection(found, kind, title) {
+  const keep = (/** @type {Group} */ group) => found.count('total', group);
+  const columns = groupColumns(found, kind, title);
+  return section(kind, `By ${title.toLowerCase()}`, lists[kind].filter(keep).length,
+    () => drawTable({ kind, columns, rows: lists[kind], keep, key: keyOf }), () => columnChooser(kind, columns));
+}
+
+/**
+ * @param {import('./data.js').Source} source
+ * @param {string} [style]
+ */
+export function htmlReportLink({ html, path }, style) {
+  return html && link({ class: style }, html.url, { type: 'openReport', report: path }, 'Open HTML report');
+}
+
+function reportsSection() {
+  /** @type {import('./table.js').Column<import('./data.js').Source>[]} */
+  const columns = [
+    { title: 'Report', width: 240, value: (source) => source.label },
+    { title: 'Run', width: 460, value: (source) => data.sources.indexOf(source), cell: (source) => source.facts },
+    { title: 'HTML report', width: 160, value: (source) => source.html?.label ?? '', cell: (source) => htmlReportLink(source) },
+  ];
+  return section('reports', 'Reports', data.sources.length,
+    () => drawTable({ kind: 'reports', columns, rows: data.sources, keep: () => true, key: (source) => source.label }),
+    () => columnChooser('reports', columns));
+}
+
+/**
+ * @param {Found} found
+ * @param {boolean} narrowed to one report, or by a search
+ */
+export function sections(found, narrowed) {
+  const causes = lists.cause.filter((cause) => found.count('failing', cause));
+  return [
+    section('causes', 'Shared causes', causes.length, () => causeList(causes, found)),
+    failingSection(found),
+    section('carried', 'Carried failures', found.count('carried'),
+      () => cardsBySuite('carried', lists.carried.filter((test) => found.has(test)), (suite) => found.count('carried', suite))),
+    caseSection(found, 'flaky', 'Flaky tests', found.count('flaky'),
+      { rows: lists.flaky, columns: caseColumns(CASE.name, CASE.status, CASE.verdict, CASE.trend, CASE.evidence) }),
+    caseSection(found, 'fixed', 'Fixed tests', found.count('fixed'),
+      { rows: lists.fixed, columns: caseColumns(CASE.name, CASE.verdict, CASE.trend, CASE.source, CASE.time) }),
+    historySection(found),
+    tallySection(found, 'type', 'Type'),
+    tallySection(found, 'failureType', 'Failure type'),
+    tallySection(found, 'file', 'File'),
+    slowestSection(found),
+    caseSection(found, 'all', 'All tests', found.cases.length,
+      { rows: cases, columns: caseColumns(CASE.name, CASE.status, CASE.verdict, CASE.source, CASE.duration, CASE.time) }),
+    !narrowed && data.sources.length > 1 && reportsSection(),
+  ];
+}

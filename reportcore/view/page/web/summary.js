@@ -1,0 +1,93 @@
+// The run at a glance.
+
+import { data, nounFor } from './data.js';
+import { digits, h, sized, svg } from './dom.js';
+import { amount, timeOf } from './widgets.js';
+
+/** @typedef {import('./found.js').Found} Found */
+/** @typedef {import('./data.js').Source} Source */
+
+const SEGMENTS = ['passed', 'xpassed', 'xfailed', 'skipped', 'error', 'failed'];
+const CHIPS = ['passed', 'failed', 'error', 'skipped', 'xpassed', 'xfailed', 'carried'];
+const SMALLEST_SEGMENT = 0.025;
+const MOST_CHARTS = 3;
+
+/** @param {Found} found */
+function ring(found) {
+  const [passing, decided] = [found.count('passing'), data.onlyFailures ? 0 : found.count('decided')];
+  const rate = decided && passing / decided;
+  const percent = decided && found.percent();
+  const tone = !decided ? 'skipped' : rate === 1 ? 'passed' : rate >= 0.9 ? 'warning' : 'failed';
+  const circle = { cx: 50, cy: 50, r: 45, pathLength: 100 };
+  return h('div', { class: `ring ${tone}`, role: 'img', 'aria-label': decided ? `${percent}% pass rate` : 'No pass rate' },
+    svg('svg', { viewBox: '0 0 100 100' }, svg('circle', circle),
+      percent > 0 && svg('circle', { ...circle, class: 'arc', 'stroke-dasharray': `${percent} 100` })),
+    h('b', '', decided ? `${percent}%` : '–'), h('small', '', 'pass rate'));
+}
+
+/** @param {Found} found */
+function distribution(found) {
+  return h('div', 'distribution', SEGMENTS.map((status) => {
+    const n = found.count(status);
+    return n > 0 && sized(h('i', { class: status, title: amount(status, n) }), 100 * Math.max(SMALLEST_SEGMENT, n / found.count('total')));
+  }));
+}
+
+/** @param {Found} found */
+function chips(found) {
+  /** @type {[string, number][]} */
+  const counts = CHIPS.map((status) => [status, found.count(status)]);
+  counts.push(['retried', found.cases.reduce((sum, test) => sum + test.reruns, 0)]);
+  return h('ul', 'chips', counts.map(([status, n], i) => (n > 0 || i < 2) &&
+    h('li', `pill ${n ? status : 'skipped'}`, h('b', '', digits(n)), ` ${nounFor(status, n)}`)));
+}
+
+/**
+ * @param {Source} source
+ * @param {string} scope
+ */
+function chart({ builds }, scope) {
+  const most = Math.max(...builds.map((build) => build.failing));
+  const bars = builds.map(({ failing, title }) => sized(
+    h('span', { class: failing ? 'failed' : 'passed', title }, builds.length <= 16 && h('small', '', failing), h('i', '')), failing / (most || 1)));
+  return h('figure', 'chart',
+    h('figcaption', '', h('span', '', 'Failures per build'), h('span', '', scope || (builds.length > 16 && `at most ${digits(most)}`))),
+    h('div', { class: 'bars', role: 'img', 'aria-label': `Oldest first: ${builds.map((build) => build.failing).join(', ')}` }, bars));
+}
+
+/** @param {Found} found */
+function figures(found) {
+  const files = found.files();
+  /** @type {(name: string, value: import('./dom.js').Child, tone?: string) => HTMLElement} */
+  const figure = (name, value, tone = '') => h('div', '', h('dt', '', name), h('dd', tone, value));
+  /** @type {(name: string, counter: string, tone: string) => HTMLElement} */
+  const counted = (name, counter, tone) => figure(name, digits(found.count(counter)), found.count(counter) ? `toned ${tone}` : 'nil');
+  return h('dl', 'figures',
+    !data.onlyFailures && [
+      figure('Score', `${found.count('passing')}/${found.count('decided')}`),
+      figure('Files passing', `${files.passing}/${files.decided}`),
+    ],
+    counted('New errors', 'newError', 'failed'), counted('Fixed', 'fixed', 'passed'), counted('New tests', 'newTest', 'new'),
+    found.oldest() !== found.latest() && figure('Oldest run', timeOf(found.oldest()), 'date'),
+    found.latest() > 0 && figure('Latest run', timeOf(found.latest()), 'date'));
+}
+
+/**
+ * @param {Found} found
+ * @param {Source | undefined} source the report that the page is narrowed to
+ * @param {boolean} searching
+ */
+export function summary(found, source, searching) {
+  const sources = source ? [source] : data.sources;
+  const charts = sources.filter(({ builds }) => builds.length > 1).slice(0, MOST_CHARTS)
+    .map((charted) => chart(charted, sources.length > 1 ? charted.label : searching || data.partial ? 'whole report' : ''));
+  const failing = found.count('failing');
+  const facts = [failing > 0 && `of ${amount('total', found.count('total'))}`, !searching && (source ?? data).duration];
+  return h('section', { class: 'panel summary', 'aria-label': 'Summary' },
+    h('div', 'glance', ring(found),
+      h('div', 'counts',
+        h('p', 'hero', h('b', '', failing ? amount('failing', failing) : amount('total', found.count('total'))), ' ', facts.filter(Boolean).join(' · ')),
+        distribution(found), chips(found)),
+      charts.length > 0 && h('div', 'charts', charts)),
+    figures(found));
+}
