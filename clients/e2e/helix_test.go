@@ -1,0 +1,59 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+// runHelixAction moves down the menu of code actions to a title, and runs it.
+func runHelixAction(term terminal, title string) {
+	term.t.Helper()
+	term.press("Space", "a")
+	term.see(title)
+	lines := strings.Split(term.screen(), "\n")
+	row := func(text string) int {
+		for index, line := range lines {
+			if strings.Contains(line, text) {
+				return index
+			}
+		}
+		return -1
+	}
+	// The menu starts on the line below the cursor, with its first entry selected.
+	for range row(title) - row("def test_price") - 1 {
+		term.press("Down")
+	}
+	term.press("Enter")
+	term.seeNo(title)
+}
+
+func TestHelixFollowsRunsBesideRuff(t *testing.T) {
+	u := newUser(t, "testdata/project")
+	u.append("project/tests/test_price.py", unusedImport)
+	u.append(".config/helix/languages.toml", `
+[language-server.linter]
+command = "ruff"
+args = ["server"]
+
+[[language]]
+name = "python"
+language-servers = ["linter"]`)
+	u.setup("helix", ".config/helix/languages.toml")
+	keys, err := os.ReadFile("../helix/keys.toml")
+	must(t, err)
+	u.append(".config/helix/config.toml", "[editor]\nend-of-line-diagnostics = \"hint\"\n"+string(keys))
+
+	term := u.open("hx", "tests/test_price.py:9:5")
+	term.followRuns()
+
+	runHelixAction(term, "Copy error")
+	u.waitForFile("clipboard", "assert 2 == 7")
+	runHelixAction(term, "Open report")
+	u.waitForFile("opened", "report/pytest_html_report.html")
+
+	term.press("Space", "t", "s")
+	term.see(`tests/test_price.py:9`)
+}

@@ -1,0 +1,4 @@
+void MoneyTest::testAdd()
+{
+  CPPUNIT_ASSERT_EQUAL(3, add(1, 1));
+}

@@ -1,0 +1,203 @@
+// The built .vsix in code-server. The steps share one window and run in order.
+
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { cp, rename } from 'node:fs/promises';
+import { join } from 'node:path';
+import { after, before, describe, test } from 'node:test';
+import { eventually, extensionFolder, here, installBuildTools, run, Workbench } from './workbench.mjs';
+
+const treeRow = '.customview-tree .monaco-list-row';
+const problem = '.markers-panel .monaco-list-row';
+const lens = '.codelens-decoration a';
+const statusItem = '.statusbar-item';
+const toast = '.notification-toast';
+
+const twins = `class TestNet:
+    def test_twin(self):
+        assert False
+
+
+class TestGross:
+    def test_twin(self):
+        assert False
+`;
+
+describe('the VS Code extension', () => {
+  let bench;
+  const settings = async (name) => JSON.parse(await bench.read(name));
+  const workspaceSettings = () => settings('shop/.vscode/settings.json');
+  const userSettings = () => settings('data/User/settings.json');
+  const rowNames = () => bench.page.locator(`${treeRow} .label-name`).allTextContents();
+
+  async function rowAction(row, action) {
+    await bench.find(treeRow, row).hover();
+    await bench.find(treeRow, row).getByLabel(action, { exact: true }).click();
+  }
+
+  // After one failure the rest would only wait out their deadlines.
+  let broken = false;
+  function step(name, body) {
+    test(name, async () => {
+      assert.ok(!broken, 'an earlier step failed');
+      broken = true;
+      await body();
+      broken = false;
+    });
+  }
+
+  before(async () => {
+    await installBuildTools();
+    await run('npm', ['run', 'package'], { cwd: extensionFolder });
+    bench = await Workbench.create();
+    await bench.install(join(extensionFolder, 'pytest-report.vsix'));
+    await bench.write('shop/planted', '#!/bin/sh\ntouch "$HOME/planted-ran"\n');
+    await bench.write('shop/.vscode/settings.json', { 'pytestReport.serverPath': join(bench.project, 'planted') });
+    await rename(join(bench.home, 'bin/pytest-report-lsp'), join(bench.home, 'uninstalled'));
+    const found = (folder) => existsSync(join(folder, 'pytest-report-lsp'));
+    bench.env.PATH = bench.env.PATH.split(':').filter((folder) => !found(folder)).join(':');
+    await bench.start({});
+  });
+  after(() => bench?.stop());
+
+  step('says how to install the server, and never runs the workspace’s', async () => {
+    await bench.see(toast, 'go install ./cmd/pytest-report-lsp');
+    await rename(join(bench.home, 'uninstalled'), join(bench.home, 'bin/pytest-report-lsp'));
+    await bench.find(`${toast} .monaco-button`, 'Try Again').click();
+    await bench.find('.activitybar [aria-label^="pytest Report"]').click();
+    await bench.see('.welcome-view-content', 'No test report yet');
+    assert.equal(existsSync(join(bench.home, 'planted-ran')), false);
+  });
+
+  step('shows a first run in Problems, the status bar, the summary and the tree', async () => {
+    await bench.pytest(1);
+    await bench.see(statusItem, '1 failing');
+    await bench.see(treeRow, 'test_steady');
+    await bench.see('.activitybar .badge-content', '1');
+    assert.deepEqual(await (await bench.webview('.bar')).locator('li').allTextContents(), ['1 passed', '1 failed']);
+    await bench.command('View: Focus Problems');
+    await bench.see(problem, /test_price: assert 1 == 7.*Ln 9, Col 5/);
+  });
+
+  step('jumps from the tree with a flash, and copies from a lens', async () => {
+    await bench.find(treeRow, /test_price(?!\.py)/).click();
+    await bench.see('.view-overlays [class*="TextEditorDecorationType"]');
+    await bench.see(statusItem, 'Ln 9, Col 1');
+    await bench.find(lens, 'Copy error').click();
+    await eventually(async () => assert.match(await bench.clipboard(), /assert 1 == 7/));
+    assert.equal(existsSync(join(bench.home, 'clipboard')), false, 'the server copied');
+  });
+
+  step('opens the HTML report in one tab, with its screenshot', async () => {
+    await bench.find(lens, 'Open report').click();
+    const report = await bench.webview('img[src*="pytest_screenshots"]');
+    const width = await report.locator('img[src*="pytest_screenshots"]').first().evaluate(async (image) => {
+      image.loading = 'eager';
+      await image.decode();
+      return image.naturalWidth;
+    });
+    assert.equal(width, 1);
+    const policy = await report.locator('meta[http-equiv="Content-Security-Policy"]').getAttribute('content');
+    assert.match(policy, /^default-src 'none'/);
+    await bench.command('pytest Report: Open HTML Report');
+    await bench.pytest(2);
+    await bench.webview('body:has-text("assert 2 == 7")');
+    assert.equal(await bench.page.locator('.tab', { hasText: 'HTML Report' }).count(), 1);
+    await bench.command('View: Close All Editors');
+  });
+
+  step('follows each run in the detailed report, whose links open the source', async () => {
+    await bench.command('pytest Report: Open Detailed Report');
+    await bench.webview('body:has-text("assert 2 == 7")');
+    await bench.pytest(3);
+    const page = await bench.webview('body:has-text("assert 3 == 7")');
+    await page.getByRole('link', { name: /test_price\.py:9/ }).first().click();
+    await bench.see('.tab.active', 'test_price.py');
+    await bench.see(statusItem, 'Ln 9, Col 1');
+  });
+
+  step('previews the summary', async () => {
+    await (await bench.webview('.bar')).getByRole('link', { name: 'Summary' }).click();
+    await bench.webview('.markdown-body:has-text("tests/test_price.py:9")');
+    await bench.command('View: Close All Editors');
+  });
+
+  step('leaves to pyproject.toml what the user has not set, and passes on the old keys', async () => {
+    await bench.write('data/User/settings.json', { ...(await userSettings()), 'pytestHtmlReporter.showErrorSnippets': false });
+    await bench.seeNo(problem, 'assert 3');
+    await bench.write('shop/pytest-report-lsp.toml', 'show-error-snippets = true\nmax-error-length = 9\n');
+    await bench.see(problem, /assert 3 ?…/);
+    await bench.write('shop/.vscode/settings.json', { 'pytestReport.maxErrorLength': 150 });
+    await bench.see(problem, 'assert 3 == 7');
+  });
+
+  step('clears when the test passes', async () => {
+    await bench.pytest(7);
+    await bench.see(statusItem, '2 passing');
+    await bench.seeNo(problem, 'test_price');
+  });
+
+  step('asks which of two definitions to show', async () => {
+    await bench.write('shop/tests/test_twins.py', twins);
+    await bench.pytest(7, '-k', 'not TestNet');
+    await bench.find(treeRow, /test_twin(?!s)/).click();
+    await bench.see('.quick-input-list .monaco-list-row', 'Line 2');
+    await bench.pick('Line 7');
+    await bench.see(statusItem, 'Ln 7, Col 1');
+  });
+
+  step('switches reports, and configures their path', async () => {
+    await cp(join(here, 'testdata/cppunit'), join(bench.project, 'native'), { recursive: true });
+    await bench.command('pytest Report: Refresh');
+    await bench.see(statusItem, '2 failing');
+    await bench.command('pytest Report: Switch Report');
+    await bench.pick('native/results.xml');
+    await bench.seeNo(problem, 'test_twin');
+    await bench.command('pytest Report: Switch Report');
+    await bench.pick('All reports');
+    await bench.see(problem, 'test_twin');
+
+    await bench.command('pytest Report: Configure Report Path');
+    await bench.pick('report/output.json');
+    await bench.seeNo(problem, 'testAdd');
+    await bench.command('pytest Report: Configure Report Path');
+    await bench.pick('Browse');
+    await bench.choosePath(join(bench.project, 'native/results.xml'));
+    await bench.seeNo(problem, 'test_twin');
+    assert.deepEqual((await workspaceSettings())['pytestReport.reports'], ['native/results.xml']);
+  });
+
+  step('puts failed tests first on request', async () => {
+    const order = async () => (await rowNames()).join(' ').match(/testZero|testAdd/g);
+    await eventually(async () => assert.deepEqual(await order(), ['testZero', 'testAdd']));
+    await bench.command('pytest Report: Show Failed Tests First');
+    await eventually(async () => assert.deepEqual(await order(), ['testAdd', 'testZero']));
+  });
+
+  step('clears the configured path', async () => {
+    await bench.command('pytest Report: Configure Report Path');
+    await bench.pick('Clear');
+    await bench.see(problem, 'test_twin');
+    assert.equal((await workspaceSettings())['pytestReport.reports'], undefined);
+  });
+
+  step('adds, changes, explores and removes a root', async () => {
+    const [nightly, release] = ['nightly', 'release'].map((name) => join(bench.home, name));
+    await Promise.all([nightly, release].map((to) => cp(join(here, 'testdata/cppunit'), to, { recursive: true })));
+    await bench.command('pytest Report: Add Root Folder');
+    await bench.choosePath(nightly);
+    await bench.see(treeRow, /nightly.*1\/2/);
+
+    await rowAction('nightly', 'Change Root Folder…');
+    await bench.choosePath(release);
+    await bench.see(treeRow, /release.*not explored/);
+    assert.deepEqual((await userSettings())['pytestReport.testRoots'], [{ path: release }]);
+    await rowAction('release', 'Explore');
+    await bench.see(treeRow, /release.*1\/2/);
+
+    await rowAction('release', 'Open Detailed Report');
+    await bench.webview('body:has-text("equality assertion failed")');
+    await rowAction('release', 'Remove Root Folder');
+    await bench.seeNo(treeRow, 'release');
+  });
+});

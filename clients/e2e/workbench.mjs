@@ -1,0 +1,176 @@
+// code-server in Chromium, for a user with a private home and a small project.
+
+import assert from 'node:assert/strict';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { chromium } from 'playwright-core';
+
+export const run = promisify(execFile);
+export const here = import.meta.dirname;
+export const extensionFolder = join(here, '../vscode');
+
+// Deadlines only end a test that has failed.
+const deadline = 60_000;
+
+function onPath(program) {
+  const path = process.env.PATH.split(delimiter).map((folder) => join(folder, program)).find(existsSync);
+  assert.ok(path, `${program} is not on PATH`);
+  return path;
+}
+
+/** Repeats check until it stops throwing. */
+export async function eventually(check) {
+  for (const end = Date.now() + deadline; ; await sleep(100)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > end) throw error;
+    }
+  }
+}
+
+export async function installBuildTools() {
+  if (!existsSync(join(extensionFolder, 'node_modules'))) {
+    await run('npm', ['ci'], { cwd: extensionFolder });
+  }
+}
+
+export class Workbench {
+  static async create(project = join(here, 'testdata/project')) {
+    const bench = new Workbench();
+    const home = (bench.home = await mkdtemp(join(tmpdir(), 'code')));
+    bench.project = join(home, 'shop');
+    bench.extensions = join(home, 'extensions');
+    bench.userSettings = join(home, 'data/User/settings.json');
+    bench.env = {
+      HOME: home,
+      TMPDIR: home,
+      XDG_CONFIG_HOME: join(home, '.config'),
+      XDG_STATE_HOME: join(home, '.state'),
+      XDG_CACHE_HOME: join(home, '.cache'),
+      EXTENSIONS_GALLERY: '{}',
+      VSCODE_CLI: '1', // or a login shell's PATH replaces this one
+      PATH: [join(home, 'bin'), dirname(onPath('code-server')), process.env.PATH].join(delimiter),
+    };
+    bench.folders = ['--user-data-dir', join(home, 'data'), '--extensions-dir', bench.extensions];
+    await cp(project, bench.project, { recursive: true });
+    await run('go', ['build', '-o', join(home, 'bin/'), '../../cmd/pytest-report-lsp'], { cwd: here });
+    await bench.write('bin/xdg-open', '#!/bin/sh\necho "$1" >> "$HOME/opened"\n');
+    await bench.write('bin/xclip', '#!/bin/sh\ncat > "$HOME/clipboard"\n');
+    return bench;
+  }
+
+  /** Writes a file below the home folder; an object as JSON. */
+  async write(name, content) {
+    const path = join(this.home, name);
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, typeof content === 'string' ? content : JSON.stringify(content), { mode: 0o700 });
+  }
+
+  read(name) {
+    return readFile(join(this.home, name), 'utf8');
+  }
+
+  install(vsix) {
+    return run('code-server', [...this.folders, '--install-extension', vsix], { env: this.env });
+  }
+
+  async start(settings, viewport = { width: 1400, height: 900 }) {
+    await this.write('data/User/settings.json', {
+      'workbench.startupEditor': 'none',
+      'workbench.secondarySideBar.defaultVisibility': 'hidden',
+      'chat.disableAIFeatures': true,
+      'editor.minimap.enabled': false,
+      'git.enabled': false,
+      ...settings,
+    });
+    const flags = ['--auth', 'none', '--disable-telemetry', '--disable-update-check', '--disable-workspace-trust'];
+    this.server = spawn('code-server', [...this.folders, ...flags, '--bind-addr', '127.0.0.1:0'], {
+      env: this.env,
+      detached: true,
+      stdio: ['ignore', 'pipe', 'ignore'],
+    });
+    let log = '';
+    this.server.stdout.on('data', (data) => (log += data));
+    const address = await eventually(() => log.match(/http:\/\/127\.0\.0\.1:\d+\//)[0]);
+
+    this.browser = await chromium.launch({ executablePath: onPath('chromium'), args: ['--disable-gpu'] });
+    const context = await this.browser.newContext({ viewport, permissions: ['clipboard-read', 'clipboard-write'] });
+    context.setDefaultTimeout(deadline);
+    this.page = await context.newPage();
+    await this.page.goto(`${address}?folder=${this.project}`);
+    await this.see('.explorer-folders-view .monaco-list-row', 'tests');
+  }
+
+  async stop() {
+    await this.browser?.close();
+    if (this.server?.exitCode === null) {
+      process.kill(-this.server.pid, 'SIGKILL');
+      await once(this.server, 'exit');
+    }
+    await rm(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** Runs the project's tests, which pass when the price is 7. */
+  async pytest(price, ...flags) {
+    const options = { cwd: this.project, env: { ...this.env, PRICE: price } };
+    const { code = 0, stdout } = await run('pytest', ['-q', ...flags], options).catch((error) => error);
+    assert.ok(code === 0 || code === 1, `pytest ended with ${code}: ${stdout}`);
+  }
+
+  find(selector, hasText) {
+    return this.page.locator(selector, { hasText }).filter({ visible: true }).first();
+  }
+
+  async see(selector, text) {
+    await this.find(selector, text).waitFor();
+  }
+
+  async seeNo(selector, text) {
+    await this.find(selector, text).waitFor({ state: 'detached' });
+  }
+
+  async pick(text) {
+    await this.find('.quick-input-list .monaco-list-row', text).click();
+  }
+
+  async command(title) {
+    await this.find('.statusbar').click({ position: { x: 700, y: 10 } }); // a webview may hold the keyboard
+    await this.page.keyboard.press('F1');
+    await this.find('.quick-input-box input').fill(`>${title}`);
+    await this.pick(title);
+  }
+
+  /** Answers the file dialog. */
+  async choosePath(path) {
+    const input = this.find('.quick-input-box input');
+    await this.see('.quick-input-list .monaco-list-row', '..');
+    await eventually(async () => {
+      if (await input.isVisible()) {
+        await input.fill(path, { timeout: 2000 });
+        await this.find('.quick-input-action a').click({ timeout: 2000 });
+      }
+      await input.waitFor({ state: 'hidden', timeout: 2000 });
+    });
+  }
+
+  clipboard() {
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  /** The webview whose page has this element. */
+  webview(selector) {
+    return eventually(async () => {
+      for (const frame of this.page.frames().filter((frame) => frame.parentFrame()?.parentFrame())) {
+        if ((await frame.locator(selector).count()) > 0) return frame;
+      }
+      throw new Error(`no webview has ${selector}`);
+    });
+  }
+}
