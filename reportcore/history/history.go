@@ -76,7 +76,7 @@ type History struct {
 	// Revision rises with every change that is worth saving.
 	Revision int
 	names    names
-	current  Build // Content and Start of the run in the report file
+	current  Build // Content, Start and Tests of the run in the report file
 }
 
 // New returns an empty history.
@@ -119,6 +119,9 @@ func (h *History) Current() *Build {
 	return nil
 }
 
+// CurrentTests are the IDs of the current run's cases, in their order.
+func (h *History) CurrentTests() []ID { return h.current.Tests }
+
 func (h *History) currentIndex() int {
 	found := -1
 	for i := range h.Builds {
@@ -129,15 +132,13 @@ func (h *History) currentIndex() int {
 	return found
 }
 
-// insert adds a build in order of time. A run with the content of its
-// neighbour is that run met again: dated runs have their time in their content,
-// and an undated one is new only after a different run.
+// insert adds a build in order of time, unless that sighting of it is known.
 func (h *History) insert(build Build) {
 	at := len(h.Builds)
 	for at > 0 && h.Builds[at-1].Start > build.Start {
 		at--
 	}
-	for i := min(at, len(h.Builds)-1); i >= 0 && (i >= at-1 || h.Builds[i].Start == build.Start); i-- {
+	for i := at - 1; i >= 0 && h.Builds[i].Start == build.Start; i-- {
 		if h.Builds[i].Content == build.Content {
 			h.absorb(&h.Builds[i], build)
 			return
@@ -145,6 +146,22 @@ func (h *History) insert(build Build) {
 	}
 	h.Builds = slices.Insert(h.Builds, at, build)
 	h.Revision++
+}
+
+// record adds builds. A run with the content of the one before is that run met
+// again: dated runs have their time in their content, and an undated one is new
+// only after a different run.
+func (h *History) record(builds ...Build) {
+	for _, build := range builds {
+		h.insert(build)
+	}
+	for i := len(h.Builds) - 1; i > 0; i-- {
+		if again := h.Builds[i]; again.Content == h.Builds[i-1].Content {
+			again.Edited = false // What was saved since the run did not come before it.
+			h.absorb(&h.Builds[i-1], again)
+			h.Builds = slices.Delete(h.Builds, i, i+1)
+		}
+	}
 }
 
 // absorb adds to a build what another sighting of it knows.
@@ -179,9 +196,11 @@ func (h *History) Merge(other *History) {
 		test := &other.names.tests[i]
 		ids[i] = h.names.intern(test.Key, test.firstSeen)
 	}
-	for _, build := range other.Builds {
-		h.insert(build.renumbered(ids))
+	builds := make([]Build, len(other.Builds))
+	for i, build := range other.Builds {
+		builds[i] = build.renumbered(ids)
 	}
+	h.record(builds...)
 	for test, mark := range other.Marks {
 		h.Forget(test, mark)
 	}

@@ -62,6 +62,31 @@ func (h *History) Key(id ID) Key { return h.names.tests[id].Key }
 // FirstSeen is the start of the first build that had the test.
 func (h *History) FirstSeen(id ID) Instant { return h.names.tests[id].firstSeen }
 
+// lastTwins gives for each test the last record of its name, which is itself for most.
+func (h *History) lastTwins() []ID {
+	last := make([]ID, h.Len())
+	for id := range last {
+		last[id] = ID(id)
+	}
+	for first := range ID(h.Len()) {
+		if h.names.repeat && h.Key(first).Ordinal == 0 {
+			twins := h.Twins(first)
+			for _, id := range twins {
+				last[id] = twins[len(twins)-1]
+			}
+		}
+	}
+	return last
+}
+
+// Twins lists a record and the later ones of the same name that any run had.
+func (h *History) Twins(first ID) (ids []ID) {
+	for id, more := first, true; more; id, more = h.NextTwin(id) {
+		ids = append(ids, id)
+	}
+	return ids
+}
+
 // NextTwin is the next record of the same name, if any run had one.
 func (h *History) NextTwin(id ID) (ID, bool) {
 	if !h.names.repeat {

@@ -13,30 +13,49 @@ const (
 	maxExtraBuilds = 2000
 )
 
+// pruner is the state of one walk from the newest build to the oldest.
+type pruner struct {
+	*History
+	keep    int32
+	counts  []int32 // of each test's records so far
+	keptIn  []int32 // 1 + the index of the oldest build that keeps the test
+	last    []ID    // see lastTwins
+	claimed map[claimant]int32
+	budget  int // for messages
+}
+
+// claimant is one of several tests that share a record's place in runs.
+type claimant struct {
+	id    ID
+	class string
+}
+
 // Prune keeps each test's own last outcomes, and the messages of failures that
 // could be carried. It returns the builds that lack such a message.
 func (h *History) Prune(window int) (lacking []Build) {
-	keep := int32(max(window, minKept))
+	p := pruner{
+		History: h, keep: int32(max(window, minKept)), counts: make([]int32, h.Len()), keptIn: make([]int32, h.Len()),
+		last: h.lastTwins(), claimed: map[claimant]int32{}, budget: maxMessages,
+	}
 	current := h.currentIndex()
-	counts := make([]int32, h.Len())
-	keptIn := make([]int32, h.Len()) // 1 + the index of the oldest build that keeps the test
 	largest, entries := 0, 0
 	for n, i := range h.newestFirst() {
 		build := &h.Builds[i]
 		largest = max(largest, len(build.Tests))
 		// Parameter ids that never repeat would otherwise keep every build.
-		tooOld := n >= int(keep)+maxExtraBuilds || entries > 4*int(keep)*largest+100_000
+		tooOld := n >= int(p.keep)+maxExtraBuilds || entries > 4*int(p.keep)*largest+100_000
 		if i != current && (tooOld || build.Start < h.Since) {
 			build.Tests = nil
 			continue
 		}
-		if h.pruneBuild(build, int32(i+1), keep, counts, keptIn) {
+		p.pruneOutcomes(build, int32(i+1))
+		if p.pruneFailures(build, int32(i+1)) {
 			lacking = append(lacking, *build)
 		}
 		entries += len(build.Tests)
 	}
 	h.dropEmptyBuilds()
-	h.dropUnusedNames(keptIn)
+	h.dropUnusedNames(p.keptIn)
 	return lacking
 }
 
@@ -56,51 +75,68 @@ func (h *History) newestFirst() []int {
 	return order
 }
 
-func (h *History) pruneBuild(build *Build, mark, keep int32, counts, keptIn []int32) (lacksMessage bool) {
+func (p *pruner) pruneOutcomes(build *Build, mark int32) {
 	dropped := false
-	for i, id := range slices.Backward(build.Tests) {
-		if counts[id]++; counts[id] == 1 && build.Outcomes[i].Status().Failing() {
-			_, known := build.Failures[id]
-			lacksMessage = lacksMessage || !known
+	for _, id := range slices.Backward(build.Tests) {
+		p.counts[id]++
+		count := p.counts[id]
+		if claim, claimed := build.Claims[id]; claimed {
+			p.claimed[claimant{id, claim.Class}]++
+			count = p.claimed[claimant{id, claim.Class}]
 		}
-		if counts[id] > keep {
+		if count > p.keep {
 			// Records of one name go together, or their order would mislead.
-			if twin, found := h.NextTwin(id); !found || keptIn[twin] != mark {
+			if twin, found := p.NextTwin(id); !found || p.keptIn[twin] != mark {
 				dropped = true
 				continue
 			}
 		}
-		keptIn[id] = mark
+		p.keptIn[id] = mark
 	}
-	if dropped {
-		var tests []ID
-		var outcomes []Outcome
-		for i, id := range build.Tests {
-			if keptIn[id] == mark {
-				tests, outcomes = append(tests, id), append(outcomes, build.Outcomes[i])
-			}
+	if !dropped {
+		return
+	}
+	var tests []ID
+	var outcomes []Outcome
+	for i, id := range build.Tests {
+		if p.keptIn[id] == mark {
+			tests, outcomes = append(tests, id), append(outcomes, build.Outcomes[i])
 		}
-		build.Tests, build.Outcomes, build.Size = tests, outcomes, 0
-		build.Claims = without(build.Claims, func(id ID) bool { return keptIn[id] != mark })
 	}
-	build.Failures = without(build.Failures, func(id ID) bool {
-		_, claimed := build.Claims[id]
-		_, hasTwin := h.NextTwin(id)
-		return keptIn[id] != mark || counts[id] > 1 && !claimed && !hasTwin
-	})
-	return lacksMessage
+	build.Tests, build.Outcomes, build.Size = tests, outcomes, 0
+	build.Claims = maps.Clone(build.Claims)
+	maps.DeleteFunc(build.Claims, func(id ID, _ Claim) bool { return p.keptIn[id] != mark })
 }
 
-// without returns the map less some entries, and leaves the original alone.
-func without[V any](values map[ID]V, drop func(ID) bool) map[ID]V {
-	for id := range values {
-		if drop(id) {
-			values = maps.Clone(values)
-			maps.DeleteFunc(values, func(id ID, _ V) bool { return drop(id) })
-			break
-		}
+// pruneFailures keeps the messages of records that may be their test's last.
+func (p *pruner) pruneFailures(build *Build, mark int32) (lacksMessage bool) {
+	if build.Failing == 0 {
+		return false
 	}
-	return values
+	var kept map[ID]Failure
+	for i, id := range build.Tests {
+		if !build.Outcomes[i].Status().Failing() {
+			continue
+		}
+		// A later record of a shared name may be of another test, until they have all run.
+		last := p.last[id]
+		isLast := p.counts[last] == 0 || p.counts[last] == 1 && p.keptIn[last] == mark
+		if claim, claimed := build.Claims[id]; !isLast && (!claimed || p.claimed[claimant{id, claim.Class}] > 1) {
+			continue
+		}
+		failure, known := build.Failures[id]
+		if !known {
+			lacksMessage = lacksMessage || isLast
+			continue
+		}
+		if kept == nil {
+			kept = make(map[ID]Failure, len(build.Failures))
+		}
+		kept[id] = failure.within(min(maxMessage, max(p.budget, maxShortMessage)))
+		p.budget -= len(kept[id].Message)
+	}
+	build.Failures = kept
+	return lacksMessage
 }
 
 func (h *History) dropEmptyBuilds() {
@@ -131,7 +167,7 @@ func (h *History) dropUnusedNames(keptIn []int32) {
 			ids[id] = live.intern(test.Key, test.firstSeen)
 		}
 	}
-	h.names = live
+	h.names, h.current = live, h.current.renumbered(ids)
 	for i, build := range h.Builds {
 		h.Builds[i] = build.renumbered(ids)
 	}

@@ -8,12 +8,13 @@ import (
 	"pytest-report-lsp/reportcore/result"
 )
 
-// What is kept of failure messages, in bytes: of one, of all in a build, and
-// of each further one once that is spent.
+// What is kept of failure messages, in bytes: of one, of all in a history, and
+// of each older one once that is spent.
 const (
 	maxMessage      = 256 << 10
 	maxMessages     = 16 << 20
 	maxShortMessage = 400
+	maxHeadline     = 1000
 )
 
 // Failure is what is needed to show a failure after its report has gone.
@@ -105,7 +106,7 @@ func scramble(x uint64) uint64 {
 }
 
 // Add records an earlier build.
-func (h *History) Add(draft Draft) { h.insert(h.number(draft)) }
+func (h *History) Add(draft Draft) { h.record(h.number(draft)) }
 
 func (h *History) number(draft Draft) Build {
 	build, unknown := draft.build, draft.unknown
@@ -120,8 +121,7 @@ func (h *History) number(draft Draft) Build {
 	return build
 }
 
-// SetCurrent records the run that the report file holds now. Its Tests in
-// Current are then in the order of run.Cases.
+// SetCurrent records the run that the report file holds now.
 func (h *History) SetCurrent(run *result.Run, file File, edited bool) {
 	build := h.number(h.Draft(run, file))
 	sameSighting := func(b Build) bool { return b.Content == build.Content && b.Start == build.Start }
@@ -130,38 +130,45 @@ func (h *History) SetCurrent(run *result.Run, file File, edited bool) {
 		build.Start = max(build.Start, h.Newest()+1)
 	}
 	build.Failures, build.Edited = failuresOf(run, build.Tests), edited
-	h.current = Build{Content: build.Content, Start: build.Start}
-	h.insert(build)
-	current := h.Current()
-	current.Tests, current.Outcomes = build.Tests, build.Outcomes
+	h.setCurrent(&build)
+	h.record(build)
+}
+
+func (h *History) setCurrent(build *Build) {
+	h.current = Build{Content: build.Content, Start: build.Start, Tests: build.Tests}
 }
 
 // AddFailures gives a recorded build its messages, from a full reading of it.
 func (h *History) AddFailures(run *result.Run, file File) {
 	build := h.number(h.Draft(run, file))
 	build.Failures = failuresOf(run, build.Tests)
-	h.insert(build)
+	h.record(build)
 }
 
 func failuresOf(run *result.Run, ids []ID) map[ID]Failure {
 	failures := map[ID]Failure{}
-	budget := maxMessages
 	for i := range run.Cases {
 		if c := &run.Cases[i]; c.Status.Failing() {
-			message := shorten(c.Message, min(maxMessage, max(budget, maxShortMessage)))
-			budget -= len(message)
-			failures[ids[i]] = Failure{Message: message, Duration: int64(c.Duration), Retries: c.Retries, Extra: c.Extra}
+			failures[ids[i]] = Failure{Message: c.Message, Duration: int64(c.Duration), Retries: c.Retries, Extra: c.Extra}
 		}
 	}
 	return failures
 }
 
-// shorten keeps both ends of a message: the exception may be at either.
-func shorten(message string, limit int) string {
-	if len(message) <= limit {
-		return message
+// within returns the failure with its texts no longer than limit.
+func (f Failure) within(limit int) Failure {
+	if limit := min(limit, maxHeadline); f.Extra != nil && len(f.Extra.Headline) > limit {
+		extra := *f.Extra
+		extra.Headline, f.Extra = strings.ToValidUTF8(extra.Headline[:limit], ""), &extra
 	}
-	return strings.ToValidUTF8(message[:limit/2]+"\n[… left out of the stored message …]\n"+message[len(message)-limit/2:], "")
+	if len(f.Message) <= limit {
+		return f
+	}
+	// Both ends stay: the exception may be at either.
+	const gap = "\n[… left out of the stored message …]\n"
+	half := (limit - len(gap)) / 2
+	f.Message = strings.ToValidUTF8(f.Message[:half]+gap+f.Message[len(f.Message)-half:], "")
+	return f
 }
 
 // Case rebuilds a test's result in a build, as far as it was kept.
@@ -184,7 +191,7 @@ func (h *History) Resume() (cases []result.Case, start time.Time) {
 		return nil, time.Time{}
 	}
 	build := &h.Builds[len(h.Builds)-1]
-	h.current = Build{Content: build.Content, Start: build.Start}
+	h.setCurrent(build)
 	for i, id := range build.Tests {
 		cases = append(cases, h.Case(build, id, build.Outcomes[i]))
 	}

@@ -33,6 +33,7 @@ type Table struct {
 	entries  []Entry
 	starts   []int32 // of each test's entries
 	depth    int32
+	earlier  []bool // by test: it failed before its window
 }
 
 // Table returns each test's last outcomes, as many as the window holds.
@@ -42,6 +43,7 @@ func (h *History) Table(window int) *Table {
 	table.depth = int32(min(window, len(order)))
 	table.entries = make([]Entry, h.Len()*int(table.depth))
 	table.starts = make([]int32, h.Len())
+	table.earlier = make([]bool, h.Len())
 	for id := range table.starts {
 		table.starts[id] = table.depth
 	}
@@ -52,6 +54,8 @@ func (h *History) Table(window int) *Table {
 			if start := table.starts[id] - 1; start >= 0 {
 				table.starts[id] = start
 				table.entries[int(id)*int(table.depth)+int(start)] = Entry{Build: uint16(position), Outcome: build.Outcomes[j]}
+			} else if build.Outcomes[j].Status().Failing() {
+				table.earlier[id] = true
 			}
 		}
 	}
@@ -70,6 +74,10 @@ func (t *Table) Trail(id ID) Trail {
 	row := int(id) * int(t.depth)
 	return slices.Clip(t.entries[row+int(t.starts[id]) : row+int(t.depth)])
 }
+
+// Troubled is Trail.Troubled, also for what is kept from before the window.
+// The records of a shared name are of several tests, each with its own window.
+func (t *Table) Troubled(id ID) bool { return t.earlier[id] || t.Trail(id).Troubled() }
 
 // Troubled reports whether the test ever failed or needed a retry.
 func (t Trail) Troubled() bool {

@@ -3,10 +3,12 @@ package identify
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/format/lastfailed"
+	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -30,9 +32,19 @@ func (x *identifier) failedClasses(suite, name string) (classes []string, ok boo
 	return slices.Clone(x.cache.classes[[2]string{suite, name}]), true
 }
 
+// cachePath is the rootdir's cache: where cache_dir puts it, if that is inside, else the usual one.
+func (x *identifier) cachePath() string {
+	for _, path := range x.Caches {
+		if dir := filepath.Dir(path); !strings.Contains(dir, ".pytest_cache") && locate.ProjectOf(dir) == x.report.Rootdir {
+			return path
+		}
+	}
+	return lastfailed.In(x.report.Rootdir)
+}
+
 func (x *identifier) readCache() *failedIDs {
 	ids := &failedIDs{}
-	path := lastfailed.In(x.report.Rootdir)
+	path := x.cachePath()
 	data, stamp, err := disk.Read(path, disk.MaxReport)
 	if err != nil || stamp.Modified.After(x.Written.Add(copySlack)) {
 		return ids

@@ -1,6 +1,7 @@
 package identify
 
 import (
+	"math"
 	"strings"
 	"unicode"
 
@@ -13,7 +14,7 @@ import (
 // absence is what later builds say about tests that were not in them.
 type absence struct {
 	newestID  map[[2]string]history.Instant // by suite and function: when its newest id was first seen
-	collected map[string]uint16             // by suite: the last build in which it had a real test
+	collected map[string][]history.ID       // the real tests under each file, class and folder
 }
 
 // addAbsent keeps a test that was not in the run if it is carried or has a verdict.
@@ -34,8 +35,7 @@ func (x *identifier) addAbsent(test *snapshot.Test) {
 }
 
 func (x *identifier) carries(test *snapshot.Test) bool {
-	mark, _ := x.mark(test)
-	return x.report.History.CarryFailures && history.At(test.When()) >= mark.Failure && x.exists(test) && !x.replaced(test)
+	return x.report.History.CarryFailures && history.At(test.When()) >= x.mark(test).Failure && x.exists(test) && !x.replaced(test)
 }
 
 // exists reports whether the source still has the test.
@@ -64,34 +64,43 @@ func lastWord(name string) string {
 // replaced reports whether a later build shows that a result is out of date:
 // its function has a new parameter id, or its file could be collected after all.
 func (x *identifier) replaced(test *snapshot.Test) bool {
+	when := history.At(test.When())
+	if test.Name == result.CollectionError {
+		return x.lastCollected(test.Suite, math.MaxInt64) > when
+	}
 	if x.absence.newestID == nil {
-		x.surveyAbsence()
-	}
-	if test.Name != result.CollectionError {
-		return x.absence.newestID[[2]string{test.Suite, result.Function(test.Name)}] > history.At(test.When())
-	}
-	path, _, _ := strings.Cut(test.Suite, "::")
-	for suite, build := range x.absence.collected {
-		if rest, found := strings.CutPrefix(suite, path); found && (rest == "" || rest[0] == '/' || rest[0] == '.') &&
-			build > test.Trail[len(test.Trail)-1].Build {
-			return true
+		x.absence.newestID = map[[2]string]history.Instant{}
+		oldest := history.At(x.table.Timeline[0].Start)
+		for id := range history.ID(x.History.Len()) {
+			if key, seen := x.History.Key(id), x.History.FirstSeen(id); key.Ordinal == 0 && seen > oldest && len(x.table.Trail(id)) > 0 {
+				function := [2]string{key.Suite, result.Function(key.Name)}
+				x.absence.newestID[function] = max(x.absence.newestID[function], seen)
+			}
 		}
 	}
-	return false
+	return x.absence.newestID[[2]string{test.Suite, result.Function(test.Name)}] > when
 }
 
-func (x *identifier) surveyAbsence() {
-	x.absence = absence{newestID: map[[2]string]history.Instant{}, collected: map[string]uint16{}}
-	oldest := history.At(x.table.Timeline[0].Start)
-	for id := range history.ID(x.History.Len()) {
-		key, trail := x.History.Key(id), x.table.Trail(id)
-		if len(trail) == 0 || key.Name == result.CollectionError {
-			continue
-		}
-		x.absence.collected[key.Suite] = max(x.absence.collected[key.Suite], trail[len(trail)-1].Build)
-		if seen := x.History.FirstSeen(id); key.Ordinal == 0 && seen > oldest {
-			function := [2]string{key.Suite, result.Function(key.Name)}
-			x.absence.newestID[function] = max(x.absence.newestID[function], seen)
+// lastCollected is the start of the last build before a time that had a test under a collection error's suite.
+func (x *identifier) lastCollected(suite string, before history.Instant) (last history.Instant) {
+	if x.absence.collected == nil {
+		x.absence.collected = map[string][]history.ID{}
+		for id := range history.ID(x.History.Len()) {
+			if key := x.History.Key(id); key.Name != result.CollectionError {
+				for end := len(key.Suite); end > 0; end = strings.LastIndexAny(key.Suite[:end], "/.") {
+					x.absence.collected[key.Suite[:end]] = append(x.absence.collected[key.Suite[:end]], id)
+				}
+			}
 		}
 	}
+	// The plugin does not say which class a test is in, so one of its file has to do.
+	path, _, _ := strings.Cut(suite, "::")
+	for _, id := range x.absence.collected[path] {
+		for _, entry := range x.table.Trail(id) {
+			if start := x.table.Builds[entry.Build].Start; start < before {
+				last = max(last, start)
+			}
+		}
+	}
+	return last
 }

@@ -54,7 +54,15 @@ func (x *identifier) findClass(test *snapshot.Test) {
 			target.Class, target.Certainty = definitions[0].Class, locate.Sole
 		}
 	}
-	target.Clues.Generated = !defined && x.report.Dated && origin.OlderThan(test.When())
+	if defined || x.report.Fallback() {
+		return
+	}
+	// With no def, the test has been renamed or never had one. One from a
+	// library's base class does not run in this file.
+	ranHere := slices.ContainsFunc(locate.PythonFrames(test.Message), func(frame locate.Frame) bool {
+		return slices.Contains(x.resolver.Path(frame.Path, origin.Path), origin.Path)
+	})
+	target.Clues.Generated = x.report.Dated && origin.OlderThan(test.When()) || x.Finder.IsOpaque(origin, target.Class) && !ranHere
 }
 
 func (x *identifier) frames(test *snapshot.Test) (anchors []locate.Anchor) {
@@ -77,7 +85,7 @@ func (x *identifier) anchor(test *snapshot.Test, path string, frame locate.Frame
 	if file == nil {
 		return locate.Anchor{}, false
 	}
-	return locate.NewAnchor(file, frame, file.OlderThan(test.When()))
+	return locate.NewAnchor(file, frame)
 }
 
 // classFileExtensions are of languages in which a class has a file of its name.

@@ -26,7 +26,8 @@ type Input struct {
 	Project *locate.Project
 	Finder  *locate.Finder
 	Origins *Origins
-	Several bool // other reports are on show too
+	Caches  []string // the lastfailed files that pytest's configuration leads to
+	Several bool     // other reports are on show too
 }
 
 // Origins remembers each file as it was when a result was first loaded, which
@@ -108,18 +109,28 @@ func (x *identifier) addRun() {
 	}
 	tests := make([]snapshot.Test, len(x.Run.Cases), len(x.Run.Cases)+16)
 	var target locate.Target
-	for i, id := range x.History.Current().Tests {
+	for i, id := range x.History.CurrentTests() {
 		c := &x.Run.Cases[i]
 		if i == 0 || c.Suite != x.Run.Cases[i-1].Suite {
 			target = x.resolver.Suite(c.Suite)
 		}
 		tests[i] = snapshot.Test{Case: c, Report: x.report, Target: target, Trail: x.table.Trail(id), Ordinal: x.History.Key(id).Ordinal}
 		if x.Run.Format == lastfailed.Name {
-			tests[i].Target.Class, tests[i].Target.Certainty = c.Extra.Class, locate.Named
+			x.fromCache(&tests[i])
 		}
 		x.slots[id] = int32(i + 1)
 	}
 	x.report.Tests = tests
+}
+
+// fromCache reads the classes of a node id. One that ends in a class is that of its collection error.
+func (x *identifier) fromCache(test *snapshot.Test) {
+	test.Target.Class, test.Target.Certainty = test.Extra.Class, locate.Named
+	class := strings.TrimPrefix(test.Extra.Class+"::"+test.Name, "::")
+	if file := x.Finder.File(test.Target.File); file != nil && source.IsPython(file.Path) && x.Finder.HasClass(file, class) {
+		test.Target.Class = class
+		test.Case = &result.Case{Suite: test.Suite + "::" + class, Name: result.CollectionError, Status: result.Error}
+	}
 }
 
 // pastTest is a test that was not in the run, with its last result.
@@ -137,15 +148,13 @@ func (x *identifier) complete(test *snapshot.Test) {
 	if !test.Status.Failing() && !test.Trail.Troubled() {
 		return
 	}
-	if mark, marked := x.mark(test); marked {
-		forgotten := 0
-		for forgotten < len(test.Trail) && x.table.Builds[test.Trail[forgotten].Build].Start < mark.History {
-			forgotten++
-		}
-		if test.Presence == snapshot.InRun {
-			forgotten = min(forgotten, len(test.Trail)-1)
-		}
-		test.Trail = test.Trail[max(forgotten, 0):]
+	since := x.mark(test).History
+	if test.Name == result.CollectionError {
+		// Reports do not list a file that could be collected, so its errors would read as one streak.
+		since = max(since, x.lastCollected(test.Suite, history.At(test.When())))
+	}
+	for len(test.Trail) > 0 && x.table.Builds[test.Trail[0].Build].Start < since && (len(test.Trail) > 1 || test.Presence != snapshot.InRun) {
+		test.Trail = test.Trail[1:]
 	}
 	test.Verdict = test.Reading().Verdict
 	if test.Status.Failing() || test.Verdict != history.NoVerdict {
@@ -153,12 +162,11 @@ func (x *identifier) complete(test *snapshot.Test) {
 	}
 }
 
-func (x *identifier) mark(test *snapshot.Test) (history.Mark, bool) {
+func (x *identifier) mark(test *snapshot.Test) history.Mark {
 	if len(x.History.Marks) == 0 {
-		return history.Mark{}, false
+		return history.Mark{}
 	}
-	mark, marked := x.History.Marks[test.Key()]
-	return mark, marked
+	return x.History.Marks[test.Key()]
 }
 
 // origin returns a file as it was when a test's result was first loaded.

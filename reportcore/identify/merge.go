@@ -48,6 +48,7 @@ func Merge(reports []*snapshot.Report, finder *locate.Finder) []*snapshot.Test {
 			tests[same[0]] = reconcile(sightings)
 		}
 	}
+	dropMended(tests)
 	return slices.DeleteFunc(tests[:listed], func(t *snapshot.Test) bool {
 		return t == nil || t.Presence == snapshot.Absent && t.Verdict == history.NoVerdict
 	})
@@ -104,6 +105,16 @@ func homeOf(test *snapshot.Test) string {
 // cluster splits namesakes into tests. Those whose class is known go first, for the others to join.
 func cluster(tests []*snapshot.Test, group []int, finder *locate.Finder) (clusters [][]int) {
 	slices.SortStableFunc(group, func(a, b int) int { return int(tests[b].Target.Certainty) - int(tests[a].Target.Certainty) })
+	records, texts := map[*snapshot.Report]int{}, make(map[int]errorText, len(group))
+	for _, index := range group {
+		records[tests[index].Report]++
+	}
+	textOf := func(index int) errorText {
+		if _, known := texts[index]; !known {
+			texts[index] = errorTextOf(tests[index])
+		}
+		return texts[index]
+	}
 	for _, index := range group {
 		test := tests[index]
 		best, bestScore := -1, 0
@@ -111,8 +122,8 @@ func cluster(tests []*snapshot.Test, group []int, finder *locate.Finder) (cluste
 			if slices.ContainsFunc(members, func(m int) bool { return tests[m].Report == test.Report }) {
 				continue
 			}
-			score := likeness(tests[members[0]], test)
-			if score == unsure && !ranAll(test, tests, group, finder) {
+			score := likeness(tests[members[0]], test, func() bool { return textOf(members[0]).shares(textOf(index)) })
+			if score == unsure && !ranAll(test, records[test.Report], finder) {
 				continue
 			}
 			if score > bestScore {
@@ -135,10 +146,12 @@ const (
 	sameOutcome
 	sameLikelyClass
 	sameError
+	sameErrorAndLikelyClass
 	sameClass
 )
 
-func likeness(a, b *snapshot.Test) int {
+func likeness(a, b *snapshot.Test, sharesError func() bool) int {
+	likely := b.Target.Certainty == locate.Likely && a.Target.Class == b.Target.Class
 	switch {
 	case a.Target.File != b.Target.File && a.Target.File != "" && b.Target.File != "":
 		return different
@@ -152,37 +165,38 @@ func likeness(a, b *snapshot.Test) int {
 		return different
 	case side(a) != side(b):
 		return unsure
-	case a.Status.Failing() && sharesError(a, b):
+	case a.Status.Failing() && sharesError():
+		if likely {
+			return sameErrorAndLikelyClass
+		}
 		return sameError
-	case b.Target.Certainty == locate.Likely && a.Target.Class == b.Target.Class:
+	case likely:
 		return sameLikelyClass
 	}
 	return sameOutcome
 }
 
 // ranAll reports whether a test's run had every test of that name, so that it speaks for any of them.
-func ranAll(test *snapshot.Test, tests []*snapshot.Test, group []int, finder *locate.Finder) bool {
+func ranAll(test *snapshot.Test, records int, finder *locate.Finder) bool {
 	file := finder.File(test.Target.File)
-	if file == nil || !test.Target.Python {
-		return true
-	}
-	records := 0
-	for _, index := range group {
-		if tests[index].Report == test.Report {
-			records++
-		}
-	}
-	return records >= len(finder.Definitions(file, result.Function(test.Name), 1))
+	return file == nil || !test.Target.Python || records >= len(finder.Definitions(file, result.Function(test.Name), 1))
 }
 
 func side(test *snapshot.Test) byte { return history.OutcomeOf(test.Case).Letter() }
 
-// sharesError reports whether the longer message holds the first line of the shorter.
-func sharesError(a, b *snapshot.Test) bool {
-	short, long := a.Message, b.Message
-	if len(short) > len(long) {
-		short, long = long, short
+// errorText is a message without colours, and its first line.
+type errorText struct{ whole, head string }
+
+func errorTextOf(test *snapshot.Test) errorText {
+	whole := result.Plain(test.Message)
+	head, _, _ := strings.Cut(strings.TrimSpace(whole), "\n")
+	return errorText{whole, strings.TrimSpace(strings.TrimPrefix(head, "E "))}
+}
+
+// shares reports whether the longer message holds the first line of the shorter.
+func (e errorText) shares(other errorText) bool {
+	if len(e.whole) > len(other.whole) {
+		e, other = other, e
 	}
-	line, _, _ := strings.Cut(strings.TrimSpace(short), "\n")
-	return line != "" && strings.Contains(result.Plain(long), strings.TrimSpace(strings.TrimPrefix(result.Plain(line), "E ")))
+	return e.head != "" && strings.Contains(other.whole, e.head)
 }

@@ -1,6 +1,8 @@
 package identify
 
 import (
+	"cmp"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -28,16 +30,18 @@ func reconcile(sightings []*snapshot.Test) *snapshot.Test {
 	}
 	merged := *winner
 	merged.Merged, merger.History, merger.When = merger, winner.Report, winner.When()
+	traced := winner // the sighting whose message is shown
 	for _, other := range sightings {
 		if other == winner || side(other) != side(winner) {
 			continue
 		}
 		merged.Presence = min(merged.Presence, other.Presence)
 		oneRun := winner.When().Sub(other.When()).Abs() <= sameStart
-		if len(other.Message) > len(merged.Message) && (oneRun || sharesError(other, winner)) {
+		if len(other.Message) > len(merged.Message) && (oneRun || errorTextOf(other).shares(errorTextOf(winner))) {
 			fuller := *merged.Case
-			fuller.Message = other.Message
-			merged.Case, merged.Target.Clues = &fuller, other.Target.Clues
+			more := merged.More()
+			fuller.Message, more.Headline, fuller.Extra = other.Message, other.More().Headline, &more
+			merged.Case, traced = &fuller, other
 		}
 		if oneRun && other.Status == result.XPassed {
 			marked := *merged.Case // JUnit has no word for it
@@ -49,11 +53,12 @@ func reconcile(sightings []*snapshot.Test) *snapshot.Test {
 			merged.Trail, merger.History = other.Trail, other.Report
 		}
 		if other.Target.File != "" && (merged.Target.File == "" || other.Target.Certainty > merged.Target.Certainty) {
-			clues := merged.Target.Clues
-			if merged.Target = other.Target; clues != nil && clues.Origin != nil {
-				merged.Target.Clues = clues
-			}
+			merged.Target = other.Target
 		}
+	}
+	if from := traced.Target.Clues; from != nil && from.Origin != nil && merged.Target.Clues != nil {
+		clues := *merged.Target.Clues
+		clues.Frames, clues.At, merged.Target.Clues = from.Frames, cmp.Or(from.At, clues.At), &clues
 	}
 	merged.Verdict = merged.Reading().Verdict
 	return &merged
@@ -69,6 +74,40 @@ func stillCounts(failure, newest *snapshot.Test) bool {
 	return failure == newest || !slices.ContainsFunc(newest.Trail, func(entry history.Entry) bool {
 		return entry.Outcome.Status().Failing() && newest.Timeline()[entry.Build].Start.Sub(failure.When()).Abs() <= sameStart
 	})
+}
+
+// dropMended removes the collection errors of files in which another report
+// has since found tests. A report lists no error that has gone, so they have no namesake to overrule them.
+func dropMended(tests []*snapshot.Test) {
+	var collected map[string]time.Time // by file and folder
+	for i, test := range tests {
+		if test == nil || test.Name != result.CollectionError || test.Target.File == "" {
+			continue
+		}
+		if collected == nil {
+			collected = lastCollections(tests)
+		}
+		path := test.Target.File
+		if filepath.Base(path) == "conftest.py" {
+			path = filepath.Dir(path)
+		}
+		if collected[path].Sub(test.When()) > sameRun {
+			tests[i] = nil
+		}
+	}
+}
+
+func lastCollections(tests []*snapshot.Test) map[string]time.Time {
+	collected := map[string]time.Time{}
+	for _, test := range tests {
+		if test == nil || test.Name == result.CollectionError || test.Target.File == "" {
+			continue
+		}
+		for path := test.Target.File; collected[path].Before(test.When()); path = filepath.Dir(path) {
+			collected[path] = test.When()
+		}
+	}
+	return collected
 }
 
 // withLabels adds the owner and severity that only one of the formats has.

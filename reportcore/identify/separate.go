@@ -1,7 +1,6 @@
 package identify
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -19,20 +18,7 @@ type lineage struct {
 
 // separate gives each twin its own class and history, and returns those that were not in the run.
 func (x *identifier) separate(set twinSet) (absent []snapshot.Test) {
-	claims := map[history.ID]history.Claim{}
-	for _, group := range set.groups {
-		if now := x.currentSighting(group); now != nil {
-			past := x.lineages(group, group.builds[:len(group.builds)-1])
-			lastFailure := map[string]string{}
-			for class, l := range past {
-				if l.last.failing() {
-					lastFailure[class] = x.table.Builds[l.trail[len(l.trail)-1].Build].Failures[l.last.id].Message
-				}
-			}
-			maps.Copy(claims, x.evidence(group, now.records, lastFailure))
-		}
-	}
-	x.History.Claim(claims)
+	x.claimClasses(set.groups)
 	for _, group := range set.groups {
 		if x.isOneTest(group) {
 			absent = append(absent, x.settleOne(group)...)
@@ -41,13 +27,6 @@ func (x *identifier) separate(set twinSet) (absent []snapshot.Test) {
 		}
 	}
 	return absent
-}
-
-func (x *identifier) currentSighting(group *twins) *sighting {
-	if x.slots[group.ids[0]] == 0 {
-		return nil
-	}
-	return &group.builds[len(group.builds)-1]
 }
 
 // lineages assigns the records of some builds to classes, and strings them together.
@@ -105,17 +84,20 @@ func orderIsSteady(classes []string, builds []sighting) bool {
 
 // assignRest pairs the unclaimed records with the unclaimed classes, if every class ran.
 func assignRest(records []record, classes []string, inOrder bool) {
-	free := slices.Clone(classes)
+	if len(records) != len(classes) {
+		return
+	}
 	var rest []*record
-	allSure := true
+	taken, allSure := map[string]bool{}, true
 	for i := range records {
 		if r := &records[i]; r.certainty == locate.Unknown {
 			rest = append(rest, r)
 		} else {
-			free, allSure = remove(free, r.class), allSure && r.certainty == locate.Named
+			taken[r.class], allSure = true, allSure && r.certainty == locate.Named
 		}
 	}
-	if len(records) != len(classes) || len(rest) != len(free) {
+	free := slices.DeleteFunc(slices.Clone(classes), func(class string) bool { return taken[class] })
+	if len(rest) != len(free) {
 		return
 	}
 	// When they all ended alike, it does not matter which was which.
@@ -207,36 +189,58 @@ func (x *identifier) settleTwins(group *twins) (absent []snapshot.Test) {
 			test.Twin, test.Target.Class, test.Target.Certainty, test.Target.Clues = true, r.class, r.certainty, &clues
 		}
 	}
-	now := x.currentSighting(group)
-	most := 0 // records of this name in any later build
+	later := laterRecords{group: group, classes: map[string]bool{}, messages: map[string]bool{}}
 	for i, build := range slices.Backward(group.builds) {
+		failures := x.table.Builds[build.build].Failures
 		for _, r := range build.records {
-			entry := history.Entry{Build: build.build, Outcome: r.outcome}
-			if now != nil && i == len(group.builds)-1 {
+			if i == len(group.builds)-1 && x.ranNow(group) {
 				settle(&x.report.Tests[x.slots[r.id]-1], build, r)
-			} else if x.isLastWord(group, r, entry, lineages, most, len(build.records)) {
-				absent = append(absent, x.pastTest(r.id, history.Trail{entry}))
+			} else if later.leaveStanding(r, failures[r.id].Message) {
+				absent = append(absent, x.pastTest(r.id, history.Trail{{Build: build.build, Outcome: r.outcome}}))
 				settle(&absent[len(absent)-1], build, r)
 			}
 		}
-		most = max(most, len(build.records))
+		if later.add(build, failures); len(build.records) >= len(group.classes) {
+			break // every twin ran
+		}
 	}
 	return absent
 }
 
-// isLastWord reports whether a past record is still the latest of its test.
-func (x *identifier) isLastWord(group *twins, r record, entry history.Entry, lineages map[string]lineage, mostLater, records int) bool {
-	if mostLater >= len(group.classes) && mostLater > 0 {
-		return false // every twin has run since
+// laterRecords is what the builds after some build say about a name.
+type laterRecords struct {
+	group    *twins
+	any      bool
+	classes  map[string]bool // that have had a record
+	listed   int             // how many of those failed, and are in pytest's cache
+	messages map[string]bool // of failures whose class is not known
+}
+
+func (l *laterRecords) add(build sighting, failures map[history.ID]history.Failure) {
+	l.any = true
+	for _, r := range build.records {
+		switch {
+		case r.certainty == locate.Unknown && r.failing():
+			l.messages[failures[r.id].Message] = true
+		case r.certainty != locate.Unknown && !l.classes[r.class]:
+			if l.classes[r.class] = true; r.failing() && l.group.isListed[r.class] {
+				l.listed++
+			}
+		}
 	}
-	listed, cached := x.listedClasses(group)
-	if r.certainty == locate.Unknown {
-		return r.failing() && mostLater < records && (!cached || mostLater == 0 || len(listed) > 0)
+}
+
+// leaveStanding reports whether a record may still be the latest of its test.
+// In doubt a failure stands: a later pass may have been its twin's.
+func (l *laterRecords) leaveStanding(r record, message string) bool {
+	// With no later record, only a run that wrote no report can have changed the cache.
+	cached := l.group.cached && l.any
+	if r.certainty != locate.Unknown {
+		return !l.classes[r.class] && (!cached || r.failing() == l.group.isListed[r.class])
 	}
-	trail := lineages[r.class].trail
-	if trail[len(trail)-1] != entry {
-		return false
+	unaccounted := len(l.group.classes) - len(l.classes)
+	if cached {
+		unaccounted = len(l.group.listed) - l.listed
 	}
-	// One of them has run since, and the cache no longer lists this one.
-	return !r.failing() || mostLater == 0 || !cached || slices.Contains(listed, r.class)
+	return r.failing() && !l.messages[message] && unaccounted > len(l.messages)
 }

@@ -2,6 +2,7 @@ package identify
 
 import (
 	"slices"
+	"strconv"
 
 	"pytest-report-lsp/reportcore/format/lastfailed"
 	"pytest-report-lsp/reportcore/history"
@@ -18,6 +19,11 @@ type twins struct {
 	ids         []history.ID // by ordinal
 	classes     []string     // that the records could be of, in collection order
 	builds      []sighting   // oldest first; only those that had the name
+	// listed are the classes in which pytest's cache says that the name fails,
+	// in collection order. cached is set when the cache is that of this run.
+	listed   []string
+	isListed map[string]bool
+	cached   bool
 }
 
 // sighting is the records of a name in one build.
@@ -56,7 +62,7 @@ func (x *identifier) findTwins() twinSet {
 		}
 		troubled := false
 		for twin, more := id, true; more && !troubled; twin, more = x.History.NextTwin(twin) {
-			troubled = x.table.Trail(twin).Troubled()
+			troubled = x.table.Troubled(twin)
 		}
 		if !troubled {
 			continue
@@ -73,43 +79,68 @@ func (x *identifier) findTwins() twinSet {
 }
 
 // chain lists the records that a name has had in any build.
-func (x *identifier) chain(first history.ID) (ids []history.ID) {
-	for id, more := first, true; more && len(x.table.Trail(id)) > 0; id, more = x.History.NextTwin(id) {
-		ids = append(ids, id)
-	}
-	return ids
+func (x *identifier) chain(first history.ID) []history.ID {
+	return slices.DeleteFunc(x.History.Twins(first), func(id history.ID) bool { return len(x.table.Trail(id)) == 0 })
 }
+
+func (x *identifier) ranNow(group *twins) bool { return x.slots[group.ids[0]] > 0 }
 
 // twinsOf returns nil for a name that only one test has.
 func (x *identifier) twinsOf(first history.ID) *twins {
 	key := x.History.Key(first)
 	group := &twins{suite: key.Suite, name: key.Name, ids: x.chain(first), file: x.Finder.File(x.resolver.Suite(key.Suite).File)}
+	if len(group.ids) == 0 {
+		return nil
+	}
+	unseen := false
 	if group.file == nil || !source.IsPython(group.file.Path) {
 		// With no source to tell them apart, each is known by its place in the run.
 		group.file = nil
 		for i := range group.ids {
-			group.classes = append(group.classes, string(rune('0'+i)))
+			group.classes = append(group.classes, strconv.Itoa(i))
 		}
 	} else {
-		inRun := 0
-		for _, id := range group.ids {
-			inRun += int(min(x.slots[id], 1))
-		}
-		for _, definition := range x.Finder.Definitions(group.file, result.Function(key.Name), inRun) {
-			group.classes = append(group.classes, definition.Class)
-		}
-		listed, _ := x.listedClasses(group)
-		for _, class := range listed {
-			if !slices.Contains(group.classes, class) {
-				group.classes = append(group.classes, class)
-				return group
-			}
-		}
+		unseen = x.findClasses(group)
 	}
-	if len(group.ids) < 2 && len(group.classes) < 2 {
+	if len(group.ids) < 2 && len(group.classes) < 2 && !unseen {
 		return nil
 	}
 	return group
+}
+
+// findClasses fills in the classes from the source and pytest's cache. It
+// reports whether the cache names one in which no test of the name is in sight.
+func (x *identifier) findClasses(group *twins) (unseen bool) {
+	function, inRun, failing := result.Function(group.name), 0, 0
+	for _, id := range group.ids {
+		if x.slots[id] > 0 {
+			if inRun++; x.caseOf(id).Status.Failing() {
+				failing++
+			}
+		}
+	}
+	listed, cached := x.failedClasses(group.suite, group.name)
+	// The cache keeps the ids of tests that are gone.
+	listed = slices.DeleteFunc(listed, func(class string) bool { return !x.Finder.HasClass(group.file, class) })
+	defined := slices.DeleteFunc(slices.Clone(listed), func(class string) bool {
+		_, found := x.Finder.InClass(group.file, function, class)
+		return !found && !x.Finder.IsOpaque(group.file, class)
+	})
+	if len(defined) >= failing {
+		listed = defined
+	}
+	for _, definition := range x.Finder.Definitions(group.file, function, inRun) {
+		group.classes = append(group.classes, definition.Class)
+	}
+	known := setOf(group.classes)
+	for _, class := range listed {
+		if !known[class] {
+			group.classes, unseen = append(group.classes, class), true
+		}
+	}
+	group.cached, group.isListed = cached, setOf(listed)
+	group.listed = slices.DeleteFunc(slices.Clone(group.classes), func(class string) bool { return !group.isListed[class] })
+	return unseen
 }
 
 // gatherSightings reads every build once, for all groups.

@@ -27,40 +27,101 @@ type class struct {
 // plainBases bring no tests with them.
 var plainBases = []string{"object", "ABC", "Generic", "Protocol", "Exception", "NamedTuple", "TypedDict", "Enum", "dict", "list", "str", "int"}
 
-func (f *Finder) classesOf(file *source.File) []*class {
-	classes, known := f.classes[file]
-	if known {
-		return classes
+// classIndex is the classes of one file, in collection order.
+type classIndex struct {
+	all []*class
+	// byPath has several under one path when a condition picks between them.
+	byPath   map[string][]*class
+	byMember map[string][]*class // made when first needed
+	derived  map[binding]bool    // the bases of any of them
+}
+
+func (f *Finder) classesOf(file *source.File) *classIndex {
+	index := f.classes[file]
+	if index == nil {
+		index = &classIndex{all: f.collectClasses(file), byPath: map[string][]*class{}, derived: map[binding]bool{}}
+		for _, c := range index.all {
+			index.byPath[c.path] = append(index.byPath[c.path], c)
+			for _, base := range c.mro[min(1, len(c.mro)):] {
+				index.derived[base] = true
+			}
+		}
+		f.classes[file] = index
 	}
-	for _, node := range file.Outline().Nodes {
-		at := binding{file, node}
-		switch {
-		case node.Name == "*":
-			for _, name := range f.starNames(at, 0) {
-				if found, ok := f.resolve(file, name, 0); ok && len(f.module(file)[name]) == 0 && !hasClass(classes, name, at) {
-					classes = f.addClass(classes, nil, name, at, found)
+	return index
+}
+
+// classesWith lists a file's classes that define or inherit a name.
+func (f *Finder) classesWith(file *source.File, name string) []*class {
+	index := f.classesOf(file)
+	if index.byMember == nil {
+		index.byMember = map[string][]*class{}
+		for _, c := range index.all {
+			for _, ancestor := range c.mro {
+				for member := range f.body(ancestor.node) {
+					if have := index.byMember[member]; len(have) == 0 || have[len(have)-1] != c {
+						index.byMember[member] = append(have, c)
+					}
 				}
 			}
-		case !slices.Contains(f.module(file)[node.Name], node):
+		}
+	}
+	return index.byMember[name]
+}
+
+// HasClass reports whether the file has a class of this path. The empty one is the module.
+func (f *Finder) HasClass(file *source.File, path string) bool {
+	return path == "" || f.class(file, path) != nil
+}
+
+// IsOpaque reports whether a class may have tests that are out of sight, as from a library's base.
+func (f *Finder) IsOpaque(file *source.File, path string) bool {
+	c := f.class(file, path)
+	return c != nil && c.opaque
+}
+
+// IsBase reports whether another class of the file derives from this one.
+func (f *Finder) IsBase(file *source.File, path string) bool {
+	c := f.class(file, path)
+	return c != nil && len(c.mro) > 0 && f.classesOf(file).derived[c.mro[0]]
+}
+
+func (f *Finder) class(file *source.File, path string) *class {
+	if path == "" {
+		return nil
+	}
+	if classes := f.classesOf(file).byPath[path]; len(classes) > 0 {
+		return classes[len(classes)-1]
+	}
+	return nil
+}
+
+func (f *Finder) collectClasses(file *source.File) (classes []*class) {
+	starred := map[string]bool{}
+	for _, node := range file.Outline().Nodes {
+		at, name := binding{file, node}, pyoutline.Identifier(node.Name)
+		switch {
+		case name == "*":
+			for _, name := range f.starNames(at, 0) {
+				if found, ok := f.resolve(file, name, 0); ok && len(f.module(file)[name]) == 0 && !starred[name] {
+					classes, starred[name] = f.addClass(classes, nil, name, at, found), true
+				}
+			}
+		case !slices.Contains(f.module(file)[name], node):
 		case node.Kind == pyoutline.Class:
-			classes = f.addClass(classes, nil, node.Name, at, at)
-		case node.Kind != pyoutline.Function && isCapitalised(node.Name):
+			classes = f.addClass(classes, nil, name, at, at)
+		case node.Kind != pyoutline.Function && isCapitalised(name):
 			if found, ok := f.follow(at, "", 0); ok && found.node.Kind == pyoutline.Class {
-				classes = f.addClass(classes, nil, node.Name, at, found)
+				classes = f.addClass(classes, nil, name, at, found)
 			} else {
 				classes = append(classes, &class{
-					path: node.Name, at: at, order: node.Line, opaque: true,
-					collected: strings.HasPrefix(node.Name, "Test") && node.Name != "TestCase",
+					path: name, at: at, order: node.Line, opaque: true,
+					collected: strings.HasPrefix(name, "Test") && name != "TestCase",
 				})
 			}
 		}
 	}
-	f.classes[file] = classes
 	return classes
-}
-
-func hasClass(classes []*class, name string, besides binding) bool {
-	return slices.ContainsFunc(classes, func(c *class) bool { return c.at != besides && c.path == name })
 }
 
 func isCapitalised(name string) bool {
@@ -104,13 +165,14 @@ func (f *Finder) addClass(classes []*class, outer *class, name string, at, defin
 			if node.Kind != pyoutline.Class {
 				continue
 			}
-			if _, inForce := f.attribute(c, node.Name); slices.Contains(inForce, node) {
+			name := pyoutline.Identifier(node.Name)
+			if _, inForce := f.attribute(c, name); slices.Contains(inForce, node) {
 				inner := binding{ancestor.file, node}
 				innerAt := c.at
 				if c.own && ancestor == definition {
 					innerAt = inner
 				}
-				classes = f.addClass(classes, c, node.Name, innerAt, inner)
+				classes = f.addClass(classes, c, name, innerAt, inner)
 			}
 		}
 	}

@@ -31,48 +31,69 @@ func (d Definition) Body() Site {
 	return d.Sites[len(d.Sites)-1]
 }
 
-// Definitions lists what a function's name could stand for, in collection
-// order. Those that pytest would not collect count only when there are fewer
-// than atLeast others.
-func (f *Finder) Definitions(file *source.File, function string, atLeast int) []Definition {
-	all := f.named(file, function)
-	if len(all) == 0 {
-		return f.unnamed(file, function)
-	}
-	collected := slices.DeleteFunc(slices.Clone(all), func(d Definition) bool { return !d.collected })
-	if len(collected) >= max(atLeast, 1) {
-		return collected
-	}
-	return all
+// function is a name in one version of a file.
+type function struct {
+	file *source.File
+	name string
 }
 
-// InClass finds a function's definition in one class.
-func (f *Finder) InClass(file *source.File, function, class string) (Definition, bool) {
-	inClass := func(d Definition) bool { return d.Class == class }
-	all := f.named(file, function)
-	if !slices.ContainsFunc(all, inClass) {
-		all = f.unnamed(file, function)
+// namesakes are the definitions of one function's name, in collection order.
+type namesakes struct {
+	all, collected []Definition
+	byClass        map[string]int // indexes all
+	widened        []Definition   // made when first needed
+}
+
+// Definitions lists what a function's name could stand for, in collection
+// order. Those that pytest would not collect count only when there are fewer
+// than atLeast others, and after them, classes whose bases are out of sight.
+// The caller must not change the list.
+func (f *Finder) Definitions(file *source.File, name string, atLeast int) []Definition {
+	found := f.namesakes(file, name)
+	switch {
+	case len(found.collected) >= max(atLeast, 1):
+		return found.collected
+	case len(found.all) >= atLeast || atLeast < 2:
+		return found.all
+	case found.widened == nil:
+		found.widened = slices.Clone(found.all)
+		for _, c := range f.classesOf(file).all {
+			if _, has := found.byClass[c.path]; !has && c.opaque && c.collected {
+				found.widened = append(found.widened, Definition{Class: c.path, Order: c.order, Sites: []Site{c.at.site()}, Guess: true})
+			}
+		}
+		slices.SortStableFunc(found.widened, inCollectionOrder)
 	}
-	if i := slices.IndexFunc(all, inClass); i >= 0 {
-		return all[i], true
+	return found.widened
+}
+
+func inCollectionOrder(a, b Definition) int { return cmp.Compare(a.Order, b.Order) }
+
+// InClass finds a function's definition in one class.
+func (f *Finder) InClass(file *source.File, name, class string) (Definition, bool) {
+	found := f.namesakes(file, name)
+	if i, has := found.byClass[class]; has {
+		return found.all[i], true
 	}
 	return Definition{}, false
 }
 
-// classSite finds the statement that brings a class in.
-func (f *Finder) classSite(file *source.File, path string) (site Site, opaque, found bool) {
-	for _, c := range slices.Backward(f.classesOf(file)) {
-		if c.path == path {
-			return c.at.site(), c.opaque, true
+func (f *Finder) namesakes(file *source.File, name string) *namesakes {
+	found := f.tests[function{file, name}]
+	if found != nil {
+		return found
+	}
+	found = &namesakes{all: f.named(file, name), byClass: map[string]int{}}
+	if len(found.all) == 0 {
+		found.all = f.unnamed(file, name)
+	}
+	for i, definition := range found.all {
+		if found.byClass[definition.Class] = i; definition.collected {
+			found.collected = append(found.collected, definition)
 		}
 	}
-	return Site{}, false, false
-}
-
-// HasClass reports whether the file has a class of this path. The empty one is the module.
-func (f *Finder) HasClass(file *source.File, path string) bool {
-	_, _, found := f.classSite(file, path)
-	return found || path == ""
+	f.tests[function{file, name}] = found
+	return found
 }
 
 // named finds the module's and every class's attribute of this name.
@@ -80,7 +101,8 @@ func (f *Finder) named(file *source.File, function string) (all []Definition) {
 	if top, found := f.inModule(file, function); found {
 		all = append(all, top)
 	}
-	for _, c := range f.classesOf(file) {
+	places := map[string]int{}
+	for _, c := range f.classesWith(file, function) {
 		owner, nodes := f.attribute(c, function)
 		nodes = runnable(nodes)
 		if len(nodes) == 0 {
@@ -92,13 +114,13 @@ func (f *Finder) named(file *source.File, function string) (all []Definition) {
 		} else {
 			definition.Sites, definition.Real = []Site{c.at.site()}, nodeSite(owner.file, nodes[len(nodes)-1])
 		}
-		if twin := slices.IndexFunc(all, func(d Definition) bool { return d.Class == c.path }); twin >= 0 {
-			all[twin].Sites = append(all[twin].Sites, definition.Sites...) // one class, defined under if and else
+		if i, again := places[c.path]; again {
+			all[i].Sites = append(all[i].Sites, definition.Sites...) // one class, defined under if and else
 		} else {
-			all = append(all, definition)
+			places[c.path], all = len(all), append(all, definition)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b Definition) int { return cmp.Compare(a.Order, b.Order) })
+	slices.SortStableFunc(all, inCollectionOrder)
 	return all
 }
 
@@ -143,18 +165,9 @@ func (f *Finder) unnamed(file *source.File, function string) []Definition {
 	if site, found := f.doctest(file, function); found {
 		return []Definition{{Sites: []Site{site}}}
 	}
-	var sites []Site
-	for _, span := range f.spansOf(file) {
-		if span.node.Name == function && span.inFunction && span.node.Kind == pyoutline.Function {
-			sites = append(sites, nodeSite(file, span.node))
-		}
-	}
+	sites := f.spansOf(file).inner[function]
 	if len(sites) == 0 && strings.HasPrefix(function, "test") {
-		for _, node := range file.Outline().Nodes {
-			if node.Kind == pyoutline.Call && (node.Name == "scenarios" || strings.HasSuffix(node.Name, ".scenarios")) {
-				sites = append(sites, nodeSite(file, node))
-			}
-		}
+		sites = f.spansOf(file).scenarios
 	}
 	if len(sites) > 0 {
 		return []Definition{{Sites: sites}}

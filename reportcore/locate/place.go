@@ -37,7 +37,7 @@ type Clues struct {
 	At     *Anchor      // the line to mark, for a result that has no def
 	Rivals []string     // other files that fit the report as well
 	Twins  int          // how many records of this name a run has had
-	// Generated is set when the test has no def in a file that has not changed since it ran.
+	// Generated is set when the test has no def, and had none when it ran.
 	Generated bool
 }
 
@@ -129,27 +129,30 @@ func (f *Finder) atAnchor(file *source.File, anchor Anchor) Placement {
 
 // onClass places a test that has no def of its own in sight.
 func (f *Finder) onClass(file *source.File, class string, generated bool) Placement {
-	site, opaque, found := f.classSite(file, class)
-	switch {
-	case found && (generated || opaque):
-		return Placement{Kind: Exact, Class: class, Sites: []Site{site}}
+	switch c := f.class(file, class); {
+	case c != nil && generated:
+		return Placement{Kind: Exact, Class: class, Sites: []Site{c.at.site()}}
 	case generated:
 		return onFirstLine(file, NoDef)
 	}
 	return onFirstLine(file, Renamed)
 }
 
+// maxMarked is how many of an ambiguous test's candidates get a mark.
+const maxMarked = 50
+
 func (f *Finder) onDefinition(file *source.File, target Target, clues Clues, function string) Placement {
 	chosen, candidates := f.choose(file, target, clues, function)
 	if len(chosen) == 0 {
-		return f.onClass(file, target.Class, clues.Generated)
+		return f.onClass(file, target.Class, clues.Generated || clues.Origin == nil && f.IsOpaque(file, target.Class))
 	}
 	placement := Placement{Kind: Ambiguous, Candidates: candidates}
-	for _, definition := range chosen {
+	for _, definition := range chosen[:min(len(chosen), maxMarked)] {
 		placement.Sites = append(placement.Sites, definition.Sites...)
 	}
 	if len(chosen) == 1 {
 		placement.Real, placement.Class = chosen[0].Real, chosen[0].Class
+		placement.Sites = f.entered(placement.Sites, clues.Frames)
 		placement.Edited = f.edited(clues.Origin, file, function, chosen[0])
 	}
 	switch {
@@ -165,6 +168,18 @@ func (f *Finder) onDefinition(file *source.File, target Target, clues Clues, fun
 	return placement
 }
 
+// entered narrows defs that a condition picks between to the one that a traceback goes through.
+func (f *Finder) entered(sites []Site, frames []Anchor) []Site {
+	for i := 0; i < len(frames) && len(sites) > 1; i++ {
+		if line, found := f.Follow(frames[i]); found {
+			if at := slices.IndexFunc(sites, func(s Site) bool { return s.Covers(line.File.Path, line.Line) }); at >= 0 {
+				return sites[at : at+1]
+			}
+		}
+	}
+	return sites
+}
+
 // choose returns the definitions to mark, and all that the test could be.
 func (f *Finder) choose(file *source.File, target Target, clues Clues, function string) (chosen, candidates []Definition) {
 	if target.Certainty != Unknown {
@@ -178,6 +193,10 @@ func (f *Finder) choose(file *source.File, target Target, clues Clues, function 
 	candidates = f.Definitions(file, function, clues.Twins)
 	if chosen == nil {
 		chosen = candidates
+		// A class whose bases are out of sight is a candidate, but has no definition.
+		if i := slices.IndexFunc(candidates, func(d Definition) bool { return d.Class == target.Class }); i >= 0 && target.Certainty == Likely {
+			chosen = candidates[i : i+1]
+		}
 	}
 	return chosen, candidates
 }
@@ -191,7 +210,12 @@ func (f *Finder) edited(origin, file *source.File, function string, now Definiti
 		return false
 	}
 	before, after := was.Body(), now.Body()
-	return !sameCode(before.File.Span(before.First, before.Last), after.File.Span(after.First, after.Last))
+	changed, known := f.changed[[2]Site{before, after}]
+	if !known {
+		changed = !sameCode(before.File.Span(before.First, before.Last), after.File.Span(after.First, after.Last))
+		f.changed[[2]Site{before, after}] = changed
+	}
+	return changed
 }
 
 // sameCode ignores line endings, and characters that the disk holds in an

@@ -27,15 +27,16 @@ type scope map[string][]*pyoutline.Node
 func newScope(nodes []*pyoutline.Node) scope {
 	names := make(scope, len(nodes))
 	for _, node := range nodes {
-		earlier := names[node.Name]
+		name := pyoutline.Identifier(node.Name)
+		earlier := names[name]
 		switch {
 		case node.Kind == pyoutline.Call:
 		case node.Kind == pyoutline.Assign && node.Value == "" && len(earlier) > 0:
 			// "test_x = wrap(test_x)" still runs the def.
 		case node.Conditional || node.Name == "*":
-			names[node.Name] = append(earlier, node)
+			names[name] = append(earlier, node)
 		default:
-			names[node.Name] = []*pyoutline.Node{node}
+			names[name] = []*pyoutline.Node{node}
 		}
 	}
 	return names
@@ -47,16 +48,19 @@ type Finder struct {
 	lookup  source.Lookup
 	modules map[*source.File]scope
 	bodies  map[*pyoutline.Node]scope
-	classes map[*source.File][]*class
+	classes map[*source.File]*classIndex
+	tests   map[function]*namesakes
 	imports map[[2]string]*source.File
-	spans   map[*source.File][]span
+	spans   map[*source.File]*spanIndex
+	changed map[[2]Site]bool // whether two versions of a def differ
 }
 
 // NewFinder returns a Finder on these sources.
 func NewFinder(lookup source.Lookup) *Finder {
 	return &Finder{
 		lookup: lookup, modules: map[*source.File]scope{}, bodies: map[*pyoutline.Node]scope{},
-		classes: map[*source.File][]*class{}, imports: map[[2]string]*source.File{}, spans: map[*source.File][]span{},
+		classes: map[*source.File]*classIndex{}, tests: map[function]*namesakes{},
+		imports: map[[2]string]*source.File{}, spans: map[*source.File]*spanIndex{}, changed: map[[2]Site]bool{},
 	}
 }
 
@@ -91,7 +95,7 @@ func (f *Finder) resolve(file *source.File, dotted string, hops int) (binding, b
 	if file == nil || hops > maxHops {
 		return binding{}, false
 	}
-	name, rest, _ := strings.Cut(dotted, ".")
+	name, rest, _ := strings.Cut(pyoutline.Identifier(dotted), ".")
 	for _, node := range slices.Backward(f.module(file)[name]) {
 		if found, ok := f.follow(binding{file, node}, rest, hops+1); ok {
 			return found, true

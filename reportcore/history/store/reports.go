@@ -1,22 +1,13 @@
 package store
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/history"
-)
-
-const (
-	expiry     = 90 * 24 * time.Hour
-	maxReports = 5000
 )
 
 type reportFile struct {
@@ -46,7 +37,10 @@ func (l *Ledger) Pull(h *history.History) {
 	if err != nil || l.stamp().Same(now) {
 		return
 	}
-	stored, stamp, _ := l.read()
+	stored, stamp, err := l.read()
+	if err != nil {
+		return // It is not held, so Push will not replace it.
+	}
 	if stored != nil {
 		h.Merge(stored)
 	}
@@ -60,7 +54,7 @@ func (l *Ledger) Pull(h *history.History) {
 // Push saves h in the background, together with what other processes have saved.
 func (l *Ledger) Push(h *history.History, report string, window int) {
 	ours, basis := h.Clone(), l.stamp()
-	l.store.later(l.path, func() error {
+	l.store.later(l, func() error {
 		now, err := disk.Stat(l.path)
 		complete := err == nil && basis.Same(now)
 		if !complete {
@@ -106,45 +100,4 @@ func (l *Ledger) hold(stamp disk.Stamp) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.held = stamp
-}
-
-// Sweep removes, in the background, the history of reports that have been gone
-// for 90 days, the oldest beyond the bound, and writes that were cut short.
-func (s *Store) Sweep() {
-	dir := filepath.Join(s.dir, "reports")
-	if _, err := os.Stat(dir); err != nil {
-		return
-	}
-	s.later(dir, func() error {
-		entries, _ := os.ReadDir(dir)
-		var files []fs.FileInfo
-		for _, entry := range entries {
-			if info, err := entry.Info(); err == nil {
-				files = append(files, info)
-			}
-		}
-		slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-		for i, info := range files {
-			path := filepath.Join(dir, info.Name())
-			// Writers hold the lock, so a partial file met under it has no owner.
-			if i >= maxReports || strings.HasSuffix(path, disk.TempSuffix) || time.Since(info.ModTime()) > expiry && reportIsGone(path) {
-				_ = os.Remove(path)
-			}
-		}
-		return nil
-	})
-}
-
-func reportIsGone(path string) bool {
-	var file struct {
-		Report string `json:"report"`
-	}
-	if _, _, err := read(path, &file); err != nil {
-		return false
-	}
-	if _, err := os.Stat(file.Report); errors.Is(err, fs.ErrNotExist) {
-		return true
-	}
-	_ = os.Chtimes(path, time.Time{}, time.Now())
-	return false
 }

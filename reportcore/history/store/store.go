@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -21,6 +22,7 @@ import (
 	"github.com/tliron/commonlog"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/fault"
 	"pytest-report-lsp/reportcore/history"
 )
 
@@ -35,7 +37,7 @@ type Store struct {
 	dir string
 
 	mu      sync.Mutex
-	pending map[string]func() error      // the newest write asked for, by file
+	pending map[any]func() error         // the newest write asked for, by its owner
 	idle    chan struct{}                // closed when the writer has finished; nil when none runs
 	saves   map[string][]history.Instant // by workspace folder: those that this process saw
 	failure error
@@ -43,7 +45,7 @@ type Store struct {
 
 // Open returns the store in dir, which is made by the first write.
 func Open(dir string) *Store {
-	return &Store{dir: dir, pending: map[string]func() error{}, saves: map[string][]history.Instant{}}
+	return &Store{dir: dir, pending: map[any]func() error{}, saves: map[string][]history.Instant{}}
 }
 
 // Dir is the store's folder.
@@ -72,11 +74,11 @@ func (s *Store) Flush(patience time.Duration) error {
 	return s.failure
 }
 
-// later runs write under the store's lock, unless a newer one for the same file comes first.
-func (s *Store) later(path string, write func() error) {
+// later runs write under the store's lock, unless a newer one of the same owner comes first.
+func (s *Store) later(owner any, write func() error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.pending[path] = write
+	s.pending[owner] = write
 	if s.idle == nil {
 		s.idle = make(chan struct{})
 		go s.drain()
@@ -93,12 +95,12 @@ func (s *Store) drain() {
 			s.mu.Unlock()
 			return
 		}
-		s.pending = map[string]func() error{}
+		s.pending = map[any]func() error{}
 		s.mu.Unlock()
 
-		for path, write := range writes {
+		for _, write := range writes {
 			if err := s.locked(write); err != nil {
-				commonlog.GetLogger("store").Warningf("%s: %s", path, err)
+				commonlog.GetLogger("store").Warningf("%s", err)
 				s.mu.Lock()
 				s.failure = err
 				s.mu.Unlock()
@@ -117,7 +119,10 @@ func (s *Store) locked(write func() error) error {
 		return err
 	}
 	defer func() { _ = lock.Close() }()
-	return write()
+	if failure := fault.Contain(func() { err = write() }); failure != nil {
+		return failure
+	}
+	return err
 }
 
 // read decodes a file into document. A file that is missing or damaged is not
@@ -127,10 +132,10 @@ func read(path string, document any) (stamp disk.Stamp, found bool, err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return stamp, false, nil
 	} else if err != nil {
-		return stamp, false, err
+		return stamp, false, fmt.Errorf("%s: %w", path, err)
 	}
 	if versionOf(data) > Version {
-		return stamp, false, errNewer
+		return stamp, false, fmt.Errorf("%s: %w", path, errNewer)
 	}
 	return stamp, json.Unmarshal(data, document) == nil, nil
 }

@@ -2,6 +2,11 @@
 // Python source, quickly, and steadily on code that is half typed.
 package pyoutline
 
+import "golang.org/x/text/unicode/norm"
+
+// Identifier is a name as Python knows it, and so as reports spell it.
+func Identifier(spelt string) string { return norm.NFKC.String(spelt) }
+
 // Kind is the statement that made a Node.
 type Kind uint8
 
@@ -23,6 +28,7 @@ type Node struct {
 	Conditional bool
 	// Name is the name that is bound; for a Call, the dotted callee.
 	// "import a.b" binds "a", and has the Module "a".
+	// It is spelt as in the source: see Identifier.
 	Name   string
 	Offset int // of Name
 	Line   int // of Name

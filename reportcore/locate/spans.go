@@ -1,0 +1,79 @@
+package locate
+
+import (
+	"slices"
+	"strings"
+
+	"pytest-report-lsp/reportcore/locate/pyoutline"
+	"pytest-report-lsp/reportcore/locate/source"
+)
+
+// spanIndex is a file's statements at any depth, whether or not they bind a test.
+type spanIndex struct {
+	byPath    map[string]*pyoutline.Node // defs and classes, as enclosing names them
+	inner     map[string][]Site          // defs inside functions, by name
+	scenarios []Site                     // pytest-bdd's calls
+}
+
+func (f *Finder) spansOf(file *source.File) *spanIndex {
+	index := f.spans[file]
+	if index == nil {
+		index = &spanIndex{byPath: map[string]*pyoutline.Node{}, inner: map[string][]Site{}}
+		index.add(file, file.Outline().Nodes, "", false)
+		f.spans[file] = index
+	}
+	return index
+}
+
+func (x *spanIndex) add(file *source.File, nodes []*pyoutline.Node, prefix string, inFunction bool) {
+	for _, node := range nodes {
+		if node.Kind == pyoutline.Call && prefix == "" && (node.Name == "scenarios" || strings.HasSuffix(node.Name, ".scenarios")) {
+			x.scenarios = append(x.scenarios, nodeSite(file, node))
+		}
+		if !hasBody(node) {
+			continue
+		}
+		if inFunction && node.Kind == pyoutline.Function {
+			x.inner[node.Name] = append(x.inner[node.Name], nodeSite(file, node))
+		}
+		path := prefix + "." + node.Name
+		x.byPath[path] = node
+		x.add(file, node.Children, path, inFunction || node.Kind == pyoutline.Function)
+	}
+}
+
+func hasBody(node *pyoutline.Node) bool {
+	return node.Kind == pyoutline.Function || node.Kind == pyoutline.Class
+}
+
+// around lists the defs and classes that hold a line, outermost first.
+func around(file *source.File, line int) (chain []*pyoutline.Node) {
+	if !source.IsPython(file.Path) {
+		return nil
+	}
+	for nodes := file.Outline().Nodes; ; {
+		next, _ := slices.BinarySearchFunc(nodes, line+1, func(n *pyoutline.Node, line int) int { return n.FirstLine - line })
+		if next == 0 || nodes[next-1].LastLine < line || !hasBody(nodes[next-1]) {
+			return chain
+		}
+		chain, nodes = append(chain, nodes[next-1]), nodes[next-1].Children
+	}
+}
+
+// enclosing finds the innermost def or class around a line, or nil.
+func enclosing(file *source.File, line int) (path string, node *pyoutline.Node) {
+	for _, node = range around(file, line) {
+		path += "." + node.Name
+	}
+	return path, node
+}
+
+// FunctionAt names the def that a line is in, leaving aside those inside other functions.
+func (f *Finder) FunctionAt(file *source.File, line int) string {
+	for _, node := range around(file, line) {
+		if node.Kind == pyoutline.Function {
+			return pyoutline.Identifier(node.Name)
+		}
+	}
+	return ""
+}
