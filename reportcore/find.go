@@ -31,6 +31,7 @@ func (l *load) findReports() {
 		found := discover.Find(folder.Path, folder.Settings, l.surveys[folder.Path])
 		l.problems = slices.Concat(l.problems, folder.Problems, found.Problems)
 		l.passed, l.watched = append(l.passed, found.Passed...), append(l.watched, found.Folders...)
+		l.caches = append(l.caches, found.Caches...)
 		maps.Copy(unavailable, found.Unavailable)
 		// A mapping goes first, as it may read a file that discovery also found.
 		reports = append(reports, l.findRootReports(folder)...)
@@ -38,7 +39,8 @@ func (l *load) findReports() {
 			reports = append(reports, wanted{Candidate: candidate, folder: folder, read: format.Read})
 		}
 		for _, path := range found.Caches {
-			caches = append(caches, wanted{Candidate: discover.Candidate{Path: path, Series: path, Origin: "pytest's cache"}, folder: folder, read: lastfailed.Read})
+			candidate := discover.Candidate{Path: path, Series: path, Origin: "pytest's cache"}
+			caches = append(caches, wanted{Candidate: candidate, folder: folder, read: cacheReader(found.CacheRoots[path])})
 		}
 	}
 	unseen, before := l.unseen(reports), l.reports
@@ -58,6 +60,17 @@ func (l *load) findReports() {
 	l.passed = slices.DeleteFunc(l.passed, func(p discover.Passed) bool { return l.reports[p.Path] != nil && l.reports[p.Path].run != nil })
 	if !slices.ContainsFunc(l.active, func(t *tracked) bool { return l.selects(t.Path) }) {
 		l.selected = ""
+	}
+}
+
+// cacheReader spells out the root of a cache that lies outside its project, as its own path says nothing of that.
+func cacheReader(root string) func([]byte) (*result.Run, error) {
+	return func(data []byte) (*result.Run, error) {
+		run, err := lastfailed.Read(data)
+		for i := 0; err == nil && root != "" && i < len(run.Cases); i++ {
+			run.Cases[i].Suite = filepath.Join(root, run.Cases[i].Suite)
+		}
+		return run, err
 	}
 }
 

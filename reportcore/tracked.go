@@ -2,6 +2,7 @@ package reportcore
 
 import (
 	"errors"
+	"fmt"
 	"hash/maphash"
 	"io/fs"
 	"strings"
@@ -63,15 +64,16 @@ type basis struct {
 
 // refresh reads the file if it may have changed.
 func (t *tracked) refresh(patient bool) {
+	before, digest, failure := t.stamp, t.digest, t.err
 	stamp, err := disk.Stat(t.Path)
-	changed := !t.stamp.Same(stamp)
 	if err != nil {
-		changed = !errors.Is(t.err, err)
 		t.stamp, t.digest, t.err = stamp, 0, err
 	} else if t.err != nil && t.digest == 0 || !t.stamp.Vouches(stamp) {
 		t.stamp = stamp
 		t.read()
 	}
+	// The file can change between the look and the reading, so both are asked.
+	changed := err == nil && !before.Same(t.stamp) || digest != t.digest || fmt.Sprint(failure) != fmt.Sprint(t.err)
 	wasRotating := t.rotating
 	t.rotating = t.missing() && t.run != nil && t.run.Format == htmlreporter.Name && t.archive.holds(t.Path, t.Earlier, t.run.Start)
 	switch {

@@ -248,6 +248,7 @@ type load struct {
 	problems   []string
 	missing    bool
 	passed     []discover.Passed
+	caches     []string // pytest's
 }
 
 // snapshot identifies every report's tests. Those in waiting get no history.
@@ -263,7 +264,7 @@ func (l *load) snapshot(waiting map[*tracked]*history.History) *snapshot.Snapsho
 	project := &locate.Project{Folders: l.config.Folders, Index: func(base string) []string { return l.index.lookup(l.ctx, l.config.Folders, base) }}
 	finder := locate.NewFinder(l.sources.Get)
 	for i, label := range discover.Labels(paths) {
-		report := l.active[i].identified(l, label, identify.Input{Project: project, Finder: finder, History: waiting[l.active[i]]})
+		report := l.active[i].identified(l, label, identify.Input{Project: project, Finder: finder, Caches: l.caches, History: waiting[l.active[i]]})
 		if !report.Fallback() || len(report.Tests) > 0 {
 			s.Reports = append(s.Reports, report)
 		}

@@ -33,7 +33,7 @@ func prepare(loaded *snapshot.Snapshot, flakyHints bool) prepared {
 	for _, path := range p.view.Files() {
 		p.limits[path] = min(room, view.MaxPerFile)
 		p.marks[path] = p.view.Marks(path, view.MarkOptions{Limit: p.limits[path], FlakyHints: flakyHints})
-		room = max(room-len(p.marks[path]), 0)
+		room -= min(len(p.marks[path]), p.limits[path]) // The mark that counts the rest is free.
 	}
 	p.view.TestsIn("") // The first lens would otherwise pay for this index.
 	return p

@@ -67,10 +67,15 @@ var methods = map[string]method{
 
 // Handle implements glsp.Handler. It runs on the connection's one reading goroutine.
 func (s *server) Handle(message *glsp.Context) (answer any, validMethod, validParams bool, err error) {
+	if message.Method == protocol.MethodExit {
+		s.post(func() { s.exiting = true })
+		// Returning would close the connection, which then complains of each answer still on its way.
+		select {}
+	}
 	m, known := methods[message.Method]
 	if !known {
 		// glsp prints an unknown notification to standard error.
-		quiet := strings.HasPrefix(message.Method, "$/") || strings.Contains(message.Method, "/did") || message.Method == protocol.MethodExit
+		quiet := strings.HasPrefix(message.Method, "$/") || strings.Contains(message.Method, "/did")
 		return nil, quiet, true, nil
 	}
 	handled := make(chan struct{})

@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"html"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -60,7 +62,7 @@ func (p *project) read(name string) string {
 // backdate makes a file older than every run.
 func (p *project) backdate(name string) {
 	p.t.Helper()
-	must(p.t, os.Chtimes(p.path(name), time.Time{}, time.Now().Add(-1000*time.Hour)))
+	must(p.t, os.Chtimes(p.path(name), time.Time{}, time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)))
 }
 
 // record is one test's result. Its id is "path::name".
@@ -86,7 +88,7 @@ func (p *project) report(records ...record) string {
 			tests = nil
 		}
 	}
-	return fmt.Sprintf(`{"content": {"suites": {%s}}, "start_time": %d.5, "status": "FAIL"}`, strings.Join(suites, ", "), p.clock.Unix())
+	return fmt.Sprintf(`{"content": {"suites": {%s}}, "start_time": %.6f, "status": "FAIL"}`, strings.Join(suites, ", "), float64(p.clock.UnixMicro())/1e6)
 }
 
 // rotate moves a folder's output.json, if it has one, to the archive.
@@ -98,6 +100,38 @@ func (p *project) rotate(folder string) {
 		must(p.t, os.MkdirAll(archive, 0o755))
 		must(p.t, os.Rename(current, filepath.Join(archive, fmt.Sprintf("output_%d.json", time.Now().UnixNano()))))
 	}
+}
+
+// junit is pytest's XML for the next run.
+func (p *project) junit(records ...record) string {
+	p.clock = p.clock.Add(time.Second)
+	var cases strings.Builder
+	for _, r := range records {
+		suite, name, _ := strings.Cut(r.id, "::")
+		fmt.Fprintf(&cases, `<testcase classname="%s" name="%s" time="0.25">`, strings.ReplaceAll(strings.TrimSuffix(suite, ".py"), "/", "."), name)
+		if r.status == "FAIL" {
+			fmt.Fprintf(&cases, `<failure message="%[1]s">E       %[1]s</failure>`, html.EscapeString(r.message))
+		}
+		cases.WriteString("</testcase>")
+	}
+	return fmt.Sprintf(`<?xml version="1.0" encoding="utf-8"?><testsuites><testsuite name="pytest" timestamp="%s">%s</testsuite></testsuites>`,
+		p.clock.Format(time.RFC3339Nano), &cases)
+}
+
+func (p *project) remove(name string) {
+	p.t.Helper()
+	must(p.t, os.RemoveAll(p.path(name)))
+}
+
+// tool puts a fake program on the server's PATH. It logs its arguments and input, and exits with a code.
+func (p *project) tool(name string, code int) (log func() string) {
+	path := filepath.Join(p.home, "bin", name)
+	// Another test's child could still hold a new script open for writing, which forbids running it.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	p.write(path, fmt.Sprintf("#!/bin/sh\nPATH=/usr/bin:/bin\n{ echo \"$@\"; cat; } >>\"$0.log\"\necho noise; echo noise >&2\nexit %d\n", code))
+	must(p.t, os.Chmod(path, 0o755))
+	return func() string { return p.read(path + ".log") }
 }
 
 // run does to the folder "report" what a test run does.

@@ -36,6 +36,7 @@ type server struct {
 	// The rest belongs to the event loop.
 	client    client
 	stage     stage
+	exiting   bool
 	settings  editorSettings
 	uris      uris
 	documents documents
@@ -100,7 +101,7 @@ var always = func() chan struct{} {
 }()
 
 func (s *server) loop() {
-	for {
+	for !s.exiting {
 		// Diagnostics go out a file at a time, between events.
 		var publishing chan struct{}
 		if len(s.events) == 0 && s.stage == running && s.publisher.busy() {

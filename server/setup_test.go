@@ -4,6 +4,7 @@ package server_test
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -31,6 +32,8 @@ func TestMain(m *testing.M) {
 	if err == nil {
 		binary, err = fakeeditor.Build(dir)
 	}
+	// These tests mostly wait, so many can share a core.
+	_ = flag.Set("test.parallel", "16")
 	code := 1
 	if err == nil {
 		code = m.Run()
@@ -157,6 +160,31 @@ func (s *session) awaitMarks(want ...string) {
 	s.t.Helper()
 	want = slices.Sorted(slices.Values(want))
 	s.await(fmt.Sprintf("%q", want), func(now state) bool { return slices.Equal(s.marksOf(now), want) })
+}
+
+// settle returns once a load that began after this call has been shown. The
+// first status could be that of a load already under way.
+func (s *session) settle() {
+	s.t.Helper()
+	for range 2 {
+		before := len(s.State().Statuses)
+		s.command("refresh", nil, object{"explore": false})
+		s.await("a refresh", func(now state) bool { return len(now.Statuses) > before && now.Loaded() })
+	}
+}
+
+// sync returns once the server has handled everything sent so far.
+func (s *session) sync() {
+	s.t.Helper()
+	must(s.t, s.Call(s.ctx(), "pytestReport/failures", nil, nil))
+}
+
+// quiet checks that nothing was published or said since ClearHistory.
+func (s *session) quiet(when string) {
+	s.t.Helper()
+	s.settle()
+	equal(s.t, "publications "+when, s.State().Publishes, nil)
+	equal(s.t, "messages "+when, s.State().Messages, nil)
 }
 
 // awaitMessage waits for a message that contains a text, and returns all of it.

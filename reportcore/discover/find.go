@@ -47,6 +47,8 @@ type Found struct {
 	Unavailable map[string]string
 	PytestRoots []string
 	Caches      []string // pytest's lastfailed files
+	// CacheRoots gives the project of each cache that lies outside it.
+	CacheRoots map[string]string
 	// Folders are those to watch, most important first. Some may not exist.
 	Folders []string
 }
@@ -107,7 +109,9 @@ func (f *finder) project(root string, discovering bool) {
 	}
 	lastFailed := filepath.Join(cache.resolve(root))
 	if isFile(lastFailed) && !slices.Contains(f.found.Caches, lastFailed) {
-		f.found.Caches = append(f.found.Caches, lastFailed)
+		if f.found.Caches = append(f.found.Caches, lastFailed); !disk.Within(root, lastFailed) {
+			f.found.CacheRoots[lastFailed] = root
+		}
 	}
 	if root == f.folder || cache.path != cacheFolder || has(entries, cacheFolder) {
 		f.watch(filepath.Dir(lastFailed))

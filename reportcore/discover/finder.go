@@ -42,7 +42,7 @@ type finder struct {
 func newFinder(folder string, survey Survey) *finder {
 	f := &finder{
 		folder:          folder,
-		found:           Found{Unavailable: map[string]string{}},
+		found:           Found{Unavailable: map[string]string{}, CacheRoots: map[string]string{}},
 		surveyedReports: make(map[string]bool, len(survey.Reports)),
 		taken:           map[string]int{},
 		superseded:      map[string]bool{},

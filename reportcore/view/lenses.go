@@ -48,9 +48,10 @@ func (v *View) Lenses(path string) (lenses []Offer) {
 		var counts result.Counts
 		carried := 0
 		for _, test := range v.TestsIn(path) {
-			if test.Presence == snapshot.InRun {
+			switch test.Presence {
+			case snapshot.InRun:
 				counts.Add(test.Status, 0)
-			} else if test.Presence == snapshot.Carried {
+			case snapshot.Carried:
 				carried++
 			}
 		}

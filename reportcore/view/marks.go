@@ -247,7 +247,7 @@ func (v *View) unplacedMark(report string, tests []*snapshot.Test) Mark {
 	for _, test := range tests[:min(len(tests), maxListed)] {
 		names = append(names, Cut(FullName(test), maxName))
 	}
-	message := Count(len(tests), "failing test") + " whose file was not found in the workspace: " + strings.Join(names, ", ")
+	message := Count(len(tests), "failing test") + " whose file " + whyNowhere(tests...) + ": " + strings.Join(names, ", ")
 	if len(tests) > maxListed {
 		message += fmt.Sprintf(" and %d more", len(tests)-maxListed)
 	} else if len(tests) == 1 && tests[0].Report.ShowErrorSnippets {

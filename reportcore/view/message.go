@@ -100,9 +100,17 @@ func (v *View) Doubt(test *snapshot.Test, placement locate.Placement) string {
 	case locate.NoDoubt, locate.LineGone:
 	}
 	if placement.Kind == locate.Nowhere && test.Status.Failing() {
-		return "its file was not found in the workspace"
+		return "its file " + whyNowhere(test)
 	}
 	return ""
+}
+
+// whyNowhere tells a missing file from one that is too large or closed to the user.
+func whyNowhere(tests ...*snapshot.Test) string {
+	if slices.ContainsFunc(tests, func(test *snapshot.Test) bool { return test.Target.File == "" }) {
+		return "was not found in the workspace"
+	}
+	return "cannot be read"
 }
 
 // FullName is the test's name with its suite, as the report has them.

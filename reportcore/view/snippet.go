@@ -40,8 +40,8 @@ func Gist(c *result.Case, python bool) string {
 		line = skipReason(headline, message)
 	case python:
 		line = pythonGist(message, result.Plain(headline))
-	case strings.Contains(strings.TrimSpace(headline), " "): // One word is "Failed" or such.
-		line = headline
+	default:
+		line = foreignGist(c, message)
 	}
 	for _, text := range []string{line, message, headline} {
 		text = strings.TrimSpace(text)
@@ -72,6 +72,12 @@ type errorLine struct {
 }
 
 func pythonGist(message, headline string) string {
+	if group := exceptionGroup(message); group != "" {
+		return group
+	}
+	if example := doctestExample(message); example != "" {
+		return example
+	}
 	lines := errorLines(message)
 	headline, _, _ = strings.Cut(headline, "\n")
 	chosen := -1
@@ -92,6 +98,41 @@ func pythonGist(message, headline string) string {
 		return text + " " + lines[chosen+1].text
 	}
 	return lines[chosen].text
+}
+
+// exceptionGroup finds a group's own line. pytest leaves these tracebacks to Python, which draws them in a box.
+func exceptionGroup(message string) string {
+	_, box, found := strings.Cut(message, "+ Exception Group Traceback (most recent call last):")
+	if !found || strings.Contains(message, "\nE  ") {
+		return ""
+	}
+	for line := range strings.Lines(box) {
+		if text, inBox := strings.CutPrefix(strings.TrimSpace(line), "| "); inBox && text[0] != ' ' {
+			return text
+		}
+	}
+	return ""
+}
+
+// doctestExample is the first example that failed and what became of it. pytest
+// prints the numbered lines of the docstring before that, and a location after it.
+func doctestExample(message string) string {
+	failure, _, _ := strings.Cut(message, ": DocTestFailure")
+	if len(failure) == len(message) {
+		return ""
+	}
+	failure = failure[:max(strings.LastIndexByte(failure, '\n'), 0)]
+	var example []string
+	for line := range strings.Lines(failure) {
+		number, text, _ := strings.Cut(line, " ")
+		if len(number) < 3 || strings.Trim(number, "0123456789?") != "" {
+			text = line
+		} else if strings.HasPrefix(strings.TrimSpace(text), ">>> ") {
+			example = nil
+		}
+		example = append(example, text)
+	}
+	return strings.Join(example, "")
 }
 
 func condense(lines []errorLine) string {

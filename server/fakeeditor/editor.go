@@ -34,6 +34,8 @@ type Options struct {
 	InitializationOptions any
 	// Configuration is the editor's settings, by section: {"pytestReport": {…}}.
 	Configuration map[string]any
+	// FolderConfiguration replaces Configuration for single workspace folders, by path.
+	FolderConfiguration map[string]map[string]any
 	// Profile is Neovim unless set.
 	Profile Profile
 	// Choose answers a window/showMessageRequest with an action's title. With

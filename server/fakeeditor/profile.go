@@ -103,6 +103,7 @@ func (e *Editor) settingsFor(params jsontext.Value) ([]any, error) {
 	var request struct {
 		Items []struct {
 			Section string `json:"section"`
+			Scope   string `json:"scopeUri"`
 		} `json:"items"`
 	}
 	if err := json.Unmarshal(params, &request); err != nil {
@@ -116,6 +117,11 @@ func (e *Editor) settingsFor(params jsontext.Value) ([]any, error) {
 			continue
 		}
 		values[i] = e.configuration
+		for folder, own := range e.options.FolderConfiguration {
+			if URI(folder) == item.Scope {
+				values[i] = own
+			}
+		}
 		for key := range strings.FieldsFuncSeq(item.Section, func(r rune) bool { return r == '.' }) {
 			table, _ := values[i].(map[string]any)
 			values[i] = table[key]

@@ -1,0 +1,108 @@
+package reportcore
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"pytest-report-lsp/reportcore/discover"
+	"pytest-report-lsp/reportcore/format"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+func openIn(t *testing.T) (w *Workspace, write func(name, text string) string) {
+	for _, name := range []string{"XDG_STATE_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"} {
+		t.Setenv(name, t.TempDir())
+	}
+	w = Open(Config{Folders: []string{t.TempDir()}})
+	t.Cleanup(func() { _ = w.Close() })
+	return w, func(name, text string) string {
+		path := filepath.Join(w.config.Folders[0], name)
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return path
+	}
+}
+
+func failureIn(module string) string {
+	return `<testsuite name="pytest"><testcase classname="` + module + `" name="test_a"><failure message="no"/></testcase></testsuite>`
+}
+
+func mustLoad(t *testing.T, w *Workspace) *snapshot.Snapshot {
+	t.Helper()
+	loaded, err := w.Load(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return loaded
+}
+
+func TestPanicInOneReader(t *testing.T) {
+	w, write := openIn(t)
+	var files []wanted
+	for i := range 8 {
+		path := write(fmt.Sprint(i, ".xml"), failureIn("test_a"))
+		files = append(files, wanted{Candidate: discover.Candidate{Path: path, Series: path}, read: format.Read})
+		if i%2 == 1 {
+			files[i].read = func([]byte) (*result.Run, error) { panic("in a reader") }
+		}
+	}
+	l := &load{Workspace: w}
+	l.track(files, nil)
+	for i, report := range l.active {
+		if named := strings.Contains(strings.Join(l.problems, "\n"), report.Path+": internal error: in a reader"); named != (i%2 == 1) || named != (report.run == nil) {
+			t.Errorf("report %d: run %v, problems %q", i, report.run, l.problems)
+		}
+	}
+	if len(l.active) != len(files) {
+		t.Errorf("%d reports", len(l.active))
+	}
+}
+
+func TestPanicInHistoryCostsOnlyHistory(t *testing.T) {
+	w, write := openIn(t)
+	path := write("junit.xml", failureIn("test_a"))
+	mustLoad(t, w)
+	w.reports[path].history = nil
+	if loaded := mustLoad(t, w); loaded.Summary.Failed != 1 || len(loaded.Problems) != 1 || !strings.Contains(loaded.Problems[0], "its history could not be read") {
+		t.Errorf("%+v, %q", loaded.Summary, loaded.Problems)
+	}
+	if loaded := mustLoad(t, w); loaded.Summary.Failed != 1 || len(loaded.Problems) != 0 {
+		t.Errorf("the next load: %+v, %q", loaded.Summary, loaded.Problems)
+	}
+}
+
+func TestWriteThatTheStampMissesGetsItsGrace(t *testing.T) {
+	w, write := openIn(t)
+	w.patient = true
+	path := write("junit.xml", failureIn("test_a"))
+	mustLoad(t, w)
+	write("junit.xml", strings.Replace(failureIn("test_a"), "</testsuite>", "            ", 1))
+	if err := os.Chtimes(path, time.Time{}, w.reports[path].stamp.Modified); err != nil {
+		t.Fatal(err)
+	}
+	if loaded := mustLoad(t, w); loaded.Summary.Failed != 1 || len(loaded.Problems) != 0 {
+		t.Errorf("%+v, %q", loaded.Summary, loaded.Problems)
+	}
+}
+
+func TestSourcesThatNoResultNeedsAreLetGo(t *testing.T) {
+	w, write := openIn(t)
+	write("pytest-report-lsp.toml", "history.enabled = false")
+	for i := range sourceLifetime + 3 {
+		module := fmt.Sprint("test_", min(i, 20))
+		write(module+".py", "def test_a(): pass\n")
+		write("junit.xml", failureIn(module))
+		if loaded := mustLoad(t, w); loaded.Sources.Get(loaded.Tests[0].Target.File) == nil {
+			t.Fatalf("load %d has no source", i)
+		}
+	}
+	if held := w.sources.Paths(); len(held) != 1 {
+		t.Errorf("the cache holds %q", held)
+	}
+}
