@@ -47,9 +47,10 @@ func (d *day) results(marker string) []record {
 	records := []record{fail(marker, fmt.Sprintf("assert run == %d.", d.runs))}
 	share := []float64{1, 1, 0.5, 0.1}[d.IntN(4)]
 	for i := range soakFiles * soakTests {
-		id := fmt.Sprintf("tests/part%d/test_part.py::test_%d", i/soakTests, i%soakTests)
+		path, name := fmt.Sprintf("tests/part%d/test_part.py", i/soakTests), fmt.Sprint("test_", i%soakTests)
+		id := path + "::" + name
 		switch {
-		case d.Float64() >= share:
+		case d.Float64() >= share, !strings.Contains(d.read(path), name):
 		case d.Float64() < []float64{0, 0, 0.02, 0.1, 0.5, 1}[i%6]:
 			records = append(records, fail(id, fmt.Sprintf("assert %d == 0", d.IntN(3))))
 		default:
@@ -96,6 +97,7 @@ func (d *day) edit() {
 	switch s := d.server; {
 	case !d.open[path] && d.IntN(2) == 0:
 		// A branch switch moves the tests, and may take one away.
+		time.Sleep(10 * time.Millisecond) // File times are too coarse to order it after the run otherwise.
 		text := strings.Repeat("\n", d.IntN(5))
 		for i := d.IntN(2); i < soakTests; i++ {
 			text += fmt.Sprintf("def test_%d():\n    assert %d\n", i, d.IntN(2))
@@ -150,8 +152,7 @@ func (d *day) burst() {
 }
 
 // recentEdits is the wording that depends on what a server has seen happen, or on the clock.
-var recentEdits = strings.NewReplacer(" (edited since this run)", "", "; edited since this run", "", "edited since this run; ", "",
-	"it has no def of its own in this file", "gone", "not found in this file; it may have been renamed since the run", "gone")
+var recentEdits = strings.NewReplacer(" (edited since this run)", "", "; edited since this run", "", "edited since this run; ", "")
 var anyAge = regexp.MustCompile(`just now|\d+ minutes? ago`)
 
 func (d *day) comparable(now state) (marks []string) {
@@ -176,7 +177,7 @@ func (d *day) compare() {
 			return
 		} else if restarts == 5 {
 			equal(d.t, "diagnostics", d.comparable(d.server.State()), want)
-			d.t.Fatalf("after %d runs with settings %v: %.2000s", d.runs, d.settings, err)
+			d.t.Fatalf("after %d runs with settings %v: %.300s", d.runs, d.settings, err)
 		}
 	}
 }
