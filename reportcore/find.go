@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/disk"
@@ -14,12 +15,16 @@ import (
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
+// cacheDelay lets a project's first report overtake pytest's cache, which is written just before it.
+const cacheDelay = afterRun + afterRun/2
+
 // wanted is a file to show, and how to read it.
 type wanted struct {
 	discover.Candidate
 	folder snapshot.Folder
 	read   func([]byte) (*result.Run, error)
 	scope  string
+	delay  time.Duration // how old the file must be before it is first shown
 }
 
 // findReports discovers the reports and reads those that have changed.
@@ -40,7 +45,7 @@ func (l *load) findReports() {
 		}
 		for _, path := range found.Caches {
 			candidate := discover.Candidate{Path: path, Series: path, Origin: "pytest's cache"}
-			caches = append(caches, wanted{Candidate: candidate, folder: folder, read: cacheReader(found.CacheRoots[path])})
+			caches = append(caches, wanted{Candidate: candidate, folder: folder, read: cacheReader(found.CacheRoots[path]), delay: cacheDelay})
 		}
 	}
 	unseen, before := l.unseen(reports), l.reports

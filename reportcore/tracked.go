@@ -24,7 +24,10 @@ const (
 	missingGrace = 5 * time.Second
 )
 
-var digestSeed = maphash.MakeSeed()
+var (
+	digestSeed = maphash.MakeSeed()
+	errTooNew  = errors.New("it has only just been written")
+)
 
 // tracked is one report from load to load.
 type tracked struct {
@@ -66,6 +69,10 @@ type basis struct {
 func (t *tracked) refresh(patient bool) {
 	before, digest, failure := t.stamp, t.digest, t.err
 	stamp, err := disk.Stat(t.Path)
+	if age := time.Since(stamp.Modified); patient && t.run == nil && err == nil && age >= 0 && age < t.delay {
+		t.err, t.digest, t.deadline = errTooNew, 0, stamp.Modified.Add(t.delay)
+		return
+	}
 	if err != nil {
 		t.stamp, t.digest, t.err = stamp, 0, err
 	} else if t.err != nil && t.digest == 0 || !t.stamp.Vouches(stamp) {

@@ -260,6 +260,16 @@ func TestPytestCacheUntilThereIsAReport(t *testing.T) {
 	}
 }
 
+func TestFirstRunNeverShowsTheCache(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, cart, cartSource)
+	s := p.start(options{})
+	p.write(".pytest_cache/v/cache/lastfailed", `{"`+total+`": true}`)
+	s.quiet("before the report is written")
+	p.run(totalFails)
+	s.awaitMarks(totalMark)
+}
+
 func TestMappedFileInTheWorkspace(t *testing.T) {
 	t.Parallel()
 	for _, roots := range [][]string{{}, {t.TempDir()}} {
