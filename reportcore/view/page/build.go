@@ -99,7 +99,7 @@ func (x *builder) entries(t *tree.Tree, node *tree.Node) []entry {
 		}
 	}
 	if merged {
-		entries = append(entries, x.sightings(t)...)
+		return withSightings(t, entries)
 	}
 	return entries
 }
@@ -116,21 +116,26 @@ func (x *builder) absentCase(test *snapshot.Test) *tree.Case {
 	return c
 }
 
-// sightings are merged tests as each report has them, for when the page is narrowed to that report.
-func (x *builder) sightings(t *tree.Tree) (entries []entry) {
-	listed := make(map[*snapshot.Test]bool, len(x.view.Tests))
-	for _, test := range x.view.Tests {
-		listed[test] = true
-	}
+// withSightings follows each merged test with itself as each report has it, for when the page is narrowed to that report.
+func withSightings(t *tree.Tree, entries []entry) (all []entry) {
+	own := map[*snapshot.Test]*tree.Case{}
 	for _, top := range t.Nodes(nil, 1) {
 		cases := t.Cases(top)
 		for i := range cases {
-			if c := &cases[i]; c.Test != nil && !listed[c.Test] {
-				entries = append(entries, entry{c, false, true})
+			own[cases[i].Test] = &cases[i]
+		}
+	}
+	for _, e := range entries {
+		if all = append(all, e); e.inReport {
+			continue
+		}
+		for _, sighting := range e.Test.Sightings() {
+			if c := own[sighting]; c != nil {
+				all = append(all, entry{c, false, true})
 			}
 		}
 	}
-	return entries
+	return all
 }
 
 func stampOf(c *tree.Case) stamp { return stamp{c.Date.Unix(), c.DateOfFile} }

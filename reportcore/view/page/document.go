@@ -72,6 +72,8 @@ type group struct {
 	Source int    `json:"source,omitzero"` // a line: the text of its link
 	File   int    `json:"file,omitzero"`
 	Line   int    `json:"line,omitzero"`
+
+	whole string // tells apart errors whose labels were cut to the same text
 }
 
 // The kinds of group.
@@ -117,6 +119,7 @@ const (
 	fieldOrigin
 	fieldTimeline // the origin whose builds the trail follows
 	fieldReruns
+	fieldNamesakes // how many cases before it have its file and name
 	fieldCount
 )
 

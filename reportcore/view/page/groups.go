@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
@@ -15,11 +16,15 @@ const ungrouped = "Other"
 func (x *builder) addGroups(entries []entry) {
 	cases := x.doc.Cases
 	typed := slices.ContainsFunc(entries, func(e entry) bool { return e.Type != "" })
+	namesakes := make(map[[2]int]int, len(entries))
 	for i, e := range entries {
 		if typed {
 			cases[i][fieldType] = x.groups.add(group{Kind: byType, Label: x.lines.add(cmp.Or(e.Type, ungrouped))})
 		}
 		cases[i][fieldSuite] = x.groups.add(x.fileGroup(e.Case, cases[i][fieldType]))
+		key := [2]int{cases[i][fieldSuite], cases[i][fieldName]}
+		cases[i][fieldNamesakes] = namesakes[key]
+		namesakes[key]++
 	}
 
 	failureTypes, classified := make([]group, len(entries)), false
@@ -84,10 +89,20 @@ func (x *builder) causes(entries []entry) []group {
 		if g, shared := atLine[e.Test]; shared {
 			causes[i] = g
 		} else if e.Message != "" {
-			causes[i] = group{Kind: byCause, Label: x.lines.add(e.Snippet)}
+			causes[i] = group{Kind: byCause, Label: x.lines.add(e.Snippet), whole: wholeError(e.Case)}
 		}
 	}
 	return causes
+}
+
+func wholeError(c *tree.Case) string {
+	switch {
+	case !strings.HasSuffix(c.Snippet, "…"):
+		return ""
+	case c.Test == nil:
+		return c.Message
+	}
+	return view.Gist(c.Test.Case, c.Test.Report.Pytest || c.Test.Target.Python)
 }
 
 // addBySize puts each case in its group, if that has at least so many. The largest group comes first.

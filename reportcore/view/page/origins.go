@@ -3,6 +3,7 @@ package page
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"pytest-report-lsp/reportcore/snapshot"
@@ -66,7 +67,7 @@ func (x *builder) originOf(c *tree.Case) int {
 
 func (x *builder) reportOrigin(report *snapshot.Report) int {
 	return x.origin(report.Path, func() origin {
-		o := origin{Label: view.Name(report.Label), Facts: x.view.ReportFacts(report)}
+		o := origin{Label: view.Name(report.Label), Facts: strings.Replace(x.view.ReportFacts(report), " ("+x.view.Ago(report.Start)+")", "", 1)}
 		if html := report.FindHTML(); html != "" {
 			o.HTML, o.Path = new(x.describe(html)), report.Path
 		}

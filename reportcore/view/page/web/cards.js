@@ -37,7 +37,8 @@ function particulars(test, key) {
   const message = messageOf(test);
   const { shown, more } = paged(`lines:${key}`, message.split('\n'), FIRST_LINES);
   const facts = Object.entries({
-    'Failure type': test.failureType.label, History: test.evidence, Ran: timeOf(test.time), File: sourceLink(test.suite),
+    'Failure type': test.failureType.label, History: test.evidence, Ran: timeOf(test.time),
+    Report: test.suite.file !== test.file && sourceLink(test.suite),
   });
   return [
     message ? h('pre', { class: 'plate', tabindex: 0, 'data-key': `text:${key}` }, coloured(shown.join('\n'))) : test.snippet && h('p', 'plate', test.snippet),
@@ -51,7 +52,9 @@ function particulars(test, key) {
  * @param {string} key
  */
 function footer(test, key) {
-  return h('footer', '', sourceLink(test), test.notes && h('span', 'notes', test.notes), copyButtons(test, key));
+  const failureType = !test.snippet.startsWith(test.failureType.label) && test.failureType.label;
+  const notes = [!state.unfolded[key] && failureType, test.notes].filter(Boolean).join(' · ');
+  return h('footer', '', test.source && h('span', '', sourceLink(test)), notes && h('span', '', notes), copyButtons(test, key));
 }
 
 /**

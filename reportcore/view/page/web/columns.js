@@ -1,8 +1,8 @@
 // The columns of each kind of table.
 
-import { data, groups } from './data.js';
+import { cases, data, groups } from './data.js';
 import { digits, h, sized } from './dom.js';
-import { OUTCOMES, pill, sourceLink, timeOf, trendStrip } from './widgets.js';
+import { OUTCOMES, pill, score, sourceLink, timeOf, trendStrip } from './widgets.js';
 
 /** @typedef {import('./data.js').Case} Case */
 /** @typedef {import('./data.js').Group} Group */
@@ -16,25 +16,29 @@ function groupLink(group) {
 
 /** @satisfies {Record<string, CaseColumn>} */
 export const CASE = {
-  name: { title: 'Test', width: 290, style: 'name', value: (test) => test.name },
+  name: { title: 'Test', width: 330, style: 'name', value: (test) => test.name },
   status: { title: 'Status', width: 96, value: (test) => test.status, cell: (test) => pill(test.status, test.status) },
-  verdict: { title: 'Verdict', width: 170, value: (test) => test.badge, cell: (test) => pill(`verdict ${test.verdict}`, test.badge) },
-  trend: { title: 'Trend', width: 120, value: (test) => test.trend.split('F').length, cell: trendStrip },
+  verdict: { title: 'Verdict', width: 160, value: (test) => test.badge, cell: (test) => pill(`verdict ${test.verdict}`, test.badge) },
+  trend: { title: 'Trend', width: 120, value: (test) => (test.trend ? test.trend.split('F').length : 0), cell: trendStrip },
   evidence: { title: 'History', width: 300, value: (test) => test.evidence },
   type: { title: 'Type', width: 110, value: (test) => test.type.label },
   failureType: { title: 'Failure type', width: 130, value: (test) => test.failureType.label },
-  message: { title: 'Message', width: 280, style: 'code', value: (test) => test.snippet },
+  message: { title: 'Message', width: 250, style: 'code', value: (test) => test.snippet },
   file: { title: 'File', width: 200, value: (test) => test.suite.label, cell: (test) => groupLink(test.suite) },
   source: { title: 'Source', width: 230, value: (test) => test.source, cell: sourceLink },
   duration: { title: 'Duration', width: 100, style: 'number', value: (test) => test.microseconds, cell: (test) => test.duration },
-  time: { title: 'Time', width: 168, value: (test) => test.time, cell: (test) => timeOf(test.time) },
+  time: { title: 'Time', width: 180, value: (test) => test.time, cell: (test) => timeOf(test.time) },
 };
 
+/** @type {Set<CaseColumn>} those that no case fills, such as verdicts without history */
+const unfilled = new Set(Object.values(CASE).filter((column) => !cases.some((test) => column.value(test))));
+
 /**
- * @param {CaseColumn[]} shown
+ * @param {CaseColumn[]} wanted
  * @returns {CaseColumn[]} with the others to choose from
  */
-export function caseColumns(...shown) {
+export function caseColumns(...wanted) {
+  const shown = wanted.filter((column) => !unfilled.has(column));
   const others = Object.values(CASE).filter(({ title }) => !shown.some((column) => column.title === title));
   return [...shown, ...others.map((column) => ({ ...column, hidden: true }))];
 }
@@ -72,21 +76,21 @@ export function historyGrid(builds) {
 export function groupColumns(found, kind, title) {
   /** @type {(title: string, counter: string, tone: string) => GroupColumn} */
   const counted = (title, counter, tone) => ({
-    title, width: 100, style: 'number', live: true, value: (group) => found.count(counter, group),
+    title, width: 96, style: 'number', live: true, value: (group) => found.count(counter, group),
     cell: (group) => h('span', found.count(counter, group) ? `toned ${tone}` : 'nil', digits(found.count(counter, group))),
   });
   const rate = (/** @type {Group} */ group) => found.count('passing', group) / (found.count('decided', group) || 1);
   /** @type {GroupColumn} */
-  const score = {
-    title: 'Score', width: 180, live: true, value: rate,
+  const scored = {
+    title: 'Score', width: 190, live: true, value: rate,
     cell: (group) => h('span', 'measure',
-      h('span', '', `${found.count('passing', group)}/${found.count('decided', group)}`),
+      h('span', '', score(found, group)),
       sized(h('i', found.count('failing', group) ? 'meter score failing' : 'meter score'), rate(group))),
   };
   /** @type {GroupColumn} */
-  const label = { title, width: 280, value: (group) => group.label, cell: groupLink };
+  const label = { title, width: 260, value: (group) => group.label, cell: groupLink };
   /** @type {GroupColumn} */
-  const time = { title: kind === 'file' ? 'Time' : 'Last run', width: 168, live: true, value: (group) => found.latest(group), cell: (group) => timeOf(found.latest(group)) };
+  const time = { title: kind === 'file' ? 'Time' : 'Last run', width: 180, live: true, value: (group) => found.latest(group), cell: (group) => timeOf(found.latest(group)) };
   const [failing, newErrors] = [counted('Failing', 'failing', 'failed'), counted('New errors', 'newError', 'failed')];
   if (kind === 'failureType') {
     return [label, failing, newErrors, time];
@@ -96,5 +100,5 @@ export function groupColumns(found, kind, title) {
     { title: 'Type', width: 100, value: (group) => groups[group.parent].label, hidden: !groups.some((group) => group.parent) },
     { title: 'Path', width: 280, value: (group) => group.source, hidden: true },
   ] : [];
-  return [score, label, ...whereabouts, failing, newErrors, counted('Fixed', 'fixed', 'passed'), counted('New', 'newTest', 'new'), time];
+  return [scored, label, ...whereabouts, failing, newErrors, counted('Fixed', 'fixed', 'passed'), counted('New', 'newTest', 'new'), time];
 }

@@ -85,6 +85,7 @@ export const cases = data.cases.map((record, index) => ({
   origin: record[23],
   timeline: record[24],
   reruns: record[25],
+  namesakes: record[26],
 }));
 
 /** @typedef {typeof cases[number]} Case */
@@ -128,5 +129,5 @@ export function messageOf(test) {
  * @returns {string}
  */
 export function keyOf(item) {
-  return 'kind' in item ? `${item.kind}/${groups[item.parent].label}/${item.label}/${item.source}` : `${keyOf(item.suite)}/${item.name}`;
+  return 'kind' in item ? `${item.kind}/${groups[item.parent].label}/${item.label}/${item.source}` : `${keyOf(item.suite)}/${item.name}/${item.namesakes}`;
 }

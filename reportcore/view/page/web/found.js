@@ -5,42 +5,49 @@ import { cases, data, everything, groups, is, positionOf } from './data.js';
 /** @typedef {import('./data.js').Case} Case */
 /** @typedef {import('./data.js').Group} Group */
 
+const COUNTERS = data.counters.length;
+const wasInRun = is('total');
+
 export class Found {
   #kept = new Uint8Array(cases.length);
-  #counts = new Int32Array(groups.length * data.counters.length);
+  #counts = new Int32Array(groups.length * COUNTERS);
   #latest = new Int32Array(groups.length);
   #oldest = data.times.length;
+  reruns = 0;
 
   /** @param {Case[]} kept */
   constructor(kept) {
     this.cases = kept;
-    const inRun = is('total');
-    for (const test of kept) {
+    // Neighbours are mostly alike, so a stretch of them is added at once.
+    let alike = 0;
+    kept.forEach((test, i) => {
       this.#kept[test.index] = 1;
-      const time = inRun(test) ? test.time : 0;
-      if (time && time < this.#oldest) {
-        this.#oldest = time;
+      this.reruns += test.reruns;
+      alike++;
+      const next = kept[i + 1];
+      if (next?.flags !== test.flags || next.suite !== test.suite || next.time !== test.time || next.failureType !== test.failureType || next.cause !== test.cause) {
+        this.#add(test, alike);
+        alike = 0;
       }
-      this.#add(everything, test.flags, time);
-      for (const group of [test.suite, test.type, test.failureType, test.cause]) {
-        if (group !== everything) {
-          this.#add(group, test.flags, time);
-        }
-      }
-    }
+    });
   }
 
   /**
-   * @param {Group} group
-   * @param {number} flags
-   * @param {number} time
+   * @param {Case} test
+   * @param {number} times
    */
-  #add({ index }, flags, time) {
-    const start = index * data.counters.length;
-    for (; flags; flags &= flags - 1) {
-      this.#counts[start + 31 - Math.clz32(flags & -flags)]++;
-    }
-    this.#latest[index] = Math.max(this.#latest[index], time);
+  #add(test, times) {
+    const time = wasInRun(test) ? test.time : 0;
+    this.#oldest = Math.min(this.#oldest, time || Infinity);
+    [everything, test.suite, test.type, test.failureType, test.cause].forEach(({ index }, i) => {
+      if (index === everything.index && i > 0) {
+        return;
+      }
+      for (let flags = test.flags; flags; flags &= flags - 1) {
+        this.#counts[index * COUNTERS + 31 - Math.clz32(flags & -flags)] += times;
+      }
+      this.#latest[index] = Math.max(this.#latest[index], time);
+    });
   }
 
   /** @param {Case} test */
@@ -53,7 +60,7 @@ export class Found {
    * @param {Group} group
    */
   count(counter, group = everything) {
-    return this.#counts[group.index * data.counters.length + positionOf(counter)];
+    return this.#counts[group.index * COUNTERS + positionOf(counter)];
   }
 
   /**

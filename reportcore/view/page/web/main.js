@@ -30,13 +30,17 @@ function currentView() {
 
 /** @param {string} query */
 function setQuery(query) {
-  searchField.value = query;
+  if (searchField.value !== query) {
+    searchField.value = query;
+  }
+  scrollTo(0, 0);
   update(() => Object.assign(state, { query, lengths: {} }));
 }
 
 /** @param {{state: string, title: string, text: string}} notice */
 function noticePanel(notice) {
-  return h('section', `panel notice ${notice.state}`, h('h2', '', notice.title), h('p', '', notice.text));
+  const withFlags = notice.text.split(/(--[\w=.-]*\w)/).map((part, i) => (i % 2 ? h('code', '', part) : part));
+  return h('section', `panel notice ${notice.state}`, h('h2', '', notice.title), h('p', '', withFlags));
 }
 
 function draw() {
@@ -82,7 +86,7 @@ function start() {
   byId('toolbar').hidden = byId('copy').hidden = cases.length === 0;
 
   searchField.value = state.query;
-  searchField.addEventListener('input', () => update(() => Object.assign(state, { query: searchField.value, lengths: {} })));
+  searchField.addEventListener('input', () => setQuery(searchField.value));
   switcher.hidden = data.sources.length < 2;
   switcher.append(...data.sources.map(({ label }) => new Option(label, label, false, label === state.source)));
   switcher.addEventListener('change', () => update(() => (state.source = switcher.value)));

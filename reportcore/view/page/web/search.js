@@ -6,6 +6,8 @@ import { SEARCHED_FIELDS, cases, data, is } from './data.js';
 
 const haystack = `${withoutColours(data.lines).toLowerCase()}\n`;
 
+const allReports = cases.filter(is('inAll'));
+
 /** @type {number[]} */
 const lineEnds = [];
 for (let end = haystack.indexOf('\n'); end >= 0; end = haystack.indexOf('\n', end + 1)) {
@@ -54,7 +56,6 @@ export function wordsOf(query) {
  * @param {string} query
  */
 export function search(source, query) {
-  const inReport = is('inReport');
-  const scope = cases.filter(source < 0 ? is('inAll') : (test) => test.origin === source && inReport(test));
+  const scope = source < 0 ? allReports : cases.filter(is('inReport')).filter((test) => test.origin === source);
   return wordsOf(query.toLowerCase()).reduce((kept, word) => kept.filter(holds(word)), scope);
 }

@@ -17,6 +17,9 @@ import { OUTCOMES, button, fold, pill } from './widgets.js';
 
 const SLOWEST = 10;
 
+// Many runners give a source for failures alone.
+const whereabouts = cases.every((test) => test.source) ? CASE.source : CASE.file;
+
 /** @param {string} kind */
 const groupsOf = (kind) => groups.filter((group) => group.kind === kind);
 /** @param {string} counter */
@@ -82,7 +85,7 @@ function historySection(found) {
 function slowestSection(found) {
   const longest = lists.slowest.find((test) => found.has(test))?.microseconds ?? 0;
   return caseSection(found, 'slowest', 'Slowest tests', Math.min(SLOWEST, found.count('timed')),
-    { rows: lists.slowest, limit: SLOWEST, columns: caseColumns(CASE.name, durationBar(longest), CASE.status, CASE.source) });
+    { rows: lists.slowest, limit: SLOWEST, columns: caseColumns(CASE.name, durationBar(longest), CASE.status, whereabouts) });
 }
 
 /**
@@ -110,7 +113,7 @@ function reportsSection() {
   const columns = [
     { title: 'Report', width: 240, value: (source) => source.label },
     { title: 'Run', width: 460, value: (source) => data.sources.indexOf(source), cell: (source) => source.facts },
-    { title: 'HTML report', width: 160, value: (source) => source.html?.label ?? '', cell: (source) => htmlReportLink(source) },
+    { title: 'HTML report', width: 160, hidden: !data.sources.some((source) => source.html), value: (source) => source.html?.label ?? '', cell: (source) => htmlReportLink(source) },
   ];
   return section('reports', 'Reports', data.sources.length,
     () => drawTable({ kind: 'reports', columns, rows: data.sources, keep: () => true, key: (source) => source.label }),
@@ -138,7 +141,7 @@ export function sections(found, narrowed) {
     tallySection(found, 'file', 'File'),
     slowestSection(found),
     caseSection(found, 'all', 'All tests', found.cases.length,
-      { rows: cases, columns: caseColumns(CASE.name, CASE.status, CASE.verdict, CASE.source, CASE.duration, CASE.time) }),
+      { rows: cases, columns: caseColumns(CASE.name, CASE.status, CASE.verdict, whereabouts, CASE.duration, CASE.time) }),
     !narrowed && data.sources.length > 1 && reportsSection(),
   ];
 }

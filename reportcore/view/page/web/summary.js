@@ -2,7 +2,7 @@
 
 import { data, nounFor } from './data.js';
 import { digits, h, sized, svg } from './dom.js';
-import { amount, timeOf } from './widgets.js';
+import { amount, score, timeOf } from './widgets.js';
 
 /** @typedef {import('./found.js').Found} Found */
 /** @typedef {import('./data.js').Source} Source */
@@ -37,7 +37,7 @@ function distribution(found) {
 function chips(found) {
   /** @type {[string, number][]} */
   const counts = CHIPS.map((status) => [status, found.count(status)]);
-  counts.push(['retried', found.cases.reduce((sum, test) => sum + test.reruns, 0)]);
+  counts.push(['retried', found.reruns]);
   return h('ul', 'chips', counts.map(([status, n], i) => (n > 0 || i < 2) &&
     h('li', `pill ${n ? status : 'skipped'}`, h('b', '', digits(n)), ` ${nounFor(status, n)}`)));
 }
@@ -64,8 +64,8 @@ function figures(found) {
   const counted = (name, counter, tone) => figure(name, digits(found.count(counter)), found.count(counter) ? `toned ${tone}` : 'nil');
   return h('dl', 'figures',
     !data.onlyFailures && [
-      figure('Score', `${found.count('passing')}/${found.count('decided')}`),
-      figure('Files passing', `${files.passing}/${files.decided}`),
+      figure('Score', score(found)),
+      figure('Files passing', `${digits(files.passing)}/${digits(files.decided)}`),
     ],
     counted('New errors', 'newError', 'failed'), counted('Fixed', 'fixed', 'passed'), counted('New tests', 'newTest', 'new'),
     found.oldest() !== found.latest() && figure('Oldest run', timeOf(found.oldest()), 'date'),
@@ -86,7 +86,7 @@ export function summary(found, source, searching) {
   return h('section', { class: 'panel summary', 'aria-label': 'Summary' },
     h('div', 'glance', ring(found),
       h('div', 'counts',
-        h('p', 'hero', h('b', '', failing ? amount('failing', failing) : amount('total', found.count('total'))), ' ', facts.filter(Boolean).join(' · ')),
+        h('p', 'hero', h('b', '', failing ? amount('failing', failing) : amount('total', found.count('total'))), ' ', h('span', '', facts.filter(Boolean).join(' · '))),
         distribution(found), chips(found)),
       charts.length > 0 && h('div', 'charts', charts)),
     figures(found));

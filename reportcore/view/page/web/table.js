@@ -62,6 +62,21 @@ function sortRows(rows, column, down) {
 
 /**
  * @template R
+ * @param {R[]} rows
+ * @param {(row: R) => unknown} keep
+ */
+function firstKept(rows, keep, limit = Infinity) {
+  const kept = [];
+  for (let i = 0; i < rows.length && kept.length < limit; i++) {
+    if (keep(rows[i])) {
+      kept.push(rows[i]);
+    }
+  }
+  return kept;
+}
+
+/**
+ * @template R
  * @param {Table<R>} table
  * @returns {R[]}
  */
@@ -69,7 +84,7 @@ function keptRows({ kind, columns, rows, keep, limit }) {
   const { sort } = settingsOf(kind);
   const column = columns.find(({ title }) => title === sort?.column);
   if (!sort || !column || column.live || limit) {
-    const kept = rows.filter(keep).slice(0, limit);
+    const kept = firstKept(rows, keep, limit);
     return sort && column ? sortRows(kept, column, sort.down) : kept;
   }
   const order = JSON.stringify(sort);
@@ -99,7 +114,8 @@ function isShown(kind, column) {
  */
 function applyWidths(element, kind, columns) {
   const { widths } = settingsOf(kind);
-  const pixels = columns.map((column) => widths?.[column.title] ?? column.width);
+  // On a phone the first column leaves room for the second.
+  const pixels = columns.map((column, i) => widths?.[column.title] ?? (i === 0 ? Math.min(column.width, innerWidth / 2) : column.width));
   element.querySelectorAll('th').forEach((header, i) => (header.style.width = `${pixels[i]}px`));
   element.style.width = `${pixels.reduce((sum, width) => sum + width, 0)}px`;
   element.classList.toggle('resized', widths !== undefined);

@@ -20,6 +20,14 @@ export function amount(counter, n) {
 }
 
 /**
+ * @param {import('./found.js').Found} found
+ * @param {import('./data.js').Group} [group]
+ */
+export function score(found, group) {
+  return `${digits(found.count('passing', group))}/${digits(found.count('decided', group))}`;
+}
+
+/**
  * @param {string} tone
  * @param {string} text
  */

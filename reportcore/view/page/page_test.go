@@ -1,0 +1,237 @@
+package page
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pytest-report-lsp/reportcore"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/view"
+	"pytest-report-lsp/reportcore/view/tree"
+)
+
+func project(t *testing.T, files map[string]string) string {
+	t.Helper()
+	folder := t.TempDir()
+	for name, text := range files {
+		path := filepath.Join(folder, name)
+		must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		must(t, os.WriteFile(path, []byte(text), 0o644))
+	}
+	return folder
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func open(t *testing.T, folder string) *reportcore.Workspace {
+	t.Helper()
+	for _, name := range []string{"XDG_STATE_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"} {
+		t.Setenv(name, t.TempDir())
+	}
+	folder, err := filepath.Abs(folder)
+	must(t, err)
+	w := reportcore.Open(reportcore.Config{Folders: []string{folder}})
+	t.Cleanup(func() { must(t, w.Close()) })
+	w.Survey(t.Context())
+	return w
+}
+
+func viewOf(t *testing.T, w *reportcore.Workspace) *view.View {
+	t.Helper()
+	s, err := w.Load(t.Context(), nil)
+	must(t, err)
+	return view.New(s)
+}
+
+func load(t *testing.T, folder string) *view.View {
+	t.Helper()
+	return viewOf(t, open(t, folder))
+}
+
+func markdownOf(t *testing.T, v *view.View, node string) string {
+	t.Helper()
+	text, err := Markdown(v, node)
+	must(t, err)
+	return string(text)
+}
+
+func wantAll(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("no %q in:\n%s", part, text)
+		}
+	}
+}
+
+// run is an output.json of one file, whose tests are "name STATUS message".
+func run(start int, tests ...string) string {
+	for i, test := range tests {
+		fields := append(strings.SplitN(test, " ", 3), "")
+		tests[i] = fmt.Sprintf(`"%d": {"test_name": %q, "status": %q, "message": %q}`, i, fields[0], fields[1], fields[2])
+	}
+	return fmt.Sprintf(`{"content": {"suites": {"0": {"suite_name": "test_a.py", "tests": {%s}}}}, "start_time": %d}`, strings.Join(tests, ","), 1_700_000_000+start)
+}
+
+const demo = "../../../testdata/demo"
+
+func TestMarkdownHoldsEachFailureAsTheEditorCopiesIt(t *testing.T) {
+	v := load(t, demo)
+	v.Now = v.Reports[0].Start.Add(5 * time.Minute)
+	text := markdownOf(t, v, "")
+	wantAll(t, text, "Score: **14/22**, 64% pass rate", "## Failing tests (8)", "| 4 | `KeyError: 'quantity'` | `shop/inventory.py:16` |", "| 8/11 | `tests/test_cart.py` | 3 | 2 | 1 | 0 |")
+	for _, test := range v.Tests {
+		if test.Status.Failing() {
+			wantAll(t, text, strings.ReplaceAll(v.CaseMarkdown(test), ", 5 minutes ago", ""))
+		}
+	}
+}
+
+func TestAPageTellsNoAgeThatWouldGoStale(t *testing.T) {
+	v := load(t, demo)
+	v.Now = v.Reports[0].Start.Add(72 * time.Hour)
+	html, err := HTML(v, "")
+	must(t, err)
+	if strings.Contains(string(html), "days ago") {
+		t.Error("the page says how long ago its tests ran")
+	}
+}
+
+func TestEveryNodeHasAPageWithItsOwnCounts(t *testing.T) {
+	v := load(t, "../../../testdata/xml/worked-example")
+	for nodes := tree.Build(v, tree.Options{}).Nodes(nil, 0); len(nodes) > 0; nodes = append(nodes[1:], nodes[0].Children...) {
+		counts := nodes[0].Counts
+		wantAll(t, markdownOf(t, v, nodes[0].ID), view.Code(nodes[0].Label), fmt.Sprintf("**%d/%d**", counts.Passing(), counts.Total))
+	}
+	for _, render := range []func(*view.View, string) ([]byte, error){HTML, Markdown} {
+		if _, err := render(v, "nowhere"); err == nil {
+			t.Error("an unknown node has a page")
+		}
+	}
+}
+
+func TestEachStateWithoutFailuresSaysWhy(t *testing.T) {
+	const configured = "reports = ['output.json', 'other.xml']"
+	for want, files := range map[string]map[string]string{
+		"No test report was found":     {},
+		"No report could be read":      {"pytest-report-lsp.toml": configured, "output.json": `{"content": {"suites": {`},
+		"No tests":                     {"junit.xml": `<testsuite name="pytest" tests="0"/>`},
+		"All tests passed":             {"output.json": run(0, "test_a PASS")},
+		"No failures":                  {"output.json": run(0, "test_a PASS", "test_b SKIP")},
+		"Every test was skipped":       {"output.json": run(0, "test_b SKIP")},
+		"No failures in what was read": {"pytest-report-lsp.toml": configured, "output.json": run(0, "test_a PASS")},
+	} {
+		v := load(t, project(t, files))
+		text := markdownOf(t, v, "")
+		wantAll(t, text, "**"+want+".**")
+		if strings.Contains(text, v.Folders[0].Path) {
+			t.Errorf("the workspace's path is in:\n%s", text)
+		}
+	}
+}
+
+func TestASubsetRunKeepsCarriedAndFlakyTests(t *testing.T) {
+	v := load(t, project(t, map[string]string{
+		"test_a.py":             "def test_a(): pass\ndef test_b(): pass\ndef test_c(): pass\n",
+		"archive/output_1.json": run(1, "test_a PASS", "test_b PASS", "test_c PASS"),
+		"archive/output_2.json": run(2, "test_a PASS", "test_b FAIL", "test_c PASS"),
+		"archive/output_3.json": run(3, "test_a PASS", "test_b PASS", "test_c FAIL assert 0"),
+		"output.json":           run(4, "test_a PASS"),
+	}))
+	wantAll(t, markdownOf(t, v, ""), "**1/1**", "## Carried failures (1)", "not in the last run; failed on ", "## Flaky tests (1)", "| `test_b` | passed | ✓✗✓ flaky")
+	doc, err := build(v, "")
+	must(t, err)
+	var trails []string
+	for _, r := range doc.Cases {
+		trails = append(trails, doc.Pieces[r[fieldTrail]])
+	}
+	if want := []string{"", "PPF.", "PFP."}; !slices.Equal(trails, want) || doc.Notice != nil {
+		t.Errorf("trails %q and notice %v, want %q and none", trails, doc.Notice, want)
+	}
+}
+
+func TestOnlyEqualErrorsShareACause(t *testing.T) {
+	long := "ValueError: " + strings.Repeat("x", 200)
+	text := markdownOf(t, load(t, project(t, map[string]string{"output.json": run(0,
+		"test_a FAIL OSError: full", "test_b FAIL OSError: full", "test_c FAIL "+long+"1", "test_d FAIL "+long+"2", "test_e FAIL", "test_f FAIL")})), "")
+	wantAll(t, text, "|--:|---|---|\n| 2 | `OSError: full` |  |\n\n## Failing tests (6)", "| `ValueError` | 2 |", "| `Other` | 2 |")
+}
+
+func TestTheMachinesPathsAreOnlyInLinks(t *testing.T) {
+	v := load(t, demo)
+	doc, err := build(v, "")
+	must(t, err)
+	html, err := HTML(v, "")
+	must(t, err)
+	if got, want := strings.Count(string(html), filepath.ToSlash(v.Folders[0].Path)), 2*(len(doc.Files)-1); got != want {
+		t.Errorf("the workspace's path is in the page %d times, but its links need %d", got, want)
+	}
+}
+
+func TestReportTextCannotLeaveThePagesData(t *testing.T) {
+	v := load(t, project(t, map[string]string{"output.json": run(0, "test_a[</script><!--{{script}}] FAIL <script>{{data}}</script>")}))
+	html, err := HTML(v, "")
+	must(t, err)
+	for part, want := range map[string]int{"<script": 2, "</script": 2, "<!--": 0, "function start()": 1} {
+		if got := strings.Count(string(html), part); got != want {
+			t.Errorf("%q is in the page %d times, want %d", part, got, want)
+		}
+	}
+}
+
+func TestThePolicyAllowsOnlyThePagesOwnStyleAndScript(t *testing.T) {
+	html, err := HTML(load(t, t.TempDir()), "")
+	must(t, err)
+	parts := regexp.MustCompile(`(?s)Policy" content="(.*?)".*<style>(.*?)</style>.*<script type="module">(.*)</script>`).FindStringSubmatch(string(html))
+	wantAll(t, parts[1], "default-src 'none'", "style-src "+hashOf(parts[2])+";", "script-src "+hashOf(parts[3])+";")
+}
+
+func TestEverySourceFileIsInThePage(t *testing.T) {
+	files, err := web.ReadDir("web")
+	must(t, err)
+	for _, f := range files {
+		if !slices.Contains(slices.Concat(styles, scripts, []string{"page.html"}), f.Name()) {
+			t.Errorf("%s is left out", f.Name())
+		}
+	}
+}
+
+func TestColouredLinesAreThePlainMessageWithItsColours(t *testing.T) {
+	for raw, want := range map[string]string{
+		"\n   a\n     b \n":                        "a\n  b",
+		"  \x1b[31m a\x1b[0m\n\n    b\x1b[2J\r\n ": "\x1b[31ma\x1b[0m\n\n b",
+		"\x1b[1mé\x1b]0;x\a\xff\x1b[0m":            "\x1b[1mé\x1b[0m",
+		"\x1b[0m \n":                               "",
+	} {
+		got := strings.Join(colouredLines(raw, view.PlainMessage(raw)), "\n")
+		if got != want || result.Plain(got) != view.PlainMessage(raw) {
+			t.Errorf("%q gives %q, want %q", raw, got, want)
+		}
+	}
+}
+
+func TestAnExploredRootHasItsCasesAndItsUnreadableFiles(t *testing.T) {
+	nightly := project(t, map[string]string{
+		"a.xml":   `<testsuite name="s"><testcase classname="s" name="one"><failure type="Late">too slow</failure></testcase><testcase classname="s" name="two"/></testsuite>`,
+		"cut.xml": `<testsuite name="s"><testcase classname="s" name="one">`,
+	})
+	w := open(t, project(t, map[string]string{"pytest-report-lsp.toml": fmt.Sprintf("test_roots = [{name = 'Nightly', path = '%s'}]", nightly)}))
+	wantAll(t, markdownOf(t, viewOf(t, w), ""), "Problem: `Nightly: not explored yet`")
+	must(t, w.Explore(t.Context(), reportcore.Exploring{}, func(string, int, int) {}))
+	text := markdownOf(t, viewOf(t, w), "")
+	wantAll(t, text, "**1/2**", "`s::one` **failed**\n\n```text\ntoo slow\n```\n\n- Failure type: `Late`\n- Report: `Nightly/a.xml`", " (file)", "Problem: `Nightly/cut.xml: ")
+	if strings.Contains(text, nightly) {
+		t.Errorf("the root's path is in:\n%s", text)
+	}
+}
