@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/result"
@@ -26,7 +27,7 @@ func (x *identifier) gatherClues(test *snapshot.Test) {
 		x.findFile(test)
 	}
 	if clues.Origin = x.origin(test, target.File); clues.Origin == nil {
-		x.unplaced = x.unplaced || test.Presence == snapshot.InRun
+		clues.NoFile = x.Run.Naming == result.Foreign && target.File == "" && test.More().File == "" && len(locate.ForeignFrames(test.Message)) == 0
 		return
 	}
 	switch {
@@ -120,6 +121,32 @@ func (x *identifier) findFile(test *snapshot.Test) {
 	} else if i := slices.IndexFunc(frames, func(a locate.Anchor) bool { return a.Origin.Path == target.File }); i >= 0 {
 		target.Clues.At = &frames[i]
 	}
+}
+
+// placeParents gives a Go test that failed only through "TestX/sub" the file of that subtest.
+func (x *identifier) placeParents() {
+	files := map[[2]string]*source.File{}
+	for _, test := range x.report.Tests {
+		if parent, _, isSubtest := strings.Cut(test.Name, "/"); isSubtest && test.Target.Clues != nil && test.Target.Clues.Origin != nil {
+			files[[2]string{test.Suite, parent}] = test.Target.Clues.Origin
+		}
+	}
+	for i := 0; i < len(x.report.Tests) && len(files) > 0; i++ {
+		test := &x.report.Tests[i]
+		top, _, _ := strings.Cut(test.Name, "/")
+		if file := files[[2]string{test.Suite, top}]; file != nil && isUnplaced(*test) {
+			test.Target.File, test.Target.Clues.Origin = file.Path, file
+			if offset := strings.Index(file.Text, "func "+top+"("); offset >= 0 {
+				test.Target.Clues.At = &locate.Anchor{Origin: file, Line: file.LineAt(offset)}
+			}
+		}
+	}
+}
+
+// isUnplaced reports whether the file of a notable test of the run was not found.
+func isUnplaced(test snapshot.Test) bool {
+	return test.Presence == snapshot.InRun && test.Target.Clues != nil && test.Target.Clues.Origin == nil &&
+		(test.Status.Failing() || test.Verdict != history.NoVerdict)
 }
 
 // findPythonFile looks for the test's def in the reported file and those of its traceback.

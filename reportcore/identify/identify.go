@@ -50,8 +50,6 @@ type identifier struct {
 	absence  absence
 	// functions counts the records of each function, in the builds asked about.
 	functions map[uint16]map[[2]string]int
-	// unplaced is set when a failure's file was not found.
-	unplaced bool
 }
 
 // Tests fills in a report's tests and timeline. It reports whether every
@@ -76,6 +74,10 @@ func Tests(report *snapshot.Report, in Input) (complete bool) {
 	for i := range report.Tests {
 		x.complete(&report.Tests[i])
 	}
+	if in.Run.Naming == result.Foreign {
+		x.placeParents()
+	}
+	complete = !slices.ContainsFunc(report.Tests, isUnplaced)
 	for i := range absent {
 		x.addAbsent(&absent[i])
 	}
@@ -84,7 +86,7 @@ func Tests(report *snapshot.Report, in Input) (complete bool) {
 		report.Tests = slices.DeleteFunc(report.Tests, func(t snapshot.Test) bool { return !x.exists(&t) })
 	}
 	in.Origins.kept = nil
-	return !x.unplaced
+	return complete
 }
 
 // fit counts the suite's tests whose names a file contains.

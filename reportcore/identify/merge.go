@@ -11,8 +11,8 @@ import (
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
-// maxNamesakes bounds the pairing of results that share a name; more stay apart.
-const maxNamesakes = 1000
+// maxScanned bounds the tests of one name that a result is compared with, when its class does not lead to one.
+const maxScanned = 1000
 
 // Merge lists the tests of several reports, with a test that two of them have listed once.
 func Merge(reports []*snapshot.Report, finder *locate.Finder) []*snapshot.Test {
@@ -84,7 +84,7 @@ func namesakes(tests []*snapshot.Test) (groups [][]int) {
 		}
 		groups[number] = append(groups[number], i)
 	}
-	return slices.DeleteFunc(groups, func(group []int) bool { return len(group) < 2 || len(group) > maxNamesakes })
+	return slices.DeleteFunc(groups, func(group []int) bool { return len(group) < 2 })
 }
 
 // homeOf is a test's file or, failing that, its suite in a form that all formats share.
@@ -115,23 +115,34 @@ func cluster(tests []*snapshot.Test, group []int, finder *locate.Finder) (cluste
 		}
 		return texts[index]
 	}
-	for _, index := range group {
+	score := func(members []int, index int) int {
 		test := tests[index]
-		best, bestScore := -1, 0
-		for i, members := range clusters {
-			if slices.ContainsFunc(members, func(m int) bool { return tests[m].Report == test.Report }) {
-				continue
-			}
-			score := likeness(tests[members[0]], test, func() bool { return textOf(members[0]).shares(textOf(index)) })
-			if score == unsure && !ranAll(test, records[test.Report], finder) {
-				continue
-			}
-			if score > bestScore {
-				best, bestScore = i, score
+		if slices.ContainsFunc(members, func(m int) bool { return tests[m].Report == test.Report }) {
+			return different
+		}
+		score := likeness(tests[members[0]], test, func() bool { return textOf(members[0]).shares(textOf(index)) })
+		if score == unsure && !ranAll(test, records[test.Report], finder) {
+			return different
+		}
+		return score
+	}
+	byClass := map[string]int{}
+	for _, index := range group {
+		target := tests[index].Target
+		best, bestScore := -1, different
+		if i, known := byClass[target.Class]; known && target.Certainty != locate.Unknown {
+			best, bestScore = i, score(clusters[i], index)
+		}
+		// One whose class is known can join no other, and one that fits its likely class needs no other.
+		if target.Certainty < locate.Sole && bestScore < sameErrorAndLikelyClass {
+			for i, members := range clusters[:min(len(clusters), maxScanned)] {
+				if score := score(members, index); score > bestScore {
+					best, bestScore = i, score
+				}
 			}
 		}
-		if best < 0 {
-			clusters = append(clusters, []int{index})
+		if bestScore == different {
+			byClass[target.Class], clusters = len(clusters), append(clusters, []int{index})
 		} else {
 			clusters[best] = append(clusters[best], index)
 		}

@@ -32,21 +32,33 @@ func (x *identifier) separate(set twinSet) (absent []snapshot.Test) {
 // lineages assigns the records of some builds to classes, and strings them together.
 // A record that cannot be told from its twins adds no outcome to any.
 func (x *identifier) lineages(group *twins, builds []sighting) map[string]lineage {
-	for i := range builds {
-		for j := range builds[i].records {
-			r := &builds[i].records[j]
+	x.applyClaims(builds)
+	lineages := stringTogether(builds, group.classes, orderIsSteady(group.classes, builds))
+	if len(builds) == len(group.builds) && missesFailure(group, lineages) {
+		x.applyClaims(builds)
+		return stringTogether(builds, group.classes, false)
+	}
+	return lineages
+}
+
+func (x *identifier) applyClaims(builds []sighting) {
+	for _, build := range builds {
+		for i := range build.records {
+			r := &build.records[i]
 			r.class, r.certainty = "", locate.Unknown
-			if claim, claimed := x.table.Builds[builds[i].build].Claims[r.id]; claimed {
+			if claim, claimed := x.table.Builds[build.build].Claims[r.id]; claimed {
 				if r.class, r.certainty = claim.Class, locate.Likely; claim.Sure {
 					r.certainty = locate.Named
 				}
 			}
 		}
 	}
-	steady := orderIsSteady(group.classes, builds)
+}
+
+func stringTogether(builds []sighting, classes []string, trustOrder bool) map[string]lineage {
 	lineages := map[string]lineage{}
 	for _, build := range builds {
-		assignRest(build.records, group.classes, steady && build.inOrder)
+		assignRest(build.records, classes, trustOrder && build.inOrder)
 		for _, r := range build.records {
 			if r.certainty != locate.Unknown {
 				lineages[r.class] = lineage{append(lineages[r.class].trail, history.Entry{Build: build.build, Outcome: r.outcome}), r}
@@ -56,12 +68,31 @@ func (x *identifier) lineages(group *twins, builds []sighting) map[string]lineag
 	return lineages
 }
 
+// missesFailure reports whether pytest's cache lists a class that was only
+// guessed to have passed, with no later failure that could be its own.
+func missesFailure(group *twins, lineages map[string]lineage) bool {
+	lastUnknown := -1
+	for _, build := range group.builds {
+		if slices.ContainsFunc(build.records, func(r record) bool { return r.certainty == locate.Unknown && r.failing() }) {
+			lastUnknown = int(build.build)
+		}
+	}
+	return slices.ContainsFunc(group.listed, func(class string) bool {
+		l := lineages[class]
+		return l.last.certainty == locate.Likely && !l.last.failing() && int(l.trail[len(l.trail)-1].Build) > lastUnknown
+	})
+}
+
 // orderIsSteady looks for signs that twins are shuffled: evidence against their
-// order, or failures that seem to trade places.
+// order, failures that seem to trade places, or a file that often ran out of order.
 func orderIsSteady(classes []string, builds []sighting) bool {
 	patterns := map[int]string{} // by the number of failures
+	shuffled := 0
 	for _, build := range builds {
-		if len(build.records) != len(classes) {
+		if !build.inOrder {
+			shuffled++ // as --failed-first does now and then
+		}
+		if len(build.records) != len(classes) || !build.inOrder {
 			continue
 		}
 		pattern := make([]byte, len(classes))
@@ -79,7 +110,7 @@ func orderIsSteady(classes []string, builds []sighting) bool {
 		}
 		patterns[failures] = string(pattern)
 	}
-	return true
+	return 2*shuffled < len(builds)
 }
 
 // assignRest pairs the unclaimed records with the unclaimed classes, if every class ran.

@@ -162,8 +162,8 @@ func (f *Finder) addSites(definition *Definition, file *source.File, nodes []*py
 
 // unnamed finds tests that no attribute of the module or its classes is named after.
 func (f *Finder) unnamed(file *source.File, function string) []Definition {
-	if site, found := f.doctest(file, function); found {
-		return []Definition{{Sites: []Site{site}}}
+	if sites := doctest(file, function); len(sites) > 0 {
+		return []Definition{{Sites: sites}}
 	}
 	sites := f.spansOf(file).inner[function]
 	if len(sites) == 0 && strings.HasPrefix(function, "test") {
@@ -193,13 +193,14 @@ func (f *Finder) expanded(file *source.File, function string) []Definition {
 }
 
 // doctest finds what "package.module.Class.method" documents.
-func (f *Finder) doctest(file *source.File, name string) (Site, bool) {
+func doctest(file *source.File, name string) []Site {
 	module := strings.TrimSuffix(filepath.Base(file.Path), ".py")
 	if module == "__init__" {
 		module = filepath.Base(filepath.Dir(file.Path))
 	}
-	if !strings.Contains(name, module) || !strings.Contains(file.Text, ">>>") {
-		return Site{}, false
+	// A function can be named after its file too.
+	if name == module && !strings.Contains(file.Text, ">>>") {
+		return nil
 	}
 	parts := strings.Split(name, ".")
 	for i, part := range parts {
@@ -207,30 +208,28 @@ func (f *Finder) doctest(file *source.File, name string) (Site, bool) {
 			continue
 		}
 		if i == len(parts)-1 {
-			return LineSite(file, 0), true
+			return []Site{LineSite(file, 0)}
 		}
-		if node := documented(file, file.Outline().Nodes, parts[i+1:]); node != nil {
-			return nodeSite(file, node), true
+		sites := documented(file, file.Outline().Nodes, parts[i+1:])
+		// A property's setter shares its name, but has no examples.
+		if examples := slices.DeleteFunc(slices.Clone(sites), func(s Site) bool { return !strings.Contains(file.Span(s.Line, s.Last), ">>>") }); len(examples) > 0 {
+			return examples
+		} else if len(sites) > 0 {
+			return sites
 		}
 	}
-	return Site{}, false
+	return nil
 }
 
-// documented prefers the statement with examples, as a property's setter shares its name.
-func documented(file *source.File, nodes []*pyoutline.Node, path []string) (found *pyoutline.Node) {
-	hasExamples := func(n *pyoutline.Node) bool {
-		return n != nil && strings.Contains(file.Span(n.Line, n.LastLine), ">>>")
-	}
+func documented(file *source.File, nodes []*pyoutline.Node, path []string) (sites []Site) {
 	for _, node := range nodes {
-		if node.Name != path[0] || node.Kind == pyoutline.Call {
-			continue
-		}
-		if len(path) > 1 {
-			node = documented(file, node.Children, path[1:])
-		}
-		if hasExamples(node) || found == nil {
-			found = node
+		switch {
+		case node.Name != path[0] || node.Kind == pyoutline.Call:
+		case len(path) > 1:
+			sites = append(sites, documented(file, node.Children, path[1:])...)
+		default:
+			sites = append(sites, nodeSite(file, node))
 		}
 	}
-	return found
+	return sites
 }

@@ -39,6 +39,7 @@ type Clues struct {
 	Twins  int          // how many records of this name a run has had
 	// Generated is set when the test has no def, and had none when it ran.
 	Generated bool
+	NoFile    bool // the report names no file for the test
 }
 
 // Kind is how good a placement is.
@@ -65,6 +66,7 @@ const (
 	Renamed           // the file has no such test now
 	NoDef             // it is generated, or its line is not recorded
 	LineGone          // the reported line has been edited
+	NoFile            // it is Nowhere as the report names no file, not as that is missing
 )
 
 // Placement is where a test is in the current text.
@@ -89,13 +91,15 @@ func (p Placement) Covers(path string, line int) bool {
 
 // Place finds a test in the current text of its file.
 func (f *Finder) Place(target Target, name string) Placement {
-	file := f.File(target.File)
-	if file == nil {
-		return Placement{Kind: Nowhere}
-	}
 	var clues Clues
 	if target.Clues != nil {
 		clues = *target.Clues
+	}
+	file := f.File(target.File)
+	if file == nil && clues.NoFile {
+		return Placement{Kind: Nowhere, Doubt: NoFile}
+	} else if file == nil {
+		return Placement{Kind: Nowhere}
 	}
 	var placement Placement
 	switch {

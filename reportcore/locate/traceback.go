@@ -39,7 +39,7 @@ func PythonFrames(message string) (frames []Frame) {
 			}
 			frames, marked = append(frames, frame), ""
 		case quotesNext && (strings.HasPrefix(line, " ") || strings.HasPrefix(line, "E     ")):
-			frames[len(frames)-1].Text = strings.TrimSpace(line[1:])
+			frames[len(frames)-1].Text = strings.TrimSpace(strings.TrimLeft(line[1:], " |"))
 		case strings.HasPrefix(line, "> "):
 			marked = strings.TrimSpace(line[1:])
 		}

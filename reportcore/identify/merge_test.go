@@ -1,0 +1,61 @@
+package identify_test
+
+import (
+	"testing"
+	"time"
+)
+
+func TestOneRunInTwoFormatsIsOneTest(t *testing.T) {
+	const traceback = ">   def test_x(self): pass\nE   assert 0\n\nt.py:4: AssertionError"
+	p := newProject(t, "t.py", twins)
+	p.plugin(".", "FAIL t.py test_y")
+	p.plugin(".", failX, passX, "FAIL t.py test_y")
+	p.now = p.now.Add(-time.Second)
+	p.junit("junit.xml", "FAIL t.TestB test_x "+traceback, "PASS t.TestA test_x", "FAIL t test_y")
+	p.expect("t.py:4 test_x", "t.py:5 test_y broken FF")
+	if shown := p.load(); shown.Summary.Total != 3 || shown.Notable[0].Message != traceback || len(shown.Notable[0].Target.Clues.Frames) != 1 {
+		t.Errorf("%+v, %+v", shown.Summary, shown.Notable[0])
+	}
+}
+
+func TestReportsThatDisagree(t *testing.T) {
+	for gap, see := range map[time.Duration][]string{
+		50 * time.Minute:    {"t.py:1 test_a", "u.py:1 (collection error) file", "t.py:2 test_b"},
+		70 * time.Minute:    {"t.py:2 test_b"},
+		30 * 24 * time.Hour: {"t.py:2 test_b"},
+	} {
+		t.Run(gap.String(), func(t *testing.T) {
+			p := newProject(t, "t.py", two, "u.py", two)
+			p.junit("a.xml", "FAIL t test_a", "ERROR u (collection)", "PASS t test_b")
+			p.now = p.now.Add(gap)
+			p.junit("b.xml", "PASS t test_a", "FAIL t test_b", "PASS u test_a")
+			p.expect(see...)
+		})
+	}
+}
+
+func TestAnOldFailureStaysAwayAfterASubsetRun(t *testing.T) {
+	p := newProject(t, "t.py", two)
+	p.junit("junit.xml", "FAIL t test_a")
+	p.now = p.now.Add(30 * 24 * time.Hour)
+	p.plugin(".", "PASS t.py test_a", "PASS t.py test_b")
+	p.plugin(".", "PASS t.py test_b")
+	p.expect()
+}
+
+func TestAReportThatHadTheFailingRunOverrulesIt(t *testing.T) {
+	p := newProject(t, "t.py", two)
+	p.plugin(".", "FAIL t.py test_a")
+	p.now = p.now.Add(-time.Second)
+	p.junit("junit.xml", "FAIL t test_a")
+	p.plugin(".", "PASS t.py test_a")
+	p.expect("t.py:1 test_a passed fixed FP")
+}
+
+func TestProjectsOfAMonorepoStayApart(t *testing.T) {
+	p := newProject(t, "a/pytest.ini", "", "a/tests/t.py", two, "b/pytest.ini", "", "b/tests/t.py", two)
+	p.plugin("a/report", "FAIL tests/t.py test_a")
+	p.now = p.now.Add(2 * time.Hour)
+	p.junit("b/junit.xml", "PASS tests.t test_a", "FAIL tests.t test_b")
+	p.expect("a/tests/t.py:1 test_a", "b/tests/t.py:2 test_b")
+}
