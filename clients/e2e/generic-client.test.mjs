@@ -24,7 +24,7 @@ test('a generic client gets diagnostics, lenses and commands', async (t) => {
   await bench.start(JSON.parse(stdout));
 
   await bench.pytest(1);
-  await bench.command('View: Focus Problems');
+  await bench.command('Problems: Focus on Problems View');
   await bench.find('.markers-panel .monaco-list-row', 'test_price: assert 1 == 7').click();
   await bench.find('.codelens-decoration a', 'Copy error').click();
   await eventually(async () => assert.match(await bench.read('clipboard'), /assert 1 == 7/));

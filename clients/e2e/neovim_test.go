@@ -108,7 +108,7 @@ func TestNeovimCommands(t *testing.T) {
 	term.enter(":PytestReport summary")
 	term.see(`tests/test_price.py:9`)
 	u.pytest(7)
-	term.seeNo("tests/test_price.py:9")
+	term.see("1 fixed test")
 	term.seeNo("✗ test_price")
 	term.see("<1 failing>")
 

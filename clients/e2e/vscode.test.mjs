@@ -13,7 +13,11 @@ const lens = '.codelens-decoration a';
 const statusItem = '.statusbar-item';
 const toast = '.notification-toast';
 
-const twins = `class TestNet:
+const twins = `def test_first():
+    pass
+
+
+class TestNet:
     def test_twin(self):
         assert False
 
@@ -56,7 +60,7 @@ describe('the VS Code extension', () => {
     await rename(join(bench.home, 'bin/pytest-report-lsp'), join(bench.home, 'uninstalled'));
     const found = (folder) => existsSync(join(folder, 'pytest-report-lsp'));
     bench.env.PATH = bench.env.PATH.split(':').filter((folder) => !found(folder)).join(':');
-    await bench.start({});
+    await bench.start({ 'pytestHtmlReporter.maxErrorLength': 17 });
   });
   after(() => bench?.stop());
 
@@ -75,7 +79,7 @@ describe('the VS Code extension', () => {
     await bench.see(treeRow, 'test_steady');
     await bench.see('.activitybar .badge-content', '1');
     assert.deepEqual(await (await bench.webview('.bar')).locator('li').allTextContents(), ['1 passed', '1 failed']);
-    await bench.command('View: Focus Problems');
+    await bench.command('Problems: Focus on Problems View');
     await bench.see(problem, /test_price: assert 1 == 7.*Ln 9, Col 5/);
   });
 
@@ -91,12 +95,12 @@ describe('the VS Code extension', () => {
   step('opens the HTML report in one tab, with its screenshot', async () => {
     await bench.find(lens, 'Open report').click();
     const report = await bench.webview('img[src*="pytest_screenshots"]');
-    const width = await report.locator('img[src*="pytest_screenshots"]').first().evaluate(async (image) => {
-      image.loading = 'eager';
-      await image.decode();
-      return image.naturalWidth;
+    const screenshot = report.locator('#screenshots img[src*="pytest_screenshots"]').first();
+    await eventually(async () => {
+      await report.locator('a[href="#screenshots"]').click({ timeout: 2000 });
+      assert.ok(await screenshot.isVisible());
+      assert.equal(await screenshot.evaluate((image) => image.naturalWidth), 1);
     });
-    assert.equal(width, 1);
     const policy = await report.locator('meta[http-equiv="Content-Security-Policy"]').getAttribute('content');
     assert.match(policy, /^default-src 'none'/);
     await bench.command('pytest Report: Open HTML Report');
@@ -116,19 +120,21 @@ describe('the VS Code extension', () => {
     await bench.see(statusItem, 'Ln 9, Col 1');
   });
 
-  step('previews the summary', async () => {
+  step('previews the summary, which follows each run', async () => {
     await (await bench.webview('.bar')).getByRole('link', { name: 'Summary' }).click();
     await bench.webview('.markdown-body:has-text("tests/test_price.py:9")');
+    await bench.pytest(5);
+    await bench.webview('.markdown-body:has-text("assert 5 == 7")');
     await bench.command('View: Close All Editors');
   });
 
   step('leaves to pyproject.toml what the user has not set, and passes on the old keys', async () => {
-    await bench.write('data/User/settings.json', { ...(await userSettings()), 'pytestHtmlReporter.showErrorSnippets': false });
-    await bench.seeNo(problem, 'assert 3');
-    await bench.write('shop/pytest-report-lsp.toml', 'show-error-snippets = true\nmax-error-length = 9\n');
-    await bench.see(problem, /assert 3 ?…/);
+    await bench.pytest(1234567890);
+    await bench.see(problem, /assert 123456789\d?…/);
+    await bench.write('shop/pytest-report-lsp.toml', 'max-error-length = 10\n');
+    await bench.see(problem, /assert 12\d?…/);
     await bench.write('shop/.vscode/settings.json', { 'pytestReport.maxErrorLength': 150 });
-    await bench.see(problem, 'assert 3 == 7');
+    await bench.see(problem, 'assert 1234567890 == 7');
   });
 
   step('clears when the test passes', async () => {
@@ -141,9 +147,16 @@ describe('the VS Code extension', () => {
     await bench.write('shop/tests/test_twins.py', twins);
     await bench.pytest(7, '-k', 'not TestNet');
     await bench.find(treeRow, /test_twin(?!s)/).click();
-    await bench.see('.quick-input-list .monaco-list-row', 'Line 2');
-    await bench.pick('Line 7');
-    await bench.see(statusItem, 'Ln 7, Col 1');
+    await bench.see('.quick-input-list .monaco-list-row', 'Line 6');
+    await bench.pick('Line 11');
+    await bench.see(statusItem, 'Ln 11, Col 1');
+  });
+
+  step('puts failed tests first on request', async () => {
+    const order = async () => (await rowNames()).join(' ').match(/test_first|test_twin(?!s)/g);
+    await eventually(async () => assert.deepEqual(await order(), ['test_first', 'test_twin']));
+    await bench.command('pytest Report: Show Failed Tests First');
+    await eventually(async () => assert.deepEqual(await order(), ['test_twin', 'test_first']));
   });
 
   step('switches reports, and configures their path', async () => {
@@ -167,13 +180,6 @@ describe('the VS Code extension', () => {
     assert.deepEqual((await workspaceSettings())['pytestReport.reports'], ['native/results.xml']);
   });
 
-  step('puts failed tests first on request', async () => {
-    const order = async () => (await rowNames()).join(' ').match(/testZero|testAdd/g);
-    await eventually(async () => assert.deepEqual(await order(), ['testZero', 'testAdd']));
-    await bench.command('pytest Report: Show Failed Tests First');
-    await eventually(async () => assert.deepEqual(await order(), ['testAdd', 'testZero']));
-  });
-
   step('clears the configured path', async () => {
     await bench.command('pytest Report: Configure Report Path');
     await bench.pick('Clear');
@@ -181,7 +187,7 @@ describe('the VS Code extension', () => {
     assert.equal((await workspaceSettings())['pytestReport.reports'], undefined);
   });
 
-  step('adds, changes, explores and removes a root', async () => {
+  step('adds, changes, explores, exports and removes a root', async () => {
     const [nightly, release] = ['nightly', 'release'].map((name) => join(bench.home, name));
     await Promise.all([nightly, release].map((to) => cp(join(here, 'testdata/cppunit'), to, { recursive: true })));
     await bench.command('pytest Report: Add Root Folder');
@@ -197,7 +203,20 @@ describe('the VS Code extension', () => {
 
     await rowAction('release', 'Open Detailed Report');
     await bench.webview('body:has-text("equality assertion failed")');
+    await bench.find('.editor-actions [aria-label^="Export Detailed Report"]').click();
+    await bench.choosePath(join(bench.home, 'exported.html'));
+    await eventually(async () => assert.match(await bench.read('exported.html'), /equality assertion failed/));
     await rowAction('release', 'Remove Root Folder');
     await bench.seeNo(treeRow, 'release');
+  });
+
+  step('restarts from the path in the user’s settings, with no error shown', async () => {
+    await bench.write('other-server', '#!/bin/sh\necho started > "$HOME/other-ran"\nexec pytest-report-lsp "$@"\n');
+    await bench.command('pytest Report: Set Server Path');
+    await bench.find('[data-key="pytestReport.serverPath"] input').fill('~/other-server');
+    await eventually(() => bench.read('other-ran'));
+    await bench.pytest(4);
+    await bench.see(problem, 'assert 4 == 7');
+    assert.deepEqual(await bench.page.locator(`${toast}:has(.codicon-error)`).allTextContents(), []);
   });
 });

@@ -88,6 +88,7 @@ export class Workbench {
       'chat.disableAIFeatures': true,
       'editor.minimap.enabled': false,
       'git.enabled': false,
+      'remote.autoForwardPorts': false,
       ...settings,
     });
     const flags = ['--auth', 'none', '--disable-telemetry', '--disable-update-check', '--disable-workspace-trust'];
@@ -144,7 +145,7 @@ export class Workbench {
     await this.find('.statusbar').click({ position: { x: 700, y: 10 } }); // a webview may hold the keyboard
     await this.page.keyboard.press('F1');
     await this.find('.quick-input-box input').fill(`>${title}`);
-    await this.pick(title);
+    await this.find('.quick-input-list .label-name', new RegExp(`^${title}…?$`)).click();
   }
 
   /** Answers the file dialog. */

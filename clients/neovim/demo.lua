@@ -5,7 +5,8 @@ local plugin = vim.fs.dirname(vim.fs.abspath(debug.getinfo(1, 'S').source:sub(2)
 vim.opt.runtimepath:prepend(plugin)
 vim.lsp.config('pytest_report', { root_dir = vim.fs.normalize(plugin .. '/../../testdata/demo') })
 
-vim.diagnostic.config({ virtual_text = true, severity_sort = true })
+vim.diagnostic.config({ virtual_lines = true, severity_sort = true })
+vim.api.nvim_set_hl(0, 'LspCodeLens', { link = 'Comment' })
 vim.keymap.set('n', 'grx', vim.lsp.codelens.run)
 vim.o.number = true
 vim.o.signcolumn = 'yes'

@@ -9,7 +9,7 @@ import { expandHome, section } from './settings';
 
 const program = process.platform === 'win32' ? 'pytest-report-lsp.exe' : 'pytest-report-lsp';
 
-function configuredPath(): string {
+export function configuredPath(): string {
   return expandHome(vscode.workspace.getConfiguration(section).inspect<string>('serverPath')?.globalValue ?? '');
 }
 
@@ -29,6 +29,12 @@ export function findBinary(): string | undefined {
   return candidates.find((path) => isAbsolute(path) && isFile(path));
 }
 
+export async function showPathSetting(): Promise<void> {
+  // In a remote window, the setting exists only on the remote side.
+  const command = vscode.env.remoteName ? 'openRemoteSettings' : 'openGlobalSettings';
+  await vscode.commands.executeCommand(`workbench.action.${command}`, { query: `@id:${section}.serverPath` });
+}
+
 export async function explainMissingBinary(): Promise<void> {
   const cause = configuredPath()
     ? `pytestReport.serverPath is "${configuredPath()}", which is not the absolute path of a file.`
@@ -41,6 +47,6 @@ export async function explainMissingBinary(): Promise<void> {
   if (choice === 'Try Again') {
     await vscode.commands.executeCommand('pytestReport.ui.restart');
   } else if (choice) {
-    await vscode.commands.executeCommand('workbench.action.openSettings', 'pytestReport.serverPath');
+    await showPathSetting();
   }
 }

@@ -1,6 +1,7 @@
 // The detailed report: one tab for each page that the server writes.
 
 import { readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import { reveal } from './jump';
 
@@ -47,4 +48,15 @@ export async function showDetails(path: string, subject?: string): Promise<void>
   }
   tab.reveal();
   await reloadDetails(path);
+}
+
+/** Saves the active tab's page, which is self-contained. */
+export async function exportDetails(): Promise<void> {
+  const [path] = [...tabs].find(([, tab]) => tab.active) ?? [];
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
+  const options = { defaultUri: vscode.Uri.joinPath(folder, 'test-report.html'), filters: { HTML: ['html'] } };
+  const target = path && (await vscode.window.showSaveDialog(options));
+  if (path && target) {
+    await vscode.workspace.fs.writeFile(target, await readFile(path));
+  }
 }

@@ -1,8 +1,9 @@
 // Wires the views and commands to the server.
 
 import * as vscode from 'vscode';
+import { showPathSetting } from './binary';
 import { copyCommands, pageCommands, run, testArgument } from './commands';
-import { reloadDetails } from './detailsTabs';
+import { exportDetails, reloadDetails } from './detailsTabs';
 import { reveal } from './jump';
 import type { TreeNode } from './protocol';
 import { configureReports, switchReport } from './reportPickers';
@@ -31,6 +32,8 @@ function registerCommands(server: Server, roots: Roots): vscode.Disposable[] {
     addRoot: () => roots.add(),
     editRoot: (node) => roots.edit(node),
     removeRoot: (node) => roots.remove(node),
+    exportDetails,
+    setServerPath: showPathSetting,
     restart: () => server.restart(),
   };
   for (const name of [...copyCommands, 'forget']) {

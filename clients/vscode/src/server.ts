@@ -2,9 +2,9 @@
 
 import * as vscode from 'vscode';
 import { LanguageClient, type LanguageClientOptions, State } from 'vscode-languageclient/node';
-import { explainMissingBinary, findBinary } from './binary';
+import { configuredPath, explainMissingBinary, findBinary } from './binary';
 import { type CommandArgument, commandPrefix, type Status, type TreeNode, type TreeQuery } from './protocol';
-import { affectsServer, section, serverSettings } from './settings';
+import { section, serverSettings } from './settings';
 
 export function setContext(name: string, value: unknown): void {
   void vscode.commands.executeCommand('setContext', `${section}.${name}`, value);
@@ -14,6 +14,7 @@ export class Server implements vscode.Disposable {
   /** Absent while the server is not running. */
   status?: Status;
   private client?: LanguageClient;
+  private startedWithPath = configuredPath();
   private restarting = Promise.resolve();
   private readonly output = vscode.window.createOutputChannel('pytest Report', { log: true });
   private readonly statusChanged = new vscode.EventEmitter<Status | undefined>();
@@ -21,11 +22,9 @@ export class Server implements vscode.Disposable {
   readonly onStatus = this.statusChanged.event;
   readonly onPage = this.pageChanged.event;
 
-  private readonly settingsListener = vscode.workspace.onDidChangeConfiguration((change) => {
-    if (change.affectsConfiguration(`${section}.serverPath`)) {
+  private readonly settingsListener = vscode.workspace.onDidChangeConfiguration(() => {
+    if (this.pathChanged()) {
       void this.restart();
-    } else if (affectsServer(change) && this.client?.isRunning()) {
-      void this.client.sendNotification('workspace/didChangeConfiguration', { settings: null });
     }
   });
 
@@ -61,7 +60,12 @@ export class Server implements vscode.Disposable {
     return (await this.client.sendRequest<{ nodes: TreeNode[] }>('pytestReport/tree', query)).nodes;
   }
 
+  private pathChanged(): boolean {
+    return configuredPath() !== this.startedWithPath;
+  }
+
   private async start(): Promise<void> {
+    this.startedWithPath = configuredPath();
     const command = findBinary();
     setContext('state', command ? 'loading' : 'missing');
     if (!command) {
@@ -89,6 +93,8 @@ export class Server implements vscode.Disposable {
       middleware: {
         executeCommand: (command, [argument]) => this.intercept(command.slice(commandPrefix.length), argument),
         workspace: {
+          // Telling a server that is about to be replaced would show an error.
+          didChangeConfiguration: async (sections, next) => (this.pathChanged() ? undefined : next(sections)),
           configuration: ({ items }) =>
             items.map(({ section: name, scopeUri }) =>
               name === section ? serverSettings(scopeUri ? vscode.Uri.parse(scopeUri) : undefined) : null,

@@ -36,10 +36,6 @@ export function serverSettings(scope?: vscode.Uri): Table {
   return { ...settings, inherited: Object.fromEntries(inherited) };
 }
 
-export function affectsServer(change: vscode.ConfigurationChangeEvent): boolean {
-  return [section, ...inheritedSections].some((name) => change.affectsConfiguration(name));
-}
-
 export interface Written<T> {
   value: T;
   target: vscode.ConfigurationTarget;
