@@ -25,8 +25,10 @@ func Code(raw string) string {
 // Cell is Code for a table, where a bar ends the cell even inside a code span.
 // Renderers disagree on a backslash before an escaped bar, so a space parts them.
 func Cell(raw string) string {
-	return strings.NewReplacer(`\|`, `\ \|`, "|", `\|`).Replace(Code(raw))
+	return bars.Replace(Code(raw))
 }
+
+var bars = strings.NewReplacer(`\|`, `\ \|`, "|", `\|`)
 
 // Fence is text as a code block, with its last newline.
 func Fence(raw string) string {

@@ -172,7 +172,7 @@ func (v *View) links(at locate.Site, test Placed) (links []Link) {
 	if test.Real.File != nil {
 		links = append(links, Link{test.Real, "defined here"})
 	}
-	for _, candidate := range test.Candidates {
+	for _, candidate := range test.Candidates[:min(len(test.Candidates), maxLinks)] {
 		for _, site := range candidate.Sites {
 			links = append(links, Link{site, "candidate: " + Name(Join("::", candidate.Class, test.Name))})
 		}

@@ -97,7 +97,7 @@ func (v *View) Doubt(test *snapshot.Test, placement locate.Placement) string {
 			return "it has no def of its own in this file"
 		}
 		return "its line is not in the report"
-	case locate.NoDoubt, locate.LineGone:
+	case locate.NoDoubt, locate.LineGone, locate.NoFile:
 	}
 	if placement.Kind == locate.Nowhere && test.Status.Failing() {
 		return "its file " + whyNowhere(test)
@@ -105,8 +105,11 @@ func (v *View) Doubt(test *snapshot.Test, placement locate.Placement) string {
 	return ""
 }
 
-// whyNowhere tells a missing file from one that is too large or closed to the user.
+// whyNowhere ends a sentence about the file of tests that have no place.
 func whyNowhere(tests ...*snapshot.Test) string {
+	if !slices.ContainsFunc(tests, func(test *snapshot.Test) bool { return test.Target.Clues == nil || !test.Target.Clues.NoFile }) {
+		return "is not named in the report"
+	}
 	if slices.ContainsFunc(tests, func(test *snapshot.Test) bool { return test.Target.File == "" }) {
 		return "was not found in the workspace"
 	}

@@ -6,6 +6,9 @@ import (
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
+// maxCandidates keeps a file of many tests with one name from costing their square.
+const maxCandidates = 100
+
 // Row is one test, placed and worded. Its JSON form is a public interface.
 type Row struct {
 	Suite      string          `json:"suite"`
@@ -58,7 +61,7 @@ func (v *View) Row(test *snapshot.Test) Row {
 		site := placement.Sites[0]
 		row.Path, row.File, row.Line, row.Column = site.File.Path, v.Relative(site.File.Path), site.Line+1, site.Start+1
 	}
-	for _, candidate := range placement.Candidates {
+	for _, candidate := range placement.Candidates[:min(len(placement.Candidates), maxCandidates)] {
 		for _, site := range candidate.Sites {
 			row.Candidates = append(row.Candidates, site.Line+1)
 		}

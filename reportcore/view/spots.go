@@ -49,7 +49,7 @@ func (v *View) Destinations(test Placed) []locate.Site {
 	if test.Real.File != nil && len(test.Candidates) == 0 {
 		sites = []locate.Site{test.Real}
 	}
-	for _, candidate := range test.Candidates {
+	for _, candidate := range test.Candidates[:min(len(test.Candidates), maxCandidates)] {
 		for _, site := range candidate.Sites {
 			if !slices.Contains(sites, site) {
 				sites = append(sites, site)
