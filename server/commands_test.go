@@ -119,6 +119,15 @@ func TestOpenReport(t *testing.T) {
 		s.command("openReport", nil, object{"client": true})
 		s.settle()
 		equal(t, "shown for a client", len(s.State().Shown), 5)
+
+		s.ClearHistory()
+		p.rotate("report")
+		s.settle()
+		p.run(pass(total))
+		s.settle()
+		for _, status := range s.State().Statuses {
+			equal(t, "the HTML through the next run", status.Reports[0].HTML, html)
+		}
 	})
 }
 
@@ -145,7 +154,8 @@ func TestPagesAreRewritten(t *testing.T) {
 		var summary, details opened
 		s.command("showSummary", &summary)
 		equal(t, "shown", s.awaitShown(1), fakeeditor.ShownDocument{URI: s.URI(summary.Path), TakeFocus: true})
-		contains(t, "summary", p.read(summary.Path), "`tests/test_cart.py:1`", "assert 1 == 7", "50% pass rate")
+		contains(t, "summary", p.read(summary.Path), "[`tests/test_cart.py:1`][1]", "assert 1 == 7", "50% pass rate",
+			"\n\n[1]: <../../../../work/tests/test_cart.py#L1>\n")
 		s.command("openDetails", &details, object{"client": true})
 		p.run(pass(total), fail(empty, "the next failure"))
 		for _, page := range []opened{summary, details} {

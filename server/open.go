@@ -46,7 +46,8 @@ func (s *server) openReport(args arguments) (any, error) {
 }
 
 func (s *server) showSummary(args arguments) (any, error) {
-	return s.openPage(args, "summary.md", "summary", func(v *view.View) ([]byte, error) { return []byte(v.SummaryMarkdown(false)), nil })
+	folder := s.pages.path(s.view, "")
+	return s.openPage(args, "summary.md", "summary", func(v *view.View) ([]byte, error) { return []byte(v.LinkedSummary(folder)), nil })
 }
 
 func (s *server) openPage(args arguments, name, kind string, render renderer) (any, error) {

@@ -2,16 +2,42 @@ package view
 
 import (
 	"fmt"
+	"net/url"
+	"path/filepath"
 	"strings"
 
 	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
 // SummaryMarkdown is the summary as a document, with path:line for each
 // failure. With all, it lists the other tests too.
-func (v *View) SummaryMarkdown(all bool) string {
-	var out strings.Builder
+func (v *View) SummaryMarkdown(all bool) string { return v.summary(all, "") }
+
+// LinkedSummary is the summary as a file in a folder, with each path:line a link.
+func (v *View) LinkedSummary(folder string) string { return v.summary(false, folder) }
+
+// document keeps its links' targets for the end, out of the way of those who read it as text.
+type document struct {
+	strings.Builder
+	folder  string // empty for no links
+	targets []string
+}
+
+// link is relative, as VS Code's preview refuses file: links.
+func (d *document) link(text string, site locate.Site) string {
+	path, err := filepath.Rel(d.folder, site.File.Path)
+	if d.folder == "" || err != nil {
+		return text
+	}
+	target := url.URL{Path: filepath.ToSlash(path), Fragment: fmt.Sprint("L", site.Line+1)}
+	d.targets = append(d.targets, strings.ReplaceAll(target.String(), "&", "%26"))
+	return fmt.Sprintf("[%s][%d]", text, len(d.targets))
+}
+
+func (v *View) summary(all bool, folder string) string {
+	out := document{folder: folder}
 	out.WriteString("# Test summary\n\n")
 	if v.State() == NoReport {
 		out.WriteString("No test report was found. Run pytest with `--junitxml=junit.xml`, or with pytest-html-reporter's `--html-report=report`.\n")
@@ -45,6 +71,12 @@ func (v *View) SummaryMarkdown(all bool) string {
 		others := v.Others()
 		v.writeTests(&out, "## "+Count(len(others), "other test"), others)
 	}
+	for i, target := range out.targets {
+		if i == 0 {
+			out.WriteString("\n")
+		}
+		fmt.Fprintf(&out, "[%d]: <%s>\n", i+1, target)
+	}
 	return out.String()
 }
 
@@ -58,17 +90,17 @@ func (v *View) Others() (others []*snapshot.Test) {
 	return others
 }
 
-func (v *View) writeTests(out *strings.Builder, heading string, tests []*snapshot.Test) {
+func (v *View) writeTests(out *document, heading string, tests []*snapshot.Test) {
 	if len(tests) == 0 {
 		return
 	}
 	out.WriteString("\n" + heading + "\n\n")
 	for _, test := range tests {
-		placement, location := v.Place(test), test.Suite
+		placement, location := v.Place(test), Code(test.Suite)
 		if len(placement.Sites) > 0 {
-			location = v.Location(placement.Sites[0])
+			location = out.link(Code(v.Location(placement.Sites[0])), placement.Sites[0])
 		}
-		out.WriteString("- " + Join(Dot, Join(" ", Code(location), Code(test.Name), test.Status.String()), Badge(test), Ticks(Trend(test))))
+		out.WriteString("- " + Join(Dot, Join(" ", location, Code(test.Name), test.Status.String()), Badge(test), Ticks(Trend(test))))
 		for _, note := range v.Notes(test, placement) {
 			out.WriteString(Dot + noteMarkdown(note))
 		}
