@@ -170,7 +170,8 @@ func (d *day) checkRows(r *reader, rows []view.Row) {
 				}
 				shown = shown || failing(row) == failed
 				explained[i] = explained[i] || failed || !failing(row)
-				if row.Placement != locate.Exact && !strict {
+				// A twin's last known pass can be older than an ambiguous failure, which is then shown too.
+				if !strict && (row.Placement != locate.Exact || !row.InRun && !failing(row)) {
 					continue
 				}
 				d.verdicts[fmt.Sprint(r.reports, test.class, test.name, string(row.Verdict))] = true
@@ -243,50 +244,55 @@ func (d *day) subset(random *rand.Rand) []string {
 	}
 }
 
+// before does what happens before a run, and returns the run's arguments.
+func (d *day) before(run int, random *rand.Rand) []string {
+	failIf := func(name, condition string) []string {
+		d.edit(name, func(test *def) { test.fails = condition })
+		return d.find(name).ids()
+	}
+	switch run {
+	case 5:
+		return failIf("test_mended", "True")
+	case 12:
+		return failIf("test_mended", "False")
+	case 20:
+		return []string{"-k", "typo"}
+	case 21:
+		d.stop()
+		d.start()
+		d.check()
+	case 30:
+		d.edit("test_old_name", func(test *def) { test.name = "test_new_name" })
+	case 35:
+		d.padding += 3
+		d.write(d.defs[0].file)
+		return failIf("TestCash.test_charge", "True")
+	case 45:
+		d.stop()
+	case 50:
+		return failIf("TestGift.test_refund", "True")
+	case 51:
+		return d.find("TestCard.test_refund").ids()
+	case 60:
+		d.start()
+		d.check()
+	case 70:
+		d.edit("test_total", func(test *def) { test.cases[2] = "gbp" })
+		return []string{"-k", "test_total"}
+	case 80:
+		return failIf("TestCard.test_charge", "False")
+	}
+	return d.subset(random)
+}
+
 func TestWorkingDay(t *testing.T) {
 	t.Parallel()
 	d := newDay(t)
-	failIf := func(condition string) func(*def) { return func(test *def) { test.fails = condition } }
-	// Each event is followed by these runs, or by a random one.
-	events := map[int]func() []string{
-		5:  func() []string { d.edit("test_mended", failIf("True")); return []string{"-k", "mended"} },
-		12: func() []string { d.edit("test_mended", failIf("False")); return []string{"-k", "mended"} },
-		20: func() []string { return []string{"-k", "typo"} },
-		21: func() []string { d.stop(); d.start(); d.check(); return nil },
-		30: func() []string { d.edit("test_old_name", func(test *def) { test.name = "test_new_name" }); return nil },
-		35: func() []string {
-			d.padding += 3
-			d.write(d.defs[0].file)
-			d.edit("TestCash.test_charge", failIf("True"))
-			return []string{"-k", "TestCash"}
-		},
-		45: func() []string { d.stop(); return nil },
-		50: func() []string {
-			d.edit("TestGift.test_refund", failIf("True"))
-			return d.find("TestGift.test_refund").ids()
-		},
-		51: func() []string { return d.find("TestCard.test_refund").ids() },
-		60: func() []string { d.start(); d.check(); return nil },
-		70: func() []string {
-			d.edit("test_total", func(test *def) { test.cases[2] = "gbp" })
-			return []string{"-k", "test_total"}
-		},
-		80: func() []string {
-			d.edit("TestCard.test_charge", failIf("False"))
-			return d.find("TestCard.test_charge").ids()
-		},
-	}
 	random := rand.New(rand.NewPCG(*seed, 0))
 	d.start()
 	d.run("tails")
 	for i := range 100 {
-		var args []string
-		if event := events[i]; event != nil {
-			args = event()
-		}
-		if args == nil {
-			args = d.subset(random)
-		}
+		args := d.before(i, random)
 		d.run([]string{"heads", "tails"}[random.IntN(2)], args...)
 	}
 	d.stop()

@@ -36,6 +36,11 @@ func (x *identifier) evidence(group *twins) map[history.ID]history.Claim {
 			q.claim(id, class, true)
 		}
 	}
+	for _, i := range confirmedByOrder(group, now) {
+		if _, claimed := q.claims[now.records[i].id]; !claimed && !q.taken[group.classes[i]] {
+			q.claim(now.records[i].id, group.classes[i], true)
+		}
+	}
 	q.claimFailures(q.open(now, true), q.free(suspects), past, len(now.records) < len(group.classes))
 	if others := q.open(now, false); group.cached && len(others) > 0 {
 		unlisted := slices.DeleteFunc(q.free(group.classes), func(class string) bool { return group.isListed[class] })

@@ -32,6 +32,8 @@ type sighting struct {
 	records []record
 	// inOrder is set when the file's tests ran in the order of its source.
 	inOrder bool
+	// landmarks counts the file's top-level functions and classes that ran a test with a name of its own.
+	landmarks int
 }
 
 type record struct {
@@ -39,6 +41,7 @@ type record struct {
 	outcome   history.Outcome
 	class     string
 	certainty locate.Certainty
+	after     int // how many of the file's tests with a name of their own ran before it
 }
 
 func (r record) failing() bool { return r.outcome.Status().Failing() }
@@ -148,57 +151,27 @@ func (x *identifier) gatherSightings(set twinSet) {
 	if len(set.groups) == 0 {
 		return
 	}
-	ranks, suiteOf, suites := x.ranks(set)
+	places, suites := x.places(set)
 	for position, build := range x.table.Builds {
-		lastRank, shuffled := make([]int, suites), make([]bool, suites)
+		files := make([]progress, suites)
 		var seen []*twins
 		for i, id := range build.Tests {
-			suite := suiteOf[id]
-			if suite < 0 {
+			if places[id].suite == 0 {
 				continue
 			}
-			if rank := ranks[id]; rank >= 0 {
-				shuffled[suite], lastRank[suite] = shuffled[suite] || rank < lastRank[suite], rank
-			}
+			file := &files[places[id].suite-1]
+			file.pass(places[id])
 			if group := set.byID[id]; group != nil {
 				if n := len(group.builds); n == 0 || int(group.builds[n-1].build) != position {
 					group.builds, seen = append(group.builds, sighting{build: uint16(position)}), append(seen, group)
 				}
 				last := &group.builds[len(group.builds)-1]
-				last.records = append(last.records, record{id: id, outcome: build.Outcomes[i]})
+				last.records = append(last.records, record{id: id, outcome: build.Outcomes[i], after: file.unique})
 			}
 		}
 		for _, group := range seen {
-			group.builds[len(group.builds)-1].inOrder = !shuffled[suiteOf[group.ids[0]]]
+			last, file := &group.builds[len(group.builds)-1], files[places[group.ids[0]].suite-1]
+			last.inOrder, last.landmarks = !file.shuffled, file.landmarks
 		}
 	}
-}
-
-// ranks gives each test of a suite with twins its place in the source, or -1
-// where that is unknown, supposing that twins ran in the source's order.
-func (x *identifier) ranks(set twinSet) (ranks, suiteOf []int, suites int) {
-	numbers, files := map[string]int{}, map[string]*source.File{}
-	for _, group := range set.groups {
-		if _, known := numbers[group.suite]; !known {
-			numbers[group.suite], files[group.suite] = len(numbers), group.file
-		}
-	}
-	ranks, suiteOf = slices.Repeat([]int{-1}, x.History.Len()), slices.Repeat([]int{-1}, x.History.Len())
-	for id := range history.ID(x.History.Len()) {
-		key := x.History.Key(id)
-		number, wanted := numbers[key.Suite]
-		if !wanted {
-			continue
-		}
-		if suiteOf[id] = number; key.Ordinal > 0 || files[key.Suite] == nil {
-			continue
-		}
-		ids := x.chain(id)
-		if definitions := x.Finder.Definitions(files[key.Suite], result.Function(key.Name), 1); len(definitions) == len(ids) {
-			for i, twin := range ids {
-				ranks[twin] = definitions[i].Order
-			}
-		}
-	}
-	return ranks, suiteOf, len(numbers)
 }

@@ -1,6 +1,10 @@
 package identify_test
 
-import "testing"
+import (
+	"fmt"
+	"slices"
+	"testing"
+)
 
 const twins = `class TestA:
     def test_x(self): pass
@@ -49,6 +53,36 @@ func TestEvidenceForTwins(t *testing.T) {
 			if c.cache != nil {
 				p.lastFailed(c.cache...)
 			}
+			p.plugin(".", c.run...)
+			p.expect(c.see...)
+		})
+	}
+}
+
+func TestALongFileInOrderConfirmsTheCache(t *testing.T) {
+	var between string
+	var others []string
+	for i := range 8 {
+		between, others = between+fmt.Sprintf("def test_%d(): pass\n", i), append(others, fmt.Sprint("PASS t.py test_", i))
+	}
+	const a, b = "class TestA:\n def test_x(s): pass\n", "class TestB:\n def test_x(s): pass\n"
+	first, second := []string{failX}, []string{failX + "1"}
+	for name, c := range map[string]struct {
+		source   string
+		run, see []string
+	}{
+		"apart":       {a + between + b, slices.Concat(first, others, second), []string{"t.py:2 test_x", "t.py:12 test_x"}},
+		"too few ran": {a + between + b, slices.Concat(first, others[1:], second), []string{"t.py:2 test_x ambiguous [2 12]", "t.py:12 test_x ambiguous [2 12]"}},
+		"shuffled": {
+			a + between + b, slices.Concat(first, others[1:], second, others[:1]), []string{"t.py:2 test_x ambiguous [2 12]", "t.py:12 test_x ambiguous [2 12]"},
+		},
+		"side by side, which --failed-first can swap": {
+			a + b + between, slices.Concat(first, second, others), []string{"t.py:2 test_x ambiguous [2 4]", "t.py:4 test_x ambiguous [2 4]"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t, "t.py", c.source)
+			p.lastFailed(idA, idB)
 			p.plugin(".", c.run...)
 			p.expect(c.see...)
 		})

@@ -101,7 +101,9 @@ func ForeignFrames(message string) (frames []Frame) {
 		if dot := strings.LastIndexByte(match[1], '.'); dot > 0 && !strings.ContainsAny(frame.Path, `/\`) {
 			frame.Path = strings.ReplaceAll(match[1][:dot], ".", "/") + "/" + frame.Path
 		}
-		frames = append(frames, frame)
+		if frame.Line > 0 {
+			frames = append(frames, frame)
+		}
 	}
 	slices.Reverse(frames)
 	return frames

@@ -39,6 +39,7 @@ var foreignTraces = map[string][]Frame{
 	"java.lang.AssertionError\n\tat org.shop.Cart.total(Cart.java:9)\n\tat org.shop.CartTest.adds(CartTest.java:21)": {
 		{Path: "org/shop/CartTest.java", Line: 21}, {Path: "org/shop/Cart.java", Line: 9},
 	},
+	"unknown.cpp:0": nil,
 	"src/cart_test.cpp:12\nExpected equality":               {{Path: "src/cart_test.cpp", Line: 12}},
 	`   at Shop.Tests.Adds() in C:\ci\CartTests.cs:line 14`: {{Path: `C:\ci\CartTests.cs`, Line: 14}},
 	"    at Object.<anonymous> (/ci/src/cart.test.js:5:17)": {{Path: "/ci/src/cart.test.js", Line: 5}},
