@@ -120,6 +120,29 @@ func TestNeovimCommands(t *testing.T) {
 	term.see("Put the failures in the")
 }
 
+func TestNeovimTreeExploresARoot(t *testing.T) {
+	u := newUser(t, "testdata/project")
+	u.copy("testdata/cppunit", "nightly")
+	installPlugin(u)
+	u.append(neovimInit, `
+vim.lsp.config('pytest_report', { settings = { pytestReport = { testRoots = { { path = '../nightly' } } } } })
+vim.api.nvim_create_autocmd('User', { pattern = 'PytestReportStatus', command = "echo 'loaded'" })`)
+	term := u.open("nvim")
+	term.see("loaded")
+	term.enter(":PytestReport tree")
+	term.see("nightly +not explored")
+	term.press("r")
+	term.see(`(?s)testZero.*testAdd`)
+	term.press("f")
+	term.see(`(?s)testAdd.*testZero`)
+	term.press("d")
+	u.waitForFile("opened", "details-")
+	term.press("Enter")
+	term.seeNo("testAdd")
+	term.press("K")
+	term.see(u.home + "/nightly")
+}
+
 func TestNeovimShowsANestedProjectOnce(t *testing.T) {
 	u := newUser(t, "testdata/cppunit")
 	u.copy("testdata/project", "project/backend")

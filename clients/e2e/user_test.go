@@ -56,7 +56,7 @@ func newUser(t *testing.T, project string) *user {
 	u.copy(project, "project")
 	must(t, os.Mkdir(filepath.Join(u.project, ".git"), 0o700))
 	u.append("bin/xdg-open", "#!/bin/sh\necho \"$1\" >> \"$HOME/opened\"\n")
-	u.append("bin/xclip", "#!/bin/sh\ncase \"$*\" in *-o*) cat \"$HOME/clipboard\";; *) cat > \"$HOME/clipboard\";; esac\n")
+	u.append("bin/xclip", "#!/bin/sh\ncd\ncase \"$*\" in *-o*) cat clipboard;; *) cat > clipboard;; esac\n")
 	return u
 }
 

@@ -1,3 +1,4 @@
+-- luacheck: globals vim
 -- Tries the plugin from a clone, without touching your own configuration:
 --   nvim -u clients/neovim/demo.lua testdata/demo/tests/test_cart.py
 

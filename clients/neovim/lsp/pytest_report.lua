@@ -1,3 +1,4 @@
+-- luacheck: globals vim
 -- pytest-report-lsp: its root, lenses that refresh, and copying through registers.
 -- This part needs nothing else, so it also works pasted into init.lua.
 

@@ -1,3 +1,4 @@
+-- luacheck: globals vim
 if vim.g.loaded_pytest_report then
   return
 end

@@ -19,7 +19,9 @@ let running: Server | undefined;
 function registerCommands(server: Server, roots: Roots): vscode.Disposable[] {
   const commands: Record<string, (node: TreeNode) => Promise<unknown> | undefined> = {
     jump: ({ test, location }) =>
-      test ? run(server, 'jumpToTest', { test }) : location && reveal(vscode.Uri.file(location.path), location.line - 1),
+      test
+        ? run(server, 'jumpToTest', { test })
+        : location && reveal(vscode.Uri.file(location.path), location.line - 1),
     nodeDetails: ({ id, label }) => run(server, 'openDetails', { node: id }, label),
     refresh: () => run(server, 'refresh', { explore: false }),
     explore: ({ root, category }) => run(server, 'refresh', { root, category }),

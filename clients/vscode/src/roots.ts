@@ -62,7 +62,7 @@ export class Roots {
       return setting;
     }
     void vscode.window.showWarningMessage(
-      'These root folders are set outside VS Code. Change test_roots in the file that "pytest-report-lsp doctor" names.',
+      'These roots are set outside VS Code. Change test_roots in the file that "pytest-report-lsp doctor" names.',
     );
     return null;
   }

@@ -1,3 +1,4 @@
+-- luacheck: globals vim
 -- :PytestReport and its completion.
 
 local server = require('pytest-report.server')

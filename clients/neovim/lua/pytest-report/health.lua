@@ -1,3 +1,4 @@
+-- luacheck: globals vim
 local server = require('pytest-report.server')
 
 local M = {}

@@ -1,3 +1,4 @@
+-- luacheck: globals vim
 -- The running server: starting it, attaching buffers and talking to it.
 
 ---@class PytestReport.Report

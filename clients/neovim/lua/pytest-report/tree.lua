@@ -1,3 +1,4 @@
+-- luacheck: globals vim
 -- The tree window. Only unfolded branches are fetched.
 
 local server = require('pytest-report.server')
