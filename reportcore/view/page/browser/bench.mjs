@@ -34,28 +34,36 @@ tests/test_${Math.floor(i / 50)}.py:${i % 50 * 5 + 3}: AssertionError</failure><
   return harness.project('distinct', { 'junit.xml': `<testsuite name="pytest">${cases.join('')}</testsuite>` });
 }
 
-/** Each time ends when the next frame has been drawn. */
+/** Runs in the page. Each time ends when the next frame has been drawn. */
+async function timeSearch(query) {
+  const drawn = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => resolve(performance.now()))));
+  const start = query && await drawn();
+  if (query) {
+    document.getElementById('search').value = query;
+    document.getElementById('search').dispatchEvent(new Event('input'));
+  }
+  return await drawn() - Number(start);
+}
+
+/** The load, then each search: by the clock, and in the page's own CPU time, which a busy machine disturbs less. */
 async function sample(path) {
   const page = await harness.browser.newPage();
+  const tools = await page.context().newCDPSession(page);
+  await tools.send('Performance.enable', { timeDomain: 'threadTicks' });
   await page.goto(pathToFileURL(path).href);
-  const times = await page.evaluate(async (queries) => {
-    const drawn = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => resolve(performance.now()))));
-    const usable = await drawn();
-    const hero = document.querySelector('.hero').textContent;
-    const field = document.getElementById('search');
-    const searches = [];
-    for (const query of queries) {
-      const start = await drawn();
-      field.value = query;
-      field.dispatchEvent(new Event('input'));
-      searches.push(await drawn() - start);
-    }
-    return { usable, searches, hero, last: document.getElementById('matches').textContent };
-  }, QUERIES);
+  const steps = [];
+  let used = 0;
+  for (const query of ['', ...QUERIES]) {
+    const clock = await page.evaluate(timeSearch, query);
+    const { metrics } = await tools.send('Performance.getMetrics');
+    const cpu = 1000 * metrics.find(({ name }) => name === 'TaskDuration').value - used;
+    used += cpu;
+    steps.push({ clock, cpu, text: await page.evaluate(() => document.querySelector('.hero, .notice h2').textContent) });
+  }
   await page.close();
-  assert.match(times.hero, /100,000 tests/);
-  assert.equal(times.last, '0 tests found');
-  return times;
+  assert.match(steps[0].text, /100,000 tests/);
+  assert.equal(steps.at(-1).text, 'No test matches');
+  return steps;
 }
 
 try {
@@ -74,10 +82,10 @@ try {
     while (samples.length < RUNS) {
       samples.push(await sample(path));
     }
-    const searches = QUERIES.map((_, i) => median(samples.map((times) => times.searches[i])));
+    const [clock, cpu] = ['clock', 'cpu'].map((kind) => samples[0].map((_, i) => median(samples.map((steps) => steps[i][kind]))));
     rows[name] = {
       'export ms': Math.round(exported), MB: Math.round((await stat(path)).size / 1e6),
-      'usable ms': median(samples.map((times) => times.usable)), 'search ms': median(searches), 'slowest search ms': Math.max(...searches),
+      'usable ms (CPU)': `${clock[0]} (${cpu[0]})`, 'slowest search ms (CPU)': `${Math.max(...clock.slice(1))} (${Math.max(...cpu.slice(1))})`,
     };
   }
   console.table(rows);

@@ -58,7 +58,6 @@ export const SEARCHED_FIELDS = 5;
 
 export const cases = data.cases.map((record, index) => ({
   index,
-  record,
   name: lines[record[0]],
   source: lines[record[1]],
   badge: lines[record[2]],

@@ -6,7 +6,15 @@ import { SEARCHED_FIELDS, cases, data, is } from './data.js';
 
 const haystack = `${withoutColours(data.lines).toLowerCase()}\n`;
 
-const allReports = cases.filter(is('inAll'));
+// Each case's flags, message and lines, side by side: a search reads them all for every word.
+const STRIDE = SEARCHED_FIELDS + 5;
+const packed = new Int32Array(cases.length * STRIDE);
+cases.forEach(({ flags, message, suite, type, failureType }, i) => {
+  packed.set([flags, message, suite.labelLine, type.labelLine, failureType.labelLine], i * STRIDE);
+  packed.set(data.cases[i].slice(0, SEARCHED_FIELDS), i * STRIDE + 5);
+});
+
+const inAllReports = Uint8Array.from(cases.map(is('inAll')), Number);
 
 /** @type {number[]} */
 const lineEnds = [];
@@ -27,23 +35,24 @@ function linesHolding(word) {
 }
 
 /**
+ * Unmarks the cases that lack a word.
+ * @param {Uint8Array} kept
  * @param {string} word
- * @returns {(test: import('./data.js').Case) => boolean}
  */
-function holds(word) {
+function narrow(kept, word) {
   const inLine = linesHolding(word);
   const inMessage = data.messages.map((message) => message.some((line) => inLine[line]));
   // A status matches from its start, so that "failed" leaves out "xfailed".
   const statuses = data.counters.reduce((mask, { keyword }, position) => (keyword?.startsWith(word) ? mask | (1 << position) : mask), 0);
-  return (test) => {
-    for (let field = 0; field < SEARCHED_FIELDS; field++) {
-      if (inLine[test.record[field]]) {
-        return true;
-      }
+  for (let i = 0, at = 0; i < kept.length; i++, at += STRIDE) {
+    let holds = (packed[at] & statuses) !== 0 || inMessage[packed[at + 1]];
+    for (let field = 2; field < STRIDE && !holds; field++) {
+      holds = inLine[packed[at + field]] === 1;
     }
-    return Boolean(test.flags & statuses || inMessage[test.message] || inLine[test.suite.labelLine] ||
-      inLine[test.type.labelLine] || inLine[test.failureType.labelLine]);
-  };
+    if (!holds) {
+      kept[i] = 0;
+    }
+  }
 }
 
 /** @param {string} query */
@@ -56,6 +65,10 @@ export function wordsOf(query) {
  * @param {string} query
  */
 export function search(source, query) {
-  const scope = source < 0 ? allReports : cases.filter(is('inReport')).filter((test) => test.origin === source);
-  return wordsOf(query.toLowerCase()).reduce((kept, word) => kept.filter(holds(word)), scope);
+  const inReport = is('inReport');
+  const kept = source < 0 ? inAllReports.slice() : Uint8Array.from(cases, (test) => Number(test.origin === source && inReport(test)));
+  for (const word of wordsOf(query.toLowerCase())) {
+    narrow(kept, word);
+  }
+  return cases.filter((_, i) => kept[i]);
 }
