@@ -24,7 +24,8 @@ type wanted struct {
 	folder snapshot.Folder
 	read   func([]byte) (*result.Run, error)
 	scope  string
-	delay  time.Duration // how old the file must be before it is first shown
+	// delayFrom, if set, has a file written after it wait for cacheDelay before it is first shown.
+	delayFrom time.Time
 }
 
 // findReports discovers the reports and reads those that have changed.
@@ -45,7 +46,7 @@ func (l *load) findReports() {
 		}
 		for _, path := range found.Caches {
 			candidate := discover.Candidate{Path: path, Series: path, Origin: "pytest's cache"}
-			caches = append(caches, wanted{Candidate: candidate, folder: folder, read: cacheReader(found.CacheRoots[path]), delay: cacheDelay})
+			caches = append(caches, wanted{Candidate: candidate, folder: folder, read: cacheReader(found.CacheRoots[path]), delayFrom: l.opened})
 		}
 	}
 	unseen, before := l.unseen(reports), l.reports

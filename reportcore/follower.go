@@ -249,8 +249,9 @@ func (f *Follower) loadAndWatch() (*snapshot.Snapshot, error) {
 }
 
 func (f *Follower) show(loaded *snapshot.Snapshot) {
-	// At first "no report" is not said, nor pytest's cache shown, while the walk may yet find one.
-	if (f.shown == nil || f.shown.Partial) && !f.surveyed() && !hasReport(loaded) {
+	// At first "no report" is not said, nor pytest's cache shown, while the walk may yet find one, or one is being written.
+	undecided := !f.surveyed() || !f.workspace.deadline().IsZero()
+	if (f.shown == nil || f.shown.Partial) && undecided && !hasReport(loaded) {
 		loaded = &snapshot.Snapshot{Folders: loaded.Folders, Roots: loaded.Roots, Sources: loaded.Sources, Partial: true}
 	}
 	f.shown = loaded

@@ -69,8 +69,9 @@ type basis struct {
 func (t *tracked) refresh(patient bool) {
 	before, digest, failure := t.stamp, t.digest, t.err
 	stamp, err := disk.Stat(t.Path)
-	if age := time.Since(stamp.Modified); patient && t.run == nil && err == nil && age >= 0 && age < t.delay {
-		t.err, t.digest, t.deadline = errTooNew, 0, stamp.Modified.Add(t.delay)
+	delayed := patient && t.run == nil && !t.delayFrom.IsZero() && stamp.Modified.After(t.delayFrom)
+	if age := time.Since(stamp.Modified); delayed && age >= 0 && age < cacheDelay {
+		t.err, t.digest, t.deadline = errTooNew, 0, stamp.Modified.Add(cacheDelay)
 		return
 	}
 	if err != nil {

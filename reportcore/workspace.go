@@ -51,6 +51,7 @@ type Workspace struct {
 	// patient is set when loads follow each other, so that a file which is
 	// being rewritten is given time before it counts as broken or gone.
 	patient bool
+	opened  time.Time
 
 	folders  []snapshot.Folder
 	surveys  map[string]discover.Survey
@@ -69,7 +70,7 @@ type Workspace struct {
 func Open(config Config) *Workspace {
 	xdg.Reload()
 	w := &Workspace{
-		store: store.Open(filepath.Join(xdg.StateHome, Name)), sources: source.NewCache(),
+		store: store.Open(filepath.Join(xdg.StateHome, Name)), sources: source.NewCache(), opened: time.Now(),
 		surveys: map[string]discover.Survey{}, reports: map[string]*tracked{},
 		roots: rootSet{files: map[string][]roots.File{}, explorations: map[string]*roots.Exploration{}},
 	}

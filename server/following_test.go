@@ -253,6 +253,7 @@ func TestPytestCacheUntilThereIsAReport(t *testing.T) {
 		p := newProject(t, "svc/"+cart, cartSource, cart, cartSource, "svc/pytest.ini", "[pytest]\ncache_dir = "+cache+"\n")
 		p.write("svc/"+cache+"/v/cache/lastfailed", `{"`+total+`": true, "`+cart+`::test_gone": true}`)
 		s := p.start(options{})
+		equal(t, "first state", s.State().Statuses[len(s.State().Statuses)-1].State, "results")
 		s.awaitMarks("svc/" + cart + ":1: test_total: failed when pytest last ran it (run pytest with --junitxml=junit.xml to see the error here)")
 		equal(t, "severity", s.Diagnostics("svc/" + cart)[0].Severity, fakeeditor.Warning)
 		p.write("svc/junit.xml", p.junit(totalFails))

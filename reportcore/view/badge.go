@@ -77,6 +77,8 @@ func Evidence(test *snapshot.Test) string {
 			flips += ", each time after an edit"
 		case reading.Flips == 1:
 			flips += ", with no edit seen"
+		case reading.UneditedFlips == reading.Flips && reading.Flips > 2:
+			flips += ", each time with no edit seen"
 		default:
 			flips += ", " + times(reading.UneditedFlips) + " with no edit seen"
 		}

@@ -24,5 +24,9 @@ func foreignGist(c *result.Case, message string) string {
 		// "/ by zero" says little without its exception.
 		text = more.FailureType[strings.LastIndexByte(more.FailureType, '.')+1:] + ": " + text
 	}
-	return noise().ReplaceAllString(text[:min(len(text), maxHead)], "")
+	gist := noise().ReplaceAllString(text[:min(len(text), maxHead)], "")
+	if strings.TrimSpace(gist) == "" && strings.Contains(text, "--- FAIL: ") {
+		return NoMessage // A Go test that failed through its subtests.
+	}
+	return gist
 }

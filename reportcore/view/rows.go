@@ -104,7 +104,8 @@ func (v *View) Sections() (sections Sections) {
 // SuiteLabel is a test's file or, failing that, its suite or its report.
 func (v *View) SuiteLabel(test *snapshot.Test) string {
 	switch {
-	case test.Target.File != "" && (test.Target.Python || test.Suite == ""):
+	// Other runners give a file for failures only, which would part them from their passing neighbours.
+	case test.Target.File != "" && (test.Target.Python || test.Report.Pytest):
 		return Name(v.Relative(test.Target.File))
 	case test.Suite != "":
 		return Name(test.Suite)

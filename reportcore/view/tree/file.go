@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"time"
 
+	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/roots"
 	"pytest-report-lsp/reportcore/snapshot"
@@ -76,7 +77,11 @@ func changeOf(test *snapshot.Test) roots.Change {
 		return 0
 	}
 	if runs > 1 {
-		return roots.ChangeFrom(test.Trail[runs-2].Outcome.Status(), test.Status)
+		change := roots.ChangeFrom(test.Trail[runs-2].Outcome.Status(), test.Status)
+		if test.Verdict == history.Flaky {
+			change &^= roots.Fixed // It only happened to pass.
+		}
+		return change
 	}
 	if test.Twin {
 		return 0 // Its earlier runs may be those that could not be told from its twin's.

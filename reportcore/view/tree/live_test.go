@@ -109,3 +109,19 @@ func BenchmarkOneLevelOf100000Cases(b *testing.B) {
 		built.Nodes(at(built, 0, 0), 1)
 	}
 }
+
+func TestAFlakyTestThatPassesIsNotFixed(t *testing.T) {
+	p := pytestProject(t, "")
+	for _, run := range []string{"test_a:test_one test_b:test_three!", "test_a:test_one! test_b:test_three!"} {
+		p.write("work/junit.xml", pytest(run))
+		p.view()
+	}
+	p.write("work/junit.xml", pytest("test_a:test_one test_b:test_three"))
+	equal(t, at(p.tree(), 0).Evolution, tree.Evolution{Fixed: 1})
+}
+
+func TestCasesWithAndWithoutAFileStayTogether(t *testing.T) {
+	p := newProject(t, "", "work/a.cpp", "one\n", "work/r.xml",
+		`<testsuite><testcase name="good"/><testcase name="bad" file="a.cpp" line="1"><failure>boom</failure></testcase></testsuite>`)
+	shows(t, p.tree(), 0, "work/r.xml | failed | 1/2 OK's", "  good | passed", "  bad | failed")
+}

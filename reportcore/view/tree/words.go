@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/view"
 )
 
@@ -83,12 +84,16 @@ func (t *Tree) caseNode(f *file, e entry, id string) *Node {
 	} else {
 		node.Description = changeWords(c)
 	}
+	badge := node.Description
+	if e.Status == result.XFailed || e.Status == result.XPassed {
+		node.Description = view.Join(view.Dot, c.Status, node.Description)
+	}
 	source := ""
 	if c.Source != "" {
 		source = "Source: " + c.Source
 	}
 	node.Tooltip = view.Join("\n",
-		c.Label+": "+view.Join(view.Dot, c.Status, node.Description, view.Ticks(c.Trend), view.Duration(e.Duration)),
+		c.Label+": "+view.Join(view.Dot, c.Status, badge, view.Ticks(c.Trend), view.Duration(e.Duration)),
 		view.Join(": ", c.FailureType, c.Snippet), strings.Join(c.Notes, "\n"), source,
 		"Report: "+view.Name(c.ReportPath), ran(c.Date, c.DateOfFile))
 	return node
