@@ -27,13 +27,14 @@ func TestRealPackages(t *testing.T) {
 	} {
 		t.Run(p.name, func(t *testing.T) {
 			dir, release := download(t, p.name, p.version)
-			for _, force := range []string{"same", "10"} {
+			for _, mode := range []string{"same", "10", "10 -p randomly --randomly-seed=1"} {
+				force, shuffle, _ := strings.Cut(mode, " ")
 				rootdir := filepath.Join(dir, release)
 				for _, old := range []string{"report", ".pytest_cache"} {
 					must(t, os.RemoveAll(filepath.Join(rootdir, old)))
 				}
 				env := []string{"FORCE=" + force, "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1", "PYTHONPATH=" + fixtures + string(os.PathListSeparator) + rootdir}
-				truths := pytest(t, rootdir, env, strings.Fields("-p truth -p reporter --tb=short --html-report=report --junitxml="+xmlReport+" "+p.args)...)
+				truths := pytest(t, rootdir, env, strings.Fields("-p truth -p reporter --tb=short --html-report=report --junitxml="+xmlReport+" "+shuffle+" "+p.args)...)
 				for _, report := range []string{jsonReport, xmlReport} {
 					alone(t, rootdir, report, func(t *testing.T) {
 						pairs, kinds := compare(t, status(t, dir, "XDG_STATE_HOME="+t.TempDir()), truths), map[locate.Kind]int{}
@@ -43,7 +44,7 @@ func TestRealPackages(t *testing.T) {
 							}
 						}
 						share := 100 * float64(kinds[locate.Exact]) / float64(len(pairs))
-						t.Logf("%s, FORCE=%s: %d tests, %d failures, %.2f%% exact, %v", release, force, len(truths), len(pairs), share, kinds)
+						t.Logf("%s, FORCE=%s: %d tests, %d failures, %.2f%% exact, %v", release, mode, len(truths), len(pairs), share, kinds)
 						// Twins that fail in different ways are ambiguous in a report without classes.
 						if len(pairs) == 0 || share < 99 && (force == "same" || report == xmlReport) {
 							t.Error("too few are exact")
