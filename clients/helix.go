@@ -36,7 +36,7 @@ func helixSetup() (string, error) {
 			Servers []any  `toml:"language-servers"`
 		} `toml:"language"`
 	}
-	if err := toml.Unmarshal(disk.Text(nil, data), &own); err != nil {
+	if err := toml.Unmarshal(disk.Text(data), &own); err != nil {
 		return "", fmt.Errorf("%s: %w", path, err)
 	}
 	if _, defined := own.Servers[helixServerName]; defined {

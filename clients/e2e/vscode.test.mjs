@@ -12,6 +12,7 @@ const problem = '.markers-panel .monaco-list-row';
 const lens = '.codelens-decoration a';
 const statusItem = '.statusbar-item';
 const toast = '.notification-toast';
+const briefly = { timeout: 3000 }; // for attempts that are repeated
 
 const twins = `def test_first():
     pass
@@ -37,6 +38,13 @@ describe('the VS Code extension', () => {
   async function rowAction(row, action) {
     await bench.find(treeRow, row).hover();
     await bench.find(treeRow, row).getByLabel(action, { exact: true }).click();
+  }
+
+  // A click is lost when it meets a reload of its webview.
+  async function clickUntilTab(link, title) {
+    const tab = bench.find('.tab.active', title);
+    if (!(await tab.isVisible())) await link.click(briefly);
+    await tab.waitFor(briefly);
   }
 
   // After one failure the rest would only wait out their deadlines.
@@ -78,7 +86,9 @@ describe('the VS Code extension', () => {
     await bench.see(statusItem, '1 failing');
     await bench.see(treeRow, 'test_steady');
     await bench.see('.activitybar .badge-content', '1');
-    assert.deepEqual(await (await bench.webview('.bar')).locator('li').allTextContents(), ['1 passed', '1 failed']);
+    await bench.webview('.bar', async (summary) => {
+      assert.deepEqual(await summary.locator('li').allTextContents(), ['1 passed', '1 failed']);
+    });
     await bench.command('Problems: Focus on Problems View');
     await bench.see(problem, /test_price: assert 1 == 7.*Ln 9, Col 5/);
   });
@@ -94,15 +104,14 @@ describe('the VS Code extension', () => {
 
   step('opens the HTML report in one tab, with its screenshot', async () => {
     await bench.find(lens, 'Open report').click();
-    const report = await bench.webview('img[src*="pytest_screenshots"]');
-    const screenshot = report.locator('#screenshots img[src*="pytest_screenshots"]').first();
-    await eventually(async () => {
-      await report.locator('a[href="#screenshots"]').click({ timeout: 2000 });
+    await bench.webview('img[src*="pytest_screenshots"]', async (report) => {
+      await report.locator('a[href="#screenshots"]').click(briefly);
+      const screenshot = report.locator('#screenshots img[src*="pytest_screenshots"]').first();
       assert.ok(await screenshot.isVisible());
       assert.equal(await screenshot.evaluate((image) => image.naturalWidth), 1);
+      const policy = await report.locator('meta[http-equiv="Content-Security-Policy"]').getAttribute('content');
+      assert.match(policy, /^default-src 'none'/);
     });
-    const policy = await report.locator('meta[http-equiv="Content-Security-Policy"]').getAttribute('content');
-    assert.match(policy, /^default-src 'none'/);
     await bench.command('pytest Report: Open HTML Report');
     await bench.pytest(2);
     await bench.webview('body:has-text("assert 2 == 7")');
@@ -114,14 +123,14 @@ describe('the VS Code extension', () => {
     await bench.command('pytest Report: Open Detailed Report');
     await bench.webview('body:has-text("assert 2 == 7")');
     await bench.pytest(3);
-    const page = await bench.webview('body:has-text("assert 3 == 7")');
-    await page.getByRole('link', { name: /test_price\.py:9/ }).first().click();
-    await bench.see('.tab.active', 'test_price.py');
+    await bench.webview('body:has-text("assert 3 == 7")', (page) =>
+      clickUntilTab(page.getByRole('link', { name: /test_price\.py:9/ }).first(), 'test_price.py'),
+    );
     await bench.see(statusItem, 'Ln 9, Col 1');
   });
 
   step('previews the summary, which follows each run', async () => {
-    await (await bench.webview('.bar')).getByRole('link', { name: 'Summary' }).click();
+    await bench.webview('.bar', (view) => clickUntilTab(view.getByRole('link', { name: 'Summary' }), 'summary.md'));
     await bench.webview('.markdown-body:has-text("tests/test_price.py:9")');
     await bench.pytest(5);
     await bench.webview('.markdown-body:has-text("assert 5 == 7")');

@@ -165,11 +165,11 @@ export class Workbench {
     return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
-  /** The webview whose page has this element. */
-  webview(selector) {
+  /** Waits for the webview that has an element, and acts on it; again if a reload replaces it meanwhile. */
+  webview(selector, act = () => {}) {
     return eventually(async () => {
       for (const frame of this.page.frames().filter((frame) => frame.parentFrame()?.parentFrame())) {
-        if ((await frame.locator(selector).count()) > 0) return frame;
+        if ((await frame.locator(selector).count()) > 0) return await act(frame);
       }
       throw new Error(`no webview has ${selector}`);
     });

@@ -1,7 +1,7 @@
 // The language server's process, and the messages to and from it.
 
 import * as vscode from 'vscode';
-import { LanguageClient, type LanguageClientOptions, State } from 'vscode-languageclient/node';
+import { LanguageClient, type LanguageClientOptions, RevealOutputChannelOn, State } from 'vscode-languageclient/node';
 import { configuredPath, explainMissingBinary, findBinary } from './binary';
 import { type CommandArgument, commandPrefix, type Status, type TreeNode, type TreeQuery } from './protocol';
 import { section, serverSettings } from './settings';
@@ -23,7 +23,7 @@ export class Server implements vscode.Disposable {
   readonly onPage = this.pageChanged.event;
 
   private readonly settingsListener = vscode.workspace.onDidChangeConfiguration(() => {
-    if (this.pathChanged()) {
+    if (configuredPath() !== this.startedWithPath) {
       void this.restart();
     }
   });
@@ -60,10 +60,6 @@ export class Server implements vscode.Disposable {
     return (await this.client.sendRequest<{ nodes: TreeNode[] }>('pytestReport/tree', query)).nodes;
   }
 
-  private pathChanged(): boolean {
-    return configuredPath() !== this.startedWithPath;
-  }
-
   private async start(): Promise<void> {
     this.startedWithPath = configuredPath();
     const command = findBinary();
@@ -90,11 +86,11 @@ export class Server implements vscode.Disposable {
       // Reports point into files of any language.
       documentSelector: [{ scheme: 'file' }],
       outputChannel: this.output,
+      // Messages cut off by a restart are only logged. A crash or a failed start is still shown.
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
       middleware: {
         executeCommand: (command, [argument]) => this.intercept(command.slice(commandPrefix.length), argument),
         workspace: {
-          // Telling a server that is about to be replaced would show an error.
-          didChangeConfiguration: async (sections, next) => (this.pathChanged() ? undefined : next(sections)),
           configuration: ({ items }) =>
             items.map(({ section: name, scopeUri }) =>
               name === section ? serverSettings(scopeUri ? vscode.Uri.parse(scopeUri) : undefined) : null,
