@@ -171,29 +171,34 @@ func (f *archived) description() history.File {
 	return history.File{Size: f.stamp.Size, Modified: f.stamp.Modified}
 }
 
+func (f *archived) read() (*result.Run, error) {
+	data, _, err := disk.Read(f.path, disk.MaxReport)
+	if err != nil {
+		return nil, err
+	}
+	return format.Read(data)
+}
+
 func (f *archived) addFailures(h *history.History) {
-	if data, _, err := disk.Read(f.path, disk.MaxReport); err == nil {
-		if run, err := format.Read(data); err == nil {
-			h.AddFailures(run, f.description())
-		}
+	if run, err := f.read(); err == nil {
+		h.AddFailures(run, f.description())
 	}
 }
 
 // archiveReader is one worker's buffers.
 type archiveReader struct {
-	data    []byte
+	text    disk.TextReader
 	skimmer htmlreporter.Skimmer
 }
 
 // skim returns nil for a file that cannot be read, and notes why in it.
 func (r *archiveReader) skim(f *archived) (run *result.Run) {
-	if r.data, _, f.err = disk.ReadInto(r.data, f.path, disk.MaxReport); f.err != nil {
-		return nil
-	}
-	if f.json {
-		run, f.err = r.skimmer.Skim(r.data)
+	if !f.json {
+		run, f.err = f.read()
+	} else if text, err := r.text.Read(f.path, disk.MaxReport); err != nil {
+		f.err = err
 	} else {
-		run, f.err = format.Read(r.data)
+		run, f.err = r.skimmer.Skim(text)
 	}
 	if f.err == nil && !run.Start.IsZero() {
 		f.start = history.At(run.Start)

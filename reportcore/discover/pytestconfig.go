@@ -50,7 +50,7 @@ func isPytestRoot(folder string, entries []fs.DirEntry) bool {
 
 func readText(path string) ([]byte, error) {
 	data, _, err := disk.Read(path, disk.MaxSource)
-	return disk.Text(nil, data), err
+	return disk.Text(data), err
 }
 
 func mentions(text []byte, words ...string) bool {

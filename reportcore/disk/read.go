@@ -10,9 +10,6 @@ import (
 	"os"
 	"slices"
 	"syscall"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // The largest files that are read, in bytes.
@@ -42,6 +39,15 @@ func Open(path string) (*os.File, Stamp, error) {
 	return file, stamp, nil
 }
 
+func openUpTo(path string, limit int64) (*os.File, Stamp, error) {
+	file, stamp, err := Open(path)
+	if err == nil && stamp.Size > limit {
+		_ = file.Close()
+		return nil, stamp, fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, limit>>20)
+	}
+	return file, stamp, err
+}
+
 // Read returns the bytes of a regular file of at most limit bytes. Its errors
 // give the cause alone, for the caller to put after the path.
 func Read(path string, limit int64) ([]byte, Stamp, error) {
@@ -50,27 +56,17 @@ func Read(path string, limit int64) ([]byte, Stamp, error) {
 
 // ReadInto is Read into the storage of buffer, where that is large enough.
 func ReadInto(buffer []byte, path string, limit int64) ([]byte, Stamp, error) {
-	file, stamp, err := Open(path)
+	file, stamp, err := openUpTo(path, limit)
 	if err != nil {
 		return nil, stamp, err
 	}
 	defer func() { _ = file.Close() }()
-	if stamp.Size > limit {
-		return nil, stamp, fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, limit>>20)
-	}
 	buffer = slices.Grow(buffer[:0], int(stamp.Size))[:stamp.Size]
 	n, err := io.ReadFull(file, buffer)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = nil // Truncated under us: the parser will say so.
 	}
 	return buffer[:n], stamp, Cause(err)
-}
-
-// Text appends data to buffer as UTF-8, honouring a byte order mark.
-func Text(buffer, data []byte) []byte {
-	// The decoders replace bad sequences and never fail.
-	text, _, _ := transform.Append(unicode.BOMOverride(transform.Nop), slices.Grow(buffer, len(data)), data)
-	return text
 }
 
 // Cause strips the operation and path from a file system error.

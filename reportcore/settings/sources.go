@@ -139,7 +139,7 @@ func (l *loader) sharedFile(name string, decode decoder, sections []string, pare
 func (l *loader) read(path string) ([]byte, error) {
 	l.Files = append(l.Files, path)
 	data, _, err := disk.Read(path, disk.MaxSource)
-	return disk.Text(nil, data), err
+	return disk.Text(data), err
 }
 
 func (l *loader) refuse(source string, cause error) {

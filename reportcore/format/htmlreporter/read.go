@@ -20,35 +20,37 @@ const Name = "pytest-html-reporter"
 
 // Recognise reports whether a file starts like a JSON object.
 func Recognise(head []byte) bool {
-	return bytes.HasPrefix(bytes.TrimSpace(disk.Text(nil, head)), []byte("{"))
+	return bytes.HasPrefix(bytes.TrimSpace(disk.Text(head)), []byte("{"))
 }
 
 // Read reads a whole report.
 func Read(data []byte) (*result.Run, error) {
-	return (&parser{detail: true}).parse(data)
+	return (&parser{detail: true}).parse(disk.Text(data))
 }
 
 // A Skimmer reads only what history needs, from one build after another.
 type Skimmer struct{ parser parser }
 
-// Skim returns a run's names, statuses and retries. The next call overwrites its Cases.
-func (s *Skimmer) Skim(data []byte) (*result.Run, error) { return s.parser.parse(data) }
+// Skim returns a run's names, statuses and retries, from UTF-8. The next call overwrites its Cases.
+func (s *Skimmer) Skim(text []byte) (*result.Run, error) { return s.parser.parse(text) }
 
 type parser struct {
 	detail    bool
-	text      []byte
 	run       *result.Run
 	hasSuites bool
 	cases     []result.Case
 	positions []position // of each case
 }
 
-func (p *parser) parse(data []byte) (*result.Run, error) {
-	p.text = disk.Text(p.text[:0], data)
+func (p *parser) parse(text []byte) (*result.Run, error) {
+	if p.cases == nil {
+		expected := min(bytes.Count(text, []byte(`test_name":`)), result.MaxCases)
+		p.cases, p.positions = make([]result.Case, 0, expected), make([]position, 0, expected)
+	}
 	p.run = &result.Run{Format: Name, Naming: result.PytestPath}
 	p.hasSuites, p.cases, p.positions = false, p.cases[:0], p.positions[:0]
 
-	decoder := jx.DecodeBytes(p.text)
+	decoder := jx.DecodeBytes(text)
 	err := decoder.ObjBytes(p.topLevel)
 	if err == nil && !errors.Is(decoder.Skip(), io.EOF) {
 		err = errors.New("text follows the end of the report")

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
+	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -143,7 +144,7 @@ func FuzzRead(f *testing.F) {
 		}
 		var skimmer Skimmer
 		_, _ = skimmer.Skim(earlier)
-		skimmed, err := skimmer.Skim(data)
+		skimmed, err := skimmer.Skim(disk.Text(data))
 		if err != nil || len(skimmed.Cases) != len(run.Cases) {
 			t.Fatalf("skimming gave %v, %v", skimmed, err)
 		}

@@ -23,7 +23,7 @@ func In(rootdir string) string { return filepath.Join(rootdir, below) }
 // Read returns a failed case, with no message, for each node id.
 func Read(data []byte) (*result.Run, error) {
 	run := &result.Run{Format: Name, Naming: result.PytestPath}
-	err := jx.DecodeBytes(disk.Text(nil, data)).Obj(func(d *jx.Decoder, id string) error {
+	err := jx.DecodeBytes(disk.Text(data)).Obj(func(d *jx.Decoder, id string) error {
 		run.Cases = append(run.Cases, caseOf(strings.ToValidUTF8(id, "\uFFFD")))
 		return d.Skip()
 	})

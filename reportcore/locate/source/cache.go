@@ -45,7 +45,7 @@ func read(path string) entry {
 	if err != nil {
 		return entry{stamp: stamp}
 	}
-	file := New(path, string(disk.Text(nil, data)))
+	file := New(path, string(disk.Text(data)))
 	file.Modified = stamp.Modified
 	return entry{file: file, stamp: stamp}
 }
