@@ -255,6 +255,8 @@ func (d *day) before(run int, random *rand.Rand) []string {
 		return failIf("test_mended", "True")
 	case 12:
 		return failIf("test_mended", "False")
+	case 14, 15, 16, 17, 18, 19:
+		return []string{"-k", "moody or refund"}
 	case 20:
 		return []string{"-k", "typo"}
 	case 21:
@@ -293,7 +295,12 @@ func TestWorkingDay(t *testing.T) {
 	d.run("tails")
 	for i := range 100 {
 		args := d.before(i, random)
-		d.run([]string{"heads", "tails"}[random.IntN(2)], args...)
+		// The coin alternates at first, so that some tests are sure to flip.
+		side := random.IntN(2)
+		if i < 20 {
+			side = i % 2
+		}
+		d.run([]string{"heads", "tails"}[side], args...)
 	}
 	d.stop()
 	for _, r := range d.readers {

@@ -7,12 +7,8 @@ import (
 
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 )
-
-// maxScanned bounds the tests of one name that a result is compared with, when its class does not lead to one.
-const maxScanned = 1000
 
 // Merge lists the tests of several reports, with a test that two of them have listed once.
 func Merge(reports []*snapshot.Report, finder *locate.Finder) []*snapshot.Test {
@@ -100,114 +96,4 @@ func homeOf(test *snapshot.Test) string {
 		parts = parts[:len(parts)-1]
 	}
 	return "\x00\x00" + strings.Join(parts, ".")
-}
-
-// cluster splits namesakes into tests. Those whose class is known go first, for the others to join.
-func cluster(tests []*snapshot.Test, group []int, finder *locate.Finder) (clusters [][]int) {
-	slices.SortStableFunc(group, func(a, b int) int { return int(tests[b].Target.Certainty) - int(tests[a].Target.Certainty) })
-	records, texts := map[*snapshot.Report]int{}, make(map[int]errorText, len(group))
-	for _, index := range group {
-		records[tests[index].Report]++
-	}
-	textOf := func(index int) errorText {
-		if _, known := texts[index]; !known {
-			texts[index] = errorTextOf(tests[index])
-		}
-		return texts[index]
-	}
-	score := func(members []int, index int) int {
-		test := tests[index]
-		if slices.ContainsFunc(members, func(m int) bool { return tests[m].Report == test.Report }) {
-			return different
-		}
-		score := likeness(tests[members[0]], test, func() bool { return textOf(members[0]).shares(textOf(index)) })
-		if score == unsure && !ranAll(test, records[test.Report], finder) {
-			return different
-		}
-		return score
-	}
-	byClass := map[string]int{}
-	for _, index := range group {
-		target := tests[index].Target
-		best, bestScore := -1, different
-		if i, known := byClass[target.Class]; known && target.Certainty != locate.Unknown {
-			best, bestScore = i, score(clusters[i], index)
-		}
-		// One whose class is known can join no other, and one that fits its likely class needs no other.
-		if target.Certainty < locate.Sole && bestScore < sameErrorAndLikelyClass {
-			for i, members := range clusters[:min(len(clusters), maxScanned)] {
-				if score := score(members, index); score > bestScore {
-					best, bestScore = i, score
-				}
-			}
-		}
-		if bestScore == different {
-			byClass[target.Class], clusters = len(clusters), append(clusters, []int{index})
-		} else {
-			clusters[best] = append(clusters[best], index)
-		}
-	}
-	return clusters
-}
-
-// How likely two namesakes are one test.
-const (
-	different = iota
-	unsure
-	sameOutcome
-	sameLikelyClass
-	sameError
-	sameErrorAndLikelyClass
-	sameClass
-)
-
-func likeness(a, b *snapshot.Test, sharesError func() bool) int {
-	likely := b.Target.Certainty == locate.Likely && a.Target.Class == b.Target.Class
-	switch {
-	case a.Target.File != b.Target.File && a.Target.File != "" && b.Target.File != "":
-		return different
-	case a.Target.Certainty >= locate.Sole && b.Target.Certainty >= locate.Sole:
-		if a.Target.Class != b.Target.Class {
-			return different
-		}
-		return sameClass
-	case a.Report.Pytest && a.Target.File == "" && a.When().Sub(b.When()).Abs() > sameRun:
-		// With no file to go by, these may be of two projects.
-		return different
-	case side(a) != side(b):
-		return unsure
-	case a.Status.Failing() && sharesError():
-		if likely {
-			return sameErrorAndLikelyClass
-		}
-		return sameError
-	case likely:
-		return sameLikelyClass
-	}
-	return sameOutcome
-}
-
-// ranAll reports whether a test's run had every test of that name, so that it speaks for any of them.
-func ranAll(test *snapshot.Test, records int, finder *locate.Finder) bool {
-	file := finder.File(test.Target.File)
-	return file == nil || !test.Target.Python || records >= len(finder.Definitions(file, result.Function(test.Name), 1))
-}
-
-func side(test *snapshot.Test) byte { return history.OutcomeOf(test.Case).Letter() }
-
-// errorText is a message without colours, and its first line.
-type errorText struct{ whole, head string }
-
-func errorTextOf(test *snapshot.Test) errorText {
-	whole := result.Plain(test.Message)
-	head, _, _ := strings.Cut(strings.TrimSpace(whole), "\n")
-	return errorText{whole, strings.TrimSpace(strings.TrimPrefix(head, "E "))}
-}
-
-// shares reports whether the longer message holds the first line of the shorter.
-func (e errorText) shares(other errorText) bool {
-	if len(e.whole) > len(other.whole) {
-		e, other = other, e
-	}
-	return e.head != "" && strings.Contains(other.whole, e.head)
 }

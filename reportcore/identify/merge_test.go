@@ -59,3 +59,38 @@ func TestProjectsOfAMonorepoStayApart(t *testing.T) {
 	p.junit("b/junit.xml", "PASS tests.t test_a", "FAIL tests.t test_b")
 	p.expect("a/tests/t.py:1 test_a", "b/tests/t.py:2 test_b")
 }
+
+func TestXMLOfTheSameRunNamesALoneTwin(t *testing.T) {
+	p := newProject(t, "t.py", twins)
+	both := func(plugin []string, junit ...string) {
+		p.lastFailed(idA, idB)
+		p.plugin(".", plugin...)
+		p.now = p.now.Add(-time.Second)
+		p.junit("junit.xml", junit...)
+	}
+	both([]string{failX, failX}, "FAIL t.TestA test_x assert 0", "FAIL t.TestB test_x assert 0")
+	p.load()
+	both([]string{failX}, "FAIL t.TestB test_x assert 0")
+	p.expect("t.py:4 test_x broken FF", "t.py:2 test_x carried")
+}
+
+func TestALoneTwinsFailureStaysUntilAllHaveRunElsewhere(t *testing.T) {
+	p := newProject(t, "t.py", twins)
+	p.plugin(".", failX)
+	p.now = p.now.Add(2 * time.Hour)
+	p.junit("junit.xml", "FAIL t.TestB test_x assert 0")
+	p.expect("t.py:2 test_x ambiguous [2 4]", "t.py:4 test_x")
+	p.junit("junit.xml", "PASS t.TestA test_x", "PASS t.TestB test_x")
+	p.expect("t.py:4 test_x passed fixed FP")
+}
+
+func TestNamingOneTwinsFailureDoesNotHideAnothers(t *testing.T) {
+	p := newProject(t, "t.py", twins)
+	p.plugin(".", passX, passX)
+	p.plugin(".", failX) // TestA's, whose XML nothing saw
+	p.lastFailed(idA, idB)
+	p.plugin(".", failX)
+	p.now = p.now.Add(-time.Second)
+	p.junit("junit.xml", "FAIL t.TestB test_x assert 0")
+	p.expect("t.py:2 test_x ambiguous [2 4]", "t.py:4 test_x")
+}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 )
@@ -48,13 +49,13 @@ func reconcile(sightings []*snapshot.Test) *snapshot.Test {
 			marked.Status, merged.Case = result.XPassed, &marked
 		}
 		merged.Case = withLabels(merged.Case, other.More())
-		mismatched := other.Twin && other.Target.Class != winner.Target.Class
-		if len(other.Trail) > len(merged.Trail) && !mismatched {
-			merged.Trail, merger.History = other.Trail, other.Report
-		}
-		if other.Target.File != "" && (merged.Target.File == "" || other.Target.Certainty > merged.Target.Certainty) {
+		// Another run says nothing about which twin this result is of.
+		if other.Target.File != "" && (merged.Target.File == "" || other.Target.Certainty > merged.Target.Certainty && (oneRun || !winner.Twin)) {
 			merged.Target = other.Target
 		}
+	}
+	if told := longestHistory(sightings, winner, merged.Target); told != nil {
+		merged.Trail, merger.History = told.Trail, told.Report
 	}
 	if from := traced.Target.Clues; from != nil && from.Origin != nil && merged.Target.Clues != nil {
 		clues := *merged.Target.Clues
@@ -62,6 +63,19 @@ func reconcile(sightings []*snapshot.Test) *snapshot.Test {
 	}
 	merged.Verdict = merged.Reading().Verdict
 	return &merged
+}
+
+// longestHistory picks among the sightings that ended as the winner did. A twin's
+// history is that of the class it was taken for, so one that was mistaken is passed over.
+func longestHistory(sightings []*snapshot.Test, winner *snapshot.Test, target locate.Target) (longest *snapshot.Test) {
+	for _, test := range slices.Concat([]*snapshot.Test{winner}, sightings) {
+		fits := test.Target.Class == target.Class && (test.Target.Certainty == locate.Unknown) == (target.Certainty == locate.Unknown) ||
+			!test.Twin && (target.Certainty >= locate.Sole || !winner.Twin)
+		if fits && side(test) == side(winner) && (longest == nil || len(test.Trail) > len(longest.Trail)) {
+			longest = test
+		}
+	}
+	return longest
 }
 
 // stillCounts reports whether a failure stands against the newest result: when

@@ -205,6 +205,7 @@ func (x *identifier) settleOne(group *twins) (absent []snapshot.Test) {
 
 func (x *identifier) settleTwins(group *twins) (absent []snapshot.Test) {
 	lineages := x.lineages(group, group.builds)
+	var ambiguous []*locate.Clues
 	settle := func(test *snapshot.Test, build sighting, r record) {
 		test.Trail = history.Trail{{Build: build.build, Outcome: r.outcome}}
 		if r.certainty != locate.Unknown {
@@ -217,6 +218,9 @@ func (x *identifier) settleTwins(group *twins) (absent []snapshot.Test) {
 				clues = *test.Target.Clues
 			}
 			clues.Twins = len(build.records)
+			if r.failing() && r.certainty == locate.Unknown {
+				ambiguous = append(ambiguous, &clues)
+			}
 			test.Twin, test.Target.Class, test.Target.Certainty, test.Target.Clues = true, r.class, r.certainty, &clues
 		}
 	}
@@ -235,6 +239,10 @@ func (x *identifier) settleTwins(group *twins) (absent []snapshot.Test) {
 			break // every twin ran
 		}
 	}
+	unshown := slices.ContainsFunc(group.listed, func(class string) bool { return !lineages[class].last.failing() })
+	for _, clues := range ambiguous {
+		clues.Shared = later.repeated && unshown && len(ambiguous) < len(group.listed)
+	}
 	return absent
 }
 
@@ -245,6 +253,7 @@ type laterRecords struct {
 	classes  map[string]bool // that have had a record
 	listed   int             // how many of those failed, and are in pytest's cache
 	messages map[string]bool // of failures whose class is not known
+	repeated bool            // such a failure was left out for a later one with its message
 }
 
 func (l *laterRecords) add(build sighting, failures map[history.ID]history.Failure) {
@@ -273,5 +282,6 @@ func (l *laterRecords) leaveStanding(r record, message string) bool {
 	if cached {
 		unaccounted = len(l.group.listed) - l.listed
 	}
+	l.repeated = l.repeated || r.failing() && l.messages[message]
 	return r.failing() && !l.messages[message] && unaccounted > len(l.messages)
 }

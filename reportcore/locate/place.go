@@ -39,7 +39,9 @@ type Clues struct {
 	Twins  int          // how many records of this name a run has had
 	// Generated is set when the test has no def, and had none when it ran.
 	Generated bool
-	NoFile    bool // the report names no file for the test
+	// Shared is set on an ambiguous failure that is also all that shows of a twin's earlier one.
+	Shared bool
+	NoFile bool // the report names no file for the test
 }
 
 // Kind is how good a placement is.
