@@ -1,6 +1,8 @@
 package server
 
 import (
+	"runtime"
+
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore"
@@ -16,6 +18,8 @@ func (s *server) announce() {
 	s.sendStatus()
 	if !s.view.Partial {
 		s.pages.rewrite(s.detached())
+		// The last snapshot has just died. Collected now, it leaves room for the next load to run without a collection.
+		go runtime.GC()
 	}
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 	"github.com/tliron/commonlog"
@@ -34,8 +35,16 @@ func makeServer(command *cobra.Command, version string) {
 		if terminal.IsTerminal(os.Stdin) {
 			fmt.Fprintf(os.Stderr, "Waiting for an editor to speak LSP. Press Ctrl-C and see '%s --help' for the commands.\n", reportcore.Name)
 		}
+		tuneForServing()
 		return exitStatus(server.Serve(server.Options{Version: version, Reports: named}))
 	}
+}
+
+// tuneForServing suits Go's runtime to a process that lives beside an editor.
+func tuneForServing() {
+	// With every processor taken by a load, Go would keep a request waiting for up
+	// to 10 ms. Given a spare one, the system's scheduler lets it in at once.
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
 }
 
 // configureLog is silent unless asked, as editors show standard error as errors.

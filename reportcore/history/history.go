@@ -144,6 +144,12 @@ func (h *History) insert(build Build) {
 			return
 		}
 	}
+	// Most builds list the same tests, so one list serves them all.
+	for _, neighbour := range h.Builds[max(at-1, 0):min(at+1, len(h.Builds))] {
+		if slices.Equal(neighbour.Tests, build.Tests) {
+			build.Tests = neighbour.Tests
+		}
+	}
 	h.Builds = slices.Insert(h.Builds, at, build)
 	h.Revision++
 }

@@ -76,13 +76,16 @@ func (h *History) newestFirst() []int {
 }
 
 func (p *pruner) pruneOutcomes(build *Build, mark int32) {
-	dropped := false
-	for _, id := range slices.Backward(build.Tests) {
+	dropped, hasClaims := false, len(build.Claims) > 0
+	for i := len(build.Tests) - 1; i >= 0; i-- {
+		id := build.Tests[i]
 		p.counts[id]++
 		count := p.counts[id]
-		if claim, claimed := build.Claims[id]; claimed {
-			p.claimed[claimant{id, claim.Class}]++
-			count = p.claimed[claimant{id, claim.Class}]
+		if hasClaims {
+			if claim, claimed := build.Claims[id]; claimed {
+				p.claimed[claimant{id, claim.Class}]++
+				count = p.claimed[claimant{id, claim.Class}]
+			}
 		}
 		if count > p.keep {
 			// Records of one name go together, or their order would mislead.

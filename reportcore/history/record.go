@@ -51,7 +51,9 @@ func (h *History) Draft(run *result.Run, file File) Draft {
 	}
 	tests := h.names.tests
 	seen := make([]bool, len(tests))
-	repeats := map[uint64]int32{}
+	unknown := max(len(run.Cases)-len(tests), 0) // at least
+	repeats := make(map[uint64]int32, unknown)
+	draft.unknown = make([]Key, 0, unknown)
 	id := none
 	for i := range run.Cases {
 		c := &run.Cases[i]

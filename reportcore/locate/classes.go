@@ -51,9 +51,15 @@ func (f *Finder) classesOf(file *source.File) *classIndex {
 	return index
 }
 
-// classesWith lists a file's classes that define or inherit a name.
+// fewClasses are quicker to ask in turn than to index.
+const fewClasses = 8
+
+// classesWith lists a file's classes that may define or inherit a name.
 func (f *Finder) classesWith(file *source.File, name string) []*class {
 	index := f.classesOf(file)
+	if len(index.all) <= fewClasses {
+		return index.all
+	}
 	if index.byMember == nil {
 		index.byMember = map[string][]*class{}
 		for _, c := range index.all {

@@ -26,7 +26,7 @@ type scope map[string][]*pyoutline.Node
 
 func newScope(nodes []*pyoutline.Node) scope {
 	names := make(scope, len(nodes))
-	for _, node := range nodes {
+	for i, node := range nodes {
 		name := pyoutline.Identifier(node.Name)
 		earlier := names[name]
 		switch {
@@ -36,7 +36,7 @@ func newScope(nodes []*pyoutline.Node) scope {
 		case node.Conditional || node.Name == "*":
 			names[name] = append(earlier, node)
 		default:
-			names[name] = []*pyoutline.Node{node}
+			names[name] = nodes[i : i+1 : i+1]
 		}
 	}
 	return names

@@ -23,7 +23,8 @@ type Ledger struct {
 
 	mu sync.Mutex
 	// held is the state of the file whose every build is in the caller's history.
-	held disk.Stamp
+	held  disk.Stamp
+	pulls int // a copy of the history lacks what later ones brought
 }
 
 // Ledger returns the ledger of a report, or of a series of dated report files.
@@ -34,7 +35,7 @@ func (s *Store) Ledger(series string) *Ledger {
 // Pull merges into h whatever the file holds that h may not.
 func (l *Ledger) Pull(h *history.History) {
 	now, err := disk.Stat(l.path)
-	if err != nil || l.stamp().Same(now) {
+	if held, _ := l.state(); err != nil || held.Same(now) {
 		return
 	}
 	stored, stamp, err := l.read()
@@ -48,15 +49,20 @@ func (l *Ledger) Pull(h *history.History) {
 		// The file's time says when its report was last seen.
 		_ = os.Chtimes(l.path, time.Time{}, time.Now())
 	}
-	l.hold(stamp)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.held = stamp
+	l.pulls++
 }
 
 // Push saves h in the background, together with what other processes have saved.
 func (l *Ledger) Push(h *history.History, report string, window int) {
-	ours, basis := h.Clone(), l.stamp()
+	ours := h.Clone()
+	_, pulled := l.state()
 	l.store.later(l, func() error {
 		now, err := disk.Stat(l.path)
-		complete := err == nil && basis.Same(now)
+		held, pulls := l.state()
+		complete := err == nil && held.Same(now) && pulls == pulled
 		if !complete {
 			stored, _, err := l.read()
 			if err != nil {
@@ -90,10 +96,10 @@ func (l *Ledger) read() (*history.History, disk.Stamp, error) {
 	return stored, stamp, nil
 }
 
-func (l *Ledger) stamp() disk.Stamp {
+func (l *Ledger) state() (held disk.Stamp, pulls int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.held
+	return l.held, l.pulls
 }
 
 func (l *Ledger) hold(stamp disk.Stamp) {

@@ -153,9 +153,7 @@ func versionOf(data []byte) (version int) {
 }
 
 func write(path string, document any) error {
-	data, err := json.Marshal(document, jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return err
-	}
-	return disk.Replace(path, data)
+	return disk.ReplaceWith(path, func(file io.Writer) error {
+		return json.MarshalWrite(file, document, jsontext.AllowInvalidUTF8(true))
+	})
 }
