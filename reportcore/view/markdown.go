@@ -25,10 +25,8 @@ func Code(raw string) string {
 // Cell is Code for a table, where a bar ends the cell even inside a code span.
 // Renderers disagree on a backslash before an escaped bar, so a space parts them.
 func Cell(raw string) string {
-	return bars.Replace(Code(raw))
+	return strings.ReplaceAll(strings.ReplaceAll(Code(raw), `\|`, `\ |`), "|", `\|`)
 }
-
-var bars = strings.NewReplacer(`\|`, `\ \|`, "|", `\|`)
 
 // Fence is text as a code block, with its last newline.
 func Fence(raw string) string {
@@ -60,6 +58,7 @@ func PlainMessage(raw string) string {
 		return text
 	}
 	var out strings.Builder
+	out.Grow(len(text))
 	for line := range strings.Lines(text) {
 		out.WriteString(line[min(indent, len(line)-len(strings.TrimLeft(line, " "))):])
 	}

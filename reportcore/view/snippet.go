@@ -155,6 +155,7 @@ func errorLines(message string) (lines []errorLine) {
 		traceback = traceback || !isMarked(line) && line[0] != ' ' && line[0] != '\n'
 	}
 	native := !marked && strings.Contains(message, "Traceback (most recent call last)")
+	lines = make([]errorLine, 0, strings.Count(message, "\n")+1)
 	inRun := false
 	for line := range strings.Lines(message) {
 		column, wasInRun := 0, inRun

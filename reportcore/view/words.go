@@ -88,10 +88,15 @@ func Cut(text string, limit int) string {
 	return text[:end] + "…"
 }
 
-var spaces = strings.NewReplacer("\n", " ", "\t", " ", "\u2028", " ", "\u2029", " ")
-
 // Name is a name or path from a report as one plain line. Its own spaces stay.
-func Name(raw string) string { return spaces.Replace(result.Plain(raw)) }
+func Name(raw string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '\n' || r == '\t' || r == '\u2028' || r == '\u2029' {
+			return ' '
+		}
+		return r
+	}, result.Plain(raw))
+}
 
 // Tally is "2 failed, 1 error, 40 passed". Statuses that did not occur are left out.
 func Tally(counts result.Counts, carried int) string {

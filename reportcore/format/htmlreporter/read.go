@@ -38,6 +38,7 @@ type parser struct {
 	detail    bool
 	run       *result.Run
 	hasSuites bool
+	message   []byte // reused, as a message with escapes is otherwise built in many steps
 	cases     []result.Case
 	positions []position // of each case
 }
@@ -149,7 +150,7 @@ func (p *parser) test(d *jx.Decoder, at position) error {
 			if !p.detail {
 				return d.Skip()
 			}
-			err = readDetail(d, key, &test)
+			err = p.readDetail(d, key, &test)
 		}
 		return err
 	})
@@ -157,11 +158,15 @@ func (p *parser) test(d *jx.Decoder, at position) error {
 	return err
 }
 
-func readDetail(d *jx.Decoder, key []byte, test *result.Case) (err error) {
+func (p *parser) readDetail(d *jx.Decoder, key []byte, test *result.Case) (err error) {
 	more := test.More()
 	switch string(key) {
 	case "message":
-		test.Message, err = text(d, "")
+		if d.Next() != jx.String {
+			return d.Skip()
+		}
+		p.message, err = d.StrAppend(p.message[:0])
+		test.Message = validText(p.message)
 	case "duration":
 		var seconds float64
 		if seconds, _, err = number(d); seconds > 0 && seconds <= 86400 {

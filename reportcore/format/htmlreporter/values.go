@@ -3,6 +3,7 @@ package htmlreporter
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-faster/jx"
 )
@@ -28,7 +29,14 @@ func text(d *jx.Decoder, likely string) (string, error) {
 	if string(value) == likely {
 		return likely, err
 	}
-	return strings.ToValidUTF8(string(value), "\uFFFD"), err
+	return validText(value), err
+}
+
+func validText(value []byte) string {
+	if utf8.Valid(value) { // many times quicker than ToValidUTF8 is to find that
+		return string(value)
+	}
+	return strings.ToValidUTF8(string(value), "\uFFFD")
 }
 
 func texts(d *jx.Decoder) (values []string, err error) {

@@ -28,10 +28,20 @@ func withoutCommands(text string) string {
 
 func withoutEntries(text string) string {
 	// Matches can overlap, as in "1:2:3:4".
-	for strings.ContainsAny(text, ":|") && entry().MatchString(text) {
+	for mayBeEntry(text) && entry().MatchString(text) {
 		text = entry().ReplaceAllString(text, "$1$3 $2$4")
 	}
 	return text
+}
+
+// mayBeEntry spares most of a long list the pattern, which always has a digit before a mark.
+func mayBeEntry(text string) bool {
+	for i := 1; i < len(text); i++ {
+		if c := text[i]; (c == ':' || c == '|' || c == ')') && '0' <= text[i-1] && text[i-1] <= '9' {
+			return true
+		}
+	}
+	return false
 }
 
 // withoutQuotedEntries swaps in a no-break space, which looks the same.
