@@ -38,7 +38,7 @@ type archived struct {
 
 func archiveFiles(report string) (paths []string) {
 	dir := filepath.Join(filepath.Dir(report), "archive")
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if !disk.IsFolder(dir) {
 		return nil
 	}
 	entries, _ := os.ReadDir(dir)

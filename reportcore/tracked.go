@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
-	"io/fs"
 	"strings"
-	"syscall"
 	"time"
 
 	"pytest-report-lsp/reportcore/discover"
@@ -107,9 +105,7 @@ func (t *tracked) fail(err error) {
 	t.err, t.problem, t.deadline, t.rotating = err, err, time.Time{}, false
 }
 
-func (t *tracked) missing() bool {
-	return errors.Is(t.err, fs.ErrNotExist) || errors.Is(t.err, syscall.ENOTDIR)
-}
+func (t *tracked) missing() bool { return disk.IsMissing(t.err) }
 
 // untouched reports whether the file is still the one that was last read well.
 func (t *tracked) untouched() bool {

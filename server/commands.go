@@ -11,6 +11,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore"
+	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 )
@@ -106,7 +107,7 @@ func (s *server) test(args arguments) (*snapshot.Test, error) {
 func (s *server) choice(name string) (view.Choice, error) {
 	for _, choice := range s.view.Choices() {
 		if name == choice.Path || name == choice.Label || name == s.view.Relative(choice.Path) ||
-			filepath.IsAbs(name) && s.uris.path(fileURI(name)) == choice.Path {
+			filepath.IsAbs(name) && s.uris.path(disk.URI(name)) == choice.Path {
 			return choice, nil
 		}
 	}

@@ -57,7 +57,7 @@ func (s *server) deliver(text, what, fallback string) {
 	} else if err := disk.Replace(fallback, []byte(result.Plain(text))); err != nil {
 		s.say(protocol.MessageTypeError, "No clipboard was found, and %s could not be written: %s", what, err)
 	} else {
-		s.showDocument(protocol.ShowDocumentParams{URI: fileURI(fallback), TakeFocus: new(true)})
+		s.showDocument(protocol.ShowDocumentParams{URI: disk.URI(fallback), TakeFocus: new(true)})
 		s.say(protocol.MessageTypeWarning, "No clipboard was found, so %s is in a document: %s", what, fallback)
 	}
 }

@@ -1,7 +1,7 @@
 package server
 
 import (
-	"pytest-report-lsp/reportcore/history/store"
+	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/view"
 	details "pytest-report-lsp/reportcore/view/page"
 )
@@ -9,7 +9,7 @@ import (
 func (s *server) openDetails(args arguments) (any, error) {
 	name := "details.html"
 	if args.Node != "" {
-		name = "details-" + store.FileName(args.Node) + ".html"
+		name = "details-" + disk.FileName(args.Node) + ".html"
 	}
 	return s.openPage(args, name, "details", func(v *view.View) ([]byte, error) { return details.HTML(v, args.Node) })
 }

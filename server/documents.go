@@ -5,6 +5,7 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
 )
@@ -85,7 +86,7 @@ func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
 		return
 	}
 	if s.uris.implied && s.uris.holder(spelt) == nil && len(s.uris.folders) < maxImpliedFolders {
-		s.uris.addFolder(fileURI(locate.ProjectOf(filepath.Dir(spelt))))
+		s.uris.addFolder(disk.URI(locate.ProjectOf(filepath.Dir(spelt))))
 		s.askForSettings()
 	}
 	path := s.pathOf(uri)

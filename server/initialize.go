@@ -9,6 +9,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore"
+	"pytest-report-lsp/reportcore/disk"
 )
 
 // patience is how long the editor may take to answer a request that needs no person.
@@ -56,7 +57,7 @@ func (s *server) initialize(params *initializeParams) (any, error) {
 	if len(s.uris.folders) == 0 && params.RootURI != "" {
 		s.uris.addFolder(params.RootURI)
 	} else if len(s.uris.folders) == 0 && params.RootPath != "" {
-		s.uris.addFolder(fileURI(params.RootPath))
+		s.uris.addFolder(disk.URI(params.RootPath))
 	}
 
 	s.uris.implied = len(s.uris.folders) == 0

@@ -6,6 +6,7 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/server/desktop"
@@ -67,7 +68,7 @@ func (s *server) present(args arguments, file opened) opened {
 		return file
 	}
 	aside(func() {
-		params := protocol.ShowDocumentParams{URI: fileURI(file.Path), External: new(file.Kind != "summary"), TakeFocus: new(true)}
+		params := protocol.ShowDocumentParams{URI: disk.URI(file.Path), External: new(file.Kind != "summary"), TakeFocus: new(true)}
 		if s.showDocument(params) || desktop.Open(file.Path) == nil {
 			s.say(protocol.MessageTypeInfo, "Opened %s", file.Path)
 		} else {

@@ -13,7 +13,6 @@ import (
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/fault"
-	"pytest-report-lsp/reportcore/history/store"
 	"pytest-report-lsp/reportcore/view"
 )
 
@@ -53,7 +52,7 @@ func (p *pages) path(v *view.View, name string) string {
 	for _, folder := range v.Folders {
 		workspace += folder.Path + "\x00"
 	}
-	return filepath.Join(pagesDir(), store.FileName(workspace)[:8], name)
+	return filepath.Join(pagesDir(), disk.FileName(workspace)[:8], name)
 }
 
 func (p *pages) view() *view.View { return (*p.latest.Load())() }

@@ -70,7 +70,7 @@ func (u *uris) uri(path string) string {
 			return strings.TrimSuffix(folder.uri, "/") + (&url.URL{Path: "/" + below}).EscapedPath()
 		}
 	}
-	return fileURI(path)
+	return disk.URI(path)
 }
 
 // sameFile finds the known path that is another name for a file: in other
@@ -97,8 +97,6 @@ func filePath(uri string) string {
 	return ""
 }
 
-func fileURI(path string) string { return uriOn(runtime.GOOS, path) }
-
 // pathOn takes the system's name, so that tests anywhere cover all of them.
 func pathOn(system, uri string) string {
 	// url.Parse refuses the host "wsl%24", and ends a path at a "#" that an editor left unescaped.
@@ -124,16 +122,4 @@ func pathOn(system, uri string) string {
 		path = strings.ToUpper(path[1:2]) + path[2:]
 	}
 	return strings.ReplaceAll(path, "/", `\`)
-}
-
-func uriOn(system, path string) string {
-	uri := url.URL{Scheme: "file", Path: path}
-	if system == "windows" {
-		path = strings.ReplaceAll(path, `\`, "/")
-		if share, isUNC := strings.CutPrefix(path, "//"); isUNC {
-			uri.Host, path, _ = strings.Cut(share, "/")
-		}
-		uri.Path = "/" + path
-	}
-	return uri.String()
 }

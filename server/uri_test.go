@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"pytest-report-lsp/reportcore/disk"
 )
 
 func TestURIToPath(t *testing.T) {
@@ -29,7 +31,7 @@ func TestURIToPath(t *testing.T) {
 		if got := pathOn(c[0], c[1]); got != c[2] {
 			t.Errorf("on %s, %s is %q, want %q", c[0], c[1], got, c[2])
 		}
-		if got := pathOn(c[0], uriOn(c[0], c[2])); c[2] != "" && got != c[2] {
+		if got := pathOn(c[0], disk.URIOn(c[0], c[2])); c[2] != "" && got != c[2] {
 			t.Errorf("on %s, %q came back as %q", c[0], c[2], got)
 		}
 	}
@@ -41,7 +43,7 @@ func TestPathToURI(t *testing.T) {
 		{"windows", `C:\Work\a.py`, "file:///C:/Work/a.py"},
 		{"windows", `\\server\share\a.py`, "file://server/share/a.py"},
 	} {
-		if got := uriOn(c[0], c[1]); got != c[2] {
+		if got := disk.URIOn(c[0], c[1]); got != c[2] {
 			t.Errorf("on %s, %q is %s, want %s", c[0], c[1], got, c[2])
 		}
 	}

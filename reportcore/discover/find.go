@@ -108,7 +108,7 @@ func (f *finder) project(root string, discovering bool) {
 		}
 	}
 	lastFailed := filepath.Join(cache.resolve(root))
-	if isFile(lastFailed) && !slices.Contains(f.found.Caches, lastFailed) {
+	if disk.IsFile(lastFailed) && !slices.Contains(f.found.Caches, lastFailed) {
 		if f.found.Caches = append(f.found.Caches, lastFailed); !disk.Within(root, lastFailed) {
 			f.found.CacheRoots[lastFailed] = root
 		}
@@ -173,7 +173,7 @@ func (f *finder) configuredReport(root string, c configured) {
 		candidate.Series = filepath.Join(base, rest)
 		g, _ := glob(base, pattern) // The pattern is ours, and well formed.
 		f.watchNewest(g.base, g.read, datedWatches)
-		runs := oldestFirst(slices.DeleteFunc(g.matches, isFolder))
+		runs := oldestFirst(slices.DeleteFunc(g.matches, disk.IsFolder))
 		if len(runs) == 0 {
 			f.pass(candidate.Series, notWritten+c.origin)
 			return

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/result"
@@ -68,7 +67,7 @@ func (f *finder) offer(c Candidate) bool {
 	index, known := f.taken[c.Path]
 	if !known || c.Named {
 		resolved, err := f.check(c)
-		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		if disk.IsMissing(err) {
 			return false
 		}
 		if err != nil {
@@ -107,7 +106,7 @@ func (f *finder) check(c Candidate) (resolved string, err error) {
 		f.watch(filepath.Dir(resolved)) // A write makes no event beside the link.
 	}
 	if c.Named || !info.Mode().IsRegular() {
-		_, err = head(c.Path, 0)
+		_, err = disk.Head(c.Path, 0)
 	} else if info.Size() == 0 && filepath.Base(c.Path) != jsonReport {
 		err = errEmpty
 	}

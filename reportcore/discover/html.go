@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"pytest-report-lsp/reportcore/disk"
 )
 
 // The plugin's page has this title, whatever --title says, after an inlined icon.
@@ -18,7 +20,7 @@ func HTML(reportPath string) string {
 		return ""
 	}
 	folder := filepath.Dir(reportPath)
-	if usual := filepath.Join(folder, htmlReport); isFile(usual) {
+	if usual := filepath.Join(folder, htmlReport); disk.IsFile(usual) {
 		return usual
 	}
 	pages := htmlFiles(folder)
@@ -31,7 +33,7 @@ func HTML(reportPath string) string {
 		if modified(page).Before(written) {
 			break
 		}
-		if start, _ := head(page, pageHeadSize); mentions(start, pageTitle) {
+		if start, _ := disk.Head(page, pageHeadSize); mentions(start, pageTitle) {
 			return page
 		}
 	}
@@ -44,7 +46,7 @@ func htmlFiles(folder string) (pages []string) {
 		if !hasExtension(entry.Name(), ".html") {
 			continue
 		}
-		if path := filepath.Join(folder, entry.Name()); isFile(path) {
+		if path := filepath.Join(folder, entry.Name()); disk.IsFile(path) {
 			pages = append(pages, path)
 		}
 	}

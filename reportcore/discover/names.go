@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"pytest-report-lsp/reportcore/disk"
 )
 
 // The names that pytest and pytest-html-reporter give their files.
@@ -50,7 +52,7 @@ func has(entries []fs.DirEntry, name string) bool {
 
 // isArchive reports whether a folder is where the plugin keeps past runs.
 func isArchive(folder string) bool {
-	if filepath.Base(folder) != archiveFolder || !isFolder(folder) {
+	if filepath.Base(folder) != archiveFolder || !disk.IsFolder(folder) {
 		return false
 	}
 	if beside := filepath.Dir(folder); exists(filepath.Join(beside, jsonReport)) || exists(filepath.Join(beside, htmlReport)) {
@@ -74,11 +76,6 @@ func hasExtension(name, extension string) bool {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // Relevant reports whether a change to this file or folder could alter what

@@ -22,7 +22,7 @@ func (f *finder) reportsSetting(paths []string) (missing []Passed, anyExists boo
 		f.entry = path
 		var reason string
 		switch {
-		case isFolder(path):
+		case disk.IsFolder(path):
 			anyExists = true
 			reason = f.namedFolder(path)
 		case !exists(path) && strings.ContainsAny(beyondExisting(path), "*?[{"):
@@ -110,7 +110,7 @@ func (f *finder) namedGlob(path string) (reason string) {
 	var s Survey
 	for _, match := range g.matches {
 		switch {
-		case isFolder(match):
+		case disk.IsFolder(match):
 			if searched == "" || !disk.Within(searched, match) {
 				f.namedFolder(match)
 				searched = match
@@ -135,7 +135,7 @@ func (f *finder) namedGlob(path string) (reason string) {
 // folder. A bracket in the name of an existing folder is no wildcard.
 func beyondExisting(path string) string {
 	folder := filepath.Dir(path)
-	for !isFolder(folder) && filepath.Dir(folder) != folder {
+	for !disk.IsFolder(folder) && filepath.Dir(folder) != folder {
 		folder = filepath.Dir(folder)
 	}
 	return strings.TrimLeft(strings.TrimPrefix(path, folder), string(filepath.Separator))

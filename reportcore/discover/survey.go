@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -122,32 +121,9 @@ func soundsLikeReport(name string) bool {
 
 // sniff returns why a file is no report, or nil if it may be one.
 func sniff(path string) error {
-	start, err := head(path, format.HeadSize)
+	start, err := disk.Head(path, format.HeadSize)
 	if err != nil || len(start) == 0 { // An empty file may be in the middle of a rewrite.
 		return err
 	}
-	if failure := fault.Contain(func() { err = format.Recognise(start) }); failure != nil {
-		return failure
-	}
-	return err
-}
-
-// head returns up to size bytes from the start of a regular file.
-func head(path string, size int64) ([]byte, error) {
-	file, stamp, err := disk.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	start := make([]byte, min(size, stamp.Size))
-	n, err := file.ReadAt(start, 0)
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return start[:n], disk.Cause(err)
-}
-
-func isFile(path string) bool {
-	_, err := disk.Stat(path)
-	return err == nil
+	return fault.Try(func() error { return format.Recognise(start) })
 }

@@ -6,8 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"sync"
-	"sync/atomic"
+
+	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/parallel"
 )
 
 const (
@@ -47,7 +48,7 @@ func (w walker[T]) run(ctx context.Context, top string) (complete bool) {
 		batch := queue[:min(len(queue), batchSize)]
 		queue = queue[len(batch):]
 		outcomes := make([]outcome, len(batch))
-		inParallel(ctx, len(batch), func(i int) {
+		err := parallel.Each(ctx, min(runtime.GOMAXPROCS(0), 8), len(batch), func(_ *struct{}, i int) {
 			l := listed{folder: batch[i]}
 			l.entries, l.err = os.ReadDir(l.folder)
 			outcomes[i].size = len(l.entries)
@@ -58,7 +59,7 @@ func (w walker[T]) run(ctx context.Context, top string) (complete bool) {
 			outcomes[i].found = w.visit(l)
 		})
 		for _, o := range outcomes {
-			if ctx.Err() != nil || seen >= w.limit || !w.collect(o.found) {
+			if err != nil || ctx.Err() != nil || seen >= w.limit || !w.collect(o.found) {
 				return false
 			}
 			queue, seen = append(queue, o.children...), seen+o.size
@@ -81,21 +82,6 @@ func (w walker[T]) children(l listed) (children []string, archive bool) {
 	return children, archive
 }
 
-func inParallel(ctx context.Context, count int, do func(i int)) {
-	var next atomic.Int64
-	work := func() {
-		for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-			do(i)
-		}
-	}
-	var helpers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0), 8) - 1 {
-		helpers.Go(work)
-	}
-	work()
-	helpers.Wait()
-}
-
 // SourceFiles maps each base name to the absolute paths of the files that have
 // it, shallowest first. It has the bound of Walk, but enters folders of test input.
 func SourceFiles(ctx context.Context, folder string) map[string][]string {
@@ -108,7 +94,7 @@ func SourceFiles(ctx context.Context, folder string) map[string][]string {
 				if entry.IsDir() {
 					continue
 				}
-				if path := filepath.Join(l.folder, entry.Name()); entry.Type().IsRegular() || isFile(path) {
+				if path := filepath.Join(l.folder, entry.Name()); entry.Type().IsRegular() || disk.IsFile(path) {
 					paths = append(paths, path)
 				}
 			}

@@ -76,3 +76,23 @@ func Cause(err error) error {
 	}
 	return err
 }
+
+// Head returns up to size bytes from the start of a regular file.
+func Head(path string, size int64) ([]byte, error) {
+	file, stamp, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	start := make([]byte, min(size, stamp.Size))
+	n, err := file.ReadAt(start, 0)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return start[:n], Cause(err)
+}
+
+// IsMissing reports whether an error says that nothing is at a path, even because a file is in a folder's place.
+func IsMissing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}

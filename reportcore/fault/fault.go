@@ -19,3 +19,11 @@ func Contain(work func()) (err error) {
 	work()
 	return nil
 }
+
+// Try is Contain for work that has an error of its own.
+func Try(work func() error) (err error) {
+	if failure := Contain(func() { err = work() }); failure != nil {
+		return failure
+	}
+	return err
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"pytest-report-lsp/reportcore/fault"
 	"pytest-report-lsp/reportcore/format/cppunit"
 	"pytest-report-lsp/reportcore/format/htmlreporter"
 	"pytest-report-lsp/reportcore/format/junit"
@@ -46,8 +47,11 @@ func choose[S any](readers []reader[S], source S) func(S) (*result.Run, error) {
 // Read reads a whole file. It may change data, and the Run does not refer to it.
 // The error wraps result.ErrNotReport for another kind of file, and does not
 // for one that is empty, cut short or damaged.
-func Read(data []byte) (run *result.Run, err error) {
-	defer contain(&err)
+func Read(data []byte) (*result.Run, error) {
+	return contained(func() (*result.Run, error) { return readBuiltIn(data) })
+}
+
+func readBuiltIn(data []byte) (*result.Run, error) {
 	if read := choose(byteReaders, data[:min(len(data), HeadSize)]); read != nil {
 		return read(data)
 	}
@@ -65,12 +69,11 @@ func Read(data []byte) (run *result.Run, err error) {
 
 // ReadMapped is Read for an XML file that suite describes. A suite with no
 // case mappings only names files, which the built-in readers then read.
-func ReadMapped(data []byte, suite settings.TestSuite) (run *result.Run, err error) {
+func ReadMapped(data []byte, suite settings.TestSuite) (*result.Run, error) {
 	if len(suite.Cases) == 0 {
 		return Read(data)
 	}
-	defer contain(&err)
-	return mapped.Read(data, suite)
+	return contained(func() (*result.Run, error) { return mapped.Read(data, suite) })
 }
 
 // Recognise checks the first HeadSize bytes of a file. It returns nil when a
@@ -95,9 +98,10 @@ func Recognise(head []byte) error {
 	return nil
 }
 
-// contain turns a reader's panic into an error, so that one file cannot end the server.
-func contain(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("the reader failed: %v", cause)
+// contained turns a reader's panic into an error, so that one file costs no other.
+func contained(read func() (*result.Run, error)) (run *result.Run, err error) {
+	if failure := fault.Contain(func() { run, err = read() }); failure != nil {
+		return nil, failure
 	}
+	return run, err
 }

@@ -120,7 +120,7 @@ func fuzz(f *testing.F, seed string, read func([]byte) (*result.Run, error)) {
 		headErr := Recognise(data)
 		run, err := read(data)
 		if err != nil {
-			if strings.HasPrefix(err.Error(), "the reader failed") || !utf8.ValidString(err.Error()) {
+			if strings.HasPrefix(err.Error(), "internal error") || !utf8.ValidString(err.Error()) {
 				t.Fatalf("%q", err)
 			}
 			return

@@ -163,13 +163,7 @@ func (f Failure) within(limit int) Failure {
 		extra := *f.Extra
 		extra.Headline, f.Extra = strings.ToValidUTF8(extra.Headline[:limit], ""), &extra
 	}
-	if len(f.Message) <= limit {
-		return f
-	}
-	// Both ends stay: the exception may be at either.
-	const gap = "\n[… left out of the stored message …]\n"
-	half := (limit - len(gap)) / 2
-	f.Message = strings.ToValidUTF8(f.Message[:half]+gap+f.Message[len(f.Message)-half:], "")
+	f.Message = result.Shorten(f.Message, limit, "\n[… left out of the stored message …]\n")
 	return f
 }
 

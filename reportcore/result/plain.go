@@ -84,3 +84,16 @@ func Coloured(raw string) string {
 		raw = raw[len(sequence):]
 	}
 }
+
+// Shorten puts gap for the middle of a text of over limit bytes. Both ends stay,
+// as some runners put the cause first, and others last.
+func Shorten(text string, limit int, gap string) string {
+	if len(text) <= limit {
+		return text
+	}
+	half := (limit - len(gap)) / 2
+	if half <= 0 {
+		return ""
+	}
+	return strings.ToValidUTF8(text[:half]+gap+text[len(text)-half:], "")
+}

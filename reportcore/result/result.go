@@ -80,3 +80,12 @@ func Function(name string) string {
 	function, _, _ := strings.Cut(name, "[")
 	return function
 }
+
+// WithoutGroup drops the "@group" that xdist's --dist loadgroup appends to a name. An @ in a parameter id stays.
+func WithoutGroup(name string) string {
+	end := strings.LastIndexByte(name, ']') + 1
+	if at := strings.IndexByte(name[end:], '@'); at >= 0 && end+at > 0 {
+		return name[:end+at]
+	}
+	return name
+}

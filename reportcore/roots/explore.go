@@ -11,10 +11,10 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/parallel"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -53,7 +53,7 @@ func Explore(ctx context.Context, r Root, previous *Exploration, progress func(d
 	e.Reports = make([]Report, len(files))
 	var lock sync.Mutex
 	done := 0
-	err = inParallel(ctx, len(files), func(i int, buffer *[]byte) {
+	err = parallel.Each(ctx, workers(), len(files), func(buffer *[]byte, i int) {
 		e.Reports[i] = read(files[i], buffer)
 		if before != nil {
 			e.Reports[i].compare(before[files[i].Path])
@@ -107,19 +107,5 @@ func digest(data []byte) string {
 	return hex.EncodeToString(sum[:16])
 }
 
-// inParallel calls do for each index below n, until ctx ends. Each worker has a buffer to reuse.
-func inParallel(ctx context.Context, n int, do func(i int, buffer *[]byte)) error {
-	const least, most = 4, 8 // A remote disk keeps workers waiting, and each holds a whole file.
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(n, max(least, runtime.GOMAXPROCS(0)), most) {
-		workers.Go(func() {
-			var buffer []byte
-			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				do(i, &buffer)
-			}
-		})
-	}
-	workers.Wait()
-	return ctx.Err()
-}
+// workers are several even on one core, as a remote disk keeps them waiting, and few, as each holds a whole file.
+func workers() int { return min(max(runtime.GOMAXPROCS(0), 4), 8) }

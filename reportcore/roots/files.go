@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/format"
 	"pytest-report-lsp/reportcore/format/mapped"
+	"pytest-report-lsp/reportcore/parallel"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/settings"
 )
@@ -182,8 +182,8 @@ func (s *search) findByContent(ctx context.Context) error {
 			}
 		}
 	}
-	err := inParallel(ctx, len(s.found), func(i int, head *[]byte) {
-		if s.found[i].Err == nil && isOtherKind(s.found[i].Path, head) {
+	err := parallel.Each(ctx, workers(), len(s.found), func(_ *struct{}, i int) {
+		if s.found[i].Err == nil && isOtherKind(s.found[i].Path) {
 			s.found[i].Path = ""
 		}
 	})
@@ -192,13 +192,7 @@ func (s *search) findByContent(ctx context.Context) error {
 }
 
 // isOtherKind is false for a file that is empty or cannot be opened, which may be a failed run's report.
-func isOtherKind(path string, head *[]byte) bool {
-	file, _, err := disk.Open(path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }()
-	*head = slices.Grow((*head)[:0], format.HeadSize)[:format.HeadSize]
-	n, _ := io.ReadFull(file, *head)
-	return n > 0 && format.Recognise((*head)[:n]) != nil
+func isOtherKind(path string) bool {
+	head, _ := disk.Head(path, format.HeadSize)
+	return len(head) > 0 && format.Recognise(head) != nil
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/format/mapped"
 	"pytest-report-lsp/reportcore/settings"
 )
@@ -63,7 +64,7 @@ type layout struct {
 // recognise tries the described shapes on root, then on its sub folders, then
 // every shape on root. A catch-all tried earlier would hide the sub folders.
 func recognise(root string, shapes []shape) layout {
-	found := layout{self: match{label: filepath.Base(root)}, missing: !isFolder(root)}
+	found := layout{self: match{label: filepath.Base(root)}, missing: !disk.IsFolder(root)}
 	if found.missing {
 		return found
 	}
@@ -112,7 +113,7 @@ func firstFit(folder string, shapes []shape) (match, []place) {
 			if level.Label == "" && !prePath.Plain && level.Path != folder {
 				level.Label = filepath.Base(level.Path)
 			}
-			if isFolder(level.Path) {
+			if disk.IsFolder(level.Path) {
 				places = append(places, place{Folder: Level{Path: folder}, PrePath: level})
 			}
 		}
@@ -121,9 +122,4 @@ func firstFit(folder string, shapes []shape) (match, []place) {
 		}
 	}
 	return match{}, nil
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

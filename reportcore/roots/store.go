@@ -4,18 +4,17 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/history/store"
 	"pytest-report-lsp/reportcore/result"
 )
 
 const (
-	storeVersion = 1
 	// MaxStoredMessage is the most bytes of one message that Save keeps.
 	MaxStoredMessage = 16 << 10
 	// messageBudget is shared among a root's messages when they are many.
@@ -55,19 +54,16 @@ type storedCase struct {
 	Extra       *result.Extra `json:"extra,omitzero"`
 }
 
-func storePath(dir, root string) string { return filepath.Join(dir, digest([]byte(root))+".json") }
+func storePath(dir, root string) string { return filepath.Join(dir, disk.FileName(root)+".json") }
 
 // Save keeps e as its root's last exploration, in a file of dir.
 // It leaves alone a file that a later version of the program wrote.
 func Save(dir string, e *Exploration) error {
 	path := storePath(dir, e.Path)
-	var existing struct {
-		Version int `json:"version"`
+	if _, _, err := store.Read(path, &struct{}{}); err != nil {
+		return err
 	}
-	if unmarshalFile(path, &existing) && existing.Version > storeVersion {
-		return fmt.Errorf("%s has format version %d, and this program knows %d", path, existing.Version, storeVersion)
-	}
-	stored := storedExploration{Version: storeVersion, Path: e.Path, Mapping: e.mapping, Date: e.Date}
+	stored := storedExploration{Version: store.Version, Path: e.Path, Mapping: e.mapping, Date: e.Date}
 	limit := messageLimit(e)
 	for i := range e.Reports {
 		stored.Reports = append(stored.Reports, storeReport(&e.Reports[i], limit))
@@ -87,8 +83,8 @@ func Save(dir string, e *Exploration) error {
 // Folders and pre paths are labelled as today's settings say.
 func Load(dir string, r Root) *Exploration {
 	var stored storedExploration
-	if !unmarshalFile(storePath(dir, r.Path), &stored) ||
-		stored.Version != storeVersion || stored.Path != r.Path || stored.Mapping != r.mapping() {
+	if _, found, _ := store.Read(storePath(dir, r.Path), &stored); !found ||
+		stored.Version != store.Version || stored.Path != r.Path || stored.Mapping != r.mapping() {
 		return nil
 	}
 	e := &Exploration{Path: r.Path, Date: stored.Date, mapping: stored.Mapping, Reports: make([]Report, len(stored.Reports))}
@@ -102,11 +98,6 @@ func Load(dir string, r Root) *Exploration {
 		}
 	}
 	return e
-}
-
-func unmarshalFile(path string, into any) bool {
-	data, _, err := disk.Read(path, disk.MaxReport)
-	return err == nil && json.Unmarshal(data, into) == nil
 }
 
 func storeReport(r *Report, limit int) storedReport {
@@ -171,15 +162,6 @@ func messageLimit(e *Exploration) int {
 	return min(max(messageBudget/messages, least), MaxStoredMessage)
 }
 
-// shorten keeps both ends of a long text: some runners put the cause first, and others last.
 func shorten(text string, limit int) string {
-	const gap = "\n[… shortened: explore the root again for all of it …]\n"
-	if len(text) <= limit {
-		return text
-	}
-	half := (limit - len(gap)) / 2
-	if half <= 0 {
-		return ""
-	}
-	return strings.ToValidUTF8(text[:half]+gap+text[len(text)-half:], "")
+	return result.Shorten(text, limit, "\n[… shortened: explore the root again for all of it …]\n")
 }

@@ -14,6 +14,7 @@ import (
 // MaxEntries is the most files and folders that the walk of one root looks at.
 const MaxEntries = 1_000_000
 
+// isSkipped passes over less than discovery does: under a root that the user named, a folder such as .cache may hold reports.
 func isSkipped(name string) bool {
 	switch name {
 	case ".git", ".hg", ".svn", "node_modules", "site-packages", "__pycache__", ".venv", "venv", ".tox", ".nox",
@@ -38,7 +39,7 @@ type walker struct {
 
 func (w *walker) list(ctx context.Context, start string) ([]entry, error) {
 	entries, ok := w.listed[start]
-	if !ok && isFolder(start) {
+	if !ok && disk.IsFolder(start) {
 		resolved := disk.Real(start)
 		if err := w.walk(ctx, entry{path: start, real: resolved, linked: filepath.Base(resolved) != filepath.Base(start)}, nil, &entries); err != nil {
 			return nil, err

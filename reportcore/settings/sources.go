@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
@@ -102,7 +101,7 @@ func (l *loader) ownFile(path string) layer {
 	source := l.relative(path)
 	text, err := l.read(path)
 	if err != nil {
-		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		if !disk.IsMissing(err) {
 			l.refuse(source, err)
 		}
 		return layer{}

@@ -55,9 +55,7 @@ func (t *Test) Key() string {
 
 // ID names the test in commands. It holds no report text.
 func (t *Test) ID() string {
-	hash := fnv.New64a()
-	_, _ = hash.Write([]byte(t.Report.Path + "::" + t.Key() + "::" + strconv.Itoa(int(t.Ordinal))))
-	return strconv.FormatUint(hash.Sum64(), 36)
+	return MakeID(t.Report.Path, t.Key(), strconv.Itoa(int(t.Ordinal)))
 }
 
 // Timeline is the builds that the test's Trail refers to.
@@ -90,4 +88,14 @@ func (t *Test) Sightings() []*Test {
 		return t.Merged.Sightings
 	}
 	return []*Test{t}
+}
+
+// MakeID digests what tells a test or a line of the tree from the others, so that an ID holds no report text.
+func MakeID(parts ...string) string {
+	hash := fnv.New64a()
+	for _, part := range parts {
+		_, _ = hash.Write([]byte(part))
+		_, _ = hash.Write([]byte{0})
+	}
+	return strconv.FormatUint(hash.Sum64(), 36)
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"pytest-report-lsp/reportcore/disk"
 )
 
 // recent is how far back a newly watched folder's changes are reported. It is
@@ -71,7 +73,7 @@ func (p *plan) poll() {
 	}
 	appeared := map[string]bool{}
 	for _, folder := range p.awaited {
-		if isFolder(folder) {
+		if disk.IsFolder(folder) {
 			appeared[folder] = true
 		}
 	}
@@ -102,12 +104,7 @@ func (p *plan) compare(folder string, w *watch) {
 			send(name, fsnotify.Remove)
 		}
 	}
-	if len(w.listing) == 0 && !isFolder(folder) {
+	if len(w.listing) == 0 && !disk.IsFolder(folder) {
 		send("", fsnotify.Remove)
 	}
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

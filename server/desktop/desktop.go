@@ -5,15 +5,14 @@ package desktop
 import (
 	"encoding/base64"
 	"errors"
-	"net/url"
 	"os"
-	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/atotto/clipboard"
 	"github.com/cli/browser"
+
+	"pytest-report-lsp/reportcore/disk"
 )
 
 const (
@@ -58,8 +57,7 @@ var silence = sync.OnceFunc(func() { browser.Stdout, browser.Stderr = nil, nil }
 // Open opens a file with its usual program.
 func Open(path string) error {
 	silence()
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	err := within(patience, func() error { return browser.OpenURL(address.String()) })
+	err := within(patience, func() error { return browser.OpenURL(disk.URI(path)) })
 	if errors.Is(err, errSlow) {
 		return nil // Some openers last as long as the browser that they start.
 	}

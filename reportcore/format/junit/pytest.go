@@ -113,11 +113,7 @@ func rename(r *record) bool {
 		}
 		r.classname, r.name = r.classname+r.name, standIn
 	}
-	// --dist loadgroup appends "@group". An @ inside a parameter id stays.
-	end := strings.LastIndexByte(r.name, ']') + 1
-	if at := strings.IndexByte(r.name[end:], '@'); at >= 0 && end+at > 0 {
-		r.name = r.name[:end+at]
-	}
+	r.name = result.WithoutGroup(r.name)
 	return true
 }
 

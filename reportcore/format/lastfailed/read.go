@@ -38,10 +38,7 @@ func caseOf(id string) result.Case {
 	if !isTest {
 		return result.Case{Suite: file, Name: result.CollectionError, Status: result.Error, Extra: &result.Extra{}}
 	}
-	// xdist's loadgroup mode appends "@group".
-	if at := strings.LastIndexByte(rest, '@'); at > strings.LastIndexByte(rest, ']') {
-		rest = rest[:at]
-	}
+	rest = result.WithoutGroup(rest)
 	class := ""
 	if end := strings.LastIndex(result.Function(rest), "::"); end >= 0 {
 		class, rest = rest[:end], rest[end+2:]

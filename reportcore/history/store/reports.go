@@ -29,7 +29,7 @@ type Ledger struct {
 
 // Ledger returns the ledger of a report, or of a series of dated report files.
 func (s *Store) Ledger(series string) *Ledger {
-	return &Ledger{store: s, path: filepath.Join(s.dir, "reports", FileName(series)+".json")}
+	return &Ledger{store: s, path: filepath.Join(s.dir, "reports", disk.FileName(series)+".json")}
 }
 
 // Pull merges into h whatever the file holds that h may not.
@@ -88,7 +88,7 @@ func (l *Ledger) Push(h *history.History, report string, window int) {
 
 func (l *Ledger) read() (*history.History, disk.Stamp, error) {
 	var file reportFile
-	stamp, found, err := read(l.path, &file)
+	stamp, found, err := Read(l.path, &file)
 	if !found {
 		return nil, stamp, err
 	}

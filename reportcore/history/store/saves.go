@@ -44,7 +44,7 @@ func (s *Store) Saves() Saves {
 
 func (s *Store) readSaves() (Saves, error) {
 	var file savesFile
-	_, _, err := read(s.savesPath(), &file)
+	_, _, err := Read(s.savesPath(), &file)
 	saves := Saves{}
 	for folder, times := range file.Saves {
 		if times = latest(times); len(times) > 0 && time.Since(times[len(times)-1].Time()) < expiry {

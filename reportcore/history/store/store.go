@@ -4,8 +4,6 @@
 package store
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -50,12 +48,6 @@ func Open(dir string) *Store {
 
 // Dir is the store's folder.
 func (s *Store) Dir() string { return s.dir }
-
-// FileName is a short, stable file name for a path.
-func FileName(path string) string {
-	sum := sha256.Sum256([]byte(path))
-	return hex.EncodeToString(sum[:12])
-}
 
 // Flush waits for pending writes, and returns the last error of any write.
 func (s *Store) Flush(patience time.Duration) error {
@@ -119,15 +111,12 @@ func (s *Store) locked(write func() error) error {
 		return err
 	}
 	defer func() { _ = lock.Close() }()
-	if failure := fault.Contain(func() { err = write() }); failure != nil {
-		return failure
-	}
-	return err
+	return fault.Try(write)
 }
 
-// read decodes a file into document. A file that is missing or damaged is not
+// Read decodes a file into document. A file that is missing or damaged is not
 // found, and may be replaced. After an error it must be left alone.
-func read(path string, document any) (stamp disk.Stamp, found bool, err error) {
+func Read(path string, document any) (stamp disk.Stamp, found bool, err error) {
 	data, stamp, err := disk.Read(path, disk.MaxReport)
 	if errors.Is(err, fs.ErrNotExist) {
 		return stamp, false, nil

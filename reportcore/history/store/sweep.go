@@ -59,7 +59,7 @@ func subjectIsGone(path string) bool {
 		Report string `json:"report"`
 		Root   string `json:"path"`
 	}
-	if _, _, err := read(path, &file); err != nil {
+	if _, _, err := Read(path, &file); err != nil {
 		return false
 	}
 	if _, err := os.Stat(cmp.Or(file.Report, file.Root)); errors.Is(err, fs.ErrNotExist) {

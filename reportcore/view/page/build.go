@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/history"
-	"pytest-report-lsp/reportcore/history/store"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
@@ -78,7 +78,7 @@ func (x *builder) name(node *tree.Node) {
 	if node != nil {
 		x.doc.Title, keys = node.Label, append(keys, node.ID)
 	}
-	x.doc.ID = store.FileName(strings.Join(keys, "\x00"))
+	x.doc.ID = disk.FileName(strings.Join(keys, "\x00"))
 }
 
 func (x *builder) entries(t *tree.Tree, node *tree.Node) []entry {

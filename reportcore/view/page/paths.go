@@ -1,11 +1,11 @@
 package page
 
 import (
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/view"
 )
 
@@ -44,8 +44,7 @@ func (p *paths) shortPath(path string) string {
 }
 
 func (p *paths) describe(path string) file {
-	target := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	return file{Label: p.shortPath(path), Path: path, URL: target.String()}
+	return file{Label: p.shortPath(path), Path: path, URL: disk.URI(path)}
 }
 
 func (p *paths) link(path string) int {

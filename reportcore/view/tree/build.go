@@ -62,7 +62,7 @@ func Build(v *view.View, options Options) *Tree {
 
 // child finds or adds the line that key tells from parent's other children.
 func (x *builder) child(parent *branch, kind, key, label string) *branch {
-	id := makeID(parent.id, kind, key)
+	id := snapshot.MakeID(parent.id, kind, key)
 	if x.byID[id] == nil {
 		x.byID[id] = &branch{id: id, kind: kind, label: view.Name(label)}
 		parent.children = append(parent.children, x.byID[id])

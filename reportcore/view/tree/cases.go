@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -174,7 +173,7 @@ func (t *Tree) findSource(f *file, spelt string) string {
 		candidates = append(candidates, filepath.Join(folder.Path, path))
 	}
 	for _, candidate := range candidates {
-		if info, err := os.Stat(candidate); err == nil && info.Mode().IsRegular() {
+		if disk.IsFile(candidate) {
 			found = candidate
 			break
 		}

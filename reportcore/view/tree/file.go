@@ -107,7 +107,7 @@ func (f *file) caseIDs() []string {
 	ids, namesakes := make([]string, f.size()), make(map[string]int, f.size())
 	for i := range ids {
 		e := f.entry(i)
-		name := makeID(e.Suite, e.More().Class, e.Name)
+		name := snapshot.MakeID(e.Suite, e.More().Class, e.Name)
 		ids[i] = f.id + caseMark + name
 		if namesakes[name]++; namesakes[name] > 1 {
 			ids[i] += caseMark + strconv.Itoa(namesakes[name])

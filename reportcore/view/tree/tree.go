@@ -1,9 +1,7 @@
 package tree
 
 import (
-	"hash/fnv"
 	"slices"
-	"strconv"
 	"strings"
 
 	"pytest-report-lsp/reportcore/view"
@@ -80,14 +78,4 @@ func (t *Tree) childNodes(b *branch, depth int) []*Node {
 		nodes = append(nodes, t.caseNode(b.file, b.file.entry(i), ids[i]))
 	}
 	return nodes
-}
-
-// makeID digests what tells a line from the others, so that an ID holds no report text.
-func makeID(parts ...string) string {
-	hash := fnv.New64a()
-	for _, part := range parts {
-		_, _ = hash.Write([]byte(part))
-		_, _ = hash.Write([]byte{0})
-	}
-	return strconv.FormatUint(hash.Sum64(), 36)
 }
