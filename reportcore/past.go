@@ -119,7 +119,7 @@ func (t *tracked) updateHistory(l *load, saves store.Saves) {
 	}
 	if t.archive.readInto(l.ctx, h, t.run.Start, options.MaxBuilds, t.caughtUp); l.ctx.Err() != nil {
 		if t.caughtUp == 0 {
-			t.caughtUp = -1 // Nothing was stored, whatever is in h now.
+			t.caughtUp = -1 // Zero would have the next load take the builds just read for stored ones.
 		}
 		return
 	}

@@ -4,14 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
-	"time"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore"
-	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 )
@@ -101,92 +97,6 @@ func (s *server) test(args arguments) (*snapshot.Test, error) {
 		return test, nil
 	}
 	return nil, errors.New("that test is not in the current results")
-}
-
-// choice finds a report or root by its path, whole or from the workspace, or by its label.
-func (s *server) choice(name string) (view.Choice, error) {
-	for _, choice := range s.view.Choices() {
-		if name == choice.Path || name == choice.Label || name == s.view.Relative(choice.Path) ||
-			filepath.IsAbs(name) && s.uris.path(disk.URI(name)) == choice.Path {
-			return choice, nil
-		}
-	}
-	return view.Choice{}, fmt.Errorf("no report is at %s", name)
-}
-
-func (s *server) selectReport(args arguments) (any, error) {
-	choices := slices.Insert(s.view.Choices(), 0, view.Choice{Label: "All reports"})
-	choose := func(choice view.Choice) {
-		s.follower.Select(choice.Path)
-		if !args.Client {
-			s.say(protocol.MessageTypeInfo, "Showing: %s", choice.Label)
-		}
-	}
-	switch {
-	case args.Report != nil && *args.Report == "":
-		choose(choices[0])
-	case args.Report != nil:
-		choice, err := s.choice(*args.Report)
-		if err != nil {
-			return nil, err
-		}
-		choose(choice)
-	case len(choices) == 1:
-		s.say(protocol.MessageTypeWarning, "%s", view.HowToReport)
-	default:
-		labels := make([]string, len(choices))
-		for i, choice := range choices {
-			labels[i] = choice.Label
-		}
-		current := max(slices.IndexFunc(choices, func(c view.Choice) bool { return c.Selected }), 0)
-		s.ask("Which report should be shown?", labels, (current+1)%len(choices), func(i int) { choose(choices[i]) })
-	}
-	return nil, nil
-}
-
-// ask has the user pick an option, and then calls chosen on the event loop.
-// An editor that cannot ask, as Helix cannot, gets the fallback.
-func (s *server) ask(question string, options []string, fallback int, chosen func(int)) {
-	if s.client.Window.ShowMessage == nil {
-		chosen(fallback)
-		return
-	}
-	params := protocol.ShowMessageRequestParams{Type: protocol.MessageTypeInfo, Message: inert(question)}
-	for _, option := range options {
-		params.Actions = append(params.Actions, protocol.MessageActionItem{Title: option})
-	}
-	aside(func() {
-		var answer protocol.MessageActionItem
-		err := s.call(time.Hour, protocol.ServerWindowShowMessageRequest, params, &answer)
-		if i := slices.Index(options, answer.Title); err == nil && i >= 0 {
-			s.post(func() { chosen(i) })
-		}
-	})
-}
-
-func (s *server) forget(args arguments) (any, error) {
-	if args.Report != nil && *args.Report != "" {
-		choice, err := s.choice(*args.Report)
-		if err != nil {
-			return nil, err
-		}
-		s.follower.Forget(reportcore.Forgetting{Report: choice.Path})
-		s.say(protocol.MessageTypeInfo, "Forgot the history of %s.", choice.Label)
-		return nil, nil
-	}
-	test, err := s.test(args)
-	if err != nil {
-		return nil, err
-	}
-	what := "history"
-	if !args.History {
-		if what = "carried failure"; test.Presence != snapshot.Carried {
-			return nil, fmt.Errorf("%s has no carried failure; its code actions can forget its history", view.Cut(test.Name, 80))
-		}
-	}
-	s.follower.Forget(reportcore.Forgetting{Test: test, History: args.History})
-	s.say(protocol.MessageTypeInfo, "Forgot the %s of %s.", what, view.Cut(test.Name, 80))
-	return nil, nil
 }
 
 func (s *server) refresh(args arguments) (any, error) {

@@ -7,13 +7,10 @@ package server
 
 import (
 	"context"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
 	"github.com/tliron/commonlog"
-	protocol "github.com/tliron/glsp/protocol_3_16"
 	glspserver "github.com/tliron/glsp/server"
 
 	"pytest-report-lsp/reportcore"
@@ -145,10 +142,3 @@ func (s *server) call(patience time.Duration, method string, params, answer any)
 	defer cancel()
 	return s.conn.Call(ctx, method, params, answer)
 }
-
-// say shows one line. VS Code would make "[text](command:…)" in a path or name a link.
-func (s *server) say(kind protocol.MessageType, format string, args ...any) {
-	s.notify(protocol.ServerWindowShowMessage, protocol.ShowMessageParams{Type: kind, Message: inert(fmt.Sprintf(format, args...))})
-}
-
-func inert(text string) string { return strings.ReplaceAll(view.Name(text), "](", "] (") }

@@ -20,7 +20,6 @@ type Cause struct {
 // Causes lists the shared causes of the current run's failures, the widest first.
 func (v *View) Causes() (causes []*Cause) {
 	byLine := map[locate.Anchor]*Cause{}
-	// Anchors are lines of the files as they were at loading, so the tests are placed in those.
 	var origins []locate.Anchor
 	for _, test := range v.Notable {
 		if test.Presence == snapshot.InRun && test.Status.Failing() && test.Target.Clues != nil && len(test.Target.Clues.Frames) > 0 {
@@ -37,6 +36,7 @@ func (v *View) Causes() (causes []*Cause) {
 		if len(cause.Tests) < minSharing {
 			continue
 		}
+		// An anchor is a line of the file as it was at loading, so the tests are placed in that.
 		finder := locate.NewFinder(func(path string) *source.File {
 			if path == anchor.Origin.Path {
 				return anchor.Origin

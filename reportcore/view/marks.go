@@ -39,12 +39,6 @@ type Mark struct {
 	Links    []Link
 }
 
-// Link is a place that a Mark refers to.
-type Link struct {
-	Site    locate.Site
-	Message string
-}
-
 // MarkOptions say how much a file gets.
 type MarkOptions struct {
 	Limit int // beyond it, one mark counts the remaining failures
@@ -166,79 +160,6 @@ func (v *View) failureMarks(site locate.Site, failing []Placed, room int) (marks
 		return append(marks, Mark{Site: site, Severity: SeverityOf(groups[shown].first.Test), Message: message}), 0
 	}
 	return marks, omitted
-}
-
-func (v *View) links(at locate.Site, test Placed) (links []Link) {
-	if test.Real.File != nil {
-		links = append(links, Link{test.Real, "defined here"})
-	}
-	for _, candidate := range test.Candidates[:min(len(test.Candidates), maxLinks)] {
-		for _, site := range candidate.Sites {
-			links = append(links, Link{site, "candidate: " + Name(Join("::", candidate.Class, test.Name))})
-		}
-	}
-	if test.Target.Clues == nil {
-		return links
-	}
-	for _, site := range v.rivalSites(test.Test) {
-		links = append(links, Link{site, "candidate in another file"})
-	}
-	frames := test.Target.Clues.Frames
-	for i, anchor := range frames[max(0, len(frames)-maxLinks):] {
-		if site, found := v.finder.Follow(anchor); found && site != at {
-			message := "called from here"
-			if i == min(len(frames), maxLinks)-1 {
-				message = "failed here"
-			}
-			links = append(links, Link{site, message})
-		}
-	}
-	return links
-}
-
-func (v *View) testLinks(tests []*snapshot.Test) (links []Link) {
-	for _, test := range tests[:min(len(tests), maxLinks)] {
-		if sites := v.Place(test).Sites; len(sites) > 0 {
-			links = append(links, Link{sites[0], Cut(Name(test.Name), maxName)})
-		}
-	}
-	return links
-}
-
-// FailingLine is the line inside a test at which it failed, for as long as its text is unchanged.
-func (v *View) FailingLine(test Placed) (locate.Site, bool) {
-	if test.Target.Clues == nil || test.Target.Clues.At != nil {
-		return locate.Site{}, false
-	}
-	for _, anchor := range slices.Backward(test.Target.Clues.Frames) {
-		if site, found := v.finder.Follow(anchor); found && test.Covers(site.File.Path, site.Line) {
-			return site, true
-		}
-	}
-	return locate.Site{}, false
-}
-
-func (v *View) appendLineHints(hints []Mark, path string, failing []Placed) []Mark {
-	for _, test := range failing[:min(len(failing), maxPerDef)] {
-		site, found := v.FailingLine(test)
-		onDef := slices.ContainsFunc(test.Sites, func(s locate.Site) bool { return site.Line <= s.Line })
-		if !found || site.File.Path != path || onDef && test.Real.File == nil || slices.ContainsFunc(hints, func(m Mark) bool { return m.Site == site }) {
-			continue
-		}
-		message := "failed here"
-		if test.Report.ShowErrorSnippets {
-			message += ": " + v.Snippet(test.Test)
-		}
-		hints = append(hints, Mark{Site: site, Severity: Hint, Message: message})
-	}
-	return hints
-}
-
-func (v *View) appendFlakyHint(hints []Mark, spot spot) []Mark {
-	if i := slices.IndexFunc(spot.tests, func(t Placed) bool { return t.Verdict == history.Flaky }); i >= 0 {
-		hints = append(hints, Mark{Site: spot.site, Severity: Hint, Message: v.Message(spot.tests[i].Test, spot.tests[i].Placement)})
-	}
-	return hints
 }
 
 // unplacedMark goes on the report itself, so that no failure is lost.
