@@ -34,7 +34,7 @@ func TestRefusals(t *testing.T) {
 	if _, _, err := Read(path, 3); !errors.Is(err, ErrTooLarge) {
 		t.Errorf("a large file gave %v", err)
 	}
-	if _, _, err := Read(dir, 3); !errors.Is(err, ErrNotRegular) {
+	if _, _, err := Read(dir, 3); !errors.Is(err, errNotRegular) {
 		t.Errorf("a folder gave %v", err)
 	}
 }
@@ -44,5 +44,20 @@ func TestWithin(t *testing.T) {
 		if got := Within(filepath.FromSlash("/a/b"), filepath.FromSlash(path)); got != want {
 			t.Errorf("%s: got %v", path, got)
 		}
+	}
+}
+
+func TestAnOpenFileCanBeArchivedAndRemoved(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "output.json")
+	if err := Replace(path, []byte("{}")); err != nil {
+		t.Fatal(err)
+	}
+	file, _, err := Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	if err := errors.Join(os.Rename(path, path+".old"), os.Remove(path+".old")); err != nil {
+		t.Error(err)
 	}
 }

@@ -20,14 +20,13 @@ const (
 
 // The reasons, beside the system's own, why a file is refused.
 var (
-	ErrNotRegular = errors.New("not a regular file")
+	errNotRegular = errors.New("not a regular file")
 	ErrTooLarge   = errors.New("too large")
 )
 
 // Open opens a regular file for reading.
 func Open(path string) (*os.File, Stamp, error) {
-	// Without O_NONBLOCK, opening a named pipe waits for a writer.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := openShared(path)
 	if err != nil {
 		return nil, Stamp{}, Cause(err)
 	}

@@ -25,7 +25,7 @@ func stampOf(info fs.FileInfo, err error) (Stamp, error) {
 		return Stamp{}, Cause(err)
 	}
 	if !info.Mode().IsRegular() {
-		return Stamp{}, ErrNotRegular
+		return Stamp{}, errNotRegular
 	}
 	return Stamp{Size: info.Size(), Modified: info.ModTime(), taken: time.Now(), info: info}, nil
 }

@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // TempSuffix ends the name of a file that Replace has not finished.
@@ -29,7 +31,8 @@ func ReplaceWith(path string, write func(io.Writer) error) error {
 		return err
 	}
 	if err = errors.Join(write(temp), temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), path)
+		// On Windows a rename fails while a reader has the old file open, so it is tried again.
+		err = robustio.Rename(temp.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(temp.Name())

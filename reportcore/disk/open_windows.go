@@ -1,0 +1,22 @@
+package disk
+
+import (
+	"os"
+	"syscall"
+)
+
+// openShared lets others rename or delete the file meanwhile. os.Open does not,
+// and pytest would fail as it moves a report that is being read to the archive.
+func openShared(path string) (*os.File, error) {
+	name, err := syscall.UTF16PtrFromString(path)
+	if err != nil {
+		return nil, err
+	}
+	const share = syscall.FILE_SHARE_READ | syscall.FILE_SHARE_WRITE | syscall.FILE_SHARE_DELETE
+	// The last flag opens a folder too, which is then refused as on other systems.
+	handle, err := syscall.CreateFile(name, syscall.GENERIC_READ, share, nil, syscall.OPEN_EXISTING, syscall.FILE_FLAG_BACKUP_SEMANTICS, 0)
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(handle), path), nil
+}
