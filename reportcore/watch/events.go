@@ -1,7 +1,6 @@
 package watch
 
 import (
-	"errors"
 	"maps"
 	"path/filepath"
 
@@ -31,14 +30,12 @@ func (w *Watcher) receive(notifier *fsnotify.Watcher) {
 				return
 			}
 			w.handle(event)
-		case err, open := <-notifier.Errors:
+		case _, open := <-notifier.Errors:
 			if !open {
 				return
 			}
-			// Other errors come from folders that vanish, which events also tell.
-			if errors.Is(err, fsnotify.ErrEventOverflow) {
-				w.overflow()
-			}
+			// On Windows, errors other than ErrEventOverflow also mean lost events, or a watch that has ended.
+			w.overflow()
 		}
 	}
 }
