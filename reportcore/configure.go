@@ -51,6 +51,9 @@ func (w *Workspace) readSettings() {
 	if !slices.EqualFunc(w.folders, folders, func(a, b snapshot.Folder) bool { return a.Path == b.Path }) {
 		w.lookAgain()
 	}
+	if !reflect.DeepEqual(w.folders, folders) {
+		w.release()
+	}
 	w.folders = folders
 }
 

@@ -32,9 +32,9 @@ type wanted struct {
 func (l *load) findReports() {
 	var reports, caches []wanted
 	unavailable := map[string]string{}
-	l.watched = nil
+	l.watched, l.holding = nil, map[string]bool{}
 	for _, folder := range l.folders {
-		found := discover.Find(folder.Path, folder.Settings, l.surveys[folder.Path])
+		found := l.discoverIn(folder)
 		l.problems = slices.Concat(l.problems, folder.Problems, found.Problems)
 		l.passed, l.watched = append(l.passed, found.Passed...), append(l.watched, found.Folders...)
 		l.caches = append(l.caches, found.Caches...)
@@ -123,7 +123,7 @@ func (l *load) track(files []wanted, before map[string]*tracked) {
 		report.wanted, report.disowned, paths[file.Path], l.reports[file.Series] = file, false, true, report
 		reports = append(reports, report)
 	}
-	inParallel(reports, func(_ *struct{}, t *tracked) { t.refresh(l.patient) }, (*tracked).fail)
+	inParallel(slices.DeleteFunc(slices.Clone(reports), l.holds), func(_ *struct{}, t *tracked) { t.refresh(l.patient) }, (*tracked).fail)
 
 	for _, report := range reports {
 		l.watched = append(l.watched, filepath.Dir(report.Path))

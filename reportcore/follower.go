@@ -107,7 +107,8 @@ func (f *Follower) Forget(what Forgetting) { f.change(func() { f.workspace.Forge
 func (f *Follower) Refresh() {
 	f.change(func() {
 		f.workspace.lookAgain()
-		f.survey.next = time.Time{}
+		f.workspace.release()
+		f.survey.next, f.survey.asked = time.Time{}, true
 		f.startSurvey()
 	})
 }

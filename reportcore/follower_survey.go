@@ -13,6 +13,7 @@ const afterRun = time.Second
 // surveyor runs one walk at a time, and spends at most a tenth of the time on them.
 type surveyor struct {
 	running, again bool
+	asked          bool // the next walk is for a refresh that the user asked for
 	next           time.Time
 	later          *time.Timer
 	ended          chan struct{} // closed when the latest walk has been handed over
@@ -39,8 +40,8 @@ func (f *Follower) startSurvey() {
 	if f.survey.again = f.survey.running; f.survey.running {
 		return
 	}
-	ended, folders := make(chan struct{}), f.workspace.config.Folders
-	f.survey.running, f.survey.ended = true, ended
+	ended, folders, asked := make(chan struct{}), f.workspace.config.Folders, f.survey.asked
+	f.survey.running, f.survey.ended, f.survey.asked = true, ended, false
 	time.AfterFunc(time.Until(f.survey.next), func() {
 		defer close(ended)
 		began := time.Now()
@@ -50,6 +51,9 @@ func (f *Follower) startSurvey() {
 			changed := !maps.EqualFunc(f.workspace.surveys, surveys, discover.Survey.Equal)
 			if changed {
 				f.workspace.lookAgain()
+			}
+			if changed && asked {
+				f.workspace.release()
 			}
 			f.workspace.surveys, f.survey.running, f.survey.next = surveys, false, next
 			if f.survey.again {

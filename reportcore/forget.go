@@ -16,6 +16,7 @@ type Forgetting struct {
 
 // Forget clears history, as the next load shows. The current runs stay.
 func (w *Workspace) Forget(what Forgetting) {
+	w.release()
 	for _, report := range w.reports {
 		if report.history == nil || report.history.Current() == nil {
 			continue

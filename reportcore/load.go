@@ -27,7 +27,8 @@ type load struct {
 	*Workspace
 	ctx        context.Context
 	version    sourceVersion
-	active     []*tracked // in order of discovery
+	active     []*tracked      // in order of discovery
+	holding    map[string]bool // the folders that were held when it began
 	shownRoots []snapshot.Root
 	problems   []string
 	missing    bool

@@ -48,7 +48,7 @@ func (l *load) readHistories(early func(*snapshot.Snapshot)) error {
 		inParallel(reports, func(_ *struct{}, t *tracked) { t.updateHistory(l, saves) }, (*tracked).loseHistory)
 	}
 	// Badges that are on show are never taken away to be put back a moment later.
-	update(later)
+	update(slices.DeleteFunc(later, l.holds))
 	done := make(chan struct{})
 	go func() {
 		defer close(done)

@@ -37,7 +37,8 @@ type Workspace struct {
 
 	folders  []snapshot.Folder
 	surveys  map[string]discover.Survey
-	reports  map[string]*tracked // by series
+	held     map[string]discover.Found // by folder; see discoverIn
+	reports  map[string]*tracked       // by series
 	selected string
 	index    fileIndex
 	roots    rootSet
@@ -53,7 +54,7 @@ func Open(config Config) *Workspace {
 	xdg.Reload()
 	w := &Workspace{
 		store: store.Open(filepath.Join(xdg.StateHome, Name)), sources: source.NewCache(), opened: time.Now(),
-		surveys: map[string]discover.Survey{}, reports: map[string]*tracked{},
+		surveys: map[string]discover.Survey{}, held: map[string]discover.Found{}, reports: map[string]*tracked{},
 		roots: rootSet{files: map[string][]roots.File{}, explorations: map[string]*roots.Exploration{}},
 	}
 	w.Configure(config)

@@ -93,6 +93,30 @@ func TestAutoRefreshOff(t *testing.T) {
 	})
 }
 
+func TestAutoRefreshIsByFolder(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "on/"+cart, cartSource, "off/"+cart, cartSource, "off/pytest-report-lsp.toml", "autoRefresh = false")
+	p.write("on/out/output.json", p.report(fail(total, "on 1")))
+	p.write("off/out/output.json", p.report(fail(total, "off 1")))
+	s := p.start(options{Folders: []string{p.path("on"), p.path("off")}})
+	shows := func(text string) func(state) bool {
+		return func(now state) bool { return strings.Contains(strings.Join(s.marksOf(now), "\n"), text) }
+	}
+	s.await("the report that only the walk finds", shows("off 1"))
+	p.rotate("off/out")
+	p.write("off/out/output.json", p.report(fail(total, "off 2")))
+	p.write("off/junit.xml", p.junit(fail(empty, "off new")))
+	for _, text := range []string{"on 2", "on 3"} {
+		p.rotate("on/out")
+		p.write("on/out/output.json", p.report(fail(total, text)))
+		s.await("the run in the folder that follows", shows(text))
+	}
+	equal(t, "the other folder's marks", []bool{shows("off 1")(s.State()), shows("off new")(s.State())}, []bool{true, false})
+	s.command("refresh", nil)
+	s.await("the refreshed report", shows("off 2"))
+	s.await("the new report", shows("off new"))
+}
+
 func TestHistorySettings(t *testing.T) {
 	eachEditor(t, func(t *testing.T, editor fakeeditor.Profile) {
 		p := newProject(t, cart, cartSource)
