@@ -1,6 +1,8 @@
 package server
 
 import (
+	"slices"
+
 	protocol "github.com/tliron/glsp/protocol_3_16"
 )
 
@@ -14,7 +16,7 @@ type codeActionParams struct {
 func (s *server) codeAction(params *codeActionParams) (any, error) {
 	actions := []protocol.CodeAction{}
 	// A request for one kind, such as fixes on save, is not for these.
-	if s.view == nil || len(params.Context.Only) > 0 && params.Context.Only[0] != "" {
+	if s.view == nil || len(params.Context.Only) > 0 && !slices.Contains(params.Context.Only, "") {
 		return actions, nil
 	}
 	tests := s.view.Around(s.pathOf(params.TextDocument.URI), int(params.Range.Start.Line))
