@@ -172,7 +172,7 @@ func TestAStoredMessageIsBoundedAndKeepsBothEnds(t *testing.T) {
 	root := plan(shaped(), dir, ".")[0]
 	must(t, Save(store, explore(t, root, nil)))
 	got := Load(store, root).Reports[0].Run.Cases[0].Message
-	if len(got) > MaxStoredMessage || !strings.HasPrefix(got, "head") || !strings.HasSuffix(got, "tail") {
+	if len(got) > maxStoredMessage || !strings.HasPrefix(got, "head") || !strings.HasSuffix(got, "tail") {
 		t.Errorf("kept %d bytes", len(got))
 	}
 }

@@ -76,7 +76,7 @@ func (r Root) files(ctx context.Context, found layout) ([]File, error) {
 	if found.missing {
 		return nil, ErrMissing
 	}
-	s := search{root: r, places: found.places, walker: walker{MaxEntries, map[string][]entry{}}, seen: map[string]int{}}
+	s := search{root: r, places: found.places, walker: walker{maxEntries, map[string][]entry{}}, seen: map[string]int{}}
 	if err := s.findClaimed(ctx); err != nil {
 		return nil, err
 	}

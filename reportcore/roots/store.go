@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// MaxStoredMessage is the most bytes of one message that Save keeps.
-	MaxStoredMessage = 16 << 10
+	// maxStoredMessage is the most bytes of one message that Save keeps.
+	maxStoredMessage = 16 << 10
 	// messageBudget is shared among a root's messages when they are many.
 	messageBudget = 32 << 20
 )
@@ -159,7 +159,7 @@ func messageLimit(e *Exploration) int {
 			}
 		}
 	}
-	return min(max(messageBudget/messages, least), MaxStoredMessage)
+	return min(max(messageBudget/messages, least), maxStoredMessage)
 }
 
 func shorten(text string, limit int) string {

@@ -11,8 +11,8 @@ import (
 	"pytest-report-lsp/reportcore/disk"
 )
 
-// MaxEntries is the most files and folders that the walk of one root looks at.
-const MaxEntries = 1_000_000
+// maxEntries is the most files and folders that the walk of one root looks at.
+const maxEntries = 1_000_000
 
 // isSkipped passes over less than discovery does: under a root that the user named, a folder such as .cache may hold reports.
 func isSkipped(name string) bool {
@@ -60,7 +60,7 @@ func (w *walker) walk(ctx context.Context, folder entry, above []string, found *
 		*found = append(*found, folder)
 	}
 	if w.room -= len(children); w.room < 0 {
-		return fmt.Errorf("more than %d files and folders: narrow the search with pre_paths or base_path", MaxEntries)
+		return fmt.Errorf("more than %d files and folders: narrow the search with pre_paths or base_path", maxEntries)
 	}
 	above = append(above, folder.real)
 	for _, child := range children {

@@ -57,8 +57,8 @@ func (v *View) Causes() (causes []*Cause) {
 // CauseSite is where a cause is now. It is not ok once that line has been edited.
 func (v *View) CauseSite(cause *Cause) (locate.Site, bool) { return v.finder.Follow(cause.Anchor) }
 
-// CauseMessage is "37 tests fail here", with the error if they share it.
-func (v *View) CauseMessage(cause *Cause) string {
+// causeMessage is "37 tests fail here", with the error if they share it.
+func (v *View) causeMessage(cause *Cause) string {
 	message, first := Count(len(cause.Tests), "test")+" fail here", cause.Tests[0]
 	if first.Report.ShowErrorSnippets && !slices.ContainsFunc(cause.Tests, func(t *snapshot.Test) bool { return v.gist(t) != v.gist(first) }) {
 		message += ": " + v.Snippet(first)

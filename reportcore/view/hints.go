@@ -7,8 +7,8 @@ import (
 	"pytest-report-lsp/reportcore/locate"
 )
 
-// FailingLine is the line inside a test at which it failed, for as long as its text is unchanged.
-func (v *View) FailingLine(test Placed) (locate.Site, bool) {
+// failingLine is the line inside a test at which it failed, for as long as its text is unchanged.
+func (v *View) failingLine(test Placed) (locate.Site, bool) {
 	if test.Target.Clues == nil || test.Target.Clues.At != nil {
 		return locate.Site{}, false
 	}
@@ -22,7 +22,7 @@ func (v *View) FailingLine(test Placed) (locate.Site, bool) {
 
 func (v *View) appendLineHints(hints []Mark, path string, failing []Placed) []Mark {
 	for _, test := range failing[:min(len(failing), maxPerDef)] {
-		site, found := v.FailingLine(test)
+		site, found := v.failingLine(test)
 		onDef := slices.ContainsFunc(test.Sites, func(s locate.Site) bool { return site.Line <= s.Line })
 		if !found || site.File.Path != path || onDef && test.Real.File == nil || slices.ContainsFunc(hints, func(m Mark) bool { return m.Site == site }) {
 			continue

@@ -53,7 +53,7 @@ func (v *View) Marks(path string, options MarkOptions) []Mark {
 	var marks, hints []Mark
 	for _, cause := range x.causes[path] {
 		if site, found := v.CauseSite(cause); found {
-			marks = append(marks, Mark{site, Error, v.CauseMessage(cause), v.testLinks(cause.Tests)})
+			marks = append(marks, Mark{site, Error, v.causeMessage(cause), v.testLinks(cause.Tests)})
 		}
 	}
 	tests, leftOut := x.tests[path], 0

@@ -18,8 +18,8 @@ const Name = "junit"
 
 // The names of cases that the report leaves without one.
 const (
-	SuiteError    = "(suite error)"
-	ModuleSkipped = "(module skipped)"
+	suiteError    = "(suite error)"
+	moduleSkipped = "(module skipped)"
 )
 
 // suite is a testsuite or testsuites element.
@@ -104,7 +104,7 @@ func (p *parser) readMembers(s *suite) {
 			p.readSuite(s)
 		case "error", "failure":
 			if problem := p.readOutcome(name); problem.message+problem.body+problem.kind != "" {
-				p.add(s, record{name: SuiteError, detail: &detail{outcomes: []outcome{problem}}})
+				p.add(s, record{name: suiteError, detail: &detail{outcomes: []outcome{problem}}})
 			}
 		case "properties":
 			for range p.doc.Children() {

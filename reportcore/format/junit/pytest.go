@@ -102,7 +102,7 @@ func rename(r *record) bool {
 	case verdict.status == result.Error && verdict.message == collectionFailure:
 		standIn = result.CollectionError
 	case verdict.status == result.Skipped && verdict.message == collectionSkipped:
-		standIn = ModuleSkipped
+		standIn = moduleSkipped
 	case r.name == "":
 		r.name = xmldoc.Unnamed
 		return verdict.status != result.Passed

@@ -7,8 +7,8 @@ import (
 	"github.com/tdewolff/parse/v2/xml"
 )
 
-// MaxElements is the most elements that Tree holds in memory.
-const MaxElements = 10_000_000
+// maxElements is the most elements that Tree holds in memory.
+const maxElements = 10_000_000
 
 // Element is an element with everything in it.
 type Element struct {
@@ -23,13 +23,13 @@ type Attribute struct{ Name, Value string }
 
 // Tree reads the current element to its end.
 func (r *Reader) Tree() *Element {
-	room := MaxElements
+	room := maxElements
 	return r.element(&room)
 }
 
 func (r *Reader) element(room *int) *Element {
 	if *room--; *room < 0 {
-		r.Fail(fmt.Errorf("too many XML elements: the limit is %d", MaxElements))
+		r.Fail(fmt.Errorf("too many XML elements: the limit is %d", maxElements))
 	}
 	element := &Element{Name: string(r.name), Attributes: make([]Attribute, len(r.attributes))}
 	for i, a := range r.attributes {

@@ -15,8 +15,8 @@ import (
 	"pytest-report-lsp/reportcore/result"
 )
 
-// MaxDepth is the deepest that elements may nest.
-const MaxDepth = 256
+// maxDepth is the deepest that elements may nest.
+const maxDepth = 256
 
 var (
 	// ErrCutShort marks a document that ends before its root element does.

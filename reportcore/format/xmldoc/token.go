@@ -58,8 +58,8 @@ func (r *Reader) nextTopLevel() bool {
 func (r *Reader) startTag() {
 	r.name, r.attributes = r.lexer.Text(), r.attributes[:0]
 	r.open = append(r.open, r.name)
-	if len(r.open) > MaxDepth {
-		r.malformed("elements nest more than %d deep", MaxDepth)
+	if len(r.open) > maxDepth {
+		r.malformed("elements nest more than %d deep", maxDepth)
 	}
 	for r.err == nil {
 		switch kind, _ := r.lexer.Next(); kind {
