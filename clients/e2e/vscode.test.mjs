@@ -81,7 +81,9 @@ describe('the VS Code extension', () => {
     assert.equal(existsSync(join(bench.home, 'planted-ran')), false);
   });
 
-  step('shows a first run in Problems, the status bar, the summary and the tree', async () => {
+  step('shows a failure in Problems, the status bar, the summary and a tree that was folded', async () => {
+    await bench.pytest(7);
+    await bench.see(treeRow, '2/2');
     await bench.pytest(1);
     await bench.see(statusItem, '1 failing');
     await bench.see(treeRow, 'test_steady');

@@ -45,13 +45,15 @@ function treeItem(node: TreeNode, fewSiblings: boolean): vscode.TreeItem {
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   const [icon, colour] = icons[node.status] ?? ['folder'];
   const jumps = node.size === 0 && (node.test || node.location);
+  const unfolds = node.size > 0 && fewSiblings && failures.includes(node.status);
   return {
-    id: node.id,
+    // VS Code keeps the fold of an id it knows, so a line that starts to fail needs a new one.
+    id: unfolds ? `${node.id}:unfolded` : node.id,
     label: node.label,
     description: node.description,
     tooltip: node.tooltip,
     iconPath: new vscode.ThemeIcon(icon, colour ? new vscode.ThemeColor(colour) : undefined),
-    collapsibleState: node.size === 0 ? None : fewSiblings && failures.includes(node.status) ? Expanded : Collapsed,
+    collapsibleState: node.size === 0 ? None : unfolds ? Expanded : Collapsed,
     contextValue: menuTags(node),
     command: jumps ? { title: 'Go to Test', command: 'pytestReport.ui.jump', arguments: [node] } : undefined,
   };
