@@ -66,15 +66,6 @@ func (e *Editor) withDocument(path string, use func(*document) error) error {
 	return use(d)
 }
 
-// Text returns what an open buffer holds.
-func (e *Editor) Text(path string) (text string, err error) {
-	err = e.withDocument(path, func(d *document) error {
-		text = d.text
-		return nil
-	})
-	return text, err
-}
-
 // Edit replaces a range of a buffer, and sends that as an incremental change.
 func (e *Editor) Edit(path string, replaced Range, text string) error {
 	return e.withDocument(path, func(d *document) error {
