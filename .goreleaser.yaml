@@ -15,7 +15,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README.md, CHANGELOG.md, docs/**/*, docs/*, clients/neovim/**/*, clients/neovim/*]
+    files: [LICENSE, README.md, CHANGELOG.md, docs, clients/neovim]
 
 checksum:
   name_template: checksums.txt

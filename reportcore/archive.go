@@ -21,6 +21,9 @@ import (
 // were written while nothing was recording.
 const maxCatchUp = 500
 
+// minReach is how many bytes of archives are too few to be worth leaving unread.
+const minReach = 4 << 20
+
 // archive is a report's earlier builds on disk: the plugin's archive folder,
 // and the older files of a dated series.
 type archive struct {
@@ -34,6 +37,7 @@ type archived struct {
 	start history.Instant
 	err   error
 	done  bool // history has had it
+	empty bool // it has no tests
 }
 
 func archiveFiles(report string) (paths []string) {
@@ -112,7 +116,7 @@ func (a *archive) readInto(ctx context.Context, h *history.History, current time
 			}
 			file.done = true
 			run := r.skim(file)
-			if run == nil || len(run.Cases) == 0 {
+			if file.empty = run != nil && len(run.Cases) == 0; run == nil || file.empty {
 				return
 			}
 			draft := func() history.Draft {
@@ -129,6 +133,15 @@ func (a *archive) readInto(ctx context.Context, h *history.History, current time
 
 func (a *archive) unread(h *history.History, current time.Time, window int, caughtUp history.Instant) (wanted []*archived) {
 	builds, previous := 1, history.At(current)
+	// With nothing stored, a window of partial runs would leave the other tests with no past.
+	// So it reaches back for a window of full runs, known by their size, reading about as much as they would take.
+	var fullSize int64
+	for _, file := range a.files {
+		if file.err == nil {
+			fullSize = max(fullSize, file.stamp.Size*3/4)
+		}
+	}
+	fullRuns, room := 1, max(fullSize*int64(window), minReach)
 	for _, file := range slices.Backward(a.files) {
 		if file.err != nil {
 			continue
@@ -137,8 +150,12 @@ func (a *archive) unread(h *history.History, current time.Time, window int, caug
 			builds++
 		}
 		previous = file.start
-		if missed := caughtUp > 0 && file.start > caughtUp && builds <= window+maxCatchUp; builds > window && !missed {
+		missed := caughtUp > 0 && file.start > caughtUp || caughtUp <= 0 && fullRuns < window && room > 0
+		if builds > window && !missed || builds > window+maxCatchUp {
 			break
+		}
+		if room -= file.stamp.Size; file.stamp.Size >= fullSize {
+			fullRuns++
 		}
 		if !file.done && !h.Has(file.start, file.stamp.Size) {
 			wanted = append(wanted, file)
@@ -147,11 +164,11 @@ func (a *archive) unread(h *history.History, current time.Time, window int, caug
 	return wanted
 }
 
-// builds counts the distinct readable builds other than the current one.
-func (a *archive) builds(current time.Time) (count int) {
+// builds counts the distinct readable builds since a time, other than the current one.
+func (a *archive) builds(current time.Time, since history.Instant) (count int) {
 	previous := history.Instant(0)
 	for _, file := range a.files {
-		if file.err == nil && file.start != previous && file.start != history.At(current) {
+		if file.err == nil && !file.empty && file.start >= since && file.start != previous && file.start != history.At(current) {
 			count, previous = count+1, file.start
 		}
 	}

@@ -2,6 +2,7 @@ package reportcore
 
 import (
 	"strings"
+	"time"
 
 	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/format/htmlreporter"
@@ -42,7 +43,8 @@ func (t *tracked) identified(l *load, label string, in identify.Input) *snapshot
 		Description: description, Format: t.run.Format, Pytest: t.run.Naming != result.Foreign,
 		Start: t.run.Start, Dated: !t.run.Start.IsZero(), Coverage: t.run.Coverage,
 	}
-	if !report.Dated {
+	// No run starts after its report is written. One from a clock that is ahead would outrank every later run.
+	if !report.Dated || report.Start.Sub(t.file.Modified) > time.Minute {
 		report.Start = t.file.Modified
 	}
 	in.Run, in.Written, in.Origins, in.Several = t.run, t.file.Modified, &t.origins, len(l.active) > 1
@@ -55,7 +57,7 @@ func (t *tracked) identified(l *load, label string, in identify.Input) *snapshot
 	now := basis{run: t.run, history: t.history, revision: t.history.Revision, sources: l.version, several: in.Several}
 	if t.ledger != nil {
 		report.Unreadable = t.archive.problems()
-		now.archived, now.damaged = t.archive.builds(t.run.Start), strings.Join(report.Unreadable, "\n")
+		now.archived, now.damaged = t.archive.builds(t.run.Start, t.history.Since), strings.Join(report.Unreadable, "\n")
 	}
 	if t.resumed != nil {
 		in.Run, report.Start = t.resumed, t.resumed.Start
@@ -64,7 +66,7 @@ func (t *tracked) identified(l *load, label string, in identify.Input) *snapshot
 		return t.report
 	}
 	complete := identify.Tests(report, in)
-	report.Omitted = max(len(report.Timeline), now.archived+1) - max(report.Builds, 1)
+	report.Omitted = max(len(report.Timeline), now.archived+min(len(t.run.Cases), 1)) - max(report.Builds, 1)
 	if now.revision = t.history.Revision; !complete || report.Fallback() {
 		now = basis{}
 	}

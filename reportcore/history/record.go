@@ -131,9 +131,14 @@ func (h *History) SetCurrent(run *result.Run, file File, edited bool) {
 		// A file's time may be copied with it, so only its arrival orders it.
 		build.Start = max(build.Start, h.Newest()+1)
 	}
-	build.Failures, build.Edited = failuresOf(run, build.Tests), edited
+	// A run that arrives after a later one was made elsewhere, on other code for all that is known.
+	outOfTurn := build.Start < h.Newest() && !slices.ContainsFunc(h.Builds, sameSighting)
+	build.Failures, build.Edited = failuresOf(run, build.Tests), edited || outOfTurn
 	h.setCurrent(&build)
 	h.record(build)
+	if next := h.currentIndex() + 1; outOfTurn && next < len(h.Builds) {
+		h.Builds[next].Edited = true
+	}
 }
 
 func (h *History) setCurrent(build *Build) {

@@ -42,11 +42,26 @@ func (x *identifier) cachePath() string {
 	return lastfailed.In(x.report.Rootdir)
 }
 
+// isOfALaterRun judges by when the cache was written. pytest writes it after the last test and just
+// before the report. A report that was copied in has a new time, so the run's own length decides then.
+func (x *identifier) isOfALaterRun(written time.Time) bool {
+	if written.After(x.Written.Add(copySlack)) {
+		return true
+	}
+	// Collecting and reporting take longer in a large suite.
+	overhead := 2*time.Second + time.Duration(len(x.Run.Cases))*5*time.Millisecond
+	end := x.Run.Start.Add(overhead)
+	for i := range x.Run.Cases {
+		end = end.Add(x.Run.Cases[i].Duration)
+	}
+	return x.report.Dated && written.After(end) && x.Written.Sub(written) > overhead
+}
+
 func (x *identifier) readCache() *failedIDs {
 	ids := &failedIDs{}
 	path := x.cachePath()
 	data, stamp, err := disk.Read(path, disk.MaxReport)
-	if err != nil || stamp.Modified.After(x.Written.Add(copySlack)) {
+	if err != nil || x.isOfALaterRun(stamp.Modified) {
 		return ids
 	}
 	// lastfailed is written only when it changes, but nodeids by every run that

@@ -1,9 +1,11 @@
 package identify
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
@@ -15,18 +17,22 @@ const maxScanned = 1000
 
 // clustering sorts the results of one name, given as indexes into tests, by the test that they are of.
 type clustering struct {
-	tests    []*snapshot.Test
-	finder   *locate.Finder
-	clusters [][]int
-	records  map[*snapshot.Report]int
-	texts    map[int]errorText
-	later    map[int]int // how many known tests have a later result
+	tests     []*snapshot.Test
+	finder    *locate.Finder
+	clusters  [][]int
+	records   map[*snapshot.Report]int
+	texts     map[int]errorText
+	later     map[int]int // how many known tests have a later result
+	functions func() map[function]int
 }
 
 // cluster splits namesakes into tests. Those whose class is known go first, for the others to join.
-func cluster(tests []*snapshot.Test, group []int, finder *locate.Finder) [][]int {
+func cluster(tests []*snapshot.Test, group []int, finder *locate.Finder, functions func() map[function]int) [][]int {
 	slices.SortStableFunc(group, func(a, b int) int { return int(tests[b].Target.Certainty) - int(tests[a].Target.Certainty) })
-	c := clustering{tests: tests, finder: finder, records: map[*snapshot.Report]int{}, texts: map[int]errorText{}, later: map[int]int{}}
+	c := clustering{
+		tests: tests, finder: finder, functions: functions,
+		records: map[*snapshot.Report]int{}, texts: map[int]errorText{}, later: map[int]int{},
+	}
 	for _, index := range group {
 		c.records[tests[index].Report]++
 	}
@@ -90,7 +96,12 @@ func (c *clustering) mayStandFor(index, member int) bool {
 	if test.Twin {
 		ran = test.Target.Clues.Twins
 	}
-	if ran >= namesakes && (!test.Twin || test.Presence == snapshot.InRun && test.When().After(c.tests[member].When())) {
+	if hasLikelyClassOf(test, c.tests[member]) && test.Status.Passing() && hadRun(test, c.tests[member]) {
+		return true // Its own report took it for that failure's mending.
+	}
+	// Classes can give one function different parameter ids, so that no name comes from them all.
+	ranAll := ran >= namesakes || ran >= c.records[c.tests[member].Report] && c.functions()[functionOf(test)] >= namesakes
+	if ranAll && (!test.Twin || test.Presence == snapshot.InRun && test.When().After(c.tests[member].When())) {
 		return true
 	}
 	if _, known := c.later[index]; !known {
@@ -135,14 +146,13 @@ func (c *clustering) likeness(member, index int) int {
 	switch {
 	case a.Target.File != b.Target.File && a.Target.File != "" && b.Target.File != "":
 		return different
+	case mayBeOfTwoProjects(a, b):
+		return different
 	case a.Target.Certainty >= locate.Sole && b.Target.Certainty >= locate.Sole:
 		if a.Target.Class != b.Target.Class {
 			return different
 		}
 		return sameClass
-	case a.Report.Pytest && a.Target.File == "" && a.When().Sub(b.When()).Abs() > sameRun:
-		// With no file to go by, these may be of two projects.
-		return different
 	case side(a) != side(b):
 		return unsure
 	case a.Status.Failing() && c.text(member).shares(c.text(index)):
@@ -154,6 +164,32 @@ func (c *clustering) likeness(member, index int) int {
 		return sameLikelyClass
 	}
 	return sameOutcome
+}
+
+// mayBeOfTwoProjects holds apart namesakes whose files are guessed or unknown, so that one cannot clear the other.
+func mayBeOfTwoProjects(a, b *snapshot.Test) bool {
+	gap := a.When().Sub(b.When()).Abs()
+	isGuess := func(t *snapshot.Test) bool { return t.Target.Clues != nil && len(t.Target.Clues.Rivals) > 0 }
+	switch {
+	case isGuess(a) || isGuess(b):
+		return gap > sameStart || a.Report.Format == b.Report.Format
+	case a.Target.File != "" && b.Target.File != "":
+		return false
+	case a.Report.Pytest:
+		return gap > sameRun
+	}
+	// Other runners give a file for failures only. A pass counts against one if its report is in the same project.
+	if b.Status.Failing() {
+		a, b = b, a
+	}
+	if !a.Status.Failing() || b.Status.Failing() {
+		return false
+	}
+	project := filepath.Dir(a.Report.Path)
+	for a.Target.File != "" && !disk.Within(project, a.Target.File) && project != filepath.Dir(project) {
+		project = filepath.Dir(project)
+	}
+	return !disk.Within(project, b.Report.Path)
 }
 
 func side(test *snapshot.Test) byte { return history.OutcomeOf(test.Case).Letter() }

@@ -3,10 +3,12 @@ package identify
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
@@ -31,8 +33,9 @@ func Merge(reports []*snapshot.Report, finder *locate.Finder) []*snapshot.Test {
 			tests = append(tests, &report.Earlier[i])
 		}
 	}
+	functions := sync.OnceValue(func() map[function]int { return countFunctions(reports) })
 	for _, group := range namesakes(tests) {
-		for _, same := range cluster(tests, group, finder) {
+		for _, same := range cluster(tests, group, finder, functions) {
 			if len(same) == 1 {
 				continue
 			}
@@ -48,6 +51,29 @@ func Merge(reports []*snapshot.Report, finder *locate.Finder) []*snapshot.Test {
 	return slices.DeleteFunc(tests[:listed], func(t *snapshot.Test) bool {
 		return t == nil || t.Presence == snapshot.Absent && t.Verdict == history.NoVerdict
 	})
+}
+
+// function is a test's name without its parameter id, in one report.
+type function struct {
+	report     *snapshot.Report
+	file, name string
+}
+
+func functionOf(test *snapshot.Test) function {
+	return function{test.Report, test.Target.File, result.Function(test.Name)}
+}
+
+// countFunctions counts each function's records in the reports' current runs.
+func countFunctions(reports []*snapshot.Report) map[function]int {
+	counts := map[function]int{}
+	for _, report := range reports {
+		for i := range report.Tests {
+			if test := &report.Tests[i]; test.Presence == snapshot.InRun {
+				counts[functionOf(test)]++
+			}
+		}
+	}
+	return counts
 }
 
 // namesakes groups the indexes of tests that have one name in one file, where

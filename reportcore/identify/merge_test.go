@@ -1,6 +1,7 @@
 package identify_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 )
@@ -93,4 +94,60 @@ func TestNamingOneTwinsFailureDoesNotHideAnothers(t *testing.T) {
 	p.now = p.now.Add(-time.Second)
 	p.junit("junit.xml", "FAIL t.TestB test_x assert 0")
 	p.expect("t.py:2 test_x ambiguous [2 4]", "t.py:4 test_x")
+}
+
+func TestAGuessedFileClearsNoOtherProjectsFailure(t *testing.T) {
+	p := newProject(t, "a/pytest.ini", "", "a/tests/t.py", two, "b/pytest.ini", "", "b/tests/t.py", two)
+	p.plugin("a/report", "FAIL tests/t.py test_a")
+	p.now = p.now.Add(2 * time.Hour)
+	p.plugin("report", "PASS tests/t.py test_a")
+	p.expect("a/tests/t.py:1 test_a")
+}
+
+func TestAnotherRunnersPassClearsOnlyItsOwnProjectsFailure(t *testing.T) {
+	const failing = `<testsuite><testcase classname="App" name="renders" file="x.js" line="1"><failure>no</failure></testcase></testsuite>`
+	for report, see := range map[string][]string{"b/junit.xml": {"a/x.js:1 renders"}, "a/new/junit.xml": nil} {
+		p := newProject(t, "a/x.js", "renders\n", "a/old/junit.xml", failing)
+		p.now = p.now.Add(2 * time.Hour)
+		p.write(report, `<testsuite><testcase classname="App" name="renders"/></testsuite>`)
+		p.expect(see...)
+	}
+}
+
+func TestAFullRunClearsOldTwinsBesideAParametrizedOne(t *testing.T) {
+	p := newProject(t, "t.py", twins+"class TestC:\n    def test_x(self, n): pass\n")
+	p.plugin("old", "FAIL t.py test_x <t.TestA object at 0x1>", "FAIL t.py test_x <t.TestB object at 0x1>", "PASS t.py test_x[1]")
+	p.now = p.now.Add(72 * time.Hour)
+	p.plugin("new", passX, passX, "PASS t.py test_x[1]")
+	if summary := p.load().Summary; summary.Total != 3 || summary.Passed != 3 {
+		t.Errorf("got %+v", summary)
+	}
+}
+
+func TestAMendedTwinClearsTheXMLOfItsFailingRun(t *testing.T) {
+	p := newProject(t, "t.py", twins)
+	p.lastFailed(idB)
+	p.plugin(".", passX, failX)
+	p.now = p.now.Add(-time.Second)
+	p.junit("junit.xml", "PASS t.TestA test_x", "FAIL t.TestB test_x assert 0")
+	p.load()
+	p.lastFailed()
+	p.plugin(".", passX)
+	if summary := p.load().Summary; summary.Total != 2 || summary.Passed != 2 {
+		t.Errorf("got %+v", summary)
+	}
+}
+
+func TestEachEnvironmentsErrorIsShown(t *testing.T) {
+	p := newProject(t, "t.py", two)
+	p.junit("py/311.xml", "FAIL t test_a ImportError: tomllib")
+	p.junit("py/312.xml", "FAIL t test_a KeyError: 1")
+	shown := p.load()
+	test := shown.Notable[0]
+	if got, want := shown.Message(test, shown.Place(test)), "failed in py/312.xml, another error in py/311.xml"; !strings.Contains(got, want) {
+		t.Errorf("got %q", got)
+	}
+	if text := shown.CaseMarkdown(test); !strings.Contains(text, "tomllib") || !strings.Contains(text, "KeyError") {
+		t.Errorf("got %q", text)
+	}
 }

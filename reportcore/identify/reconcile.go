@@ -25,9 +25,8 @@ func reconcile(sightings []*snapshot.Test) *snapshot.Test {
 	merger := &snapshot.Merger{Sightings: sightings}
 	winner := sightings[0]
 	if i := slices.IndexFunc(sightings, func(t *snapshot.Test) bool { return stillCounts(t, sightings[0]) }); i >= 0 {
-		if winner = sightings[i]; sightings[0].Status.Passing() {
-			merger.PassedIn = sightings[0].Report
-		}
+		winner = sightings[i]
+		merger.Dissent = dissent(sightings, winner)
 	}
 	merged := *winner
 	merged.Merged, merger.History, merger.When = merger, winner.Report, winner.When()
@@ -85,9 +84,27 @@ func stillCounts(failure, newest *snapshot.Test) bool {
 	if !failure.Status.Failing() || newest.When().Sub(failure.When()) > time.Hour {
 		return false
 	}
-	return failure == newest || !slices.ContainsFunc(newest.Trail, func(entry history.Entry) bool {
-		return entry.Outcome.Status().Failing() && newest.Timeline()[entry.Build].Start.Sub(failure.When()).Abs() <= sameStart
+	return failure == newest || !hadRun(newest, failure)
+}
+
+// hadRun reports whether a test's history has the run in which another report saw it fail.
+func hadRun(test, failure *snapshot.Test) bool {
+	return slices.ContainsFunc(test.Trail, func(entry history.Entry) bool {
+		return entry.Outcome.Status().Failing() && test.Timeline()[entry.Build].Start.Sub(failure.When()).Abs() <= sameStart
 	})
+}
+
+// dissent lists the sightings that say something else than the failure on show:
+// the newest, if it did not fail, and failures that still count and have another error.
+func dissent(sightings []*snapshot.Test, shown *snapshot.Test) (others []*snapshot.Test) {
+	for i, test := range sightings {
+		oneRun := shown.When().Sub(test.When()).Abs() <= sameStart && test.Report.Format != shown.Report.Format
+		if i == 0 && !test.Status.Failing() ||
+			test != shown && !oneRun && test.Message != "" && stillCounts(test, sightings[0]) && !errorTextOf(test).shares(errorTextOf(shown)) {
+			others = append(others, test)
+		}
+	}
+	return others
 }
 
 // dropMended removes the collection errors of files in which another report

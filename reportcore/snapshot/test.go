@@ -37,11 +37,11 @@ type Test struct {
 // Merger is how several reports saw one test.
 type Merger struct {
 	Sightings []*Test // newest first
-	// PassedIn is a newer report in which a failing test passed. The two runs
-	// were close enough to be of different environments.
-	PassedIn *Report
-	History  *Report // the report whose Timeline the Trail refers to
-	When     time.Time
+	// Dissent are the sightings in which a failing test did not fail, or failed
+	// otherwise. Their runs were close enough to be of other environments.
+	Dissent []*Test
+	History *Report // the report whose Timeline the Trail refers to
+	When    time.Time
 }
 
 // Key names the test within its report, the same from run to run.

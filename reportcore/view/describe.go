@@ -73,6 +73,13 @@ func (v *View) describe(test Placed, markdown bool, room int) string {
 	case v.gist(test.Test) != "":
 		out.WriteString(code(v.gist(test.Test)) + "\n\n")
 	}
+	if test.Merged != nil {
+		for _, other := range test.Merged.Dissent {
+			if other.Status.Failing() {
+				out.WriteString("In " + code(other.Report.Label) + ":\n\n" + block(Cut(other.Message, maxHoverText/len(test.Merged.Dissent))) + "\n")
+			}
+		}
+	}
 
 	fact := func(label, value string) {
 		if value != "" {

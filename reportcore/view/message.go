@@ -66,13 +66,33 @@ func (v *View) Notes(test *snapshot.Test, placement locate.Placement) (notes []s
 	case v.Now.Sub(test.When()) > 24*time.Hour:
 		add(true, "ran "+v.Ago(test.When()))
 	}
-	if test.Merged != nil && test.Merged.PassedIn != nil {
-		add(true, "failed in "+Name(test.Report.Label)+", passed in "+Name(test.Merged.PassedIn.Label))
-	}
+	add(true, dissentNote(test))
 	add(test.Report.Problem != "", "last good result: the report cannot be read now")
 	add(placement.Edited, "edited since this run")
 	add(true, v.Doubt(test, placement))
 	return notes
+}
+
+// dissentNote names the reports that disagree about a failure.
+func dissentNote(test *snapshot.Test) string {
+	if test.Merged == nil || len(test.Merged.Dissent) == 0 {
+		return ""
+	}
+	const named = 3
+	others, note := test.Merged.Dissent, "failed in "+Name(test.Report.Label)
+	for _, other := range others[:min(len(others), named)] {
+		outcome := other.Status.String()
+		if other.Status.Failing() {
+			outcome = "another error"
+		} else if other.Status.Passing() {
+			outcome = "passed"
+		}
+		note += ", " + outcome + " in " + Name(other.Report.Label)
+	}
+	if len(others) > named {
+		note += " and " + Count(len(others)-named, "more report")
+	}
+	return note
 }
 
 // Doubt says why a placement is not exact, or is empty.

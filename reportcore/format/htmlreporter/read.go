@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"time"
 
@@ -38,6 +39,7 @@ type parser struct {
 	detail    bool
 	run       *result.Run
 	hasSuites bool
+	uncalled  bool   // a test was set up, but not run
 	message   []byte // reused, as a message with escapes is otherwise built in many steps
 	cases     []result.Case
 	positions []position // of each case
@@ -49,7 +51,7 @@ func (p *parser) parse(text []byte) (*result.Run, error) {
 		p.cases, p.positions = make([]result.Case, 0, expected), make([]position, 0, expected)
 	}
 	p.run = &result.Run{Format: Name, Naming: result.PytestPath}
-	p.hasSuites, p.cases, p.positions = false, p.cases[:0], p.positions[:0]
+	p.hasSuites, p.uncalled, p.cases, p.positions = false, false, p.cases[:0], p.positions[:0]
 
 	decoder := jx.DecodeBytes(text)
 	err := decoder.ObjBytes(p.topLevel)
@@ -64,7 +66,11 @@ func (p *parser) parse(text []byte) (*result.Run, error) {
 	case err != nil:
 		return nil, errors.New(describe(err))
 	}
-	p.run.Cases = inRunOrder(p.cases, p.positions)
+	// Under --setup-only no test runs, and each record repeats the status of the one before.
+	wasCalled := func(c result.Case) bool { return c.Status == result.Passed || c.Status == result.Failed }
+	if !p.uncalled || slices.ContainsFunc(p.cases, wasCalled) {
+		p.run.Cases = inRunOrder(p.cases, p.positions)
+	}
 	return p.run, nil
 }
 
@@ -141,6 +147,7 @@ func (p *parser) test(d *jx.Decoder, at position) error {
 			var status []byte
 			status, err = scalar(d)
 			test.Status = statusOf(status)
+			p.uncalled = p.uncalled || string(status) == "None"
 		case "rerun":
 			var count []byte
 			count, err = scalar(d)

@@ -67,6 +67,12 @@ func TestFields(t *testing.T) {
 	}
 }
 
+func TestSetupOnlyIsNoRun(t *testing.T) {
+	if run := mustRead(t, suiteOf(`"0": {"status": "None", "test_name": "a"}, "1": {"status": "SKIP", "test_name": "b"}`)); len(run.Cases) > 0 {
+		t.Errorf("got %+v", run.Cases)
+	}
+}
+
 func TestRepeatedRecords(t *testing.T) {
 	const attempts = `"0": {"status": "FAIL", "test_name": "t", "rerun": "0"TIME}, "1": {"status": "PASS", "test_name": "t", "rerun": "1"TIME}`
 	if old := mustRead(t, suiteOf(strings.ReplaceAll(attempts, "TIME", ""))).Cases; len(old) != 1 || old[0].Status != result.Passed {

@@ -26,6 +26,7 @@ const (
 type suite struct {
 	name, file string
 	declared   int  // its own count of tests
+	noPasses   bool // its own counts leave room for none, nor for a failure
 	pytest     bool // something in it is written by pytest alone
 }
 
@@ -84,7 +85,7 @@ func Read(doc *xmldoc.Reader) (*result.Run, error) {
 func (p *parser) readSuite(parent *suite) {
 	s := &suite{name: cmp.Or(p.doc.Attr("name"), parent.name), file: parent.file}
 	s.declared, _ = strconv.Atoi(p.doc.Attr("tests"))
-	s.pytest = p.isPytestSuite(s, parent)
+	s.pytest, s.noPasses = p.isPytestSuite(s, parent), p.declaresNoPasses()
 	// Some runners put a folder here, or a bare extension.
 	if file := p.doc.Attr("file"); strings.LastIndexByte(path.Base(file), '.') > 0 {
 		s.file = file

@@ -136,3 +136,13 @@ func BenchmarkRead100000(b *testing.B) {
 		read(b, text.Bytes())
 	}
 }
+
+func TestSetupOnlyPassesNothing(t *testing.T) {
+	const cases = `<testcase classname="m" name="uncalled"/><testcase classname="m" name="t"><error message="no"/></testcase>`
+	for tests, want := range map[string]int{"1": 1, "2": 2} {
+		run := read(t, []byte(`<testsuite name="pytest" errors="1" failures="0" skipped="0" tests="`+tests+`">`+cases+`</testsuite>`))
+		if len(run.Cases) != want || run.Cases[want-1].Status != result.Error {
+			t.Errorf("with tests=%s: %+v", tests, run.Cases)
+		}
+	}
+}

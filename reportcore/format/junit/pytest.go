@@ -35,6 +35,12 @@ func (p *parser) isPytestSuite(s, parent *suite) bool {
 		pythonTimestamp().Match(p.doc.Raw("timestamp"))
 }
 
+func (p *parser) declaresNoPasses() bool {
+	errors, _ := strconv.Atoi(p.doc.Attr("errors"))
+	skipped, _ := strconv.Atoi(p.doc.Attr("skipped"))
+	return p.doc.Attr("failures") == "0" && p.doc.Attr("tests") == strconv.Itoa(errors+skipped)
+}
+
 func isPytestOutcome(o outcome) bool {
 	return strings.HasPrefix(o.kind, "pytest.") || o.kind == "" && (o.message == collectionFailure || o.message == collectionSkipped ||
 		strings.HasPrefix(o.message, `failed on setup with "`) || strings.HasPrefix(o.message, `failed on teardown with "`))
@@ -75,6 +81,7 @@ func appendPytest(cases []result.Case, s stretch) []result.Case {
 	// repeats. It does not count retries.
 	onEachWorker := len(tests) > 1 && s.declared >= written &&
 		!slices.ContainsFunc(tests, func(r record) bool { return r.detail == nil || r.repeats == 0 })
+	before := len(cases)
 	for _, r := range tests {
 		file, line := "", 0
 		if r.detail != nil {
@@ -87,6 +94,13 @@ func appendPytest(cases []result.Case, s stretch) []result.Case {
 			}
 		}
 		cases = append(cases, r.toCase(pytestText, file, line))
+	}
+	// Under --setup-only a test that never ran is written like one that passed. Only the header tells.
+	if s.noPasses {
+		isPass := func(c result.Case) bool { return c.Status == result.Passed }
+		if ended := slices.DeleteFunc(slices.Clone(cases[before:]), isPass); len(ended) == s.declared {
+			return append(cases[:before], ended...)
+		}
 	}
 	return cases
 }
