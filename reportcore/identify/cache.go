@@ -48,13 +48,16 @@ func (x *identifier) isOfALaterRun(written time.Time) bool {
 	if written.After(x.Written.Add(copySlack)) {
 		return true
 	}
-	// Collecting and reporting take longer in a large suite.
-	overhead := 2*time.Second + time.Duration(len(x.Run.Cases))*5*time.Millisecond
-	end := x.Run.Start.Add(overhead)
+	// Durations leave out collecting the tests, wording their failures and writing the report.
+	const startUp, coverage, perTest, perFailure = 30 * time.Second, 2 * time.Second, 10 * time.Millisecond, 200 * time.Millisecond
+	var testing, overhead time.Duration
 	for i := range x.Run.Cases {
-		end = end.Add(x.Run.Cases[i].Duration)
+		testing, overhead = testing+x.Run.Cases[i].Duration, overhead+perTest
+		if x.Run.Cases[i].Status.Failing() {
+			overhead += perFailure
+		}
 	}
-	return x.report.Dated && written.After(end) && x.Written.Sub(written) > overhead
+	return x.report.Dated && written.Sub(x.Run.Start) > startUp+2*testing+overhead && x.Written.Sub(written) > coverage+overhead
 }
 
 func (x *identifier) readCache() *failedIDs {
