@@ -126,13 +126,13 @@ func (h *History) number(draft Draft) Build {
 // SetCurrent records the run that the report file holds now.
 func (h *History) SetCurrent(run *result.Run, file File, edited bool) {
 	build := h.number(h.Draft(run, file))
-	sameSighting := func(b Build) bool { return b.Content == build.Content && b.Start == build.Start }
-	if run.Start.IsZero() && !slices.ContainsFunc(h.Builds, sameSighting) {
+	known := slices.ContainsFunc(h.Builds, func(b Build) bool { return b.Content == build.Content && b.Start == build.Start })
+	if run.Start.IsZero() && !known {
 		// A file's time may be copied with it, so only its arrival orders it.
 		build.Start = max(build.Start, h.Newest()+1)
 	}
 	// A run that arrives after a later one was made elsewhere, on other code for all that is known.
-	outOfTurn := build.Start < h.Newest() && !slices.ContainsFunc(h.Builds, sameSighting)
+	outOfTurn := build.Start < h.Newest() && !known
 	build.Failures, build.Edited = failuresOf(run, build.Tests), edited || outOfTurn
 	h.setCurrent(&build)
 	h.record(build)

@@ -64,7 +64,7 @@ func cluster(tests []*snapshot.Test, group []int, finder *locate.Finder, functio
 func (c *clustering) score(members []int, index int) int {
 	test := c.tests[index]
 	fromItsReport := func(m int) bool { return c.tests[m].Report == test.Report }
-	fromItsRun := func(m int) bool { return c.tests[m].When().Sub(test.When()).Abs() <= sameStart }
+	fromItsRun := func(m int) bool { return startedTogether(c.tests[m].When(), test.When()) }
 	// Another report of the same run can name a twin's class, even that of one its own report carries.
 	nameable := test.Target.Python && test.Target.Certainty < locate.Sole && (!test.Twin || !test.Target.Clues.Shared)
 	if i := slices.IndexFunc(members, fromItsRun); i >= 0 && nameable &&
@@ -168,15 +168,14 @@ func (c *clustering) likeness(member, index int) int {
 
 // mayBeOfTwoProjects holds apart namesakes whose files are guessed or unknown, so that one cannot clear the other.
 func mayBeOfTwoProjects(a, b *snapshot.Test) bool {
-	gap := a.When().Sub(b.When()).Abs()
 	isGuess := func(t *snapshot.Test) bool { return t.Target.Clues != nil && len(t.Target.Clues.Rivals) > 0 }
 	switch {
 	case isGuess(a) || isGuess(b):
-		return gap > sameStart || a.Report.Format == b.Report.Format
+		return !isOneRunInTwoFormats(a, b)
 	case a.Target.File != "" && b.Target.File != "":
 		return false
 	case a.Report.Pytest:
-		return gap > sameRun
+		return a.When().Sub(b.When()).Abs() > sameRun
 	}
 	// Other runners give a file for failures only. A pass counts against one if its report is in the same project.
 	if b.Status.Failing() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"pytest-report-lsp/reportcore/history"
@@ -18,6 +19,13 @@ const (
 	// sameStart is how far apart one pytest process stamps two reports.
 	sameStart = 250 * time.Millisecond
 )
+
+func startedTogether(a, b time.Time) bool { return a.Sub(b).Abs() <= sameStart }
+
+// isOneRunInTwoFormats tells one process's two reports from those of two that started at once.
+func isOneRunInTwoFormats(a, b *snapshot.Test) bool {
+	return startedTogether(a.When(), b.When()) && a.Report.Format != b.Report.Format
+}
 
 // reconcile makes one test of several reports' results.
 func reconcile(sightings []*snapshot.Test) *snapshot.Test {
@@ -36,7 +44,7 @@ func reconcile(sightings []*snapshot.Test) *snapshot.Test {
 			continue
 		}
 		merged.Presence = min(merged.Presence, other.Presence)
-		oneRun := winner.When().Sub(other.When()).Abs() <= sameStart
+		oneRun := startedTogether(winner.When(), other.When())
 		if len(other.Message) > len(merged.Message) && (oneRun || errorTextOf(other).shares(errorTextOf(winner))) {
 			fuller := *merged.Case
 			more := merged.More()
@@ -90,17 +98,23 @@ func stillCounts(failure, newest *snapshot.Test) bool {
 // hadRun reports whether a test's history has the run in which another report saw it fail.
 func hadRun(test, failure *snapshot.Test) bool {
 	return slices.ContainsFunc(test.Trail, func(entry history.Entry) bool {
-		return entry.Outcome.Status().Failing() && test.Timeline()[entry.Build].Start.Sub(failure.When()).Abs() <= sameStart
+		return entry.Outcome.Status().Failing() && startedTogether(test.Timeline()[entry.Build].Start, failure.When())
 	})
 }
 
 // dissent lists the sightings that say something else than the failure on show:
 // the newest, if it did not fail, and failures that still count and have another error.
 func dissent(sightings []*snapshot.Test, shown *snapshot.Test) (others []*snapshot.Test) {
-	for i, test := range sightings {
-		oneRun := shown.When().Sub(test.When()).Abs() <= sameStart && test.Report.Format != shown.Report.Format
-		if i == 0 && !test.Status.Failing() ||
-			test != shown && !oneRun && test.Message != "" && stillCounts(test, sightings[0]) && !errorTextOf(test).shares(errorTextOf(shown)) {
+	newest := sightings[0]
+	if !newest.Status.Failing() {
+		others = append(others, newest)
+	}
+	shownError := sync.OnceValue(func() errorText { return errorTextOf(shown) })
+	for _, test := range sightings {
+		if test == shown || test.Message == "" || isOneRunInTwoFormats(test, shown) || !stillCounts(test, newest) {
+			continue
+		}
+		if !errorTextOf(test).shares(shownError()) {
 			others = append(others, test)
 		}
 	}
