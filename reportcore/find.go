@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/disk"
@@ -24,8 +23,8 @@ type wanted struct {
 	folder snapshot.Folder
 	read   func([]byte) (*result.Run, error)
 	scope  string
-	// delayFrom, if set, has a file written after it wait for cacheDelay before it is first shown.
-	delayFrom time.Time
+	// delayed has a new file wait for cacheDelay before it is first shown.
+	delayed bool
 }
 
 // findReports discovers the reports and reads those that have changed.
@@ -46,7 +45,7 @@ func (l *load) findReports() {
 		}
 		for _, path := range found.Caches {
 			candidate := discover.Candidate{Path: path, Series: path, Origin: "pytest's cache"}
-			caches = append(caches, wanted{Candidate: candidate, folder: folder, read: cacheReader(found.CacheRoots[path]), delayFrom: l.opened})
+			caches = append(caches, wanted{Candidate: candidate, folder: folder, read: cacheReader(found.CacheRoots[path]), delayed: l.answered})
 		}
 	}
 	unseen, before := l.unseen(reports), l.reports

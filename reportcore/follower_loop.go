@@ -125,6 +125,7 @@ func (f *Follower) show(loaded *snapshot.Snapshot) {
 		loaded = &snapshot.Snapshot{Folders: loaded.Folders, Roots: loaded.Roots, Sources: loaded.Sources, Partial: true}
 	}
 	f.shown = loaded
+	f.workspace.answered = f.workspace.answered || !loaded.Partial
 	f.listener.Loaded(loaded)
 }
 

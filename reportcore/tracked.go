@@ -54,8 +54,7 @@ type tracked struct {
 func (t *tracked) refresh(patient bool) {
 	before, digest, failure := t.stamp, t.digest, t.err
 	stamp, err := disk.Stat(t.Path)
-	delayed := patient && t.run == nil && !t.delayFrom.IsZero() && stamp.Modified.After(t.delayFrom)
-	if age := time.Since(stamp.Modified); delayed && age >= 0 && age < cacheDelay {
+	if age := time.Since(stamp.Modified); t.delayed && t.run == nil && err == nil && age >= 0 && age < cacheDelay {
 		t.err, t.digest, t.deadline = errTooNew, 0, stamp.Modified.Add(cacheDelay)
 		return
 	}

@@ -33,7 +33,8 @@ type Workspace struct {
 	// patient is set when loads follow each other, so that a file which is
 	// being rewritten is given time before it counts as broken or gone.
 	patient bool
-	opened  time.Time
+	// answered is set once a Follower has shown a finished load. What is there before that is shown at once.
+	answered bool
 
 	folders  []snapshot.Folder
 	surveys  map[string]discover.Survey
@@ -53,7 +54,7 @@ type Workspace struct {
 func Open(config Config) *Workspace {
 	xdg.Reload()
 	w := &Workspace{
-		store: store.Open(filepath.Join(xdg.StateHome, Name)), sources: source.NewCache(), opened: time.Now(),
+		store: store.Open(filepath.Join(xdg.StateHome, Name)), sources: source.NewCache(),
 		surveys: map[string]discover.Survey{}, held: map[string]discover.Found{}, reports: map[string]*tracked{},
 		roots: rootSet{files: map[string][]roots.File{}, explorations: map[string]*roots.Exploration{}},
 	}
