@@ -37,7 +37,14 @@ type Run struct {
 	Naming   Naming
 	Start    time.Time // zero when the report does not say
 	Coverage *float64  // percent
-	Cases    []Case    // in run order
+	// Elapsed is the length of the session, where the report gives it.
+	Elapsed time.Duration
+	Host    string // the machine that ran it, where the report names one
+	// Environment is the name of the interpreter or tox environment, where the report has one.
+	Environment string
+	Interrupted bool     // it ended before all of its tests had run
+	Problems    []string // what was odd in a file that could still be read
+	Cases       []Case   // in run order
 }
 
 // Case is the result of one test.

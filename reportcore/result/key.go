@@ -1,0 +1,80 @@
+package result
+
+import "time"
+
+// AnyScope is the Scope of a result that could be of several tests with one name.
+const AnyScope = "?"
+
+// TestKey says which test a result is of. It is decided once, when a run is imported.
+type TestKey struct {
+	// File is slashed, and relative to the project unless it is outside. It is empty when not known.
+	File string
+	// Scope is the test's classes, joined by "::". With no File it is the report's own name for the suite.
+	Scope string
+	Name  string // with any parameter id
+	// Series is set only with no File, as such a test exists only within its series.
+	Series string
+	// Repeat tells apart the results of one run that agree in everything else.
+	Repeat int32
+}
+
+// Ambiguous reports whether the result could be of several tests. It then belongs to the history of none.
+func (k TestKey) Ambiguous() bool { return k.File != "" && k.Scope == AnyScope }
+
+// Outcome is what history keeps of a result: a Status and some flags. The numbers are part of the store's format.
+type Outcome uint8
+
+// The flags of an Outcome.
+const (
+	Retried Outcome = 8
+	// Unsure marks a status that is the test's own, with a message that may be that of a test with the same name.
+	Unsure Outcome = 16
+)
+
+// OutcomeOf is a case's status, and whether it took retries.
+func OutcomeOf(c *Case) Outcome {
+	if c.Retries > 0 {
+		return Outcome(c.Status) | Retried
+	}
+	return Outcome(c.Status)
+}
+
+// Status is how the test ended.
+func (o Outcome) Status() Status { return Status(o & 7) }
+
+// Failing reports whether the test failed or raised an error.
+func (o Outcome) Failing() bool { return o.Status().Failing() }
+
+// Passing reports whether the test did what was expected of it.
+func (o Outcome) Passing() bool { return o.Status().Passing() }
+
+// PassedOnRetry reports a pass that was not the first attempt.
+func (o Outcome) PassedOnRetry() bool { return o&Retried != 0 && o.Passing() }
+
+// Letter is P for a pass, F for a failure and S for a skip.
+func (o Outcome) Letter() byte {
+	switch {
+	case o.Failing():
+		return 'F'
+	case o.Passing():
+		return 'P'
+	}
+	return 'S'
+}
+
+// Instant is a time in microseconds since 1970. Zero means that it is not known.
+type Instant int64
+
+// At converts a time.
+func At(t time.Time) Instant {
+	if t.IsZero() {
+		return 0
+	}
+	return Instant(t.UnixMicro())
+}
+
+// Time converts back.
+func (i Instant) Time() time.Time { return time.UnixMicro(int64(i)) }
+
+// Add moves an instant by a duration.
+func (i Instant) Add(d time.Duration) Instant { return i + Instant(d.Microseconds()) }
