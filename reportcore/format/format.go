@@ -20,6 +20,7 @@ const HeadSize = 4096
 
 // reader is one format, read from a source of type S.
 type reader[S any] struct {
+	files     string // a lower-case pattern for the names of its files
 	recognise func(S) bool
 	read      func(S) (*result.Run, error)
 }
@@ -27,11 +28,11 @@ type reader[S any] struct {
 // The built-in formats. The XML ones get a document that stands on its root.
 var (
 	byteReaders = []reader[[]byte]{
-		{htmlreporter.Recognise, htmlreporter.Read},
+		{htmlreporter.Files, htmlreporter.Recognise, htmlreporter.Read},
 	}
 	xmlReaders = []reader[*xmldoc.Reader]{
-		{junit.Recognise, junit.Read},
-		{cppunit.Recognise, cppunit.Read},
+		{junit.Files, junit.Recognise, junit.Read},
+		{cppunit.Files, cppunit.Recognise, cppunit.Read},
 	}
 )
 

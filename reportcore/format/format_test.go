@@ -107,7 +107,7 @@ func TestTooManyCasesAreRefused(t *testing.T) {
 func TestAPanicBecomesAnError(t *testing.T) {
 	saved := xmlReaders
 	t.Cleanup(func() { xmlReaders = saved })
-	xmlReaders = []reader[*xmldoc.Reader]{{saved[0].recognise, func(*xmldoc.Reader) (*result.Run, error) { panic("oops") }}}
+	xmlReaders = []reader[*xmldoc.Reader]{{saved[0].files, saved[0].recognise, func(*xmldoc.Reader) (*result.Run, error) { panic("oops") }}}
 	if _, err := Read([]byte(junitSample)); err == nil || !strings.Contains(err.Error(), "oops") {
 		t.Error(err)
 	}

@@ -15,6 +15,9 @@ import (
 // Name is the Format of the runs that this package reads.
 const Name = "cppunit"
 
+// Files is a pattern for the names of the files that may hold this format.
+const Files = "*.xml"
+
 // Recognise reports whether a document's root element is CppUnit's.
 // Visual Studio's TRX has the same one, in a namespace of its own.
 func Recognise(doc *xmldoc.Reader) bool {

@@ -19,6 +19,9 @@ import (
 // Name is this format's name in output.
 const Name = "pytest-html-reporter"
 
+// Files is the name that the plugin gives its report.
+const Files = "output.json"
+
 // Recognise reports whether a file starts like a JSON object.
 func Recognise(head []byte) bool {
 	return bytes.HasPrefix(bytes.TrimSpace(disk.Text(head)), []byte("{"))
@@ -40,6 +43,7 @@ type parser struct {
 	run       *result.Run
 	hasSuites bool
 	uncalled  bool   // a test was set up, but not run
+	unknown   string // the first status that the plugin does not have, with its test
 	message   []byte // reused, as a message with escapes is otherwise built in many steps
 	cases     []result.Case
 	positions []position // of each case
@@ -51,7 +55,7 @@ func (p *parser) parse(text []byte) (*result.Run, error) {
 		p.cases, p.positions = make([]result.Case, 0, expected), make([]position, 0, expected)
 	}
 	p.run = &result.Run{Format: Name, Naming: result.PytestPath}
-	p.hasSuites, p.uncalled, p.cases, p.positions = false, false, p.cases[:0], p.positions[:0]
+	p.hasSuites, p.uncalled, p.unknown, p.cases, p.positions = false, false, "", p.cases[:0], p.positions[:0]
 
 	decoder := jx.DecodeBytes(text)
 	err := decoder.ObjBytes(p.topLevel)
@@ -70,6 +74,9 @@ func (p *parser) parse(text []byte) (*result.Run, error) {
 	wasCalled := func(c result.Case) bool { return c.Status == result.Passed || c.Status == result.Failed }
 	if !p.uncalled || slices.ContainsFunc(p.cases, wasCalled) {
 		p.run.Cases = inRunOrder(p.cases, p.positions)
+		if p.unknown != "" {
+			p.run.Problems = []string{p.unknown}
+		}
 	}
 	return p.run, nil
 }
@@ -139,6 +146,7 @@ func (p *parser) test(d *jx.Decoder, at position) error {
 		earlierName = p.cases[:n+1][n].Name
 	}
 	var test result.Case
+	var unknownStatus string
 	err := d.ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
 		switch string(key) {
 		case "test_name":
@@ -146,7 +154,9 @@ func (p *parser) test(d *jx.Decoder, at position) error {
 		case "status":
 			var status []byte
 			status, err = scalar(d)
-			test.Status = statusOf(status)
+			if test.Status = statusOf(status); test.Status == result.Unknown {
+				unknownStatus = string(status)
+			}
 			p.uncalled = p.uncalled || string(status) == "None"
 		case "rerun":
 			var count []byte
@@ -161,6 +171,9 @@ func (p *parser) test(d *jx.Decoder, at position) error {
 		}
 		return err
 	})
+	if test.Status == result.Unknown && p.unknown == "" {
+		p.unknown = fmt.Sprintf("%.200s has the unknown status %.60q, which is not counted as a pass", result.Line(test.Name), result.Line(unknownStatus))
+	}
 	p.cases, p.positions = append(p.cases, test), append(p.positions, at)
 	return err
 }

@@ -54,14 +54,16 @@ func TestFields(t *testing.T) {
 		"2": {"status": "xPASS", "test_name": "junk_time", "rerun": 1, "duration": 90000, "message": null},
 		"1": {"status": "FAIL", "test_name": "test_x[a::b]", "message": "\u001b[31mno", "rerun": "2", "duration": 0.25,
 		      "owner": ["payments"], "severity": "critical"}`))
-	want := &result.Run{Format: Name, Naming: result.PytestPath, Start: time.UnixMilli(12500), Cases: []result.Case{
-		{
-			Suite: "test_a.py", Name: "test_x[a::b]", Status: result.Failed, Message: "\x1b[31mno", Retries: 2, Duration: time.Second / 4,
-			Extra: &result.Extra{Owners: []string{"payments"}, Severity: "critical"},
-		},
-		{Suite: "test_a.py", Name: "junk_time", Status: result.XPassed, Retries: 1},
-		{Suite: "test_a.py", Name: "last", Status: result.Unknown},
-	}}
+	want := &result.Run{
+		Problems: []string{`last has the unknown status "None", which is not counted as a pass`},
+		Format:   Name, Naming: result.PytestPath, Start: time.UnixMilli(12500), Cases: []result.Case{
+			{
+				Suite: "test_a.py", Name: "test_x[a::b]", Status: result.Failed, Message: "\x1b[31mno", Retries: 2, Duration: time.Second / 4,
+				Extra: &result.Extra{Owners: []string{"payments"}, Severity: "critical"},
+			},
+			{Suite: "test_a.py", Name: "junk_time", Status: result.XPassed, Retries: 1},
+			{Suite: "test_a.py", Name: "last", Status: result.Unknown},
+		}}
 	if diff := cmp.Diff(want, run); diff != "" {
 		t.Error(diff)
 	}

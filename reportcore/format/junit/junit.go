@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,6 +16,9 @@ import (
 
 // Name is the Format of the runs that this package reads.
 const Name = "junit"
+
+// Files is a pattern for the names of the files that may hold this format.
+const Files = "*.xml"
 
 // The names of cases that the report leaves without one.
 const (
@@ -37,12 +41,14 @@ type stretch struct {
 }
 
 type parser struct {
-	doc       *xmldoc.Reader
-	stretches []stretch
-	count     int
-	start     time.Time
-	unknown   string // the first element that JUnit does not have
-	plain     bool   // the root is a testsuites element with no attributes
+	doc        *xmldoc.Reader
+	stretches  []stretch
+	count      int
+	start, end time.Time
+	elapsed    time.Duration // the longest that an element declares
+	host       string
+	unknown    string // the first element that JUnit does not have
+	plain      bool   // the root is a testsuites element with no attributes
 
 	classname string // the last one, shared by the cases that repeat it
 	output    []byte // what the current case printed
@@ -64,10 +70,11 @@ func Read(doc *xmldoc.Reader) (*result.Run, error) {
 	if p.count == 0 && p.unknown != "" {
 		return nil, fmt.Errorf("%w: <%s> holds <%.60s> where JUnit has <testcase>", result.ErrNotReport, root, result.Line(p.unknown))
 	}
-	run := &result.Run{Format: Name, Start: p.start, Cases: make([]result.Case, 0, p.count)}
+	run := &result.Run{Format: Name, Start: p.start, Elapsed: max(p.elapsed, p.end.Sub(p.start)), Host: p.host, Cases: make([]result.Case, 0, p.count)}
 	fromPytest, fromOthers := 0, 0
 	for _, s := range p.stretches {
 		if s.pytest {
+			run.Interrupted = run.Interrupted || slices.ContainsFunc(s.records, record.interrupted)
 			run.Cases = appendPytest(run.Cases, s)
 			fromPytest += len(s.records)
 		} else {
@@ -90,10 +97,23 @@ func (p *parser) readSuite(parent *suite) {
 	if file := p.doc.Attr("file"); strings.LastIndexByte(path.Base(file), '.') > 0 {
 		s.file = file
 	}
-	if start := xmldoc.Date(p.doc.Attr("timestamp")); !start.IsZero() && (p.start.IsZero() || start.Before(p.start)) {
+	p.readSession()
+	p.readMembers(s)
+}
+
+// readSession widens the session to cover a suite, since a file can hold several.
+func (p *parser) readSession() {
+	start, elapsed := xmldoc.Date(p.doc.Attr("timestamp")), xmldoc.Seconds(p.doc.Attr("time"))
+	p.elapsed, p.host = max(p.elapsed, elapsed), cmp.Or(p.host, result.Line(p.doc.Attr("hostname")))
+	if start.IsZero() {
+		return
+	}
+	if p.start.IsZero() || start.Before(p.start) {
 		p.start = start
 	}
-	p.readMembers(s)
+	if end := start.Add(elapsed); end.After(p.end) {
+		p.end = end
+	}
 }
 
 func (p *parser) readMembers(s *suite) {

@@ -67,9 +67,10 @@ func appendPytest(cases []result.Case, s stretch) []result.Case {
 	first := make(map[id]int, len(s.records))
 	tests, written := s.records[:0], len(s.records)
 	for _, r := range s.records {
-		if !rename(&r) {
+		if r.interrupted() {
 			continue
 		}
+		rename(&r)
 		if at, repeated := first[id{r.classname, r.name}]; repeated {
 			tests[at].fold(r)
 		} else {
@@ -108,9 +109,11 @@ func appendPytest(cases []result.Case, s stretch) []result.Case {
 // pytestText is the body, of which the message is an extract.
 func pytestText(o outcome) string { return cmp.Or(o.body, o.message) }
 
+// interrupted reports whether this is what pytest writes for the test that it was stopped in.
+func (r record) interrupted() bool { return r.name == "" && r.verdict().status == result.Passed }
+
 // rename gives a record the name that it has in other reports of the run.
-// It returns false for the nameless one that an interrupted test leaves.
-func rename(r *record) bool {
+func rename(r *record) {
 	verdict, standIn := r.verdict(), ""
 	switch {
 	case verdict.status == result.Error && verdict.message == collectionFailure:
@@ -119,7 +122,6 @@ func rename(r *record) bool {
 		standIn = moduleSkipped
 	case r.name == "":
 		r.name = xmldoc.Unnamed
-		return verdict.status != result.Passed
 	}
 	if standIn != "" && r.name != standIn {
 		if r.classname != "" && r.name != "" {
@@ -128,7 +130,6 @@ func rename(r *record) bool {
 		r.classname, r.name = r.classname+r.name, standIn
 	}
 	r.name = result.WithoutGroup(r.name)
-	return true
 }
 
 // fold adds a later record of the same test. An attempt that was retried is

@@ -16,18 +16,13 @@ func (r *Reader) next() (xml.TokenType, []byte) {
 		r.void, r.open = false, r.open[:len(r.open)-1]
 		return xml.EndTagToken, nil
 	}
+	r.skipDeclarations()
 	kind, raw := r.lexer.Next()
 	switch kind {
 	case xml.StartTagToken:
 		r.startTag()
 	case xml.EndTagToken:
 		r.endTag(raw)
-	case xml.StartTagPIToken:
-		for kind = xml.AttributeToken; kind == xml.AttributeToken; {
-			kind, _ = r.lexer.Next()
-		}
-	case xml.DOCTYPEToken:
-		r.hasDoctype = true
 	}
 	if kind == xml.ErrorToken && (len(r.open) > 0 || !r.atEnd()) {
 		r.cutShort()
