@@ -31,7 +31,7 @@ type Header struct {
 	Rootdir     string        `json:"rootdir,omitempty"`
 	// Start is the report's own date, if it has one. Written is the time of its file.
 	Start   result.Instant `json:"start,omitzero"`
-	Elapsed time.Duration  `json:"elapsed,omitzero,format:nano"`
+	Elapsed time.Duration  `json:"elapsed,omitzero"`
 	Written result.Instant `json:"written"`
 	Seen    result.Instant `json:"seen"` // when it was imported
 	// Size and Start identify an archived file without reading it.
@@ -49,7 +49,7 @@ type Header struct {
 type Failure struct {
 	Suite    string        `json:"suite,omitempty"`
 	Message  string        `json:"message,omitempty"`
-	Duration time.Duration `json:"nanoseconds,omitzero,format:nano"`
+	Duration time.Duration `json:"nanoseconds,omitzero"`
 	Retries  int32         `json:"retries,omitzero"`
 	Extra    *result.Extra `json:"extra,omitempty"`
 }
