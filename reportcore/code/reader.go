@@ -1,0 +1,164 @@
+package code
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/parallel"
+	"pytest-report-lsp/reportcore/result"
+)
+
+// Keeper holds data between processes.
+type Keeper interface {
+	Keep(name string, data []byte)
+	Kept(name string) []byte
+}
+
+const indexName = "code-index"
+
+// deletionMemory is how long the index remembers that a file was deleted.
+const deletionMemory = 30 * 24 * time.Hour
+
+// Reader reads one project's code, and opens only the files that changed. One goroutine uses it at a time.
+type Reader struct {
+	project string
+	keeper  Keeper
+	index   map[string]*entry
+	keptSum uint64 // of the index as the keeper last had it
+}
+
+// NewReader touches nothing. The keeper may be nil.
+func NewReader(project string, keeper Keeper) *Reader {
+	return &Reader{project: filepath.Clean(project), keeper: keeper, index: map[string]*entry{}}
+}
+
+// Read returns the code as it is now, given the sessions of all known recent runs. The Tree knows
+// nothing if ctx ends first, or if the project is past the limits, or is the home folder or above it.
+func (r *Reader) Read(ctx context.Context, runs []Session, isReport func(absolutePath string) bool) *Tree {
+	if holdsHome(r.project) {
+		return &Tree{}
+	}
+	r.takeUpKept()
+	began := time.Now()
+	folders, err := walk(ctx, r.project)
+	if err != nil {
+		return &Tree{}
+	}
+	// present holds every listed path, and is false for a report.
+	present := make(map[string]bool, len(r.index))
+	var unread []listedFile
+	for _, files := range folders {
+		for _, file := range files {
+			isCode := file.kind == sourceFile || isReport == nil || !isReport(filepath.Join(r.project, file.path))
+			present[file.path] = isCode
+			if e := r.index[file.path]; isCode && (e == nil || e.Gone || e.Racy || e.Stamp != file.stamp) {
+				unread = append(unread, file)
+			}
+		}
+	}
+	contents := make([]digest, len(unread))
+	if parallel.Each(ctx, workers, len(unread), func(buffer *[]byte, i int) { contents[i] = r.digestOf(unread[i], buffer) }) != nil {
+		return &Tree{}
+	}
+	changed := false
+	for i, file := range unread {
+		changed = r.noteWrite(file, contents[i], began) || changed
+	}
+	for path, e := range r.index {
+		isCode, isListed := present[path]
+		if !isListed && !e.Gone {
+			r.noteDeletion(path, e)
+			changed = true
+		}
+		changed = e.undoOutputs(path, runs) || changed
+		if last := latest(e.Edits); isListed && !isCode || e.Gone && last.Content == 0 && began.Sub(last.At.Time()) > deletionMemory {
+			delete(r.index, path)
+			changed = true
+		}
+	}
+	if changed {
+		r.keep()
+	}
+	return treeOf(r.index)
+}
+
+func (r *Reader) digestOf(file listedFile, buffer *[]byte) digest {
+	path := filepath.Join(r.project, file.path)
+	var err error
+	if file.isLink {
+		target, _ := os.Readlink(path)
+		*buffer = append((*buffer)[:0], "\x00link "+target...)
+	} else if *buffer, _, err = disk.ReadInto(*buffer, path, MaxFileBytes); err != nil {
+		*buffer = fmt.Append(nil, "\x00unread ", file.stamp.Size, file.stamp.Modified)
+	} else if file.kind == proseFile && !holdsExample(*buffer) {
+		return 0
+	}
+	return digest(xxhash.Sum64(*buffer))
+}
+
+// noteWrite records what was read of a file, and reports whether any of it is new.
+func (r *Reader) noteWrite(file listedFile, content digest, began time.Time) bool {
+	e, written := r.index[file.path], file.stamp.time()
+	if e == nil {
+		e = &entry{Gone: true, IsSource: file.kind == sourceFile}
+		r.index[file.path] = e
+	}
+	wasRacy := e.Racy
+	e.Racy = file.stamp.isRacy(began)
+	if !e.Gone && e.Stamp == file.stamp && e.Content == content {
+		return wasRacy != e.Racy
+	}
+	if e.Stamp.Inode != file.stamp.Inode || e.Gone {
+		written = max(written, file.moved)
+	}
+	// A file that is dated ahead would otherwise seem newer than every run.
+	e.Written = min(written, result.At(time.Now()))
+	e.Stamp, e.Content, e.Gone = file.stamp, content, false
+	e.addEdit(e.Written, content)
+	return true
+}
+
+// noteDeletion dates a deletion by the nearest folder that is left: it was no later than that.
+func (r *Reader) noteDeletion(path string, e *entry) {
+	if e.Gone = true; e.isOutput() {
+		return
+	}
+	at := result.At(time.Now())
+	// A file that is still there has become ignored, and nothing says when.
+	for file := filepath.Join(r.project, path); !exists(file) && file != r.project; file = filepath.Dir(file) {
+		if folder, err := stampOf(disk.Real(filepath.Dir(file))); err == nil {
+			at = min(at, folder.time())
+		}
+	}
+	e.addEdit(at, 0)
+}
+
+// takeUpKept adopts the index that another process has kept. A damaged one is made again.
+func (r *Reader) takeUpKept() {
+	if r.keeper == nil {
+		return
+	}
+	data := r.keeper.Kept(indexName)
+	if sum := xxhash.Sum64(data); len(data) > 0 && sum != r.keptSum {
+		index := map[string]*entry{}
+		if r.keptSum = sum; gob.NewDecoder(bytes.NewReader(data)).Decode(&index) == nil {
+			r.index = index
+		}
+	}
+}
+
+func (r *Reader) keep() {
+	var data bytes.Buffer
+	if r.keeper != nil && gob.NewEncoder(&data).Encode(r.index) == nil {
+		r.keptSum = xxhash.Sum64(data.Bytes())
+		r.keeper.Keep(indexName, data.Bytes())
+	}
+}

@@ -1,0 +1,15 @@
+package code
+
+import (
+	"os"
+)
+
+// A folder's listing can lag behind a file that is open, so the file itself is asked.
+func stampOf(path string) (stamp, error) {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return stamp{}, err
+	}
+	modified := info.ModTime().UnixNano()
+	return stamp{Size: info.Size(), Modified: modified, Changed: modified}, nil
+}

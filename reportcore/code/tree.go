@@ -1,0 +1,56 @@
+package code
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"pytest-report-lsp/reportcore/result"
+)
+
+// Tree is a project's code at one moment. It never changes.
+type Tree struct {
+	version Version
+	// lastWrite also counts a write that left the content as it was. It could have undone an edit that a run saw.
+	lastWrite result.Instant
+	edits     []result.Instant // sorted
+}
+
+func treeOf(index map[string]*entry) *Tree {
+	tree := &Tree{version: 1, edits: make([]result.Instant, 0, len(index))}
+	var pair []byte
+	for path, e := range index {
+		for _, edit := range e.Edits {
+			tree.edits = append(tree.edits, edit.At)
+		}
+		last := latest(e.Edits)
+		tree.lastWrite = max(tree.lastWrite, last.At)
+		if last.Content == 0 {
+			continue
+		}
+		if !e.isOutput() {
+			tree.lastWrite = max(tree.lastWrite, e.Written)
+		}
+		// A sum does not depend on the order of the files.
+		pair = binary.LittleEndian.AppendUint64(append(pair[:0], path...), uint64(last.Content))
+		tree.version += Version(xxhash.Sum64(pair))
+	}
+	slices.Sort(tree.edits)
+	return tree
+}
+
+// Version is that of the code now, or zero when it is not known.
+func (t *Tree) Version() Version { return t.version }
+
+// At returns what the files prove about the code that a run saw.
+func (t *Tree) At(run Session) Mark {
+	mark := Mark{Read: true}
+	if run.Start != 0 && t.lastWrite <= run.Start {
+		mark.Version = t.version
+	}
+	if count, _ := slices.BinarySearch(t.edits, run.End+1); count > 0 {
+		mark.LastEdit = t.edits[count-1]
+	}
+	return mark
+}

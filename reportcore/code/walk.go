@@ -1,0 +1,133 @@
+package code
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"pytest-report-lsp/reportcore/parallel"
+	"pytest-report-lsp/reportcore/result"
+)
+
+// The code of a project past these limits is not known. What is left out by name or is ignored does not count.
+const (
+	MaxFiles = 100_000 // files and folders
+	MaxBytes = 1 << 30 // of the files that are read
+	// MaxFileBytes is the size above which a file is not read, and goes by its size and time.
+	MaxFileBytes = 8 << 20
+)
+
+const workers = 4
+
+var errTooLarge = errors.New("the project is too large")
+
+// listedFile is a file that may be code. Its path is within the project, with slashes.
+type listedFile struct {
+	path   string
+	kind   kind
+	isLink bool
+	stamp  stamp
+	// moved is when a folder above it was last seen to be moved, which leaves the file's own times alone.
+	moved result.Instant
+}
+
+type folder struct {
+	prefix string // empty, or ending in a slash
+	rules  ignoreRules
+	moved  result.Instant
+	// What listing it found.
+	files   []listedFile
+	folders []*folder
+}
+
+type walker struct {
+	root         string // ends in a separator
+	global       ignoreRules
+	count, bytes atomic.Int64
+}
+
+// walk lists a project one depth at a time, and returns each folder's files.
+func walk(ctx context.Context, project string) (files [][]listedFile, err error) {
+	w := walker{root: project + string(filepath.Separator), global: globalRules()}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	for level := []*folder{{rules: checkoutRules(w.global, project, "")}}; len(level) > 0 && err == nil; {
+		err = parallel.Each(ctx, workers, len(level), func(_ *struct{}, i int) {
+			if err := w.list(level[i]); err != nil {
+				stop(err)
+			}
+		})
+		var next []*folder
+		for _, f := range level {
+			files, next = append(files, f.files), append(next, f.folders...)
+		}
+		level = next
+	}
+	return files, err
+}
+
+func (w *walker) list(f *folder) error {
+	path := filepath.Clean(w.root + f.prefix)
+	entries, err := os.ReadDir(path)
+	if err != nil && f.prefix == "" {
+		return err
+	}
+	holds := func(name string) bool {
+		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		return found
+	}
+	if f.prefix != "" {
+		if slices.ContainsFunc(toolMarks, holds) {
+			return nil
+		}
+		if holds(".git") {
+			if _, linked := gitFolder(path); linked {
+				return nil
+			}
+			f.rules = checkoutRules(w.global, path, f.prefix)
+		}
+		if own, err := stampOf(path); err == nil && own.Changed > own.Modified {
+			f.moved = max(f.moved, own.time())
+		}
+	}
+	if holds(".gitignore") {
+		f.rules = f.rules.with(filepath.Join(path, ".gitignore"), f.prefix)
+	}
+	f.files = make([]listedFile, 0, len(entries))
+	for _, entry := range entries {
+		if w.add(f, entry) && (w.count.Add(1) > MaxFiles || w.bytes.Load() > MaxBytes) {
+			return errTooLarge
+		}
+	}
+	return nil
+}
+
+// add puts an entry in its folder's listing, unless it is left out.
+func (w *walker) add(f *folder, entry fs.DirEntry) bool {
+	path := f.prefix + entry.Name()
+	if entry.IsDir() {
+		if toolFolders[entry.Name()] || strings.HasSuffix(path, ".egg-info") || f.rules.ignores(path, true) {
+			return false
+		}
+		f.folders = append(f.folders, &folder{prefix: path + "/", rules: f.rules, moved: f.moved})
+		return true
+	}
+	file := listedFile{path: path, kind: kindOf(path), isLink: entry.Type() == fs.ModeSymlink, moved: f.moved}
+	if !file.isLink && !entry.Type().IsRegular() || file.kind >= byproduct || f.rules.ignores(path, false) {
+		return false
+	}
+	var err error
+	if file.stamp, err = stampOf(w.root + path); err != nil {
+		return false
+	}
+	if file.stamp.Size <= MaxFileBytes {
+		w.bytes.Add(file.stamp.Size)
+	}
+	f.files = append(f.files, file)
+	return true
+}
