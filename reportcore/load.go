@@ -58,7 +58,7 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 // snapshot identifies every report's tests. Those in waiting get no history.
 func (l *load) snapshot(waiting map[*tracked]*history.History) *snapshot.Snapshot {
 	s := &snapshot.Snapshot{
-		Folders: l.folders, Roots: l.shownRoots, Selected: l.selected, Sources: l.sources,
+		Folders: l.folders, Roots: l.shownRoots, Selected: l.selected, Sources: l.sources.Frozen(),
 		Problems: slices.Clone(l.problems), Missing: l.missing, Passed: l.passed, Partial: waiting != nil,
 	}
 	paths := make([]string, len(l.active))

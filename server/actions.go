@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"pytest-report-lsp/reportcore/view"
 )
 
 type codeActionParams struct {
@@ -14,15 +16,22 @@ type codeActionParams struct {
 
 // codeAction goes by the line, as Helix may send no diagnostics with the request.
 func (s *server) codeAction(params *codeActionParams) (any, error) {
-	actions := []protocol.CodeAction{}
 	// A request for one kind, such as fixes on save, is not for these.
 	if s.view == nil || len(params.Context.Only) > 0 && !slices.Contains(params.Context.Only, "") {
-		return actions, nil
+		return []any{}, nil
 	}
-	tests := s.view.Around(s.pathOf(params.TextDocument.URI), int(params.Range.Start.Line))
-	s.remember(tests)
-	for _, offer := range s.view.Actions(tests) {
-		actions = append(actions, protocol.CodeAction{Title: offer.Title, Command: commandOf(offer)})
-	}
-	return actions, nil
+	path, literals := s.pathOf(params.TextDocument.URI), s.client.TextDocument.CodeAction.CodeActionLiteralSupport != nil
+	return s.reading(func(v *view.View) any {
+		tests := v.Around(path, int(params.Range.Start.Line))
+		s.remember(tests)
+		actions := []any{}
+		for _, offer := range v.Actions(tests) {
+			if literals {
+				actions = append(actions, protocol.CodeAction{Title: offer.Title, Command: commandOf(offer)})
+			} else {
+				actions = append(actions, commandOf(offer))
+			}
+		}
+		return actions
+	})
 }

@@ -1,10 +1,12 @@
 package server
 
 import (
-	"encoding/json"
+	"context"
 	"errors"
-	"fmt"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/sourcegraph/jsonrpc2"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore"
@@ -44,18 +46,18 @@ var commands = map[view.Command]func(*server, arguments) (any, error){
 
 type executeParams struct {
 	Command   view.Command
-	Arguments []json.RawMessage
+	Arguments []jsontext.Value
 }
 
 func (s *server) executeCommand(params *executeParams) (any, error) {
 	run, known := commands[params.Command]
 	if !known {
-		return nil, fmt.Errorf("%w: there is no command %q", errParams, params.Command)
+		return nil, refusal(jsonrpc2.CodeInvalidParams, "there is no command %q", params.Command)
 	}
 	var args arguments
 	if len(params.Arguments) > 0 && string(params.Arguments[0]) != "[]" { // Lua's empty table
-		if err := json.Unmarshal(params.Arguments[0], &args); err != nil {
-			return nil, fmt.Errorf("%w: %s takes one object", errParams, params.Command)
+		if err := json.Unmarshal(params.Arguments[0], &args, wire); err != nil {
+			return nil, refusal(jsonrpc2.CodeInvalidParams, "%s takes one object", params.Command)
 		}
 	}
 	switch {
@@ -67,13 +69,13 @@ func (s *server) executeCommand(params *executeParams) (any, error) {
 	}
 	answer, err := run(s, args)
 	if finish, isSlow := answer.(slowly); isSlow {
-		return slowly(func() (any, error) { return s.told(finish()) }), nil
+		return slowly(func(ctx context.Context) (any, error) { return s.told(finish(ctx)) }), nil
 	}
 	return s.told(answer, err)
 }
 
 func (s *server) told(answer any, problem error) (any, error) {
-	if problem != nil {
+	if problem != nil && !errors.Is(problem, context.Canceled) {
 		s.say(protocol.MessageTypeWarning, "%s", view.Sentence(problem.Error()))
 		answer = nil
 	}
@@ -89,7 +91,7 @@ func (s *server) test(args arguments) (*snapshot.Test, error) {
 		return nil, errors.New("no report has a test at this line")
 	}
 	if args.Test == "" {
-		if args.Test = s.lastTest; args.Test == "" {
+		if args.Test, _ = s.lastTest.Load().(string); args.Test == "" {
 			return nil, errors.New("this command needs a test: hover over one, or use its code actions")
 		}
 	}

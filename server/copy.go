@@ -11,6 +11,7 @@ import (
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/server/desktop"
+	"pytest-report-lsp/server/pagecache"
 )
 
 func (s *server) copyError(args arguments) (any, error) {
@@ -42,19 +43,20 @@ func (s *server) copy(args arguments, what string, textOf func(*snapshot.Test) s
 	case blank:
 		return nil, fmt.Errorf("%s has no %s, so nothing was copied", name, what)
 	case !args.Client:
-		fallback := s.pages.path(s.view, "copied.txt")
-		aside(func() { s.deliver(text, "the "+what+" of "+name, fallback) })
+		workspace := pagecache.Of(s.view)
+		aside(func() { s.deliver(text, "the "+what+" of "+name, workspace) })
 	}
 	return text, nil
 }
 
 // deliver tries each way to copy in turn, and says which it used.
-func (s *server) deliver(text, what, fallback string) {
+func (s *server) deliver(text, what string, workspace pagecache.Workspace) {
+	fallback := workspace.Path("copied.txt")
 	if desktop.Copy(text) == nil {
 		s.say(protocol.MessageTypeInfo, "Copied %s to the clipboard.", what)
 	} else if desktop.CopyThroughTerminal(text) == nil {
 		s.say(protocol.MessageTypeInfo, "Sent %s to the terminal (OSC 52), which copies it if it allows that.", what)
-	} else if err := disk.Replace(fallback, []byte(result.Plain(text))); err != nil {
+	} else if err := workspace.Write(fallback, []byte(result.Plain(text))); err != nil {
 		s.say(protocol.MessageTypeError, "No clipboard was found, and %s could not be written: %s", what, err)
 	} else {
 		s.showDocument(protocol.ShowDocumentParams{URI: disk.URI(fallback), TakeFocus: new(true)})

@@ -2,11 +2,12 @@ package server
 
 import (
 	"bytes"
-	"encoding/json"
 	"maps"
 	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore/snapshot"
@@ -50,7 +51,7 @@ type publisher struct {
 
 type publication struct {
 	uri         string
-	diagnostics json.RawMessage
+	diagnostics jsontext.Value
 }
 
 func newPublisher() publisher {
@@ -88,8 +89,9 @@ func (s *server) show(loaded prepared) {
 			s.open(document.uri, known, document.buffer.Current().Text)
 		}
 	}
+	s.rereadClosed(slices.Collect(maps.Keys(s.documents.closed))...)
 	s.view.SetSources(s.lookup())
-	for path := range s.documents.byPath {
+	for _, path := range slices.AppendSeq(slices.Collect(maps.Keys(s.documents.byPath)), maps.Keys(s.documents.closed)) {
 		p.outdate(path)
 		p.outdate(s.view.Dependents(path)...)
 	}
@@ -104,7 +106,12 @@ func (s *server) textChanged(path string) {
 	}
 	s.view.SetSources(s.lookup())
 	delete(s.publisher.marks, path)
-	s.publish(path)
+	// A load's own diagnostics fill the backlog up to busyBacklog, and an edit goes ahead of the rest.
+	if s.stream.backlog() < 2*busyBacklog {
+		s.publish(path)
+	} else {
+		s.publisher.enqueue(path)
+	}
 	s.publisher.outdate(s.view.Dependents(path)...)
 }
 
@@ -116,8 +123,7 @@ func (s *server) age() {
 	s.ageing.Reset(min(max(time.Since(s.shownAt)/4, time.Minute), time.Hour))
 	s.view.Now = time.Now()
 	s.publisher.outdate(s.view.Files()...)
-	s.refreshLenses()
-	s.sendStatus()
+	s.publisher.statusDue = true
 }
 
 func (s *server) publishNext() {
@@ -147,11 +153,11 @@ func (s *server) publish(path string) {
 	var now publication
 	if len(marks) > 0 {
 		now.uri = s.uris.uri(path)
-		now.diagnostics, _ = json.Marshal(s.diagnostics(marks))
+		now.diagnostics, _ = json.Marshal(s.diagnostics(marks), wire)
 	}
 	before := p.published[path]
 	if before.uri != now.uri && before.uri != "" {
-		s.send(publication{before.uri, json.RawMessage("[]")}) // null would clear nothing
+		s.send(publication{before.uri, jsontext.Value("[]")}) // null would clear nothing
 		delete(p.published, path)
 	}
 	if now.uri == "" && s.documents.byPath[path] == nil {
@@ -166,8 +172,8 @@ func (s *server) publish(path string) {
 // send gives no version: Helix would drop diagnostics overtaken by an edit, and they are not sent twice.
 func (s *server) send(p publication) {
 	s.notify(protocol.ServerTextDocumentPublishDiagnostics, struct {
-		URI         string          `json:"uri"`
-		Diagnostics json.RawMessage `json:"diagnostics"`
+		URI         string         `json:"uri"`
+		Diagnostics jsontext.Value `json:"diagnostics"`
 	}{p.uri, p.diagnostics})
 }
 

@@ -20,10 +20,12 @@ type document struct {
 // then go to the one that was opened or edited last.
 type documents struct {
 	byURI, byPath map[string]*document
+	// closed has the files that were saved and closed since the snapshot read them.
+	closed map[string]*source.File
 }
 
 func newDocuments() documents {
-	return documents{byURI: map[string]*document{}, byPath: map[string]*document{}}
+	return documents{byURI: map[string]*document{}, byPath: map[string]*document{}, closed: map[string]*source.File{}}
 }
 
 func (s *server) open(uri, path, text string) {
@@ -51,10 +53,24 @@ func (s *server) close(uri string) {
 	}
 }
 
+// rereadClosed notes which of these files are no longer as the snapshot has them.
+func (s *server) rereadClosed(paths ...string) {
+	for _, path := range paths {
+		if file, differs := s.view.Sources.Newer(path); differs {
+			s.documents.closed[path] = file
+		} else {
+			delete(s.documents.closed, path)
+		}
+	}
+}
+
 // lookup lets open buffers win over the disk. The result does not follow later
 // edits, and is safe on any goroutine.
 func (s *server) lookup() source.Lookup {
 	open := make(map[string]source.Lookup, len(s.documents.byPath))
+	for path, file := range s.documents.closed {
+		open[path] = func(string) *source.File { return file }
+	}
 	for path, document := range s.documents.byPath {
 		open[path] = document.buffer.Frozen()
 	}
@@ -130,7 +146,7 @@ func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
 	}
 	s.close(document.uri)
 	if s.view != nil {
-		s.view.Sources.Reread(document.path)
+		s.rereadClosed(document.path)
 	}
 	s.textChanged(document.path)
 }

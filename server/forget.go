@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"fmt"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
@@ -8,6 +9,7 @@ import (
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
+	"pytest-report-lsp/server/pagecache"
 )
 
 func (s *server) forget(args arguments) (any, error) {
@@ -16,9 +18,7 @@ func (s *server) forget(args arguments) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.follower.Forget(reportcore.Forgetting{Report: choice.Path})
-		s.say(protocol.MessageTypeInfo, "Forgot the history of %s.", choice.Label)
-		return nil, nil
+		return s.erase(reportcore.Forgetting{Report: choice.Path}, "history of "+choice.Label), nil
 	}
 	test, err := s.test(args)
 	if err != nil {
@@ -30,7 +30,18 @@ func (s *server) forget(args arguments) (any, error) {
 			return nil, fmt.Errorf("%s has no carried failure; its code actions can forget its history", view.Cut(test.Name, 80))
 		}
 	}
-	s.follower.Forget(reportcore.Forgetting{Test: test, History: args.History})
-	s.say(protocol.MessageTypeInfo, "Forgot the %s of %s.", what, view.Cut(test.Name, 80))
-	return nil, nil
+	return s.erase(reportcore.Forgetting{Test: test, History: args.History}, what+" of "+view.Cut(test.Name, 80)), nil
+}
+
+// erase forgets, and removes the cached pages. The load that follows rewrites the open ones.
+func (s *server) erase(forgetting reportcore.Forgetting, what string) slowly {
+	s.follower.Forget(forgetting)
+	workspace := pagecache.Of(s.view)
+	return func(context.Context) (any, error) {
+		if err := s.pages.eraseClosed(workspace); err != nil {
+			return nil, fmt.Errorf("the %s was forgotten, but a cached page still has it: %w", what, err)
+		}
+		s.say(protocol.MessageTypeInfo, "Forgot the %s.", what)
+		return nil, nil
+	}
 }

@@ -1,39 +1,62 @@
 package server
 
 import (
-	"encoding/json"
-	"errors"
-	"strings"
+	"context"
+	"fmt"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/sourcegraph/jsonrpc2"
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore/fault"
+	"pytest-report-lsp/reportcore/view"
 )
 
-// method answers a request or takes a notification, on the event loop.
+// method starts a request or takes a notification, on the event loop.
 type method struct {
-	handle       func(s *server, params json.RawMessage) (any, error)
+	handle       func(s *server, params jsontext.Value) (any, error)
 	notification bool
+	large        bool // its answer grows with the number of tests
 }
 
 // slowly is a method's result that still has work to do. That runs off the
-// event loop, and must touch none of its state.
-type slowly func() (any, error)
+// event loop, and must touch none of its state. It runs even if ctx has ended.
+type slowly func(ctx context.Context) (any, error)
 
-var errParams = errors.New("invalid parameters")
+// reading answers a request from a view of its own, of the snapshot and the text as they are now.
+func (s *server) reading(read func(*view.View) any) (any, error) {
+	v := s.view.On(s.lookup())
+	return slowly(func(ctx context.Context) (answer any, err error) {
+		err = v.Run(ctx, func() error {
+			answer = read(v)
+			return nil
+		})
+		return answer, err
+	}), nil
+}
+
+func refusal(code int64, format string, args ...any) error {
+	return &jsonrpc2.Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
 
 func request[P any](handle func(*server, *P) (any, error)) method {
-	return method{handle: func(s *server, raw json.RawMessage) (any, error) {
+	return method{handle: func(s *server, raw jsontext.Value) (any, error) {
 		var params P
 		if len(raw) > 0 {
-			if err := json.Unmarshal(raw, &params); err != nil {
-				return nil, errors.Join(errParams, err)
+			if err := json.Unmarshal(raw, &params, wire); err != nil {
+				return nil, refusal(jsonrpc2.CodeInvalidParams, "invalid parameters: %s", err)
 			}
 		}
 		return handle(s, &params)
 	}}
+}
+
+func large(m method) method {
+	m.large = true
+	return m
 }
 
 func notification[P any](handle func(*server, *P)) method {
@@ -49,6 +72,7 @@ var methods = map[string]method{
 	protocol.MethodInitialize:                         request((*server).initialize),
 	protocol.MethodInitialized:                        notification((*server).initialized),
 	protocol.MethodShutdown:                           request((*server).shutdown),
+	protocol.MethodExit:                               notification((*server).exit),
 	protocol.MethodTextDocumentDidOpen:                notification((*server).didOpen),
 	protocol.MethodTextDocumentDidChange:              notification((*server).didChange),
 	protocol.MethodTextDocumentDidSave:                notification((*server).didSave),
@@ -61,61 +85,52 @@ var methods = map[string]method{
 	protocol.MethodTextDocumentCodeAction:             request((*server).codeAction),
 	protocol.MethodTextDocumentHover:                  request((*server).hover),
 	protocol.MethodWorkspaceExecuteCommand:            request((*server).executeCommand),
-	"pytestReport/tree":                               request((*server).tree),
-	"pytestReport/failures":                           request((*server).failures),
+	"pytestReport/tree":                               large(request((*server).tree)),
+	"pytestReport/failures":                           large(request((*server).failures)),
 }
 
-// Handle implements glsp.Handler. It runs on the connection's one reading goroutine.
+// Handle implements glsp.Handler. It returns when the event loop has taken the
+// message, so each message sees the effect of all before it. Errors carry their codes.
 func (s *server) Handle(message *glsp.Context) (answer any, validMethod, validParams bool, err error) {
-	if message.Method == protocol.MethodExit {
-		s.post(func() { s.exiting = true })
-		// Returning would close the connection, which then complains of each answer still on its way.
-		select {}
-	}
 	m, known := methods[message.Method]
-	if !known {
-		// glsp prints an unknown notification to standard error.
-		quiet := strings.HasPrefix(message.Method, "$/") || strings.Contains(message.Method, "/did")
-		return nil, quiet, true, nil
+	type outcome struct {
+		answer any
+		err    error
 	}
-	handled := make(chan struct{})
+	handled := make(chan outcome, 1)
 	s.post(func() {
-		defer close(handled)
-		if err = s.admit(message.Method); err != nil {
-			return
-		}
-		if s.view != nil {
-			s.view.Now = time.Now()
-		}
-		if failure := fault.Contain(func() { answer, err = m.handle(s, message.Params) }); failure != nil {
-			err = failure
-		}
+		var o outcome
+		o.err = fault.Try(func() (err error) {
+			if err = s.admit(message.Method, known); err != nil {
+				return err
+			}
+			if s.view != nil {
+				s.view.Now = time.Now()
+			}
+			o.answer, err = m.handle(s, jsontext.Value(message.Params))
+			return err
+		})
+		handled <- o
 	})
 	select {
-	case <-handled:
+	case o := <-handled:
+		return o.answer, known, true, o.err
 	case <-s.done:
-		answer, err = nil, errors.New("the server is exiting")
+		return nil, known, true, refusal(jsonrpc2.CodeInvalidRequest, "the server is exiting")
 	}
-	if finish, isSlow := answer.(slowly); isSlow {
-		if failure := fault.Contain(func() { answer, err = finish() }); failure != nil {
-			answer, err = nil, failure
-		}
-	}
-	if m.notification && err != nil {
-		logger().Warningf("%s: %s", message.Method, err)
-		err = nil
-	}
-	return answer, true, !errors.Is(err, errParams), err
 }
 
-func (s *server) admit(method string) error {
+func (s *server) admit(method string, known bool) error {
 	switch {
+	case method == protocol.MethodExit:
 	case s.stage == shutDown:
-		return errors.New("the server has been shut down")
+		return refusal(jsonrpc2.CodeInvalidRequest, "the server has been shut down")
 	case s.stage == starting && method != protocol.MethodInitialize:
-		return errors.New("the server has not been initialized")
+		return errNotInitialized
 	case s.stage == running && method == protocol.MethodInitialize:
-		return errors.New("the server has been initialized already")
+		return refusal(jsonrpc2.CodeInvalidRequest, "the server has been initialized already")
+	case !known:
+		return refusal(jsonrpc2.CodeMethodNotFound, "there is no such request")
 	}
 	return nil
 }

@@ -12,21 +12,24 @@ func (s *server) hover(params *protocol.HoverParams) (any, error) {
 	if s.view == nil {
 		return nil, nil
 	}
-	tests := s.view.OnLine(s.pathOf(params.TextDocument.URI), int(params.Position.Line))
-	if len(tests) == 0 {
-		return nil, nil
-	}
-	s.remember(tests)
 	kind, formats := protocol.MarkupKindMarkdown, s.client.TextDocument.Hover.ContentFormat
 	if len(formats) > 0 && !slices.Contains(formats, kind) {
 		kind = protocol.MarkupKindPlainText
 	}
-	return protocol.Hover{Contents: protocol.MarkupContent{Kind: kind, Value: s.view.Hover(tests, kind == protocol.MarkupKindMarkdown)}}, nil
+	path := s.pathOf(params.TextDocument.URI)
+	return s.reading(func(v *view.View) any {
+		tests := v.OnLine(path, int(params.Position.Line))
+		if len(tests) == 0 {
+			return nil
+		}
+		s.remember(tests)
+		return protocol.Hover{Contents: protocol.MarkupContent{Kind: kind, Value: v.Hover(tests, kind == protocol.MarkupKindMarkdown)}}
+	})
 }
 
 // remember notes the test that a command with no arguments will act on.
 func (s *server) remember(tests []view.Placed) {
 	if len(tests) > 0 {
-		s.lastTest = tests[0].ID()
+		s.lastTest.Store(tests[0].ID())
 	}
 }

@@ -1,11 +1,12 @@
 package server
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore"
@@ -30,8 +31,9 @@ type client struct {
 		DidChangeWatchedFiles  dynamic
 	}
 	TextDocument struct {
-		CodeLens *struct{}
-		Hover    struct{ ContentFormat []protocol.MarkupKind }
+		CodeLens   *struct{}
+		CodeAction struct{ CodeActionLiteralSupport *struct{} }
+		Hover      struct{ ContentFormat []protocol.MarkupKind }
 	}
 	Window struct {
 		WorkDoneProgress bool
@@ -40,8 +42,9 @@ type client struct {
 }
 
 type initializeParams struct {
-	Capabilities          json.RawMessage
-	InitializationOptions json.RawMessage
+	Capabilities          jsontext.Value
+	InitializationOptions jsontext.Value
+	ProcessID             int
 	RootURI               string
 	RootPath              string
 	WorkspaceFolders      []protocol.WorkspaceFolder
@@ -49,8 +52,9 @@ type initializeParams struct {
 
 func (s *server) initialize(params *initializeParams) (any, error) {
 	// A capability of the wrong type, such as Lua's [] for {}, reads as absent.
-	_ = json.Unmarshal(params.Capabilities, &s.client)
+	_ = json.Unmarshal(params.Capabilities, &s.client, wire)
 	s.stage, s.settings.initial = running, params.InitializationOptions
+	whenProcessEnds(params.ProcessID, s.stop)
 	for _, folder := range params.WorkspaceFolders {
 		s.uris.addFolder(folder.URI)
 	}
@@ -83,7 +87,7 @@ func (s *server) initialize(params *initializeParams) (any, error) {
 	}, nil
 }
 
-func (s *server) initialized(*json.RawMessage) {
+func (s *server) initialized(*jsontext.Value) {
 	s.askForSettings()
 
 	var registrations []protocol.Registration
@@ -106,7 +110,9 @@ func (s *server) initialized(*json.RawMessage) {
 	}
 }
 
-func (s *server) shutdown(*json.RawMessage) (any, error) {
+func (s *server) exit(*jsontext.Value) { s.stop() }
+
+func (s *server) shutdown(*jsontext.Value) (any, error) {
 	s.stage = shutDown
 	return nil, nil
 }

@@ -8,12 +8,16 @@ import (
 
 func (s *server) codeLens(params *protocol.CodeLensParams) (any, error) {
 	lenses := []protocol.CodeLens{}
-	if s.view != nil {
-		for _, offer := range s.view.Lenses(s.pathOf(params.TextDocument.URI)) {
+	if s.view == nil {
+		return lenses, nil
+	}
+	path := s.pathOf(params.TextDocument.URI)
+	return s.reading(func(v *view.View) any {
+		for _, offer := range v.Lenses(path) {
 			lenses = append(lenses, protocol.CodeLens{Range: rangeOf(offer.Site), Command: commandOf(offer)})
 		}
-	}
-	return lenses, nil
+		return lenses
+	})
 }
 
 func (s *server) refreshLenses() {

@@ -73,15 +73,22 @@ func errorCode(err error) int {
 
 func TestMessagesOutOfPlace(t *testing.T) {
 	t.Parallel()
-	const invalidRequest, noSuchMethod, invalidParams = -32600, -32601, -32602
+	const notInitialized, invalidRequest, noSuchMethod, invalidParams = -32002, -32600, -32601, -32602
 	s := failingProject(t).launch(options{})
 	code := func(method string, params any) int { return errorCode(s.Call(s.ctx(), method, params, nil)) }
 	must(t, s.Open(cart))
-	equal(t, "before initialize", code("textDocument/hover", object{}), invalidRequest)
+	equal(t, "before initialize", code("textDocument/hover", object{}), notInitialized)
+	equal(t, "an unknown method before initialize", code("other", nil), notInitialized)
 	must(t, s.Initialize(s.ctx()))
 	s.awaitMarks(totalMark)
 	equal(t, "a second initialize", code("initialize", object{}), invalidRequest)
 	equal(t, "an unknown method", code("textDocument/definition", object{}), noSuchMethod)
+	for _, method := range []string{"$/other", "$/cancelRequest", "textDocument/didSave", "exit"} {
+		equal(t, method+" as a request", code(method, object{}), noSuchMethod)
+	}
+	must(t, s.Notify("other", nil))
+	must(t, s.Notify("shutdown", nil))
+	must(t, s.Notify("$/cancelRequest", object{"id": object{}}))
 	equal(t, "wrong parameters", code("textDocument/hover", object{"position": "here"}), invalidParams)
 	equal(t, "an unknown command", code("workspace/executeCommand", object{"command": "other"}), invalidParams)
 	equal(t, "a wrong argument", errorCode(s.Execute(s.ctx(), "pytestReport.copyError", nil, 7)), invalidParams)
@@ -91,6 +98,7 @@ func TestMessagesOutOfPlace(t *testing.T) {
 	must(t, s.Call(s.ctx(), "shutdown", nil, nil))
 	must(t, s.Close(cart))
 	equal(t, "after shutdown", code("textDocument/hover", object{}), invalidRequest)
+	equal(t, "an unknown method after shutdown", code("other", nil), invalidRequest)
 	status, err := s.Exit(s.ctx())
 	must(t, err)
 	equal(t, "status", status, 0)

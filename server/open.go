@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/server/desktop"
+	"pytest-report-lsp/server/pagecache"
 )
 
 // opened is the result of a command that opens a file.
@@ -47,15 +49,15 @@ func (s *server) openReport(args arguments) (any, error) {
 }
 
 func (s *server) showSummary(args arguments) (any, error) {
-	folder := s.pages.path(s.view, "")
+	folder := pagecache.Of(s.view).Path("")
 	return s.openPage(args, "summary.md", "summary", func(v *view.View) ([]byte, error) { return []byte(v.LinkedSummary(folder)), nil })
 }
 
 func (s *server) openPage(args arguments, name, kind string, render renderer) (any, error) {
-	path := s.pages.path(s.view, name)
+	path := pagecache.Of(s.view).Path(name)
 	s.pages.latest.Store(new(s.detached()))
-	return slowly(func() (any, error) {
-		if err := s.pages.open(path, render); err != nil {
+	return slowly(func(ctx context.Context) (any, error) {
+		if err := s.pages.open(ctx, path, render); err != nil {
 			return nil, fmt.Errorf("the %s could not be written: %w", kind, err)
 		}
 		return s.present(args, opened{path, kind}), nil

@@ -1,25 +1,19 @@
 package server
 
 import (
+	"cmp"
+	"context"
 	"hash/maphash"
 	"os"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
-	"time"
 
-	"github.com/adrg/xdg"
-
-	"pytest-report-lsp/reportcore"
-	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/fault"
 	"pytest-report-lsp/reportcore/view"
+	"pytest-report-lsp/server/pagecache"
 )
 
-const (
-	maxOpenPages = 16
-	pageLifetime = 7 * 24 * time.Hour
-)
+const maxOpenPages = 16
 
 type renderer func(*view.View) ([]byte, error)
 
@@ -44,26 +38,20 @@ type page struct {
 
 func newPages(s *server) *pages { return &pages{server: s, seed: maphash.MakeSeed()} }
 
-func pagesDir() string { return filepath.Join(xdg.CacheHome, reportcore.Name) }
-
-// path gives each workspace its own pages.
-func (p *pages) path(v *view.View, name string) string {
-	workspace := ""
-	for _, folder := range v.Folders {
-		workspace += folder.Path + "\x00"
-	}
-	return filepath.Join(pagesDir(), disk.FileName(workspace)[:8], name)
-}
-
 func (p *pages) view() *view.View { return (*p.latest.Load())() }
 
-func (p *pages) open(path string, render renderer) error {
+func (p *pages) open(ctx context.Context, path string, render renderer) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.sweep.Do(removeOldPages)
-	content, err := render(p.view())
-	if err == nil {
-		err = disk.Replace(path, content)
+	p.sweep.Do(pagecache.RemoveOld)
+	v := p.view()
+	var content []byte
+	err := v.Run(ctx, func() (err error) {
+		content, err = render(v)
+		return err
+	})
+	if err = cmp.Or(err, ctx.Err()); err == nil {
+		err = pagecache.Of(v).Write(path, content)
 	}
 	if err != nil {
 		return err
@@ -97,22 +85,26 @@ func (p *pages) update(shown *page, v *view.View) {
 	content, err := shown.render(v)
 	digest := maphash.Bytes(p.seed, content)
 	if err == nil && digest != shown.digest {
-		if err = disk.Replace(shown.path, content); err == nil {
+		if err = pagecache.Of(v).Write(shown.path, content); err == nil {
 			shown.digest = digest
 			p.server.notify("pytestReport/page", map[string]string{"path": shown.path})
 		}
 	}
 	if err != nil {
 		logger().Warningf("%s: %s", shown.path, err)
+		// The old page may hold text that has been forgotten since.
+		_ = os.Remove(shown.path)
+		shown.digest = 0
 	}
 }
 
-func removeOldPages() {
-	files, _ := filepath.Glob(filepath.Join(pagesDir(), "*", "*"))
-	for _, file := range files {
-		if stamp, err := disk.Stat(file); err == nil && time.Since(stamp.Modified) > pageLifetime {
-			_ = os.Remove(file)
-			_ = os.Remove(filepath.Dir(file)) // only if it is empty now
-		}
+// eraseClosed removes the cached pages that no load will write again.
+func (p *pages) eraseClosed(workspace pagecache.Workspace) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var open []string
+	for _, shown := range p.shown {
+		open = append(open, shown.path)
 	}
+	return workspace.Erase(open...)
 }

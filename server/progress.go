@@ -1,7 +1,6 @@
 package server
 
 import (
-	"encoding/json"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -22,7 +21,7 @@ func (s *server) beginProgress(title string, cancel func()) reportcore.Task {
 	ended := make(chan struct{})
 	timer := time.AfterFunc(progressDelay, func() {
 		// The client's capabilities are set before any work begins, and never again.
-		if s.client.Window.WorkDoneProgress {
+		if s.client.Window.WorkDoneProgress && s.stream.backlog() < 2*busyBacklog {
 			s.showProgress(title, cancel, &files, ended)
 		}
 	})
@@ -50,7 +49,7 @@ func (s *server) showProgress(title string, cancel func(), files *atomic.Pointer
 		case <-ended:
 			return
 		case <-time.After(progressDelay):
-			if count := files.Load(); count != nil && count[1] > 0 {
+			if count := files.Load(); count != nil && count[1] > 0 && s.stream.backlog() < busyBacklog {
 				send(protocol.WorkDoneProgressReport{
 					Kind: "report", Message: new(fmt.Sprintf("%d of %d files", count[0], count[1])),
 					Percentage: new(protocol.UInteger(100 * count[0] / count[1])),
@@ -61,9 +60,8 @@ func (s *server) showProgress(title string, cancel func(), files *atomic.Pointer
 }
 
 // cancelProgress reads the token itself, as glsp's IntegerOrString loses its value.
-func (s *server) cancelProgress(params *struct{ Token json.RawMessage }) {
-	var token string
-	if json.Unmarshal(params.Token, &token) == nil && s.cancels[token] != nil {
+func (s *server) cancelProgress(params *struct{ Token any }) {
+	if token, _ := params.Token.(string); s.cancels[token] != nil {
 		s.cancels[token]()
 	}
 }

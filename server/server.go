@@ -1,17 +1,21 @@
 // Package server speaks LSP. It reads no report and decides no verdict: it
 // turns a view of the latest snapshot into diagnostics, lenses and commands.
 //
-// One event loop owns all state. Loads run beside it and hand it finished
-// views, so no request or edit waits for a load.
+// One event loop owns all state, and takes the editor's messages in order.
+// Loads run beside it and hand it finished views. Requests run beside it too,
+// each on a view of its own, so none waits for a load or for another request.
 package server
 
 import (
 	"context"
+	"io"
+	"os"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
 	"github.com/tliron/commonlog"
-	glspserver "github.com/tliron/glsp/server"
 
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/fault"
@@ -26,14 +30,17 @@ type Options struct {
 
 type server struct {
 	Options
-	conn   *jsonrpc2.Conn
-	events chan func()
-	done   chan struct{} // closed when the loop has ended
+	conn       *jsonrpc2.Conn
+	stream     *stream
+	dispatcher *dispatcher
+	events     chan func()
+	done       <-chan struct{} // closed when the server is to exit
+	stop       func()          // closes done, from any goroutine
+	lastTest   atomic.Value    // the ID of the test last hovered or offered actions
 
 	// The rest belongs to the event loop.
 	client    client
 	stage     stage
-	exiting   bool
 	settings  editorSettings
 	uris      uris
 	documents documents
@@ -45,7 +52,6 @@ type server struct {
 	trees     *treeCache
 	publisher publisher
 	problems  map[string]bool // those that have been shown and still hold
-	lastTest  string          // the ID of the test last hovered or offered actions
 	cancels   map[string]func()
 	pages     *pages
 }
@@ -59,25 +65,32 @@ const (
 )
 
 // Serve runs on standard input and output until the editor leaves, and returns the exit status.
-func Serve(options Options) int {
-	s := newServer(options)
-	// Handlers only post events, so none runs before conn is set.
-	s.conn = glspserver.NewServer(s, reportcore.Name, false).GetStdio()
-	return s.run()
-}
+func Serve(options Options) int { return newServer(options, os.Stdin, os.Stdout).run() }
 
-func newServer(options Options) *server {
+func newServer(options Options, in io.Reader, out io.Writer) *server {
+	done := make(chan struct{})
 	s := &server{
-		Options: options, events: make(chan func(), 64), done: make(chan struct{}), ageing: time.NewTimer(time.Hour),
+		Options: options, events: make(chan func(), 4), done: done, stop: sync.OnceFunc(func() { close(done) }),
+		stream: newStream(in, out, done), ageing: time.NewTimer(time.Hour),
 		documents: newDocuments(), cancels: map[string]func(){}, uris: newURIs(), publisher: newPublisher(),
 	}
-	s.pages = newPages(s)
+	s.pages, s.dispatcher = newPages(s), newDispatcher(s, s.stream)
+	// Handlers only post events, so none runs before conn is set.
+	s.conn = jsonrpc2.NewConn(context.Background(), s.stream, s.dispatcher, jsonrpc2.SetLogger(connectionLog{}))
 	return s
 }
 
+type connectionLog struct{}
+
+func (connectionLog) Printf(format string, args ...any) { logger().Warningf(format, args...) }
+
 func (s *server) run() int {
+	go func() {
+		<-s.conn.DisconnectNotify()
+		s.stop()
+	}()
 	s.loop()
-	close(s.done)
+	s.dispatcher.drain()
 	if s.follower != nil {
 		if err := s.follower.Close(); err != nil {
 			logger().Warningf("history was not saved: %s", err)
@@ -98,10 +111,11 @@ var always = func() chan struct{} {
 }()
 
 func (s *server) loop() {
-	for !s.exiting {
-		// Diagnostics go out a file at a time, between events.
+	for {
+		// Diagnostics go out a file at a time, between events. While the editor is
+		// not reading they wait in the publisher, where a file is listed only once.
 		var publishing chan struct{}
-		if len(s.events) == 0 && s.stage == running && s.publisher.busy() {
+		if len(s.events) == 0 && s.stage == running && s.publisher.busy() && s.stream.backlog() < busyBacklog {
 			publishing = always
 		}
 		select {
@@ -111,7 +125,8 @@ func (s *server) loop() {
 			_ = fault.Contain(s.publishNext)
 		case <-s.ageing.C:
 			_ = fault.Contain(s.age)
-		case <-s.conn.DisconnectNotify():
+		case <-s.stream.written:
+		case <-s.done:
 			return
 		}
 	}
@@ -130,7 +145,7 @@ func (s *server) post(event func()) {
 
 // notify can be called from any goroutine.
 func (s *server) notify(method string, params any) {
-	if err := s.conn.Notify(context.Background(), method, params); err != nil {
+	if err := s.stream.WriteObject(map[string]any{"jsonrpc": "2.0", "method": method, "params": params}); err != nil {
 		logger().Debugf("%s: %s", method, err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -30,7 +31,7 @@ var binary string
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "server-test")
 	if err == nil {
-		binary, err = fakeeditor.Build(dir)
+		binary, err = fakeeditor.Build(dir, raceFlags()...)
 	}
 	// These tests mostly wait, so many can share a core.
 	_ = flag.Set("test.parallel", "16")
@@ -42,6 +43,14 @@ func TestMain(m *testing.M) {
 	}
 	_ = os.RemoveAll(dir)
 	os.Exit(code)
+}
+
+// raceFlags put the race detector in the server too, if it is in the tests.
+func raceFlags() []string {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		return []string{"-race"}
+	}
+	return nil
 }
 
 func must(t testing.TB, err error) {

@@ -15,15 +15,13 @@ const maxProblemsShown = 3
 func (s *server) announce() {
 	s.tellProblems()
 	s.refreshLenses()
-	s.sendStatus()
+	s.notify("pytestReport/status", s.view.Status())
 	if !s.view.Partial {
 		s.pages.rewrite(s.detached())
 		// The last snapshot has just died. Collected now, it leaves room for the next load to run without a collection.
 		go runtime.GC()
 	}
 }
-
-func (s *server) sendStatus() { s.notify("pytestReport/status", s.view.Status()) }
 
 // tellProblems gives each problem one message, for as long as it lasts.
 func (s *server) tellProblems() {
@@ -58,12 +56,9 @@ func (s *server) loadCancelled() {
 
 // detached makes views of what is on screen now, for work off the event loop.
 func (s *server) detached() func() *view.View {
-	loaded, lookup := s.view.Snapshot, s.lookup()
-	return func() *view.View {
-		v := view.New(loaded)
-		v.SetSources(lookup)
-		return v
-	}
+	lookup := s.lookup()
+	base := s.view.On(lookup)
+	return func() *view.View { return base.On(lookup) }
 }
 
 type failure struct {
@@ -81,14 +76,17 @@ func (s *server) failures(*any) (any, error) {
 	if s.view == nil {
 		return map[string]any{"failures": list}, nil
 	}
-	for _, test := range s.view.Notable {
-		if test.Status.Failing() {
-			row := s.view.Row(test)
-			list = append(list, failure{
-				Test: test.ID(), Path: filePath(s.uris.uri(row.Path)), Line: max(row.Line, 1), Column: max(row.Column, 1),
-				Message: s.view.Message(test, s.view.Place(test)), Carried: row.Carried,
-			})
+	spelling := s.uris.clone()
+	return s.reading(func(v *view.View) any {
+		for _, test := range v.Notable {
+			if test.Status.Failing() {
+				row := v.Row(test)
+				list = append(list, failure{
+					Test: test.ID(), Path: filePath(spelling.uri(row.Path)), Line: max(row.Line, 1), Column: max(row.Column, 1),
+					Message: v.Message(test, v.Place(test)), Carried: row.Carried,
+				})
+			}
 		}
-	}
-	return map[string]any{"failures": list}, nil
+		return map[string]any{"failures": list}
+	})
 }

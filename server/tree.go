@@ -1,8 +1,7 @@
 package server
 
 import (
-	"maps"
-	"slices"
+	"context"
 	"sync"
 
 	"pytest-report-lsp/reportcore/view"
@@ -38,21 +37,27 @@ func (s *server) tree(params *treeParams) (any, error) {
 	if params.FailedFirst != nil {
 		options.FailedFirst = *params.FailedFirst
 	}
-	cache, loaded, detached, lookup := s.trees, s.view.Snapshot, s.detached(), s.lookup()
-	spelling := uris{folders: slices.Clone(s.uris.folders), spellings: maps.Clone(s.uris.spellings)}
-	return slowly(func() (any, error) {
+	cache, lookup, spelling := s.trees, s.lookup(), s.uris.clone()
+	v := s.view.On(lookup)
+	return slowly(func(ctx context.Context) (any, error) {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		cache.Lock()
 		defer cache.Unlock()
-		if cache.view == nil || cache.view.Snapshot != loaded || cache.options != options {
-			v := detached()
+		// Building is not stopped: it is the short part, and the next request needs it too.
+		if cache.view == nil || cache.view.Snapshot != v.Snapshot || cache.options != options {
 			cache.view, cache.options, cache.tree = v, options, tree.Build(v, options)
 		}
 		cache.view.SetSources(lookup)
-		if parent := cache.tree.Find(params.Parent); parent != nil || params.Parent == "" {
-			answer.Nodes = cache.tree.Nodes(parent, max(params.Depth, 0))
-		}
-		respell(answer.Nodes, &spelling)
-		return answer, nil
+		err := cache.view.Run(ctx, func() error {
+			if parent := cache.tree.Find(params.Parent); parent != nil || params.Parent == "" {
+				answer.Nodes = cache.tree.Nodes(parent, max(params.Depth, 0))
+			}
+			respell(answer.Nodes, spelling)
+			return nil
+		})
+		return answer, err
 	}), nil
 }
 

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -25,6 +26,11 @@ type uris struct {
 type folder struct{ uri, spelt, real string }
 
 func newURIs() uris { return uris{spellings: map[string]string{}} }
+
+// clone is for work off the event loop.
+func (u *uris) clone() *uris {
+	return &uris{folders: slices.Clone(u.folders), implied: u.implied, spellings: maps.Clone(u.spellings)}
+}
 
 func (u *uris) addFolder(uri string) {
 	u.removeFolder(uri)

@@ -1,10 +1,10 @@
 package server
 
 import (
-	"encoding/json"
 	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore"
@@ -20,8 +20,8 @@ const (
 
 // editorSettings are the editor's part of the settings.
 type editorSettings struct {
-	initial json.RawMessage
-	pushed  json.RawMessage   // it stands in where the editor cannot be asked or has no answer
+	initial jsontext.Value
+	pushed  jsontext.Value    // it stands in where the editor cannot be asked or has no answer
 	answers map[string][]byte // by folder
 	asked   int               // numbers the requests, so that a late answer cannot overwrite a newer one
 }
@@ -40,7 +40,7 @@ func (s *server) askForSettings() {
 	}
 	impatience := time.AfterFunc(settingsPatience, func() { s.post(s.configure) })
 	aside(func() {
-		var answers []json.RawMessage
+		var answers []jsontext.Value
 		err := s.call(patience, protocol.ServerWorkspaceConfiguration, params, &answers)
 		impatience.Stop()
 		s.post(func() {
@@ -60,7 +60,7 @@ func (s *server) askForSettings() {
 	})
 }
 
-func (s *server) didChangeConfiguration(params *struct{ Settings json.RawMessage }) {
+func (s *server) didChangeConfiguration(params *struct{ Settings jsontext.Value }) {
 	// Some editors push the settings of every server.
 	if s.settings.pushed = nil; settings.AreOurs(params.Settings) {
 		s.settings.pushed = params.Settings

@@ -171,3 +171,50 @@ func (b *bench) requests(w *workspace) error {
 		return nil
 	})
 }
+
+// sideBySide times hovers while the server builds and sends a whole tree, and a page.
+func (b *bench) sideBySide(w *workspace) error {
+	return b.withNewSession(w, func(s session) error {
+		p := probe{session: s, times: map[string][]time.Duration{}}
+		if err := p.open(); err != nil {
+			return err
+		}
+		if err := p.duringLoad(); err != nil {
+			return err
+		}
+		if err := p.hoverDuring("a whole tree", "pytestReport/tree", nil); err != nil {
+			return err
+		}
+		page := map[string]any{"command": "pytestReport.openDetails", "arguments": []any{map[string]any{"client": true}}}
+		return p.hoverDuring("a page", "workspace/executeCommand", page)
+	})
+}
+
+func (p *probe) hoverDuring(what, method string, params any) error {
+	var hovers, requests []time.Duration
+	for range p.bench.runs {
+		answered, began := make(chan error, 1), time.Now()
+		go func() {
+			ctx, cancel := p.bench.deadline()
+			defer cancel()
+			answered <- p.Call(ctx, method, params, nil)
+		}()
+		for first := true; first || len(answered) == 0; first = false {
+			time.Sleep(time.Millisecond)
+			asked := time.Now()
+			if err := p.hover(); err != nil {
+				return err
+			}
+			hovers = append(hovers, time.Since(asked))
+		}
+		if err := <-answered; err != nil {
+			return err
+		}
+		requests = append(requests, time.Since(began))
+	}
+	p.workspace.printValue(what, milliseconds(percentile(requests, 50)))
+	p.workspace.printValue("hover during "+what+", p99", milliseconds(percentile(hovers, 99)))
+	// Hovers go one at a time, so a long wait is one sample, which a percentile would hide.
+	p.workspace.printValue("hover during "+what+", worst", milliseconds(slices.Max(hovers)))
+	return nil
+}

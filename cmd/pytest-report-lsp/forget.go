@@ -9,6 +9,7 @@ import (
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view/terminal"
+	"pytest-report-lsp/server/pagecache"
 )
 
 func newForget() *cobra.Command {
@@ -23,6 +24,11 @@ func newForget() *cobra.Command {
 	carried := command.Flags().Bool("carried", false, "clear only carried failures, and keep the history")
 	_ = command.RegisterFlagCompletionFunc("test", cobra.NoFileCompletions)
 	return reading{stores: true, do: func(s *session) (err error) {
+		defer func() {
+			if err == nil {
+				err = pagecache.Of(s.view).Erase()
+			}
+		}()
 		tests, named := slices.Clone(s.view.Notable), command.Flags().Changed("test")
 		if !named && !*carried {
 			return forgetReports(s)

@@ -4,8 +4,10 @@
 package view
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"pytest-report-lsp/reportcore/disk"
@@ -15,22 +17,56 @@ import (
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
-// A View shows one Snapshot. It remembers what it has worked out, so only one
-// goroutine may use it at a time.
+// A View shows one Snapshot in one state of the text. It remembers what it has
+// worked out, so only one goroutine may use it at a time; On makes another.
 type View struct {
 	*snapshot.Snapshot
 	Now time.Time
 
-	finder   *locate.Finder
-	snippets map[*result.Case]string
-	index    *fileIndex
+	// All views of a snapshot share these indexes, which are built once.
+	files func() *fileIndex
+	every func() map[string][]*snapshot.Test
+
+	finder     *locate.Finder
+	snippets   map[*result.Case]string
+	dependents map[string][]string // files whose marks link into a file
+	stop       <-chan struct{}     // see Run
 }
 
 // New returns a view of a snapshot on the files as they are on disk.
 func New(s *snapshot.Snapshot) *View {
-	v := &View{Snapshot: s, snippets: map[*result.Case]string{}}
-	v.SetSources(s.Sources.Get)
-	return v
+	base := &View{Snapshot: s, every: sync.OnceValue(func() map[string][]*snapshot.Test { return testsByFile(s.Tests) })}
+	base.files = sync.OnceValue(func() *fileIndex { return base.On(s.Sources.Get).indexFiles() })
+	return base.On(s.Sources.Get)
+}
+
+// On returns a view of the same snapshot on other text. It costs next to
+// nothing, and can be used at the same time as v.
+func (v *View) On(lookup source.Lookup) *View {
+	other := &View{Snapshot: v.Snapshot, files: v.files, every: v.every, snippets: map[*result.Case]string{}, dependents: map[string][]string{}}
+	other.SetSources(lookup)
+	return other
+}
+
+// stopped is the panic with which Run unwinds its work.
+type stopped struct{}
+
+// Run does work on the view, and stops it if ctx ends. Long work places many
+// tests, so Place is the one point that checks, and no wording needs a context.
+func (v *View) Run(ctx context.Context, work func() error) (err error) {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	v.stop = ctx.Done()
+	defer func() {
+		v.stop = nil
+		if cause := recover(); cause == (stopped{}) {
+			err = ctx.Err()
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+	return work()
 }
 
 // SetSources says that the text or the time has moved on, as after an edit.
@@ -40,7 +76,12 @@ func (v *View) SetSources(lookup source.Lookup) {
 
 // Place finds a test in the current text.
 func (v *View) Place(test *snapshot.Test) locate.Placement {
-	return v.finder.Place(test.Target, test.Name)
+	select {
+	case <-v.stop:
+		panic(stopped{})
+	default:
+		return v.finder.Place(test.Target, test.Name)
+	}
 }
 
 // Relative spells a path from the workspace folder that holds it, with slashes.
@@ -56,23 +97,14 @@ func (v *View) Relative(path string) string {
 
 // fileIndex arranges the notable tests by the files in which they show.
 type fileIndex struct {
-	paths      []string // in report order
-	tests      map[string][]*snapshot.Test
-	unplaced   map[string][]*snapshot.Test // by their report's path
-	causes     map[string][]*Cause
-	dependents map[string][]string         // files whose marks link into a file
-	every      map[string][]*snapshot.Test // all tests; made when first needed
+	paths    []string // in report order
+	tests    map[string][]*snapshot.Test
+	unplaced map[string][]*snapshot.Test // by their report's path
+	causes   map[string][]*Cause
 }
 
-func (v *View) files() *fileIndex {
-	if v.index != nil {
-		return v.index
-	}
-	x := &fileIndex{
-		tests: map[string][]*snapshot.Test{}, unplaced: map[string][]*snapshot.Test{},
-		causes: map[string][]*Cause{}, dependents: map[string][]string{},
-	}
-	v.index = x
+func (v *View) indexFiles() *fileIndex {
+	x := &fileIndex{tests: map[string][]*snapshot.Test{}, unplaced: map[string][]*snapshot.Test{}, causes: map[string][]*Cause{}}
 	listed := map[string]bool{}
 	list := func(path string) {
 		if !listed[path] {
@@ -100,30 +132,29 @@ func (v *View) files() *fileIndex {
 func (v *View) Files() []string { return v.files().paths }
 
 // Dependents lists the other files whose marks, as last made, link to lines of this one.
-func (v *View) Dependents(path string) []string { return v.files().dependents[path] }
+func (v *View) Dependents(path string) []string { return v.dependents[path] }
 
 func (v *View) noteLink(from, to string) {
-	if x := v.files(); from != to && !slices.Contains(x.dependents[to], from) {
-		x.dependents[to] = append(x.dependents[to], from)
+	if from != to && !slices.Contains(v.dependents[to], from) {
+		v.dependents[to] = append(v.dependents[to], from)
 	}
 }
 
 // TestsIn lists every test of a file, passing ones too.
-func (v *View) TestsIn(path string) []*snapshot.Test {
-	x := v.files()
-	if x.every == nil {
-		x.every = map[string][]*snapshot.Test{}
-		for start, end := 0, 0; start < len(v.Tests); start = end {
-			file := v.Tests[start].Target.File
-			for end < len(v.Tests) && v.Tests[end].Target.File == file {
-				end++
-			}
-			if x.every[file] == nil {
-				x.every[file] = slices.Clip(v.Tests[start:end])
-			} else {
-				x.every[file] = append(x.every[file], v.Tests[start:end]...)
-			}
+func (v *View) TestsIn(path string) []*snapshot.Test { return v.every()[path] }
+
+func testsByFile(tests []*snapshot.Test) map[string][]*snapshot.Test {
+	byFile := map[string][]*snapshot.Test{}
+	for start, end := 0, 0; start < len(tests); start = end {
+		file := tests[start].Target.File
+		for end < len(tests) && tests[end].Target.File == file {
+			end++
+		}
+		if byFile[file] == nil {
+			byFile[file] = slices.Clip(tests[start:end])
+		} else {
+			byFile[file] = append(byFile[file], tests[start:end]...)
 		}
 	}
-	return x.every[path]
+	return byFile
 }

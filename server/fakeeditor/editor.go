@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -43,6 +44,8 @@ type Options struct {
 	Choose func(Message) string
 	// Unable lists requests that the editor answers with an error, beyond those that its profile does.
 	Unable []string
+	// InitializeParams replace those of the profile, by name.
+	InitializeParams map[string]any
 	// Prepare may change the process before it starts: its user, its terminal, a wrapper.
 	Prepare func(*exec.Cmd)
 }
@@ -58,6 +61,9 @@ type Editor struct {
 	stderr  lockedBuffer
 	// streamError is how the server broke the protocol. Read it once exited is closed.
 	streamError error
+
+	reading sync.Mutex    // guards paused
+	paused  chan struct{} // closed to resume
 
 	writing sync.Mutex
 	stdin   io.WriteCloser
@@ -171,6 +177,7 @@ func (e *Editor) Initialize(ctx context.Context) error {
 	} else if e.options.Profile == Helix && settings != nil {
 		params["initializationOptions"] = settings // Its one table serves as both.
 	}
+	maps.Copy(params, e.options.InitializeParams)
 	var result struct {
 		Capabilities map[string]any `json:"capabilities"`
 	}

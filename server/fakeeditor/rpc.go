@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -40,17 +41,42 @@ var errMethodNotFound = &ResponseError{Code: -32601, Message: "method not found"
 // Whatever the server sent before the answer is in the State by then. When ctx
 // ends first, the request is cancelled.
 func (e *Editor) Call(ctx context.Context, method string, params, result any) error {
-	answers := make(chan *message, 1)
+	call, err := e.Begin(method, params)
+	if err != nil {
+		return err
+	}
+	return call.Wait(ctx, result)
+}
+
+// Pending is a request that has been sent.
+type Pending struct {
+	editor  *Editor
+	id      int64
+	method  string
+	answers chan *message
+}
+
+// Begin sends a request, and does not wait for its answer.
+func (e *Editor) Begin(method string, params any) (*Pending, error) {
 	e.mutex.Lock()
 	e.lastID++
-	id := e.lastID
-	e.pending[id] = answers
+	call := &Pending{e, e.lastID, method, make(chan *message, 1)}
+	e.pending[call.id] = call.answers
 	e.mutex.Unlock()
 	request := outgoing(method, params)
-	request["id"] = id
+	request["id"] = call.id
 	if err := e.send(request); err != nil {
-		return fmt.Errorf("%s: %w", method, err)
+		return nil, fmt.Errorf("%s: %w", method, err)
 	}
+	return call, nil
+}
+
+// Cancel asks the server to give the request up. It must still answer.
+func (p *Pending) Cancel() error { return p.editor.Notify("$/cancelRequest", object{"id": p.id}) }
+
+// Wait is the second half of Call.
+func (p *Pending) Wait(ctx context.Context, result any) error {
+	e, method, answers := p.editor, p.method, p.answers
 	var answer *message
 	select {
 	case answer = <-answers:
@@ -60,7 +86,7 @@ func (e *Editor) Call(ctx context.Context, method string, params, result any) er
 		}
 		answer = <-answers
 	case <-ctx.Done():
-		go func() { _ = e.Notify("$/cancelRequest", object{"id": id}) }() // A hung server may not be reading.
+		go func() { _ = p.Cancel() }() // A hung server may not be reading.
 		return fmt.Errorf("%s: %w", method, context.Cause(ctx))
 	}
 	if answer.Error != nil {
@@ -144,11 +170,26 @@ func readFrame(reader *bufio.Reader, buffer []byte) ([]byte, error) {
 	}
 }
 
+// StopReading does what a frozen editor does, after at most one more message. Resume it before the session ends.
+func (e *Editor) StopReading() (resume func()) {
+	gate := make(chan struct{})
+	e.reading.Lock()
+	defer e.reading.Unlock()
+	e.paused = gate
+	return sync.OnceFunc(func() { close(gate) })
+}
+
 // readMessages handles the server's output until it ends or breaks the protocol.
 func (e *Editor) readMessages(stdout io.Reader) (err error) {
 	reader := bufio.NewReaderSize(stdout, 64<<10)
 	var body []byte
 	for {
+		e.reading.Lock()
+		gate := e.paused
+		e.reading.Unlock()
+		if gate != nil {
+			<-gate
+		}
 		if body, err = readFrame(reader, body); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
@@ -199,6 +240,8 @@ func (e *Editor) deliver(answer *message) error {
 		answers <- answer
 	case answer.Error == nil: // An error with no id is the right answer to a malformed message.
 		return errors.New("no request awaits this answer")
+	default:
+		e.state.StrayErrors = append(e.state.StrayErrors, answer.Error.Code)
 	}
 	return nil
 }

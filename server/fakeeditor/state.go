@@ -14,6 +14,9 @@ import (
 
 // State is everything that the server has said. Lists are oldest first. Do not change it.
 type State struct {
+	// StrayErrors are the codes of the errors that answered no request.
+	StrayErrors []int
+
 	Capabilities map[string]any
 	// Diagnostics are those on show, by URI. A cleared file has no entry.
 	Diagnostics map[string][]Diagnostic

@@ -3,15 +3,22 @@ package source
 import (
 	"maps"
 	"sync"
+	"sync/atomic"
 
 	"pytest-report-lsp/reportcore/disk"
 )
 
-// Cache holds files as they were last read from disk. It is safe for concurrent use.
+// Cache holds files as they were last read from disk. It is safe for concurrent
+// use, but only one goroutine may call Revalidate.
 type Cache struct {
-	mu         sync.Mutex
-	entries    map[string]entry
-	generation int
+	current atomic.Pointer[generation]
+}
+
+// generation is one state of the files. It gains entries, and none of them ever changes.
+type generation struct {
+	number  int
+	mu      sync.Mutex
+	entries map[string]entry
 }
 
 type entry struct {
@@ -20,24 +27,45 @@ type entry struct {
 }
 
 // NewCache returns an empty cache.
-func NewCache() *Cache { return &Cache{entries: map[string]entry{}} }
+func NewCache() *Cache { return cacheOf(&generation{entries: map[string]entry{}}) }
+
+func cacheOf(g *generation) *Cache {
+	c := &Cache{}
+	c.current.Store(g)
+	return c
+}
+
+// Frozen returns the files as they are now, whatever c goes on to read again.
+// A file that nobody has asked for yet is read when somebody does, once.
+func (c *Cache) Frozen() *Cache { return cacheOf(c.current.Load()) }
 
 // Get is a Lookup. It touches the disk only the first time for a path.
 func (c *Cache) Get(path string) *File {
-	c.mu.Lock()
-	cached, found := c.entries[path]
-	c.mu.Unlock()
-	if found {
+	g := c.current.Load()
+	if cached, found := g.find(path); found {
 		return cached.file
 	}
 	fresh := read(path)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if cached, found := c.entries[path]; found {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if cached, found := g.entries[path]; found {
 		return cached.file
 	}
-	c.entries[path] = fresh
+	g.entries[path] = fresh
 	return fresh.file
+}
+
+func (g *generation) find(path string) (entry, bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	cached, found := g.entries[path]
+	return cached, found
+}
+
+func (g *generation) copyEntries() map[string]entry {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return maps.Clone(g.entries)
 }
 
 func read(path string) entry {
@@ -50,53 +78,50 @@ func read(path string) entry {
 	return entry{file: file, stamp: stamp}
 }
 
+// reread keeps the same File for the same text, so that what was derived from it holds.
+func reread(path string, old *File) entry {
+	fresh := read(path)
+	if old != nil && fresh.file != nil && fresh.file.Text == old.Text {
+		fresh.file = old
+	}
+	return fresh
+}
+
 // Revalidate reads again the files that have changed. It returns a number
 // that is the same as last time only if none has.
 func (c *Cache) Revalidate() int {
-	c.mu.Lock()
-	entries := maps.Clone(c.entries)
-	c.mu.Unlock()
-	for path, old := range entries {
+	last := c.current.Load()
+	next := &generation{number: last.number, entries: last.copyEntries()}
+	for path, old := range next.entries {
 		if now, err := disk.Stat(path); !old.stamp.Vouches(now) && (err == nil || old.file != nil) {
-			c.Reread(path)
+			if next.entries[path] = reread(path, old.file); next.entries[path].file != old.file {
+				next.number++
+			}
 		}
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.generation
+	c.current.Store(next)
+	return next.number
 }
 
-// Reread reads one file again, if it has been asked for before. The same
-// text stays the same File, so that what was derived from it holds.
-func (c *Cache) Reread(path string) {
-	if !c.Holds(path) {
-		return
+// Newer returns a file as it is on disk, if the cache holds other text for it. It leaves the cache alone.
+func (c *Cache) Newer(path string) (file *File, differs bool) {
+	old, held := c.current.Load().find(path)
+	if !held {
+		return nil, false
 	}
-	fresh := read(path)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if old := c.entries[path].file; old != nil && fresh.file != nil && fresh.file.Text == old.Text {
-		fresh.file = old
-	} else if fresh.file != old {
-		c.generation++
-	}
-	c.entries[path] = fresh
+	file = reread(path, old.file).file
+	return file, file != old.file
 }
 
 // Holds reports whether a path has been asked for.
 func (c *Cache) Holds(path string) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	_, found := c.entries[path]
+	_, found := c.current.Load().find(path)
 	return found
 }
 
 // Paths lists the files that exist and have been read.
-func (c *Cache) Paths() []string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	paths := make([]string, 0, len(c.entries))
-	for path, entry := range c.entries {
+func (c *Cache) Paths() (paths []string) {
+	for path, entry := range c.current.Load().copyEntries() {
 		if entry.file != nil {
 			paths = append(paths, path)
 		}

@@ -41,6 +41,23 @@ func TestAnOpenDocstringHidesNoTests(t *testing.T) {
 	}
 }
 
+func TestAFrozenCacheNeverChanges(t *testing.T) {
+	path, cache := filepath.Join(t.TempDir(), "t.py"), NewCache()
+	frozen := cache.Frozen()
+	for _, text := range []string{"first", "second"} {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got := frozen.Get(path).Text; got != "first" || !cache.Holds(path) {
+			t.Errorf("frozen text %q, held %v", got, cache.Holds(path))
+		}
+		cache.Revalidate()
+	}
+	if newer, differs := frozen.Newer(path); !differs || newer.Text != "second" || frozen.Get(path).Text != "first" || cache.Get(path).Text != "second" {
+		t.Errorf("newer %v, frozen %q, live %q", newer, frozen.Get(path).Text, cache.Get(path).Text)
+	}
+}
+
 func TestTheCacheChangesOnlyWithTheText(t *testing.T) {
 	path, cache := filepath.Join(t.TempDir(), "t.py"), NewCache()
 	if cache.Get(path) != nil {
