@@ -55,6 +55,7 @@ func TestCopyThroughTheTerminal(t *testing.T) {
 }
 
 func TestRefusalsUnderAMemoryCap(t *testing.T) {
+	skipUnderRaceDetector(t)
 	t.Parallel()
 	p := newProject(t, cart, cartSource, "tests/test_huge.py", "def test_huge(): pass\n", "huge.xml", "<testsuite>", "pytest-report-lsp.toml", "")
 	p.run(totalFails, fail("tests/test_huge.py::test_huge", "assert 0"))
@@ -77,6 +78,7 @@ func TestRefusalsUnderAMemoryCap(t *testing.T) {
 }
 
 func TestTooManyCasesUnderAMemoryCap(t *testing.T) {
+	skipUnderRaceDetector(t)
 	t.Parallel()
 	p := failingProject(t)
 	p.write("many.xml", "<testsuite>"+strings.Repeat(`<testcase name="a"/>`, 2_000_001)+"</testsuite>")
@@ -190,5 +192,11 @@ func TestNoWatchesLeft(t *testing.T) {
 			s.awaitMarks(totalMark)
 			stillFollows(p, s)
 		})
+	}
+}
+
+func skipUnderRaceDetector(t *testing.T) {
+	if raceFlags() != nil {
+		t.Skip("the race detector needs more memory than the cap allows")
 	}
 }

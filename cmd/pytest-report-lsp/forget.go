@@ -24,11 +24,6 @@ func newForget() *cobra.Command {
 	carried := command.Flags().Bool("carried", false, "clear only carried failures, and keep the history")
 	_ = command.RegisterFlagCompletionFunc("test", cobra.NoFileCompletions)
 	return reading{stores: true, do: func(s *session) (err error) {
-		defer func() {
-			if err == nil {
-				err = pagecache.Of(s.view).Erase()
-			}
-		}()
 		tests, named := slices.Clone(s.view.Notable), command.Flags().Changed("test")
 		if !named && !*carried {
 			return forgetReports(s)
@@ -38,7 +33,8 @@ func newForget() *cobra.Command {
 				return err
 			}
 		}
-		return forgetTests(s, tests, *carried)
+		forgetTests(s, tests, *carried)
+		return pagecache.Of(s.view).Erase()
 	}}.attach(command)
 }
 
@@ -50,10 +46,10 @@ func forgetReports(s *session) error {
 		s.workspace.Forget(reportcore.Forgetting{Report: report.Path})
 		s.out.Say("Forgot the history of " + report.Label + ".")
 	}
-	return nil
+	return pagecache.Of(s.view).Erase()
 }
 
-func forgetTests(s *session, tests []*snapshot.Test, onlyCarried bool) error {
+func forgetTests(s *session, tests []*snapshot.Test, onlyCarried bool) {
 	what := "history"
 	if onlyCarried {
 		what, tests = "carried failure", slices.DeleteFunc(tests, func(test *snapshot.Test) bool { return test.Presence != snapshot.Carried })
@@ -65,5 +61,4 @@ func forgetTests(s *session, tests []*snapshot.Test, onlyCarried bool) error {
 		s.workspace.Forget(reportcore.Forgetting{Test: test, History: !onlyCarried})
 		s.out.Say("Forgot the " + what + " of " + terminal.TestID(s.view, test) + ".")
 	}
-	return nil
 }
