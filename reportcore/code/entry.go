@@ -16,13 +16,14 @@ type stamp struct {
 
 func (s stamp) time() result.Instant { return result.At(time.Unix(0, max(s.Modified, s.Changed))) }
 
-// isRacy reports whether a write after now could leave the stamp as it is.
-func (s stamp) isRacy(now time.Time) bool {
+// isRacy reports whether a second write could leave the stamp as it is, for a file read since began.
+func (s stamp) isRacy(began time.Time) bool {
 	tick := 50 * time.Millisecond
 	if s.Changed%int64(10*time.Millisecond) == 0 {
 		tick = 2 * time.Second // Round times show a coarse file system.
 	}
-	return now.Sub(time.Unix(0, s.Changed)).Abs() < tick
+	changed := time.Unix(0, s.Changed)
+	return began.Sub(changed) < tick && time.Until(changed) < tick
 }
 
 // digest stands for a file's content. Zero is no content: no file, or prose with no tests.
@@ -30,8 +31,9 @@ type digest uint64
 
 // edit is a change of what a file gives to the Version.
 type edit struct {
-	At      result.Instant
-	Content digest
+	At         result.Instant
+	Content    digest
+	IsDeletion bool
 }
 
 // maxEdits bounds the edits that are remembered of one file.
@@ -59,6 +61,11 @@ func latest(edits []edit) edit {
 	return edits[len(edits)-1]
 }
 
+// matches reports whether the file system shows no write since the entry was made.
+func (e *entry) matches(file listedFile) bool {
+	return !e.Gone && e.Stamp == file.stamp && file.moved <= e.Written
+}
+
 func (e *entry) isOutput() bool { return e.Output != 0 && e.Content == e.Output }
 
 // addEdit records content, unless the file already counts as that.
@@ -69,7 +76,7 @@ func (e *entry) addEdit(at result.Instant, content digest) {
 	if content == latest(e.Edits).Content {
 		return
 	}
-	if e.Edits = append(e.Edits, edit{at, content}); len(e.Edits) <= maxEdits {
+	if e.Edits = append(e.Edits, edit{at, content, e.Gone}); len(e.Edits) <= maxEdits {
 		return
 	}
 	// The one that lasted least is the least likely to be needed again.
@@ -94,12 +101,12 @@ func (e *entry) undoOutputs(file string, runs []Session) bool {
 	}
 	old, kept := *e, e.Edits[:0]
 	for _, edit := range e.Edits {
-		if edit.Content != latest(kept).Content && (edit.Content == 0 || !byRun(edit.At, kept)) {
+		if edit.Content != latest(kept).Content && (edit.IsDeletion || !byRun(edit.At, kept)) {
 			kept = append(kept, edit)
 		}
 	}
-	if !e.isOutput() && e.Content != 0 && byRun(e.Written, kept) {
-		if e.Gone && len(kept) > 0 && latest(kept).Content == 0 {
+	if e.Content != 0 && byRun(e.Written, kept) {
+		if latest(kept).IsDeletion {
 			kept = kept[:len(kept)-1] // It was an output that was deleted.
 		}
 		e.Output, e.OutputAs = e.Content, latest(kept).Content

@@ -63,7 +63,7 @@ func kindOf(file string) kind {
 	switch {
 	case isNamed:
 	case strings.HasSuffix(name, "~"), strings.HasPrefix(name, ".#"), name[0] == '#' && strings.HasSuffix(name, "#"),
-		strings.HasPrefix(name, ".coverage."), path.Base(folder) == "archive" && strings.HasPrefix(name, "output_"):
+		strings.HasPrefix(name, ".coverage."), path.Base(folder) == "archive" && strings.HasPrefix(name, "output_") && extension == ".json":
 		return scratch
 	case extension == ".txt" && (strings.Contains(name, "requirements") || strings.HasPrefix(name, "constraints")):
 		return sourceFile

@@ -59,7 +59,7 @@ func (r *Reader) Read(ctx context.Context, runs []Session, isReport func(absolut
 		for _, file := range files {
 			isCode := file.kind == sourceFile || isReport == nil || !isReport(filepath.Join(r.project, file.path))
 			present[file.path] = isCode
-			if e := r.index[file.path]; isCode && (e == nil || e.Gone || e.Racy || e.Stamp != file.stamp) {
+			if e := r.index[file.path]; isCode && (e == nil || e.Racy || !e.matches(file)) {
 				unread = append(unread, file)
 			}
 		}
@@ -106,21 +106,18 @@ func (r *Reader) digestOf(file listedFile, buffer *[]byte) digest {
 
 // noteWrite records what was read of a file, and reports whether any of it is new.
 func (r *Reader) noteWrite(file listedFile, content digest, began time.Time) bool {
-	e, written := r.index[file.path], file.stamp.time()
+	e := r.index[file.path]
 	if e == nil {
-		e = &entry{Gone: true, IsSource: file.kind == sourceFile}
+		e = &entry{IsSource: file.kind == sourceFile}
 		r.index[file.path] = e
 	}
 	wasRacy := e.Racy
 	e.Racy = file.stamp.isRacy(began)
-	if !e.Gone && e.Stamp == file.stamp && e.Content == content {
+	if e.matches(file) && e.Content == content {
 		return wasRacy != e.Racy
 	}
-	if e.Stamp.Inode != file.stamp.Inode || e.Gone {
-		written = max(written, file.moved)
-	}
 	// A file that is dated ahead would otherwise seem newer than every run.
-	e.Written = min(written, result.At(time.Now()))
+	e.Written = min(max(file.stamp.time(), file.moved, latest(e.Edits).At), result.At(time.Now()))
 	e.Stamp, e.Content, e.Gone = file.stamp, content, false
 	e.addEdit(e.Written, content)
 	return true

@@ -1,8 +1,12 @@
 package code
 
 import (
+	"context"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -33,6 +37,7 @@ func newSample(t testing.TB, files ...string) *sample {
 	t.Setenv("USERPROFILE", home)
 	t.Setenv("XDG_CONFIG_HOME", "")
 	s := &sample{TB: t, root: filepath.Join(home, "project")}
+	s.must(os.Mkdir(s.root, 0o700))
 	s.write(files...)
 	return s
 }
@@ -122,4 +127,224 @@ func TestOutputsAreNotCode(t *testing.T) {
 	s.must(os.RemoveAll(s.path("shots")))
 	s.must(os.Remove(s.path("state.db")))
 	s.wantSame(first, "deleting outputs")
+}
+
+func TestWhatCounts(t *testing.T) {
+	for counts, files := range map[bool][]string{
+		true: {
+			"b.go", "data.json", "requirements-dev.txt", "CMakeLists.txt", "tests/words.txt", "tests/in.log", "archive/output_x.py",
+			"guide.md=>>> 1", "README.md=```python", "a.rst=.. code-block:: python", "lib/venv/x.py", ".env",
+		},
+		false: {
+			"README.md", "docs/a.rst", "notes.txt", "LICENSE", ".a.py.swp", "a.py~", "#a.py#", ".#a.py", "4913", "run.log",
+			"node_modules/x/a.js", "__pycache__/a.pyc", ".hg/store", "env/b.py", "x.egg-info/PKG-INFO", ".coverage.host.1",
+			"unit.xml", "report/output.json", "report/archive/output_1.json", "report/pytest_html_report.html", "build/a.py",
+		},
+	} {
+		for _, file := range files {
+			s := newSample(t, "a.py", "1", ".gitignore", "build/", "env/pyvenv.cfg", "")
+			before := s.read().Version()
+			name, text, _ := strings.Cut(file, "=")
+			s.write(name, text)
+			if now := s.read().Version(); (now != before) != counts {
+				t.Errorf("%s counts: %v, want %v", file, now != before, counts)
+			}
+		}
+	}
+}
+
+func TestOutputsSeenBeforeTheirRunAreUndone(t *testing.T) {
+	s := newSample(t, "a.py", "1", "state.db", "old")
+	first := s.read().Version()
+	run := s.runDoing(func() {
+		for i := range 3 * maxEdits {
+			s.write("state.db", fmt.Sprint(i), "trace.out", fmt.Sprint(i), "lock", fmt.Sprint(i))
+			s.read()
+		}
+		s.must(os.Remove(s.path("lock")))
+		s.read()
+	})
+	if mark := s.read().At(run); mark.Version != first || mark.LastEdit > run.Start {
+		t.Errorf("the mark is %+v, want version %d and no edit in the run", mark, first)
+	}
+}
+
+func TestEditsBesideARunAreCode(t *testing.T) {
+	s := newSample(t, "a.py", "1", "data.json", "1", "page.html", "1")
+	before := s.read().Version()
+	earliest := instant()
+	s.write("data.json", "2")
+	s.run()
+	s.runs[0].Earliest = earliest
+	s.wantChanged(before, "an edit just before a run with no date")
+	for _, name := range []string{"data.json", "page.html", "new.csv"} {
+		before = s.read().Version()
+		s.write(name, "3")
+		s.wantChanged(before, "an edit of "+name+" just after a run")
+	}
+}
+
+func TestGoldenFileEditedByHand(t *testing.T) {
+	s := newSample(t, "a.py", "1")
+	s.run("a.snap", "recorded")
+	first := s.read().Version()
+	s.write("a.snap", "by hand")
+	s.wantChanged(first, "an edit of an output")
+	s.write("a.snap", "recorded")
+	s.wantSame(first, "reverting that edit")
+	s.write("a.snap", "by hand")
+	edited := s.read().Version()
+	if run := s.run("a.snap", "recorded"); s.read().At(run).Version != edited {
+		t.Error("a run that wrote the file again changed the version")
+	}
+	s.wantSame(edited, "reading again")
+}
+
+func TestALaterWriteLeavesARunsCodeUnknown(t *testing.T) {
+	for name, change := range map[string]func(*sample){
+		"edit":            func(s *sample) { s.write("pkg/a.py", "2") },
+		"edit and revert": func(s *sample) { s.write("pkg/a.py", "2", "pkg/a.py", "1") },
+		"new file":        func(s *sample) { s.write("b.py", "") },
+		"deleted file":    func(s *sample) { s.must(os.Remove(s.path("pkg/a.py"))) },
+		"deleted folder":  func(s *sample) { s.must(os.RemoveAll(s.path("pkg"))) },
+		"renamed folder":  func(s *sample) { s.must(os.Rename(s.path("pkg"), s.path("lib"))) },
+	} {
+		s := newSample(t, "pkg/a.py", "1")
+		first := s.run()
+		before := s.read().At(first)
+		change(s)
+		second := s.run()
+		tree := s.read()
+		if mark := tree.At(first); mark != (Mark{Read: true, LastEdit: before.LastEdit}) || before.Version == 0 {
+			t.Errorf("%s: the earlier run has %+v, and had %+v", name, mark, before)
+		}
+		if mark := tree.At(second); mark.Version != tree.Version() || (mark.LastEdit > first.End) != (name != "edit and revert") {
+			t.Errorf("%s: the later run has %+v, and the earlier ended at %d", name, mark, first.End)
+		}
+	}
+}
+
+func TestSourceWrittenDuringARun(t *testing.T) {
+	s := newSample(t, "a.py", "1")
+	before := s.read().Version()
+	run := s.run("a.py", "2")
+	if mark := s.read().At(run); mark.Version != 0 || mark.LastEdit <= run.Start {
+		t.Errorf("the mark is %+v, want no version and an edit in the run", mark)
+	}
+	s.wantChanged(before, "a source edit during a run")
+}
+
+func TestAFileDatedAheadIsNotNewerThanLaterRuns(t *testing.T) {
+	s := newSample(t, "a.py", "1")
+	s.must(os.Chtimes(s.path("a.py"), time.Time{}, time.Now().Add(time.Hour)))
+	version := s.read().Version()
+	if run := s.run(); s.read().At(run).Version != version {
+		t.Error("the run's code is not known")
+	}
+}
+
+func TestOnlyARacyStampIsReadAgain(t *testing.T) {
+	for _, racy := range []bool{true, false} {
+		s := newSample(t, "a.py", "1")
+		reader := NewReader(s.root, nil)
+		before := reader.Read(t.Context(), nil, nil).Version()
+		s.write("a.py", "2")
+		// As if both writes had fallen in one tick.
+		same, err := stampOf(s.path("a.py"))
+		s.must(err)
+		reader.index["a.py"].Stamp, reader.index["a.py"].Racy = same, racy
+		if noticed := reader.Read(t.Context(), nil, nil).Version() != before; noticed != racy {
+			t.Errorf("racy %v: noticed %v", racy, noticed)
+		}
+	}
+	began := time.Unix(1_700_000_000, 1234)
+	for age, want := range map[time.Duration]bool{0: true, -time.Second: true, time.Second: false, time.Second + 1234: true, time.Minute + 1234: false} {
+		if got := (stamp{Changed: began.Add(-age).UnixNano()}).isRacy(began); got != want {
+			t.Errorf("a stamp %v old is racy: %v", age, got)
+		}
+	}
+}
+
+func TestTheIndexIsShared(t *testing.T) {
+	s := newSample(t, "a.py", "1")
+	server := NewReader(s.root, &s.kept)
+	first := server.Read(t.Context(), nil, nil).Version()
+	s.run("shot.png", "x")
+	s.read()
+	if server.Read(t.Context(), nil, nil).Version() != first {
+		t.Error("an output that another process found counts as code")
+	}
+	writes := s.kept.writes
+	for range 10 {
+		s.read()
+	}
+	// Each file's stamp stops being racy once.
+	if s.kept.writes > writes+2 {
+		t.Errorf("%d writes with nothing changed", s.kept.writes-writes)
+	}
+	s.kept.data = slices.Clone(s.kept.data[:len(s.kept.data)/2])
+	s.wantSame(first, "damage to the index")
+}
+
+func TestTreesThatKnowNothing(t *testing.T) {
+	s := newSample(t, "a.py", "1")
+	run := s.run()
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	trees := map[string]*Tree{
+		"cancelled": NewReader(s.root, nil).Read(cancelled, nil, nil),
+		"home":      NewReader(s.path(".."), nil).Read(t.Context(), nil, nil),
+		"above":     NewReader(s.path("../.."), nil).Read(t.Context(), nil, nil),
+		"missing":   NewReader(s.path("none"), nil).Read(t.Context(), nil, nil),
+	}
+	for i := range MaxBytes/MaxFileBytes + 1 {
+		s.write(fmt.Sprint(i), "")
+		s.must(os.Truncate(s.path(fmt.Sprint(i)), MaxFileBytes))
+	}
+	trees["too large"] = s.read()
+	for name, tree := range trees {
+		if tree.Version() != 0 || tree.At(run) != (Mark{Read: true}) {
+			t.Errorf("%s: version %d, mark %+v", name, tree.Version(), tree.At(run))
+		}
+	}
+}
+
+func TestAVeryLargeFileGoesByItsSize(t *testing.T) {
+	s := newSample(t, "big.bin", "")
+	s.must(os.Truncate(s.path("big.bin"), MaxFileBytes+1))
+	before := s.read().Version()
+	s.must(os.Truncate(s.path("big.bin"), MaxFileBytes+2))
+	s.wantChanged(before, "a large file grew")
+}
+
+func BenchmarkRead(b *testing.B) {
+	for _, count := range []int{20, 15_000} {
+		rules := ""
+		for i := range 40 {
+			rules += fmt.Sprintf("*.x%d\nbuild%[1]d/\n/docs/gen%[1]d\n", i)
+		}
+		s := newSample(b, ".gitignore", rules)
+		for i := range count {
+			name := fmt.Sprintf("pkg%d/part%d/file%d%s", i/200, i/10, i, []string{".py", ".py", ".json"}[i%3])
+			s.write(name, strings.Repeat(name, 250))
+		}
+		for range 50 {
+			s.runs = append(s.runs, Session{Earliest: 1, Start: 1, End: 2})
+		}
+		time.Sleep(100 * time.Millisecond)
+		known := NewReader(s.root, &s.kept)
+		known.Read(b.Context(), s.runs, nil)
+		measure := func(name string, work func()) {
+			b.Run(fmt.Sprint(count, "/", name), func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					work()
+				}
+				b.ReportMetric(float64(len(s.kept.data)), "index-bytes")
+			})
+		}
+		measure("first", func() { NewReader(s.root, &memory{}).Read(b.Context(), s.runs, nil) })
+		measure("known", func() { known.Read(b.Context(), s.runs, nil) })
+		measure("new-process", func() { NewReader(s.root, &s.kept).Read(b.Context(), s.runs, nil) })
+	}
 }

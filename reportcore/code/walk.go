@@ -118,7 +118,7 @@ func (w *walker) add(f *folder, entry fs.DirEntry) bool {
 		return true
 	}
 	file := listedFile{path: path, kind: kindOf(path), isLink: entry.Type() == fs.ModeSymlink, moved: f.moved}
-	if !file.isLink && !entry.Type().IsRegular() || file.kind >= byproduct || f.rules.ignores(path, false) {
+	if !file.isLink && !entry.Type().IsRegular() || file.kind == byproduct || file.kind == scratch || f.rules.ignores(path, false) {
 		return false
 	}
 	var err error
