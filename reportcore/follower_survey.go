@@ -10,11 +10,18 @@ import (
 // afterRun is how long after the end of a pytest run its report has usually been written.
 const afterRun = time.Second
 
+// pytest-html-reporter can write its report seconds after pytest's cache, so walks repeat for a while.
+const (
+	slowestReport  = 10 * time.Second
+	walkAgainAfter = 500 * time.Millisecond
+)
+
 // surveyor runs one walk at a time, and spends at most a tenth of the time on them.
 type surveyor struct {
 	running, again bool
 	asked          bool // the next walk is for a refresh that the user asked for
 	next           time.Time
+	until          time.Time // walks repeat until then
 	later          *time.Timer
 	ended          chan struct{} // closed when the latest walk has been handed over
 }
@@ -28,17 +35,21 @@ func (f *Follower) surveyed() bool {
 	return true
 }
 
-// lookAfterRun finds a first report in an unusual place, where no watch would see it.
-func (f *Follower) lookAfterRun() {
-	if f.survey.later == nil {
-		f.survey.later = time.AfterFunc(afterRun, f.Opened)
+// keepLooking walks now and for a while, to find a report that is about to be written where no watch would see it.
+func (f *Follower) keepLooking(howLong time.Duration) {
+	if until := time.Now().Add(howLong); until.After(f.survey.until) {
+		f.survey.until = until
 	}
-	f.survey.later.Reset(afterRun)
+	f.startSurvey()
 }
 
 func (f *Follower) startSurvey() {
-	if f.survey.again = f.survey.running; f.survey.running {
+	f.survey.again = f.survey.running
+	if f.survey.running {
 		return
+	}
+	if f.survey.later != nil {
+		f.survey.later.Stop()
 	}
 	ended, folders, asked := make(chan struct{}), f.workspace.config.Folders, f.survey.asked
 	f.survey.running, f.survey.ended, f.survey.asked = true, ended, false
@@ -48,6 +59,9 @@ func (f *Follower) startSurvey() {
 		surveys := survey(f.ctx, folders)
 		next := time.Now().Add(9 * time.Since(began))
 		f.do(func() bool {
+			for folder, now := range surveys {
+				surveys[folder] = now.After(f.workspace.surveys[folder])
+			}
 			changed := !maps.EqualFunc(f.workspace.surveys, surveys, discover.Survey.Equal)
 			if changed {
 				f.workspace.lookAgain()
@@ -58,6 +72,8 @@ func (f *Follower) startSurvey() {
 			f.workspace.surveys, f.survey.running, f.survey.next = surveys, false, next
 			if f.survey.again {
 				f.startSurvey()
+			} else if began.Before(f.survey.until) {
+				f.survey.later = time.AfterFunc(walkAgainAfter, f.Opened)
 			}
 			return changed
 		})

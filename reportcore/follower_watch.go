@@ -10,6 +10,7 @@ import (
 
 	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/format"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/result"
 )
@@ -96,18 +97,20 @@ func (w *Workspace) noteSourceFolders() {
 // The editor's events can be from anywhere, even folders that no walk has seen a report in.
 func (f *Follower) changed(paths []string, fromEditor bool) bool {
 	w := f.workspace
-	look := false
+	look, howLong := false, time.Duration(0)
 	for _, path := range paths {
-		// pytest writes this file of its cache at the end of every run.
-		if filepath.Base(path) == "nodeids" && f.shown != nil && !hasReport(f.shown) {
-			f.lookAfterRun()
-		}
 		if w.isSource(path) {
 			if stamp, err := disk.Stat(path); err == nil {
 				w.noteSave(path, stamp.Modified)
 			}
 		} else if discover.Relevant(path) && !w.isReport(path) {
-			look = look || fromEditor
+			name := filepath.Base(path)
+			if name == discover.SessionEnd || name == discover.CacheFolder {
+				howLong = slowestReport
+			} else if disk.IsFolder(path) {
+				howLong = max(howLong, afterRun)
+			}
+			look = look || fromEditor || howLong > 0 || format.TakesName(name)
 			for root := range w.roots.files {
 				if disk.Within(root, path) {
 					delete(w.roots.files, root)
@@ -116,7 +119,7 @@ func (f *Follower) changed(paths []string, fromEditor bool) bool {
 		}
 	}
 	if look && w.automatic() {
-		f.startSurvey()
+		f.keepLooking(howLong)
 	}
 	return f.matters(paths)
 }

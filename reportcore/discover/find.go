@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/settings"
@@ -16,9 +17,10 @@ import (
 
 // The origins that are not a pytest configuration.
 const (
-	byConvention = "conventional path"
-	byWalk       = "walk"
-	bySetting    = "reports setting"
+	byConvention    = "conventional path"
+	byWalk          = "walk"
+	bySetting       = "reports setting"
+	addoptsVariable = "PYTEST_ADDOPTS"
 )
 
 // Candidate is a file that may be a report.
@@ -33,6 +35,8 @@ type Candidate struct {
 	// Named is set when the reports setting or pytest's configuration leads to
 	// this very file, so that any failure to read it is worth a message.
 	Named bool
+	// Unasked is set when the file is really outside the workspace, and the user did not name it.
+	Unasked bool
 }
 
 // Passed is a path that was looked at and not taken.
@@ -46,8 +50,8 @@ type Found struct {
 	// Unavailable gives the file or entry behind each problem that a rewrite could be the cause of.
 	Unavailable map[string]string
 	PytestRoots []string
-	Caches      []string // pytest's lastfailed files
-	// CacheRoots gives the project of each cache that lies outside it.
+	Caches      []string // pytest's lastfailed files; one is missing until a test has failed
+	// CacheRoots gives the rootdir of each cache.
 	CacheRoots map[string]string
 	// Folders are those to watch, most important first. Some may not exist.
 	Folders []string
@@ -61,7 +65,7 @@ func Find(folder string, s settings.Settings, survey Survey) Found {
 	var missing []Passed
 	if !discovering {
 		var anyExists bool
-		missing, anyExists = f.reportsSetting(s.Reports)
+		missing, anyExists = f.reportsSetting(s)
 		discovering = s.DiscoverIfMissing && !anyExists
 	}
 
@@ -73,6 +77,12 @@ func Find(folder string, s settings.Settings, survey Survey) Found {
 	}
 	if discovering {
 		f.surveyed(f.folder, survey, byWalk)
+		// The next report is likely to be beside one of those, unless it is a past run of a dated report.
+		survey.Reports = slices.DeleteFunc(slices.Clone(survey.Reports), f.isSuperseded)
+		for _, folder := range survey.reportFolders() {
+			f.watch(folder)
+			f.surveyed(folder, f.look(folder), byWalk)
+		}
 	}
 
 	for _, m := range missing {
@@ -81,6 +91,10 @@ func Find(folder string, s settings.Settings, survey Survey) Found {
 		} else {
 			f.unavailable(m.Path, m.Reason, bySetting)
 		}
+	}
+	// With no configuration above it, pytest makes its cache wherever it is run.
+	if !slices.ContainsFunc(configFiles, func(name string) bool { return exists(filepath.Join(f.folder, name)) }) {
+		f.watchNewest(f.folder, survey.testFolders, settingWatches)
 	}
 	return f.finish()
 }
@@ -99,7 +113,7 @@ func (f *finder) project(root string, discovering bool) {
 		f.found.PytestRoots = append(f.found.PytestRoots, root)
 	}
 
-	cache := configured{target: cacheTarget, path: cacheFolder}
+	cache := configured{target: cacheTarget, path: CacheFolder}
 	for _, c := range f.configuration(root, entries) {
 		if c.target == cacheTarget {
 			cache = c
@@ -108,41 +122,37 @@ func (f *finder) project(root string, discovering bool) {
 		}
 	}
 	lastFailed := filepath.Join(cache.resolve(root))
-	if disk.IsFile(lastFailed) && !slices.Contains(f.found.Caches, lastFailed) {
-		if f.found.Caches = append(f.found.Caches, lastFailed); !disk.Within(root, lastFailed) {
-			f.found.CacheRoots[lastFailed] = root
-		}
+	if f.found.CacheRoots[lastFailed] == "" && (disk.IsFile(lastFailed) || disk.IsFile(filepath.Join(filepath.Dir(lastFailed), SessionEnd))) {
+		f.found.Caches, f.found.CacheRoots[lastFailed] = append(f.found.Caches, lastFailed), root
 	}
-	if root == f.folder || cache.path != cacheFolder || has(entries, cacheFolder) {
+	if root == f.folder || cache.path != CacheFolder || has(entries, CacheFolder) {
 		f.watch(filepath.Dir(lastFailed))
 	}
 }
 
-// conventional takes the reports that lie directly in the usual folders.
+// conventional takes the reports that lie directly in the usual folders, the plugin's first.
 func (f *finder) conventional(root string, entries []fs.DirEntry) {
-	folders := []listed{{folder: root, entries: entries}}
+	var looks []Survey
 	for _, name := range conventionalFolders {
-		l := listed{folder: filepath.Join(root, name)}
-		if has(entries, name) {
-			l.entries, l.err = os.ReadDir(l.folder)
-			folders = append(folders, l)
-		}
+		folder, present := filepath.Join(root, name), name == "." || has(entries, name)
 		// The watch on a subproject sees the others appear.
-		if root == f.folder || has(entries, name) {
-			f.watch(l.folder)
+		if root == f.folder || present {
+			f.watch(folder)
+		}
+		if present {
+			f.offer(Candidate{Path: filepath.Join(folder, jsonReport), Origin: byConvention})
+			looks = append(looks, f.look(folder))
 		}
 	}
-	for _, l := range folders {
-		if l.err != nil {
-			f.pass(l.folder, disk.Cause(l.err).Error())
-		}
-		if has(l.entries, jsonReport) {
-			f.offer(Candidate{Path: filepath.Join(l.folder, jsonReport), Origin: byConvention})
-		}
+	for _, s := range looks {
+		f.surveyed(f.folder, s, byConvention)
 	}
-	for _, l := range folders {
-		f.surveyed(f.folder, surveyXML(l.folder, l.entries, f.surveyedReports), byConvention)
-	}
+}
+
+// look surveys one folder as it is now.
+func (f *finder) look(folder string) Survey {
+	entries, err := os.ReadDir(folder)
+	return surveyFolder(Folder{Path: folder, Entries: entries, Err: err}, f.surveyedReports)
 }
 
 // configuration reads all of a project's configuration files, since pytest -c
@@ -158,6 +168,12 @@ func (f *finder) configuration(root string, entries []fs.DirEntry) (paths []conf
 		}
 		paths = append(paths, named...)
 	}
+	words, _ := arguments(os.Getenv(addoptsVariable)) // pytest itself refuses bad quoting.
+	for kind, path := range pathOptions(words) {
+		if path != "" {
+			paths = append(paths, configured{target(kind), path, addoptsVariable})
+		}
+	}
 	return paths
 }
 
@@ -171,7 +187,12 @@ func (f *finder) configuredReport(root string, c configured) {
 	candidate := Candidate{Path: filepath.Join(base, pattern), Origin: c.origin, Named: true}
 	if dated {
 		candidate.Series = filepath.Join(base, rest)
-		g, _ := glob(base, pattern) // The pattern is ours, and well formed.
+		// A placeholder such as %a fits any name, so with it a clone could search anywhere.
+		g, err := f.glob(base, pattern, c.origin != addoptsVariable && strings.Contains(pattern, "*"))
+		if err != nil {
+			f.problem(candidate.Series, err.Error(), c.origin)
+			return
+		}
 		f.watchNewest(g.base, g.read, datedWatches)
 		runs := oldestFirst(slices.DeleteFunc(g.matches, disk.IsFolder))
 		if len(runs) == 0 {
@@ -191,7 +212,7 @@ const notWritten = "not written yet; named by "
 // surveyed takes what a look at top found and still exists.
 func (f *finder) surveyed(top string, s Survey, origin string) {
 	for _, path := range s.Reports {
-		if len(f.superseded) > 0 && f.superseded[f.inRealFolder(path)] {
+		if f.isSuperseded(path) {
 			continue
 		}
 		// A report that is gone is likely to come back.

@@ -21,13 +21,17 @@ const (
 	maxPassed = 200
 )
 
-var errEmpty = errors.New("the file is empty")
+var (
+	errEmpty   = errors.New("the file is empty")
+	errOutside = errors.New("a project's own settings cannot search outside the workspace; name it with --report or in your own settings")
+)
 
 // finder gathers one Found, with each file and folder in it once.
 type finder struct {
-	folder          string
-	entry           string // of the reports setting, while it is being followed
-	surveyedReports map[string]bool
+	folder, realFolder string
+	entry              string // of the reports setting, while it is being followed
+	asked              bool   // the user wrote that entry
+	surveyedReports    map[string]bool
 
 	found       Found
 	offered     int               // how often an existing file was offered
@@ -41,6 +45,7 @@ type finder struct {
 func newFinder(folder string, survey Survey) *finder {
 	f := &finder{
 		folder:          folder,
+		realFolder:      disk.Real(folder),
 		found:           Found{Unavailable: map[string]string{}, CacheRoots: map[string]string{}},
 		surveyedReports: make(map[string]bool, len(survey.Reports)),
 		taken:           map[string]int{},
@@ -81,6 +86,7 @@ func (f *finder) offer(c Candidate) bool {
 			}
 			return true
 		}
+		c.Unasked = !f.asked && c.Origin != addoptsVariable && (f.isOutside(resolved) || f.isOutside(f.inRealFolder(c.Path)))
 		if index, known = f.taken[resolved]; !known {
 			index = len(f.found.Candidates)
 			f.found.Candidates = append(f.found.Candidates, c)
@@ -111,6 +117,13 @@ func (f *finder) check(c Candidate) (resolved string, err error) {
 		err = errEmpty
 	}
 	return resolved, err
+}
+
+// isOutside reports whether a real path is outside the workspace.
+func (f *finder) isOutside(resolved string) bool { return !disk.Within(f.realFolder, resolved) }
+
+func (f *finder) isSuperseded(path string) bool {
+	return len(f.superseded) > 0 && f.superseded[f.inRealFolder(path)]
 }
 
 func (f *finder) inRealFolder(path string) string {
@@ -164,11 +177,7 @@ func (f *finder) watchNewest(base string, folders []string, count int) {
 func (f *finder) finish() Found {
 	found := f.found
 	// The earlier runs of a dated report are its history, wherever else they were seen.
-	if len(f.superseded) > 0 {
-		found.Candidates = slices.DeleteFunc(found.Candidates, func(c Candidate) bool {
-			return !c.Named && f.superseded[f.inRealFolder(c.Path)]
-		})
-	}
+	found.Candidates = slices.DeleteFunc(found.Candidates, func(c Candidate) bool { return !c.Named && f.isSuperseded(c.Path) })
 	found.Passed = slices.DeleteFunc(found.Passed, func(p Passed) bool {
 		_, taken := f.taken[p.Path]
 		return taken

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,59 +11,79 @@ import (
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"pytest-report-lsp/reportcore/code"
+	"pytest-report-lsp/reportcore/disk"
 )
 
-// globbed is the outcome of matching a pattern.
+// maxAlternatives bounds the patterns that the braces of one glob stand for, as each is matched apart.
+const maxAlternatives = 1024
+
+// globbed is the outcome of matching a pattern, and the bounded file system that it is matched in.
 type globbed struct {
+	fs.FS
 	base    string   // the folder before the first wildcard
 	matches []string // by name
 	read    []string // the folders that were listed
 	bounded bool
+
+	pattern, project string
+	forbidden        func(path string) bool
+	looked           int
 }
 
-// glob matches a slash-separated pattern below a folder.
-func glob(folder, pattern string) (globbed, error) {
+// glob matches a slash-separated pattern below a folder. A confined one lists no folder outside the workspace.
+func (f *finder) glob(folder, pattern string, confined bool) (*globbed, error) {
+	alternatives := 1
+	for _, group := range strings.Split(pattern, "{")[1:] {
+		if alternatives *= strings.Count(group, ",") + 1; alternatives > maxAlternatives {
+			return nil, fmt.Errorf("its braces stand for more than %d patterns", maxAlternatives)
+		}
+	}
 	fixed, pattern := doublestar.SplitPattern(pattern)
-	g := globbed{base: filepath.Join(folder, fixed)}
+	base := filepath.Join(folder, fixed)
+	g := &globbed{FS: os.DirFS(base), base: base, pattern: pattern, project: code.ProjectOf(base)}
+	if g.forbidden = func(path string) bool { return confined && f.isOutside(disk.Real(path)) }; g.forbidden(base) {
+		return nil, errOutside
+	}
 	var options []doublestar.GlobOption
 	if strings.Contains(pattern, "**") {
 		options = append(options, doublestar.WithNoFollow())
 	}
-	matches, err := doublestar.Glob(globFS{os.DirFS(g.base), &g, pattern, new(int)}, pattern, options...)
-	for _, match := range matches {
-		g.matches = append(g.matches, filepath.Join(g.base, match))
+	matches, err := doublestar.Glob(g, pattern, options...)
+	for _, match := range slices.Sorted(slices.Values(matches)) {
+		g.matches = append(g.matches, filepath.Join(base, match))
 	}
-	slices.Sort(g.matches)
 	return g, err
 }
 
-// globFS bounds a match and notes the folders that it lists. Wildcards pass
-// over what a walk does, unless the pattern has that folder's name in it.
-type globFS struct {
-	fs.FS
-	outcome *globbed
-	pattern string
-	listed  *int
+func (g *globbed) exhausted() bool {
+	g.looked++
+	g.bounded = g.looked > maxEntries
+	return g.bounded
 }
 
 // Stat keeps fs.Stat from opening the file, which on a named pipe would wait.
-func (g globFS) Stat(name string) (fs.FileInfo, error) { return fs.Stat(g.FS, name) }
+func (g *globbed) Stat(name string) (fs.FileInfo, error) {
+	if g.exhausted() {
+		return nil, fs.ErrNotExist
+	}
+	return fs.Stat(g.FS, name)
+}
 
-func (g globFS) ReadDir(name string) ([]fs.DirEntry, error) {
-	if *g.listed >= maxEntries {
-		g.outcome.bounded = true
+// ReadDir passes over what a walk does, unless the pattern has that folder's name in it.
+func (g *globbed) ReadDir(name string) ([]fs.DirEntry, error) {
+	folder := filepath.Join(g.base, name)
+	if g.exhausted() || g.forbidden(folder) {
 		return nil, nil
 	}
 	entries, err := fs.ReadDir(g.FS, name)
-	*g.listed += len(entries)
-	if err != nil || name != "." && isEnvironment(entries) {
+	if g.looked += len(entries); err != nil || name != "." && isSeparate(g.project, folder, entries) {
 		return nil, err
 	}
-	folder := filepath.Join(g.outcome.base, name)
-	g.outcome.read = append(g.outcome.read, folder)
+	g.read = append(g.read, folder)
 	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
-		return e.IsDir() && !strings.Contains(g.pattern, e.Name()) &&
-			(holdsNoRuns(e.Name()) || isArchive(filepath.Join(folder, e.Name())))
+		return e.IsDir() && !strings.Contains(g.pattern, e.Name()) && (Samples.Covers(e.Name()) || isArchive(filepath.Join(folder, e.Name())))
 	}), nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/format"
 )
 
 // The plugin's page has this title, whatever --title says, after an inlined icon.
@@ -14,13 +15,21 @@ const (
 	pageHeadSize = 16 << 10
 )
 
+// HTML is the plugin's page for this report, or "". A clone cannot have one opened outside the workspace.
+func (c Candidate) HTML() string {
+	if c.Unasked {
+		return ""
+	}
+	return HTML(c.Path)
+}
+
 // HTML returns the plugin's HTML report beside an output.json, or "".
 func HTML(reportPath string) string {
-	if hasExtension(reportPath, ".xml") {
+	if name := filepath.Base(reportPath); name != jsonReport && format.TakesName(name) {
 		return ""
 	}
 	folder := filepath.Dir(reportPath)
-	if usual := filepath.Join(folder, htmlReport); disk.IsFile(usual) {
+	if usual := filepath.Join(folder, htmlReport); isPage(usual) {
 		return usual
 	}
 	pages := htmlFiles(folder)
@@ -40,13 +49,16 @@ func HTML(reportPath string) string {
 	return ""
 }
 
+// isPage allows a link only to another page in its folder: the desktop would run a link to a script.
+func isPage(path string) bool {
+	target := disk.Real(path)
+	return hasExtension(target, ".html") && filepath.Dir(target) == disk.Real(filepath.Dir(path)) && disk.IsFile(target)
+}
+
 func htmlFiles(folder string) (pages []string) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
-		if !hasExtension(entry.Name(), ".html") {
-			continue
-		}
-		if path := filepath.Join(folder, entry.Name()); disk.IsFile(path) {
+		if path := filepath.Join(folder, entry.Name()); hasExtension(path, ".html") && isPage(path) {
 			pages = append(pages, path)
 		}
 	}

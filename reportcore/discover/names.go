@@ -8,46 +8,56 @@ import (
 	"strings"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/format/htmlreporter"
 )
 
 // The names that pytest and pytest-html-reporter give their files.
 const (
-	jsonReport    = "output.json"
+	jsonReport    = htmlreporter.Files
 	htmlReport    = "pytest_html_report.html"
 	archiveFolder = "archive"
-	cacheFolder   = ".pytest_cache"
+	// CacheFolder is where pytest keeps its cache, unless it is configured otherwise.
+	CacheFolder = ".pytest_cache"
+	// SessionEnd is the file of its cache that pytest rewrites at the end of every session.
+	SessionEnd = "nodeids"
 )
 
-// conventionalFolders are looked at after a project's own folder, in this order.
-var conventionalFolders = []string{"report", "reports", "test-reports", ".reports", "test-results"}
+// conventionalFolders are looked at in each project, in this order.
+var conventionalFolders = []string{".", "report", "reports", "test-reports", ".reports", "test-results"}
 
-// belongsToTool reports whether a folder of this name holds nothing of the user's.
-func belongsToTool(name string) bool {
+// FolderKind sorts the folders that a search can pass over. Each kind is skipped by fewer searches than the one before.
+type FolderKind int
+
+const (
+	// Dependencies are skipped even under a configured root.
+	Dependencies FolderKind = iota + 1
+	// ToolData holds nothing of the user's, unless a root leads there.
+	ToolData
+	// Samples are test input, where a report is not that of a run.
+	Samples
+)
+
+// Covers reports whether a folder of this name is of this kind or an earlier one.
+func (k FolderKind) Covers(name string) bool {
 	switch name {
-	case ".git", ".hg", ".svn", ".jj", ".idea", ".cache", ".direnv", ".gradle", ".terraform",
-		"node_modules", ".next", ".yarn", ".pnpm-store",
-		"site-packages", "dist-packages", "__pypackages__", ".venv", "venv", ".tox", ".nox", ".pixi", ".eggs",
-		"__pycache__", cacheFolder, ".mypy_cache", ".ruff_cache", ".pytype", ".hypothesis", ".ipynb_checkpoints":
-		return true
+	case ".git", ".hg", ".svn", ".jj", "node_modules", "site-packages", ".venv", "venv", ".tox", ".nox",
+		"__pycache__", CacheFolder, ".mypy_cache", ".ruff_cache":
+		return k >= Dependencies
+	case ".idea", ".cache", ".direnv", ".gradle", ".terraform", ".next", ".yarn", ".pnpm-store",
+		"dist-packages", "__pypackages__", ".pixi", ".eggs", ".pytype", ".hypothesis", ".ipynb_checkpoints":
+		return k >= ToolData
+	case "testdata", "fixtures":
+		return k >= Samples
 	}
 	return false
 }
 
-// holdsNoRuns also covers the folders of test input, where a report is a sample.
-func holdsNoRuns(name string) bool {
-	return belongsToTool(name) || name == "testdata" || name == "fixtures"
-}
-
-func isEnvironment(entries []fs.DirEntry) bool {
-	return has(entries, "pyvenv.cfg") || has(entries, "conda-meta")
-}
-
-// has searches entries that are sorted by name.
-func has(entries []fs.DirEntry, name string) bool {
-	_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int {
-		return strings.Compare(e.Name(), name)
+// has looks for any of the names in entries that are sorted by name.
+func has(entries []fs.DirEntry, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		return found
 	})
-	return found
 }
 
 // isArchive reports whether a folder is where the plugin keeps past runs.
@@ -86,16 +96,15 @@ func Relevant(path string) bool {
 	name := filepath.Base(path)
 	switch name {
 	case ".git", "__pycache__", ".mypy_cache", ".ruff_cache", ".hypothesis", ".DS_Store", ".coverage", ".gitignore",
-		"nodeids", "stepwise", // pytest's other caches
-		"4913": // Vim's probe of a folder
+		"stepwise", // another of pytest's caches
+		"4913":     // Vim's probe of a folder
 		return false
 	}
-	if strings.HasSuffix(name, "~") || strings.HasPrefix(name, ".#") || strings.HasPrefix(name, ".coverage.") ||
-		strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#") {
+	if strings.HasPrefix(name, ".coverage.") || IsTemporary(name) {
 		return false
 	}
 	switch strings.ToLower(filepath.Ext(name)) {
-	case ".swp", ".swo", ".swn", ".swx", ".bak", ".bck", ".orig", ".lock", ".pid", ".log",
+	case ".bak", ".bck", ".orig", ".lock", ".pid", ".log",
 		".py", ".pyi", ".pyc", ".pyo", ".ipynb", ".md", ".rst", ".o", ".so",
 		".png", ".jpg", ".jpeg", ".gif", ".svg", ".webm", ".mp4",
 		".db", ".db-journal", ".db-wal", ".db-shm", ".sqlite", ".sqlite3", ".sqlite3-journal", ".sqlite3-wal", ".sqlite3-shm":

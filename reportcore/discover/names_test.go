@@ -8,8 +8,8 @@ import (
 
 func TestRelevant(t *testing.T) {
 	for want, names := range map[bool]string{
-		true:  "output.json j.xml r.html lastfailed pytest.ini setup.cfg pyproject.toml .pytest_cache .reports 2026.01.02 out.junit archive",
-		false: ".a.py.swp output.json~ .#j.xml #j.xml# 4913 run.log a.pyc test_a.py __pycache__ .git .coverage .coverage.h.1 nodeids s.PNG",
+		true:  "output.json j.xml r.html lastfailed nodeids tmp_results.xml pytest.ini setup.cfg pyproject.toml .pytest_cache .reports 2026.01.02 out.junit archive",
+		false: ".a.py.swp output.json~ .#j.xml #j.xml# 4913 run.log a.pyc test_a.py __pycache__ .git .coverage .coverage.h.1 tmpa1_b2c3d.xml s.PNG",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if Relevant("/w/"+name) != want {

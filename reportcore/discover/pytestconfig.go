@@ -36,7 +36,7 @@ type configured struct {
 }
 
 func isPytestRoot(folder string, entries []fs.DirEntry) bool {
-	return has(entries, cacheFolder) || slices.ContainsFunc(configFiles, func(name string) bool {
+	return has(entries, CacheFolder) || slices.ContainsFunc(configFiles, func(name string) bool {
 		if !has(entries, name) {
 			return false
 		}
@@ -86,11 +86,11 @@ func readConfig(path string) (paths []configured, err error) {
 				return nil, fmt.Errorf("addopts: %w", err)
 			}
 			named := pathOptions(options)
-			for target, value := range named {
-				add(target, "addopts", value)
+			for kind, value := range named {
+				add(target(kind), "addopts", value)
 			}
 			for _, key := range []string{"html_report", "report_junit", "cache_dir"} {
-				if _, overridden := named[keyTarget(key)]; !overridden {
+				if named[keyTarget(key)] == "" {
 					add(keyTarget(key), key, section[key])
 				}
 			}
@@ -131,8 +131,7 @@ func arguments(addopts any) (words []string, err error) {
 }
 
 // pathOptions returns the last value of each option that names a report.
-func pathOptions(words []string) map[target]string {
-	named := map[target]string{}
+func pathOptions(words []string) (named [cacheTarget + 1]string) {
 	for i, word := range words {
 		option, value, joined := strings.Cut(word, "=")
 		if !joined && i+1 < len(words) {

@@ -2,6 +2,8 @@ package discover
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +11,8 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/format"
+	"pytest-report-lsp/reportcore/settings"
 )
 
 // longestGap bounds how long a run can take between archiving output.json and
@@ -16,8 +20,9 @@ import (
 const longestGap = 10 * time.Minute
 
 // reportsSetting takes the files, folders and globs that the user listed.
-func (f *finder) reportsSetting(paths []string) (missing []Passed, anyExists bool) {
-	for _, path := range paths {
+func (f *finder) reportsSetting(s settings.Settings) (missing []Passed, anyExists bool) {
+	for _, path := range s.Reports {
+		f.asked = !s.FromProject(path)
 		path = filepath.Clean(path)
 		f.entry = path
 		var reason string
@@ -36,7 +41,7 @@ func (f *finder) reportsSetting(paths []string) (missing []Passed, anyExists boo
 			missing = append(missing, Passed{path, reason})
 		}
 	}
-	f.entry = ""
+	f.entry, f.asked = "", false
 	return missing, anyExists
 }
 
@@ -74,6 +79,9 @@ func isRotating(report string) bool {
 }
 
 func (f *finder) namedFolder(folder string) (reason string) {
+	if !f.asked && f.isOutside(disk.Real(folder)) {
+		return errOutside.Error()
+	}
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		f.watch(folder)
@@ -83,7 +91,8 @@ func (f *finder) namedFolder(folder string) (reason string) {
 	s := survey(context.Background(), folder, maxEntries, func(folder string) { entered = append(entered, folder) })
 	// A report that was copied here may have been given another name.
 	for _, entry := range entries {
-		if path := filepath.Join(folder, entry.Name()); entry.Name() != jsonReport && hasExtension(path, ".json") && sniff(path) == nil {
+		name := entry.Name()
+		if path := filepath.Join(folder, name); format.TakesExtension(name) && !format.TakesName(name) && !IsTemporary(name) && Sniff(path) == nil {
 			s.Reports = append(s.Reports, path)
 		}
 	}
@@ -98,25 +107,26 @@ func (f *finder) namedFolder(folder string) (reason string) {
 
 func (f *finder) namedGlob(path string) (reason string) {
 	pattern := beyondExisting(path)
-	g, err := glob(strings.TrimSuffix(path, pattern), filepath.ToSlash(pattern))
+	g, err := f.glob(strings.TrimSuffix(path, pattern), filepath.ToSlash(pattern), !f.asked)
 	if err != nil {
 		return err.Error()
 	}
 	f.watchNewest(g.base, g.read, settingWatches)
-	if g.bounded {
+	if g.bounded || len(g.matches) > maxOpened {
 		f.bounded(path)
 	}
 	before, searched := f.offered, ""
 	var s Survey
-	for _, match := range g.matches {
+	for _, match := range g.matches[:min(len(g.matches), maxOpened)] {
 		switch {
 		case disk.IsFolder(match):
 			if searched == "" || !disk.Within(searched, match) {
 				f.namedFolder(match)
 				searched = match
 			}
+		case IsTemporary(filepath.Base(match)):
 		default:
-			if err := sniff(match); err == nil {
+			if err := Sniff(match); err == nil || errors.Is(err, fs.ErrPermission) {
 				s.Reports = append(s.Reports, match)
 			} else {
 				s.Others = append(s.Others, Passed{match, err.Error()})

@@ -9,20 +9,20 @@ import (
 	"slices"
 	"strings"
 
+	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/disk"
-	"pytest-report-lsp/reportcore/fault"
 	"pytest-report-lsp/reportcore/format"
 )
 
 const (
 	// maxOpened bounds the XML files that one walk looks into.
 	maxOpened = 20_000
-	// patience is how many XML files of other kinds mark a folder as one of
+	// maxOthers is how many XML files of other kinds mark a folder as one of
 	// data, in which only files with a likely name are still opened.
-	patience = 100
+	maxOthers = 100
 )
 
-var errNotOpened = fmt.Errorf("not opened: over %d XML files beside it are no reports", patience)
+var errNotOpened = fmt.Errorf("not opened: over %d XML files beside it are no reports", maxOthers)
 
 // Survey is what a walk saw. The zero Survey is a walk that has not ended.
 type Survey struct {
@@ -35,12 +35,33 @@ type Survey struct {
 	// Bounded is set when the walk ended at one of its bounds.
 	Bounded bool
 
-	opened int
+	testFolders []string // those with pytest's files
+	emptied     []string // where earlier walks saw reports and this one saw none, latest first
+	opened      int
+}
+
+// After adds the memory of an earlier walk, as a folder of reports that was deleted is likely to be made again.
+func (s Survey) After(earlier Survey) Survey {
+	now := s.reportFolders()
+	slices.Sort(now)
+	s.emptied = slices.DeleteFunc(earlier.reportFolders(), func(folder string) bool {
+		_, found := slices.BinarySearch(now, folder)
+		return found
+	})
+	s.emptied = s.emptied[:min(len(s.emptied), settingWatches)]
+	return s
+}
+
+func (s Survey) reportFolders() (folders []string) {
+	for _, path := range s.Reports {
+		folders = append(folders, filepath.Dir(path))
+	}
+	return append(slices.Compact(folders), s.emptied...)
 }
 
 // Equal reports whether Find makes the same of both surveys.
 func (s Survey) Equal(other Survey) bool {
-	return s.Bounded == other.Bounded && slices.Equal(s.Reports, other.Reports) &&
+	return s.Bounded == other.Bounded && slices.Equal(s.Reports, other.Reports) && slices.Equal(s.testFolders, other.testFolders) &&
 		slices.Equal(s.PytestRoots, other.PytestRoots) && slices.Equal(s.Others, other.Others)
 }
 
@@ -51,79 +72,59 @@ func Walk(ctx context.Context, folder string) Survey {
 }
 
 func survey(ctx context.Context, top string, limit int, entered func(folder string)) (s Survey) {
-	type part struct {
-		folder string
-		Survey
-	}
-	complete := walker[part]{
-		limit: limit,
-		skip:  holdsNoRuns,
-		visit: func(l listed) part { return part{l.folder, surveyFolder(l)} },
-		collect: func(p part) bool {
-			entered(p.folder)
-			s.Reports = append(s.Reports, p.Reports...)
-			s.PytestRoots = append(s.PytestRoots, p.PytestRoots...)
-			s.Others = append(s.Others, p.Others...)
-			s.opened += p.opened
+	complete := Walker{Limit: limit, Skip: Samples, Project: code.ProjectOf(top)}.Run(ctx, top, func(f Folder) func() bool {
+		part, pytestRoot, tests := surveyFolder(f, nil), isPytestRoot(f.Path, f.Entries), slices.ContainsFunc(f.Entries, isPytestFile)
+		return func() bool {
+			entered(f.Path)
+			if pytestRoot {
+				s.PytestRoots = append(s.PytestRoots, f.Path)
+			}
+			if tests && len(s.testFolders) < settingWatches {
+				s.testFolders = append(s.testFolders, f.Path)
+			}
+			s.Reports, s.Others, s.opened = append(s.Reports, part.Reports...), append(s.Others, part.Others...), s.opened+part.opened
 			return s.opened < maxOpened
-		},
-	}.run(ctx, top)
+		}
+	})
 	s.Bounded = !complete && ctx.Err() == nil
 	return s
 }
 
-func surveyFolder(l listed) Survey {
-	s := surveyXML(l.folder, l.entries, nil)
-	if l.err != nil && !errors.Is(l.err, fs.ErrNotExist) {
-		s.Others = append(s.Others, Passed{l.folder, disk.Cause(l.err).Error()})
-	}
-	if l.archive || has(l.entries, jsonReport) {
-		s.Reports = slices.Insert(s.Reports, 0, filepath.Join(l.folder, jsonReport))
-	}
-	if isPytestRoot(l.folder, l.entries) {
-		s.PytestRoots = []string{l.folder}
-	}
-	return s
+func isPytestFile(entry fs.DirEntry) bool {
+	stem, python := strings.CutSuffix(entry.Name(), ".py")
+	return python && (strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test"))
 }
 
-// surveyXML sorts a folder's XML files into reports and others. Those known to
+// surveyFolder sorts the files with a report's name into reports and others. Those known to
 // be reports are not opened again.
-func surveyXML(folder string, entries []fs.DirEntry, known map[string]bool) (s Survey) {
-	for _, entry := range entries {
-		if entry.IsDir() || !hasExtension(entry.Name(), ".xml") {
+func surveyFolder(f Folder, known map[string]bool) (s Survey) {
+	if f.Err != nil && !disk.IsMissing(f.Err) {
+		s.Others = []Passed{{f.Path, disk.Cause(f.Err).Error()}}
+	}
+	if f.archive || has(f.Entries, jsonReport) {
+		s.Reports = []string{filepath.Join(f.Path, jsonReport)}
+	}
+	for _, entry := range f.Entries {
+		name := entry.Name()
+		if entry.IsDir() || name == jsonReport || !format.TakesName(name) || IsTemporary(name) {
 			continue
 		}
-		path := filepath.Join(folder, entry.Name())
+		path := filepath.Join(f.Path, name)
 		var err error
 		switch {
 		case known[path]:
-		case s.opened >= maxOpened, len(s.Others) > patience+len(s.Reports) && !soundsLikeReport(entry.Name()):
+		case s.opened >= maxOpened, len(s.Others) > maxOthers+len(s.Reports) && !soundsLikeReport(name):
 			err = errNotOpened
 		default:
 			s.opened++
-			err = sniff(path)
+			err = Sniff(path)
 		}
-		if err == nil {
+		// Only its name can tell what a forbidden file is. As a report, it gets a message.
+		if err == nil || errors.Is(err, fs.ErrPermission) && soundsLikeReport(filepath.Base(f.Path)+name) {
 			s.Reports = append(s.Reports, path)
 		} else {
 			s.Others = append(s.Others, Passed{path, err.Error()})
 		}
 	}
 	return s
-}
-
-func soundsLikeReport(name string) bool {
-	name = strings.ToLower(name)
-	return slices.ContainsFunc([]string{"test", "unit", "result", "report"}, func(word string) bool {
-		return strings.Contains(name, word)
-	})
-}
-
-// sniff returns why a file is no report, or nil if it may be one.
-func sniff(path string) error {
-	start, err := disk.Head(path, format.HeadSize)
-	if err != nil || len(start) == 0 { // An empty file may be in the middle of a rewrite.
-		return err
-	}
-	return fault.Try(func() error { return format.Recognise(start) })
 }

@@ -6,107 +6,110 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
+	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/parallel"
 )
 
 const (
-	// maxEntries bounds the files and folders that one walk lists.
+	// maxEntries bounds the files and folders that a walk of the workspace lists.
 	maxEntries = 500_000
 	// batchSize is how many folders are read between two checks of the bounds.
 	batchSize = 128
 )
 
-// walker lists a tree breadth first. Its results come in one order, and a
+// Walker lists a tree breadth first. Its results come in one order, and a
 // bound cuts off the same deep folders each time.
-type walker[T any] struct {
-	limit int
-	skip  func(name string) bool
-	// visit runs for several folders at once.
-	visit func(listed) T
-	// collect runs for one folder after another, and returns whether to go on.
-	collect func(T) bool
+type Walker struct {
+	Limit int
+	Skip  FolderKind // this kind of folder and those before it are not entered
+	// Project, if set, keeps the walk out of the other projects inside this one.
+	Project string
+	// Follow, if set, chooses the links to folders that are entered, by their target.
+	Follow func(target string) bool
 }
 
-// listed is a folder that a walk has read.
-type listed struct {
-	folder  string
-	entries []fs.DirEntry // sorted by name
-	err     error
-	archive bool // it has a report's archive, which is not entered
+// Folder is a folder that a walk has read.
+type Folder struct {
+	Path    string
+	Entries []fs.DirEntry // sorted by name
+	Err     error
+
+	archive bool     // it has a report's archive, which is not entered
+	via     []string // the real folders whose links led here
 }
 
-// run reports whether the whole tree was seen. Links to folders are not followed.
-func (w walker[T]) run(ctx context.Context, top string) (complete bool) {
-	type outcome struct {
-		found    T
-		children []string
-		size     int
-	}
-	for queue, seen := []string{top}, 0; len(queue) > 0; {
+// Run calls visit for several folders at once. It calls what visit returns for one folder
+// after another, until that is false. Run reports whether the whole tree was seen.
+func (w Walker) Run(ctx context.Context, top string, visit func(Folder) (collect func() bool)) (complete bool) {
+	for queue, seen := []Folder{{Path: top}}, 0; len(queue) > 0; {
 		batch := queue[:min(len(queue), batchSize)]
 		queue = queue[len(batch):]
-		outcomes := make([]outcome, len(batch))
+		sizes, children, collect := make([]int, len(batch)), make([][]Folder, len(batch)), make([]func() bool, len(batch))
 		err := parallel.Each(ctx, min(runtime.GOMAXPROCS(0), 8), len(batch), func(_ *struct{}, i int) {
-			l := listed{folder: batch[i]}
-			l.entries, l.err = os.ReadDir(l.folder)
-			outcomes[i].size = len(l.entries)
-			if l.folder != top && isEnvironment(l.entries) {
-				l.entries = nil
+			f := batch[i]
+			f.Entries, f.Err = os.ReadDir(f.Path)
+			if sizes[i] = len(f.Entries); f.Path != top && isSeparate(w.Project, f.Path, f.Entries) {
+				f.Entries = nil
 			}
-			outcomes[i].children, l.archive = w.children(l)
-			outcomes[i].found = w.visit(l)
+			children[i] = w.children(&f)
+			collect[i] = visit(f)
 		})
-		for _, o := range outcomes {
-			if err != nil || ctx.Err() != nil || seen >= w.limit || !w.collect(o.found) {
+		for i := range batch {
+			if err != nil || ctx.Err() != nil || seen >= w.Limit || !collect[i]() {
 				return false
 			}
-			queue, seen = append(queue, o.children...), seen+o.size
+			queue, seen = append(queue, children[i]...), seen+sizes[i]
 		}
 	}
 	return true
 }
 
-func (w walker[T]) children(l listed) (children []string, archive bool) {
-	for _, entry := range l.entries {
-		if !entry.IsDir() || w.skip(entry.Name()) {
+func (w Walker) children(f *Folder) (children []Folder) {
+	for _, entry := range f.Entries {
+		linked := w.Follow != nil && entry.Type() == fs.ModeSymlink
+		if !entry.IsDir() && !linked || w.Skip.Covers(entry.Name()) {
 			continue
 		}
-		if child := filepath.Join(l.folder, entry.Name()); isArchive(child) {
-			archive = true
+		child := Folder{Path: filepath.Join(f.Path, entry.Name()), via: f.via}
+		if linked {
+			child.via = append(slices.Clip(f.via), disk.Real(f.Path))
+			target := disk.Real(child.Path)
+			loops := slices.ContainsFunc(child.via, func(folder string) bool { return disk.Within(target, folder) })
+			if loops || !disk.IsFolder(target) || !w.Follow(target) {
+				continue
+			}
+		}
+		if w.Skip == Samples && isArchive(child.Path) {
+			f.archive = true
 		} else {
 			children = append(children, child)
 		}
 	}
-	return children, archive
+	return children
+}
+
+// isSeparate reports whether a folder is a Python environment, or another project than this one.
+func isSeparate(project, folder string, entries []fs.DirEntry) bool {
+	return has(entries, "pyvenv.cfg", "conda-meta") ||
+		project != "" && has(entries, ".git", ".hg", ".svn", ".jj") && code.IsOtherProject(project, folder)
 }
 
 // SourceFiles maps each base name to the absolute paths of the files that have
 // it, shallowest first. It has the bound of Walk, but enters folders of test input.
 func SourceFiles(ctx context.Context, folder string) map[string][]string {
 	files := map[string][]string{}
-	walker[[]string]{
-		limit: maxEntries,
-		skip:  belongsToTool,
-		visit: func(l listed) (paths []string) {
-			for _, entry := range l.entries {
-				if entry.IsDir() {
-					continue
+	Walker{Limit: maxEntries, Skip: ToolData, Project: code.ProjectOf(folder)}.Run(ctx, filepath.Clean(folder), func(f Folder) func() bool {
+		return func() bool {
+			for _, entry := range f.Entries {
+				if path := filepath.Join(f.Path, entry.Name()); entry.Type().IsRegular() || !entry.IsDir() && disk.IsFile(path) {
+					files[entry.Name()] = append(files[entry.Name()], path)
 				}
-				if path := filepath.Join(l.folder, entry.Name()); entry.Type().IsRegular() || disk.IsFile(path) {
-					paths = append(paths, path)
-				}
-			}
-			return paths
-		},
-		collect: func(paths []string) bool {
-			for _, path := range paths {
-				name := filepath.Base(path)
-				files[name] = append(files[name], path)
 			}
 			return true
-		},
-	}.run(ctx, filepath.Clean(folder))
+		}
+	})
 	return files
 }

@@ -46,7 +46,7 @@ func TestFolderOfXMLData(t *testing.T) {
 		p.write(files{fmt.Sprintf("d/%d.xml", i): "<annotation/>", fmt.Sprintf("r/%d.xml", i): junit})
 	}
 	s := Walk(t.Context(), p.root)
-	if len(s.Reports) != 301 || s.opened > 300+patience+2 {
+	if len(s.Reports) != 301 || s.opened > 300+maxOthers+2 {
 		t.Errorf("%d reports, %d opened", len(s.Reports), s.opened)
 	}
 	passed := Find(p.root, settings.Default(), s).Passed

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/format"
 	"pytest-report-lsp/reportcore/format/mapped"
@@ -40,7 +41,7 @@ type File struct {
 	// Claimed is set when a test_suites entry names the file. One that is not
 	// claimed and turns out to be no report is to be passed over quietly.
 	Claimed bool
-	// Err is set when Path is a folder that could not be listed, and so may hide reports.
+	// Err is set when Path could not be listed or leads outside the workspace, and so may hide reports.
 	Err error
 
 	suite settings.TestSuite
@@ -76,7 +77,7 @@ func (r Root) files(ctx context.Context, found layout) ([]File, error) {
 	if found.missing {
 		return nil, ErrMissing
 	}
-	s := search{root: r, places: found.places, walker: walker{maxEntries, map[string][]entry{}}, seen: map[string]int{}}
+	s := search{root: r, places: found.places, room: maxEntries, listed: map[string][]entry{}, seen: map[string]int{}}
 	if err := s.findClaimed(ctx); err != nil {
 		return nil, err
 	}
@@ -108,7 +109,8 @@ type candidate struct {
 type search struct {
 	root   Root
 	places []place
-	walker walker
+	room   int                // for more files and folders
+	listed map[string][]entry // by the folder where a walk started
 	found  []candidate
 	seen   map[string]int // index in found, by real path
 }
@@ -156,7 +158,7 @@ func (s *search) claim(ctx context.Context, at int, claim *suite, origin string)
 			return nil
 		}
 	}
-	entries, err := s.walker.list(ctx, start)
+	entries, err := s.list(ctx, start)
 	for _, e := range entries {
 		path := relative(origin, e.path)
 		if e.err != nil {
@@ -172,27 +174,22 @@ func (s *search) claim(ctx context.Context, at int, claim *suite, origin string)
 
 func (s *search) findByContent(ctx context.Context) error {
 	for at, p := range s.places {
-		entries, err := s.walker.list(ctx, p.PrePath.Path)
+		entries, err := s.list(ctx, p.PrePath.Path)
 		if err != nil {
 			return err
 		}
 		for _, e := range entries {
-			if e.err != nil || strings.EqualFold(filepath.Ext(e.path), ".xml") || filepath.Base(e.path) == "output.json" {
+			if e.err != nil || format.TakesName(filepath.Base(e.path)) {
 				s.add(e, at, relative(p.PrePath.Path, e.path), nil)
 			}
 		}
 	}
+	// A file that cannot be opened stays, as it may be a failed run's report.
 	err := parallel.Each(ctx, workers(), len(s.found), func(_ *struct{}, i int) {
-		if s.found[i].Err == nil && isOtherKind(s.found[i].Path) {
+		if s.found[i].Err == nil && errors.Is(discover.Sniff(s.found[i].Path), result.ErrNotReport) {
 			s.found[i].Path = ""
 		}
 	})
 	s.found = slices.DeleteFunc(s.found, func(c candidate) bool { return c.Path == "" })
 	return err
-}
-
-// isOtherKind is false for a file that is empty or cannot be opened, which may be a failed run's report.
-func isOtherKind(path string) bool {
-	head, _ := disk.Head(path, format.HeadSize)
-	return len(head) > 0 && format.Recognise(head) != nil
 }

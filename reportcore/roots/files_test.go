@@ -46,8 +46,9 @@ func TestLinksAreFollowedButNeitherLoopNorRepeat(t *testing.T) {
 }
 
 func TestTheWalkIsBounded(t *testing.T) {
-	w := walker{room: 2, listed: map[string][]entry{}}
-	if _, err := w.list(t.Context(), folderWith(t, "a", "b", "c")); err == nil {
+	dir := folderWith(t, "a", "b", "c")
+	s := search{root: Root{Path: dir}, room: 2, listed: map[string][]entry{}}
+	if _, err := s.list(t.Context(), dir); err == nil {
 		t.Error("three files fitted in room for two")
 	}
 }

@@ -25,9 +25,14 @@ type Root struct {
 	// Implied is set when Path is the workspace folder, standing in for test_roots.
 	Implied bool
 
-	shapes []shape
-	suites []suite
-	places []place // as Plan found them
+	// Unasked is set when the project's own settings or links lead outside the workspace to this root.
+	// It is explored only when the user asks for it by its path.
+	Unasked bool
+
+	workspace string // its real path
+	shapes    []shape
+	suites    []suite
+	places    []place // as Plan found them
 }
 
 // Plan lists the roots in the order of the tree. It looks at each folder and
@@ -41,17 +46,18 @@ func Plan(s settings.Settings, folder string) []Root {
 		configured = []settings.TestRoot{{Path: folder}}
 	}
 	shapes, suites := compileShapes(s.PrePaths), compileSuites(s.TestSuites)
+	workspace := disk.Real(folder)
 	var drafts []draft
 	for _, entry := range configured {
 		path := filepath.Clean(entry.Path)
 		if slices.ContainsFunc(drafts, func(d draft) bool { return d.Path == path }) {
 			continue
 		}
-		found := recognise(path, shapes)
+		found, live := recognise(path, shapes), disk.Within(workspace, disk.Real(path))
 		drafts = append(drafts, draft{written: entry.Name, self: found.self, Root: Root{
 			Path: path, Category: found.self.category, Implied: implied,
 			Missing: found.missing, Unrecognised: !found.missing && len(found.places) == 0,
-			Live:   disk.Within(disk.Real(folder), disk.Real(path)),
+			Live: live, Unasked: !live && (s.FromProject(entry.Path) || disk.Within(folder, path)), workspace: workspace,
 			shapes: shapes, suites: suites, places: found.places,
 		}})
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/format/mapped"
 	"pytest-report-lsp/reportcore/settings"
@@ -88,7 +89,7 @@ func subFolderPlaces(root string, shapes []shape) []place {
 	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return mapped.CompareLabels(a.Name(), b.Name()) })
 	var all []place
 	for _, entry := range entries {
-		if entry.Type().IsRegular() || isSkipped(entry.Name()) {
+		if entry.Type().IsRegular() || discover.Dependencies.Covers(entry.Name()) {
 			continue
 		}
 		sub, places := firstFit(filepath.Join(root, entry.Name()), shapes)

@@ -54,7 +54,7 @@ func keyFor[T any](name string, convert func(value) (T, bool), place func(*Setti
 
 func setReports(discoverIfMissing bool) func(*Settings, value) bool {
 	return func(s *Settings, v value) bool {
-		paths, ok := listOf(value.path)(v)
+		paths, ok := listOf(value.reportOrRoot)(v)
 		if ok {
 			s.Reports, s.DiscoverIfMissing = paths, discoverIfMissing && len(paths) > 0
 		}

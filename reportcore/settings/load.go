@@ -30,17 +30,21 @@ type Loaded struct {
 // Load gathers the settings for a workspace folder. Whatever cannot be used is
 // named in Problems, and the rest still applies.
 func Load(folder string, o Overrides) Loaded {
-	l := &loader{folder: folder, sources: map[string]string{}, reported: map[string]bool{}}
+	l := &loader{folder: folder, sources: map[string]string{}, authors: map[string]author{}, reported: map[string]bool{}}
 	l.Settings = Default()
 
 	initial, inheritedInitially := l.editorLayer("initializationOptions", o.InitializationOptions)
 	editor, inherited := l.editorLayer("editor settings", o.Editor)
-	for _, layer := range slices.Concat(inheritedInitially, inherited, l.fileLayers(), []layer{initial, editor}) {
+	for _, layer := range slices.Concat(by(theEditor, inheritedInitially...), by(theEditor, inherited...), l.fileLayers(), by(theEditor, initial, editor)) {
 		l.apply(layer)
 	}
 	if len(o.Reports) > 0 {
 		l.Reports, l.DiscoverIfMissing, l.sources[reportsKey] = slices.Clone(o.Reports), false, "--report"
+		for _, path := range o.Reports {
+			l.authors[path] = theUser
+		}
 	}
+	l.ProjectPaths = l.projectPaths()
 
 	for _, key := range keys() {
 		if key.get == nil {
@@ -60,6 +64,7 @@ type loader struct {
 	Loaded
 	folder   string
 	sources  map[string]string // by key name
+	authors  map[string]author // of each report and root
 	reported map[string]bool   // problems, without their source
 }
 
@@ -68,6 +73,7 @@ type layer struct {
 	source string
 	prefix string // what the source writes before each key
 	fields table
+	author author
 }
 
 // apply lays one source over the settings so far.
@@ -95,7 +101,7 @@ func (l *loader) apply(from layer) {
 }
 
 func (l *loader) value(from layer, f field) value {
-	return value{loader: l, source: from.source, prefix: from.prefix, key: f.name, data: f.value}
+	return value{loader: l, author: from.author, source: from.source, prefix: from.prefix, key: f.name, data: f.value}
 }
 
 // asJSON writes a value on one line, and a nil list as an empty one.

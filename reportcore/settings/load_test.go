@@ -186,6 +186,7 @@ func TestXMLKeys(t *testing.T) {
 		{Type: "success", XMLPathCase: "r.ok", XMLPathCaseOrder: "@_n"},
 		{"failing", "r.bad", "l", "f", "n", "t", "c", "o", "d"},
 	}}}
+	l.ProjectPaths = nil
 	equal(t, l.Settings, want)
 	equal(t, l.Problems, nil)
 }

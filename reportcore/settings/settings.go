@@ -8,6 +8,8 @@ type Settings struct {
 	// DiscoverIfMissing is set when Reports came from reportJsonPaths, under
 	// which discovery still runs when none of the paths exists.
 	DiscoverIfMissing bool
+	// ProjectPaths are the entries of Reports and TestRoots that a clone may have brought.
+	ProjectPaths      []string
 	AutoRefresh       bool
 	ShowErrorSnippets bool
 	MaxErrorLength    int

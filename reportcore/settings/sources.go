@@ -60,7 +60,7 @@ func withoutClientKeys(fields table) table {
 
 func (l *loader) oldLayers(source string, fields *table) (layers []layer) {
 	for _, name := range oldSections {
-		layers = append(layers, layer{source, name + ".", l.section(source, fields, name)})
+		layers = append(layers, layer{source: source, prefix: name + ".", fields: l.section(source, fields, name)})
 	}
 	return layers
 }
@@ -69,16 +69,17 @@ func (l *loader) oldLayers(source string, fields *table) (layers []layer) {
 func (l *loader) fileLayers() []layer {
 	source, fields := l.sharedFile(filepath.Join(".vscode", "settings.json"), decodeJSON, append([]string{editorSection}, oldSections...), "")
 	layers := l.oldLayers(source, &fields)
-	layers = append(layers, layer{source, editorSection + ".", withoutClientKeys(l.section(source, &fields, editorSection))})
+	own := layer{source: source, prefix: editorSection + ".", fields: withoutClientKeys(l.section(source, &fields, editorSection))}
+	layers = by(theProjectsEditorFile, append(layers, own)...)
 
 	if folder := userFolder(); folder != "" {
-		layers = append(layers, l.ownFile(filepath.Join(folder, program, "config.toml")))
+		layers = append(layers, by(theUser, l.ownFile(filepath.Join(folder, program, "config.toml")))...)
 	}
 
 	source, fields = l.sharedFile("pyproject.toml", decodeTOML, []string{program}, "tool.")
-	return append(layers,
+	return append(layers, by(theProject,
 		layer{source: source, fields: l.toolSection(source, &fields)},
-		l.ownFile(filepath.Join(l.folder, program+".toml")))
+		l.ownFile(filepath.Join(l.folder, program+".toml")))...)
 }
 
 func (l *loader) toolSection(source string, fields *table) table {

@@ -14,6 +14,7 @@ import (
 type value struct {
 	loader              *loader
 	source, prefix, key string
+	author              author
 	data                any
 }
 

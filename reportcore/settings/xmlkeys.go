@@ -7,12 +7,12 @@ import (
 
 func (v value) testRoot() (root TestRoot, ok bool) {
 	if _, bare := v.data.(string); bare {
-		root.Path, ok = v.path()
+		root.Path, ok = v.reportOrRoot()
 		return root, ok
 	}
 	r := v.record()
 	read(r, "name", optional, &root.Name, value.text)
-	read(r, "path", required, &root.Path, value.path)
+	read(r, "path", required, &root.Path, value.reportOrRoot)
 	return root, r.finish()
 }
 

@@ -72,7 +72,7 @@ func (p *plan) distribute() (started map[string]bool) {
 
 // notify has the system follow a folder, if it will.
 func (p *plan) notify(folder string) bool {
-	if p.notifier == nil {
+	if p.notifier == nil || p.limits.blindIn(folder) {
 		return false
 	}
 	if err := p.notifier.Add(folder); err != nil {

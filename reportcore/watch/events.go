@@ -42,15 +42,16 @@ func (w *Watcher) receive(notifier *fsnotify.Watcher) {
 
 // handle takes one event, from the system or from polling.
 func (w *Watcher) handle(event fsnotify.Event) {
-	if event.Op&^fsnotify.Chmod == 0 {
-		return
-	}
 	gone := event.Has(fsnotify.Remove | fsnotify.Rename)
 	name := filepath.Clean(event.Name)
+	blinded := event.Has(fsnotify.Create) && w.plan.limits.blindedBy(name)
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, folder := range w.routes.spellings[filepath.Dir(name)] {
+		if blinded {
+			w.stale[folder] = true
+		}
 		path := filepath.Join(folder, filepath.Base(name))
 		if w.routes.lineage[path] && (gone || event.Has(fsnotify.Create)) {
 			w.stale[path] = true

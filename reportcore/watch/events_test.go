@@ -2,6 +2,7 @@ package watch
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"testing"
 	"time"
@@ -25,5 +26,28 @@ func TestAnyErrorOfTheSystemMayHideAChange(t *testing.T) {
 		case <-time.After(10 * time.Second):
 			t.Fatal("the folder was not reported")
 		}
+	}
+}
+
+func TestAChangeOfPermissionsIsReported(t *testing.T) {
+	eachWay(t, func(r *rig) {
+		r.write("a/x")
+		r.must(os.Chtimes(r.path("a/x"), time.Time{}, time.Now().Add(-time.Hour)))
+		r.set("a")
+		r.must(os.Chmod(r.path("a/x"), 0o400))
+		r.await("a/x")
+	})
+}
+
+func TestKqueuePollsAFolderWithADanglingLink(t *testing.T) {
+	r := newRig(t, true, func(l *limits) { l.descriptors = 100 })
+	r.write("a/x")
+	r.set("a")
+	r.must(os.Symlink("nowhere", r.path("a/.#x")))
+	r.await("a")
+	r.write("a/z")
+	r.await("a/z")
+	if polled := r.polled(); len(polled) != 1 {
+		t.Error(polled)
 	}
 }

@@ -1,7 +1,11 @@
 package watch
 
 import (
+	"io/fs"
+	"os"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 )
 
@@ -20,4 +24,26 @@ func systemLimits() limits {
 		l.descriptors = 4000 // kqueue keeps every entry of a watched folder open.
 	}
 	return l
+}
+
+// blindedBy reports whether a path is a dangling link, such as an Emacs lock file, on a system that
+// opens every entry. fsnotify stops listing a folder there, and misses the new files that sort after it.
+func (l limits) blindedBy(path string) bool {
+	if l.descriptors == 0 {
+		return false
+	}
+	_, notLink := os.Readlink(path)
+	_, noTarget := os.Stat(path)
+	return notLink == nil && noTarget != nil
+}
+
+// blindIn reports whether a folder has such a link, and so must be polled.
+func (l limits) blindIn(folder string) bool {
+	if l.descriptors == 0 {
+		return false
+	}
+	entries, _ := os.ReadDir(folder)
+	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		return e.Type() == fs.ModeSymlink && l.blindedBy(filepath.Join(folder, e.Name()))
+	})
 }

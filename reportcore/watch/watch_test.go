@@ -199,7 +199,6 @@ func TestQuietWhenNothingMatters(t *testing.T) {
 	r.await("a/x", "b/x")
 	r.set("c", "a")
 	r.set("c", "a")
-	r.must(os.Chmod(r.path("a/x"), 0o600))
 	r.write("b/x")
 	if seen := r.live("a"); seen[r.path("a/x")] || seen[r.path("b/x")] || seen[r.path("a")] {
 		t.Error(seen)
