@@ -68,8 +68,12 @@ type batch struct {
 }
 
 func (s *Store) write(db *sql.DB, jobs []job) error {
-	// Without spilling, readers are shut out only during the commit.
-	if _, err := db.Exec("PRAGMA secure_delete = ON; PRAGMA cache_spill = OFF; PRAGMA synchronous = NORMAL"); err != nil {
+	const settings = `
+		PRAGMA secure_delete = ON;
+		PRAGMA cell_size_check = ON; -- so that nothing is written into a broken page
+		PRAGMA cache_spill = OFF;    -- so that readers are shut out only during the commit
+		PRAGMA synchronous = NORMAL`
+	if _, err := db.Exec(settings); err != nil {
 		return err
 	}
 	b := batch{reports: map[string]bool{}, lists: map[uint64]bool{}}
