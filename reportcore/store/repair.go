@@ -15,6 +15,13 @@ import (
 
 func (s *Store) damagedPath(n int) string { return fmt.Sprintf("%s.damaged-%d", s.path, n) }
 
+// forbidsWriting finds the one damaged byte that SQLite reports as a read-only file.
+func forbidsWriting(path string) bool {
+	const writeVersionAt, lastWriteVersion = 18, 2
+	head, _ := disk.Head(path, writeVersionAt+1)
+	return len(head) > writeVersionAt && head[writeVersionAt] > lastWriteVersion
+}
+
 // rebuild puts a new file in place, with whatever can be read of a damaged one. A file
 // is never seen half made, so an empty one is damage too. It needs the writers' lock.
 func (s *Store) rebuild() error {

@@ -264,6 +264,16 @@ func TestRepairSavesWhatIsWhole(t *testing.T) {
 	equal(t, "problems of a later process", len(Open(s.dir, project).Problems()), 3)
 }
 
+func TestHeaderThatForbidsWritingIsRepaired(t *testing.T) {
+	s, _ := sample(t)
+	data := bytesOf(t, s.path)
+	data[18] = 5
+	must(t, os.WriteFile(s.path, data, 0o600))
+	add(t, s, record(7, "a", ""))
+	equal(t, "records", idsOf(stored(t, s, 9)), []uint64{1, 2, 3, 4, 5, 6, 7})
+	equal(t, "problems", len(s.Problems()), 1)
+}
+
 func TestLaterVersionIsLeftAlone(t *testing.T) {
 	s, _ := sample(t)
 	execute(t, s, "PRAGMA user_version = 3")

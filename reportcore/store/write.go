@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"database/sql"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -47,7 +48,7 @@ func (s *Store) commit(jobs []job) error {
 		return err
 	}
 	write := func(db *sql.DB) error { return s.write(db, jobs) }
-	if err = connect(s.path, writeWait, write); !isDamage(err) {
+	if err = connect(s.path, writeWait, write); err == nil || errors.Is(err, errLater) || !isDamage(err) && !forbidsWriting(s.path) {
 		return err
 	}
 	if err := s.rebuild(); err != nil {
