@@ -2,24 +2,20 @@ package reportcore
 
 import (
 	"cmp"
-	"context"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/format"
 	"pytest-report-lsp/reportcore/format/htmlreporter"
-	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/result"
 )
 
-// maxCatchUp bounds the archives beyond the window that are read because they
-// were written while nothing was recording.
-const maxCatchUp = 500
+// maxPartialRuns bounds the archives beyond the window that are read in search of full runs.
+const maxPartialRuns = 500
 
 // minReach is how many bytes of archives are too few to be worth leaving unread.
 const minReach = 4 << 20
@@ -34,7 +30,7 @@ type archived struct {
 	path  string
 	json  bool
 	stamp disk.Stamp
-	start history.Instant
+	start result.Instant
 	err   error
 	done  bool // history has had it
 	empty bool // it has no tests
@@ -84,14 +80,14 @@ func (r *archiveReader) date(f *archived) {
 		}
 	}
 	file, stamp, err := disk.Open(f.path)
-	if f.stamp, f.start, f.err, f.done = stamp, history.At(stamp.Modified), err, false; err != nil {
+	if f.stamp, f.start, f.err, f.done = stamp, result.At(stamp.Modified), err, false; err != nil {
 		return
 	}
 	var tail [htmlreporter.TailSize]byte
 	n, _ := file.ReadAt(tail[:], max(0, stamp.Size-htmlreporter.TailSize))
 	_ = file.Close()
 	if start := htmlreporter.StartInTail(tail[:n]); !start.IsZero() {
-		f.start = history.At(start)
+		f.start = result.At(start)
 	} else if f.json {
 		r.skim(f)
 	}
@@ -102,73 +98,41 @@ func (f *archived) fail(err error) { f.err = err }
 // holds reports whether the run that started at this time has been moved to the archive.
 func (a *archive) holds(report string, earlier []string, start time.Time) bool {
 	a.scan(report, htmlreporter.Name, earlier)
-	return slices.ContainsFunc(a.files, func(f *archived) bool { return f.start == history.At(start) })
+	return slices.ContainsFunc(a.files, func(f *archived) bool { return f.start == result.At(start) })
 }
 
-// readInto adds the window's builds to history, and those after caughtUp.
-func (a *archive) readInto(ctx context.Context, h *history.History, current time.Time, window int, caughtUp history.Instant) {
-	var mu sync.RWMutex
-	// A damaged file leaves room in the window for an older one.
-	for wanted := a.unread(h, current, window, caughtUp); len(wanted) > 0 && ctx.Err() == nil; wanted = a.unread(h, current, window, caughtUp) {
-		inParallel(wanted, func(r *archiveReader, file *archived) {
-			if ctx.Err() != nil {
-				return
-			}
-			file.done = true
-			run := r.skim(file)
-			if file.empty = run != nil && len(run.Cases) == 0; run == nil || file.empty {
-				return
-			}
-			draft := func() history.Draft {
-				mu.RLock()
-				defer mu.RUnlock()
-				return h.Draft(run, file.description())
-			}()
-			mu.Lock()
-			defer mu.Unlock()
-			h.Add(draft)
-		}, (*archived).fail)
-	}
-}
-
-func (a *archive) unread(h *history.History, current time.Time, window int, caughtUp history.Instant) (wanted []*archived) {
-	builds, previous := 1, history.At(current)
-	// With nothing stored, a window of partial runs would leave the other tests with no past.
-	// So it reaches back for a window of full runs, known by their size, reading about as much as they would take.
+// inWindow lists the newest files, back to a window of full runs, which are known by their size. A window
+// of partial runs would leave the other tests with no past. It reads about as much as the full ones would take.
+func (a *archive) inWindow(current result.Instant, window int) (files []*archived) {
 	var fullSize int64
 	for _, file := range a.files {
 		if file.err == nil {
 			fullSize = max(fullSize, file.stamp.Size*3/4)
 		}
 	}
-	fullRuns, room := 1, max(fullSize*int64(window), minReach)
+	runs, fullRuns, room, previous := 1, 1, max(fullSize*int64(window), minReach), current
 	for _, file := range slices.Backward(a.files) {
 		if file.err != nil {
 			continue
 		}
-		if file.start != previous && file.start != history.At(current) {
-			builds++
+		if file.start != previous && file.start != current {
+			if runs >= window && (fullRuns >= window || room <= 0) || runs >= window+maxPartialRuns {
+				break
+			}
+			if runs++; file.stamp.Size >= fullSize {
+				fullRuns++
+			}
 		}
-		previous = file.start
-		missed := caughtUp > 0 && file.start > caughtUp || caughtUp <= 0 && fullRuns < window && room > 0
-		if builds > window && !missed || builds > window+maxCatchUp {
-			break
-		}
-		if room -= file.stamp.Size; file.stamp.Size >= fullSize {
-			fullRuns++
-		}
-		if !file.done && !h.Has(file.start, file.stamp.Size) {
-			wanted = append(wanted, file)
-		}
+		files, previous, room = append(files, file), file.start, room-file.stamp.Size
 	}
-	return wanted
+	return files
 }
 
 // builds counts the distinct readable builds since a time, other than the current one.
-func (a *archive) builds(current time.Time, since history.Instant) (count int) {
-	previous := history.Instant(0)
+func (a *archive) builds(current, since result.Instant) (count int) {
+	previous := result.Instant(0)
 	for _, file := range a.files {
-		if file.err == nil && !file.empty && file.start >= since && file.start != previous && file.start != history.At(current) {
+		if file.err == nil && !file.empty && file.start >= since && file.start != previous && file.start != current {
 			count, previous = count+1, file.start
 		}
 	}
@@ -184,10 +148,6 @@ func (a *archive) problems() (lines []string) {
 	return lines
 }
 
-func (f *archived) description() history.File {
-	return history.File{Size: f.stamp.Size, Modified: f.stamp.Modified}
-}
-
 func (f *archived) read() (*result.Run, error) {
 	data, _, err := disk.Read(f.path, disk.MaxReport)
 	if err != nil {
@@ -196,10 +156,10 @@ func (f *archived) read() (*result.Run, error) {
 	return format.Read(data)
 }
 
-func (f *archived) addFailures(h *history.History) {
-	if run, err := f.read(); err == nil {
-		h.AddFailures(run, f.description())
-	}
+// whole gives a run with its messages, or nil.
+func (f *archived) whole() *result.Run {
+	run, _ := f.read()
+	return run
 }
 
 // archiveReader is one worker's buffers.
@@ -218,7 +178,7 @@ func (r *archiveReader) skim(f *archived) (run *result.Run) {
 		run, f.err = r.skimmer.Skim(text)
 	}
 	if f.err == nil && !run.Start.IsZero() {
-		f.start = history.At(run.Start)
+		f.start = result.At(run.Start)
 	}
 	return run
 }

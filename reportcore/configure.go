@@ -15,6 +15,8 @@ type Config struct {
 	Overrides settings.Overrides
 	// Editor replaces Overrides.Editor for single folders, by their real path.
 	Editor map[string][]byte
+	// OnlyReports shows what the named reports hold, and nothing of other series or of runs that wrote none.
+	OnlyReports bool
 }
 
 // Configure takes effect at the next load.

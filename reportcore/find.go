@@ -9,50 +9,39 @@ import (
 	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/format"
-	"pytest-report-lsp/reportcore/format/lastfailed"
+	"pytest-report-lsp/reportcore/format/mapped"
+	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
-// cacheDelay lets a project's first report overtake pytest's cache, which is written just before it.
-const cacheDelay = afterRun + afterRun/2
-
 // wanted is a file to show, and how to read it.
 type wanted struct {
 	discover.Candidate
-	folder snapshot.Folder
-	read   func([]byte) (*result.Run, error)
-	scope  string
-	// delayed has a new file wait for cacheDelay before it is first shown.
-	delayed bool
+	folder    snapshot.Folder
+	read      func([]byte) (*result.Run, error)
+	underRoot bool
+	oldName   string // what version 1 of the store knew it by, where that is not Series
 }
 
 // findReports discovers the reports and reads those that have changed.
 func (l *load) findReports() {
-	var reports, caches []wanted
+	var reports []wanted
 	unavailable := map[string]string{}
 	l.watched, l.holding = nil, map[string]bool{}
 	for _, folder := range l.folders {
 		found := l.discoverIn(folder)
 		l.problems = slices.Concat(l.problems, folder.Problems, found.Problems)
 		l.passed, l.watched = append(l.passed, found.Passed...), append(l.watched, found.Folders...)
-		l.caches = append(l.caches, found.Caches...)
 		maps.Copy(unavailable, found.Unavailable)
 		// A mapping goes first, as it may read a file that discovery also found.
 		reports = append(reports, l.findRootReports(folder)...)
-		for _, candidate := range found.Candidates {
-			reports = append(reports, wanted{Candidate: candidate, folder: folder, read: format.Read})
-		}
-		for _, path := range found.Caches {
-			candidate := discover.Candidate{Path: path, Series: path, Origin: "pytest's cache"}
-			caches = append(caches, wanted{Candidate: candidate, folder: folder, read: cacheReader(found.CacheRoots[path]), delayed: l.answered})
-		}
+		reports = append(reports, l.discovered(folder, found, reports)...)
+		l.noteCaches(folder, found.CacheRoots)
 	}
 	unseen, before := l.unseen(reports), l.reports
 	l.reports = map[string]*tracked{}
-	if l.track(append(reports, unseen...), before); len(l.active) == 0 {
-		l.track(caches, before)
-	}
+	l.track(append(reports, unseen...), before)
 	// A report that is still tracked says for itself when it has been unreadable for too long.
 	l.problems = slices.DeleteFunc(unique(l.problems), func(problem string) bool {
 		path := unavailable[problem]
@@ -62,21 +51,57 @@ func (l *load) findReports() {
 		l.missing = l.missing || path != "" && !excused
 		return excused
 	})
-	l.passed = slices.DeleteFunc(l.passed, func(p discover.Passed) bool { return l.reports[p.Path] != nil && l.reports[p.Path].run != nil })
+	l.passed = slices.DeleteFunc(l.passed, func(p discover.Passed) bool { return l.reports[p.Path] != nil && l.reports[p.Path].file != nil })
 	if !slices.ContainsFunc(l.active, func(t *tracked) bool { return l.selects(t.Path) }) {
 		l.selected = ""
 	}
 }
 
-// cacheReader spells out the root of a cache that lies outside its project, as its own path says nothing of that.
-func cacheReader(root string) func([]byte) (*result.Run, error) {
-	return func(data []byte) (*result.Run, error) {
-		run, err := lastfailed.Read(data)
-		for i := 0; err == nil && root != "" && i < len(run.Cases); i++ {
-			run.Cases[i].Suite = filepath.Join(root, run.Cases[i].Suite)
+// byLastingName makes one report of the files whose names differ only in a time stamp or a build's number.
+func byLastingName(folder string, files []wanted) (reports []wanted) {
+	index := map[string]int{}
+	for _, file := range files {
+		name := history.LastingName(folder, file.Path)
+		if name == file.Path || file.Series != file.Path {
+			reports = append(reports, file)
+			continue
 		}
-		return run, err
+		file.Series, file.oldName = name, file.Path
+		i, known := index[name]
+		if !known {
+			index[name], reports = len(reports), append(reports, file)
+			continue
+		}
+		if mapped.CompareLabels(file.Path, reports[i].Path) > 0 {
+			file.Earlier, file, reports[i] = nil, reports[i], file
+			reports[i].Earlier = file.Earlier
+		}
+		reports[i].Earlier = append(reports[i].Earlier, file.Path)
 	}
+	return reports
+}
+
+// discovered lists what discovery found and no root has. An empty file is a report
+// that was cut short if it is a shard, or has been a report before.
+func (l *load) discovered(folder snapshot.Folder, found discover.Found, rooted []wanted) []wanted {
+	candidates, p := slices.Clip(found.Candidates), l.projectOf(folder)
+	for _, file := range found.Passed {
+		if name := history.LastingName(p.root, file.Path); file.Reason == discover.Empty &&
+			(history.SeriesName(p.root, name) != name || p.hadReport(name)) {
+			candidates = append(candidates, discover.Candidate{Path: file.Path, Series: file.Path, Origin: "an earlier run", Named: true})
+		}
+	}
+	taken := map[string]bool{}
+	for _, file := range rooted {
+		taken[file.Path] = true
+	}
+	var files []wanted
+	for _, candidate := range candidates {
+		if !taken[candidate.Path] {
+			files = append(files, wanted{Candidate: candidate, folder: folder, read: format.Read})
+		}
+	}
+	return byLastingName(p.root, files)
 }
 
 // unseen lists the reports on show that discovery has missed, as it does one that is being rewritten.
@@ -89,7 +114,7 @@ func (l *load) unseen(found []wanted) (unseen []wanted) {
 		report := missed[series]
 		i := slices.IndexFunc(l.folders, func(f snapshot.Folder) bool { return f.Path == report.folder.Path })
 		switch {
-		case i < 0, report.disowned, report.run == nil, !report.keepsHistory(), l.isExternal(report.Path):
+		case i < 0, report.disowned, report.file == nil, l.isExternal(report.Path):
 		case slices.ContainsFunc(found, func(w wanted) bool { return slices.Contains(w.Earlier, report.Path) }):
 		// What the reports setting leads to needs no walk, so there a whole file is never missed.
 		case len(l.folders[i].Reports) > 0 && report.untouched():
@@ -120,7 +145,10 @@ func (l *load) track(files []wanted, before map[string]*tracked) {
 			l.selected = file.Path // The next of a dated series has another name.
 		}
 		report.wanted, report.disowned, paths[file.Path], l.reports[file.Series] = file, false, true, report
-		reports = append(reports, report)
+		if p := l.projectOf(file.folder); report.project != p {
+			report.project, report.imported = p, imported{}
+		}
+		report.files, reports = nil, append(reports, report)
 	}
 	inParallel(slices.DeleteFunc(slices.Clone(reports), l.holds), func(_ *struct{}, t *tracked) { t.refresh(l.patient) }, (*tracked).fail)
 
@@ -133,7 +161,7 @@ func (l *load) track(files []wanted, before map[string]*tracked) {
 			l.passed = append(l.passed, discover.Passed{Path: report.Path, Reason: report.err.Error()})
 		case broken:
 			problem := fmt.Sprintf("%s: %s", report.Path, report.problem)
-			if report.run != nil {
+			if report.file != nil {
 				problem += "; showing its last good results"
 			}
 			l.problems, l.active = append(l.problems, result.Line(problem)), append(l.active, report)
@@ -141,8 +169,10 @@ func (l *load) track(files []wanted, before map[string]*tracked) {
 			l.active = append(l.active, report)
 		case awaited:
 		}
-		if report.fresh {
-			l.index.age()
+		if report.file != nil {
+			for _, oddity := range report.file.Run.Problems {
+				l.problems = append(l.problems, result.Line(report.Path+": "+oddity))
+			}
 		}
 	}
 }

@@ -2,11 +2,13 @@ package reportcore
 
 import (
 	"context"
+	"errors"
 	"reflect"
 	"sync"
 	"time"
 
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/store"
 	"pytest-report-lsp/reportcore/watch"
 )
 
@@ -43,13 +45,16 @@ type Follower struct {
 	survey    surveyor
 	explorer  explorer
 	shown     *snapshot.Snapshot // the last that the listener got
+	listening map[*store.Store]bool
+	overtaken bool
+	reading   sync.WaitGroup // of code
 	idleLoads int
 	lastFault string
 }
 
 // Follow starts to follow a workspace.
 func Follow(config Config, listener Listener) *Follower {
-	f := &Follower{listener: listener, workspace: Open(config), wake: make(chan struct{}, 1), ended: make(chan struct{})}
+	f := &Follower{listener: listener, workspace: Open(config), listening: map[*store.Store]bool{}, wake: make(chan struct{}, 1), ended: make(chan struct{})}
 	f.ctx, f.stop = context.WithCancel(context.Background())
 	f.workspace.patient = true
 	go f.run()
@@ -61,9 +66,10 @@ func (f *Follower) Close() error {
 	f.stop()
 	select {
 	case <-f.ended:
+		return f.workspace.Close()
 	case <-time.After(flushPatience):
+		return errors.New("a load did not end in time")
 	}
-	return f.workspace.store.Flush(flushPatience)
 }
 
 // do has the Follower's goroutine run an action, and load if it asks.
@@ -123,13 +129,9 @@ func (f *Follower) Opened() {
 	})
 }
 
-// Saved records that the editor saved a file.
+// Saved is a hint that the editor saved a file.
 func (f *Follower) Saved(path string) {
-	at := time.Now()
 	f.do(func() bool {
-		if !f.workspace.isReport(path) {
-			f.workspace.noteSave(path, at)
-		}
 		if f.workspace.automatic() {
 			f.startSurvey()
 		}

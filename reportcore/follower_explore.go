@@ -44,10 +44,10 @@ func (f *Follower) exploreNext() (started bool) {
 	w, root := f.workspace, f.explorer.queue[0]
 	ctx, cancel := context.WithCancel(f.ctx)
 	f.explorer.queue, f.explorer.cancel, w.roots.scanning = f.explorer.queue[1:], cancel, root.Path
-	previous, dir := w.exploration(root), w.explorationsDir()
+	previous, kept := w.exploration(root), w.storeOf(root.Path)
 	go func() {
 		task := f.listener.Began("Exploring "+root.Label, f.StopExploring)
-		exploration, err := explore(ctx, root, previous, dir, func(_ string, done, total int) { task.Progress(done, total) })
+		exploration, err := explore(ctx, root, previous, kept, func(_ string, done, total int) { task.Progress(done, total) })
 		cancel()
 		task.End()
 		f.change(func() {

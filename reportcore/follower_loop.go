@@ -6,8 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/fault"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/store"
 	"pytest-report-lsp/reportcore/watch"
 )
 
@@ -36,13 +38,15 @@ func (f *Follower) run() {
 	// What the editor asked for just before it left is still recorded.
 	defer f.guarded(f.workspace.save)
 	defer f.runActions()
+	defer f.reading.Wait()
 
 	for reload := true; f.ctx.Err() == nil; {
 		asked := f.runActions()
 		f.guarded(func() {
 			// Events that come during a load wait in the watcher, so the last write always wins.
 			paths := f.watcher.Drain()
-			if f.changed(paths, false) || asked || reload {
+			if f.changed(paths, false) || asked || reload || f.overtaken && f.workspace.automatic() {
+				f.overtaken = false
 				f.idleLoads++
 				if news := f.load(asked); news || slices.ContainsFunc(paths, f.workspace.isReport) {
 					f.idleLoads = 0
@@ -87,6 +91,7 @@ func (f *Follower) guarded(work func()) {
 		return
 	}
 	clear(f.workspace.reports)
+	clear(f.workspace.projects)
 	if err.Error() != f.lastFault {
 		f.lastFault = err.Error()
 		f.listener.Failed("Loading failed with an " + f.lastFault)
@@ -106,7 +111,48 @@ func (f *Follower) load(asked bool) (news bool) {
 		f.show(loaded)
 	}
 	f.workspace.save()
+	for _, p := range f.workspace.projects {
+		f.readCode(p)
+		f.listenTo(p.store)
+	}
 	return news
+}
+
+// readCode finds, beside the loads, the code that a project's new runs saw.
+func (f *Follower) readCode(p *project) {
+	read := f.workspace.codeReading(p)
+	if read == nil || p.readingCode {
+		return
+	}
+	p.readingCode = true
+	f.reading.Go(func() {
+		var marks map[uint64]code.Mark
+		_ = fault.Contain(func() { marks = read(f.ctx) })
+		f.change(func() {
+			p.history.SetCode(marks)
+			p.readingCode = marks == nil // A fault would only come again.
+		})
+	})
+}
+
+// listenTo loads again when another process has stored a run first, whose facts then count.
+func (f *Follower) listenTo(kept *store.Store) {
+	if kept == nil || f.listening[kept] {
+		return
+	}
+	f.listening[kept] = true
+	go func() {
+		for f.ctx.Err() == nil {
+			select {
+			case <-kept.Overtaken():
+				f.do(func() bool {
+					f.overtaken = true
+					return false
+				})
+			case <-f.ctx.Done():
+			}
+		}
+	}()
 }
 
 // loadAndWatch watches before anyone sees the load, who can so rely on the next change being seen.
@@ -135,5 +181,5 @@ func hasReport(s *snapshot.Snapshot) bool { return len(s.Reports) > 0 && !s.Repo
 func (f *Follower) alreadyShown(now *snapshot.Snapshot) bool {
 	was := f.shown
 	return was != nil && !was.Partial && slices.Equal(was.Reports, now.Reports) && slices.Equal(was.Problems, now.Problems) &&
-		was.Selected == now.Selected && reflect.DeepEqual(was.Folders, now.Folders) && reflect.DeepEqual(was.Roots, now.Roots)
+		was.Selected == now.Selected && was.Unsettled == now.Unsettled && reflect.DeepEqual(was.Folders, now.Folders) && reflect.DeepEqual(was.Roots, now.Roots)
 }

@@ -12,7 +12,6 @@ import (
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/format"
 	"pytest-report-lsp/reportcore/locate/source"
-	"pytest-report-lsp/reportcore/result"
 )
 
 // maxGuessedFolders keeps a report of another project from costing a watch for each of its suites.
@@ -39,6 +38,7 @@ func (w *Workspace) isReport(path string) bool {
 
 // deadline is when a report that is being waited for runs out of time, or zero.
 func (w *Workspace) deadline() (earliest time.Time) {
+	earliest = w.cacheDue
 	for _, report := range w.reports {
 		if at := report.deadline; !at.IsZero() && (earliest.IsZero() || at.Before(earliest)) {
 			earliest = at
@@ -71,39 +71,32 @@ func (w *Workspace) noteSourceFolders() {
 	for _, path := range w.sources.Paths() {
 		w.sourceFolders[filepath.Dir(path)] = true
 	}
-	for _, t := range w.reports {
-		if t.report == nil || t.basis != (basis{}) || t.run.Naming == result.Foreign {
-			continue
-		}
-		last := ""
-		for i := range t.report.Tests {
-			test := &t.report.Tests[i]
-			if test.Target.File != "" || !test.Status.Failing() || test.Suite == last || len(w.sourceFolders) >= maxGuessedFolders {
+	for _, p := range w.projects {
+		for i := 0; p.shown.unplaced && i < len(p.shown.tests) && len(w.sourceFolders) < maxGuessedFolders; i++ {
+			test := p.shown.tests[i]
+			if !test.Status.Failing() || !test.Report.Pytest {
 				continue
 			}
-			last = test.Suite
 			path, _, _ := strings.Cut(test.Suite, "::")
-			if t.run.Naming == result.PytestDotted {
+			if !source.IsPython(path) {
 				path = strings.ReplaceAll(path, ".", "/")
 			}
-			if filepath.IsLocal(path) && t.report.Rootdir != "" {
-				w.sourceFolders[filepath.Dir(filepath.Join(t.report.Rootdir, path))] = true
+			if test.Target.File != "" {
+				w.sourceFolders[filepath.Dir(test.Target.File)] = true
+			} else if filepath.IsLocal(path) && test.Report.Rootdir != "" {
+				w.sourceFolders[filepath.Dir(filepath.Join(test.Report.Rootdir, path))] = true
 			}
 		}
 	}
 }
 
-// changed notes edits among changed paths, and reports whether any calls for a load.
+// changed reports whether any of some changed paths calls for a load.
 // The editor's events can be from anywhere, even folders that no walk has seen a report in.
 func (f *Follower) changed(paths []string, fromEditor bool) bool {
 	w := f.workspace
 	look, howLong := false, time.Duration(0)
 	for _, path := range paths {
-		if w.isSource(path) {
-			if stamp, err := disk.Stat(path); err == nil {
-				w.noteSave(path, stamp.Modified)
-			}
-		} else if discover.Relevant(path) && !w.isReport(path) {
+		if !w.isSource(path) && discover.Relevant(path) && !w.isReport(path) {
 			name := filepath.Base(path)
 			if name == discover.SessionEnd || name == discover.CacheFolder {
 				howLong = slowestReport
@@ -142,8 +135,8 @@ func (f *Follower) matters(paths []string) bool {
 
 // unplaced reports whether a new source file could place a failure.
 func (w *Workspace) unplaced() bool {
-	for _, report := range w.reports {
-		if report.report != nil && report.basis == (basis{}) {
+	for _, p := range w.projects {
+		if p.shown.unplaced {
 			w.index.age()
 			return true
 		}

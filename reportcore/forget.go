@@ -2,11 +2,11 @@ package reportcore
 
 import (
 	"pytest-report-lsp/reportcore/disk"
-	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/store"
 )
 
-// Forgetting says what Forget clears: a Test's carried failure, its whole
+// Forgetting says what Forget clears: a Test's leftover failure, its whole
 // History, or with no Test, the past of a Report, or of every one.
 type Forgetting struct {
 	Test    *snapshot.Test
@@ -14,30 +14,26 @@ type Forgetting struct {
 	Report  string
 }
 
-// Forget clears history, as the next load shows. The current runs stay.
+// Forget clears history, as the next load shows. The last run stays.
 func (w *Workspace) Forget(what Forgetting) {
 	w.release()
-	for _, report := range w.reports {
-		if report.history == nil || report.history.Current() == nil {
-			continue
+	for _, p := range w.projects {
+		if test := what.Test; test != nil && p.shown.reports[test.Report.Path] != nil {
+			times := store.Forgotten{Failure: test.Report.Latest}
+			if test.Leftover() {
+				times.Failure = max(times.Failure, test.Run().Order+1)
+			}
+			if what.History {
+				times.History = times.Failure
+			}
+			p.history.ForgetTest(*test.Key, times)
 		}
-		before := report.history.Current().Start
-		if what.Test == nil && (what.Report == "" || disk.Within(what.Report, report.Path)) {
-			report.history.ForgetBefore(before)
-		}
-		if what.Test == nil {
-			continue
-		}
-		for _, sighting := range what.Test.Sightings() {
-			if sighting.Report.Path == report.Path {
-				mark := history.Mark{Failure: max(before, history.At(sighting.When())+1)}
-				if sighting.Presence == snapshot.InRun {
-					mark.Failure = before
+		for path, report := range p.shown.reports {
+			if what.Test == nil && !report.Fallback() && (what.Report == "" || disk.Within(what.Report, path)) {
+				p.history.ForgetReport(report.Name)
+				for _, companion := range report.Companions {
+					p.history.ForgetReport(companion.Name)
 				}
-				if what.History {
-					mark.History = mark.Failure
-				}
-				report.history.Forget(sighting.Key(), mark)
 			}
 		}
 	}

@@ -23,7 +23,7 @@ func (l *load) discoverIn(folder snapshot.Folder) discover.Found {
 
 // holds reports whether this load leaves a report and its history as they are.
 func (l *load) holds(t *tracked) bool {
-	return l.holding[t.folder.Path] && t.err == nil && t.complete && !t.fresh
+	return l.holding[t.folder.Path] && t.err == nil && t.file != nil
 }
 
 // release has the next load read every folder.

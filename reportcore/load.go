@@ -2,14 +2,14 @@ package reportcore
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"pytest-report-lsp/reportcore/discover"
-	"pytest-report-lsp/reportcore/history"
-	"pytest-report-lsp/reportcore/identify"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/store"
 )
 
 // sourceLifetime is how many loads one cache of source files serves. A new one
@@ -32,47 +32,90 @@ type load struct {
 	shownRoots []snapshot.Root
 	problems   []string
 	missing    bool
+	unsettled  bool
 	passed     []discover.Passed
-	caches     []string // pytest's
+
+	shownProjects []*project
+	byFolder      map[string]*project
+	searched      *locate.Project
+	finder        *locate.Finder
 }
 
 // Load reads what has changed. When history is slow to read, early, if not
 // nil, first gets the results without it. The only error is the context's.
 func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*snapshot.Snapshot, error) {
 	if w.loads == 0 {
-		w.store.Sweep()
+		go store.Sweep(w.stateFolder)
 	}
 	if w.loads%sourceLifetime == 0 {
 		w.sources, w.sourceFolders = source.NewCache(), map[string]bool{}
 	}
 	w.loads++
 	w.readSettings()
-	load := &load{Workspace: w, ctx: ctx, version: sourceVersion{w.sources, w.sources.Revalidate()}}
-	load.findReports()
-	if err := load.readHistories(early); err != nil {
+	l := &load{Workspace: w, ctx: ctx, version: sourceVersion{w.sources, w.sources.Revalidate()}, byFolder: map[string]*project{}}
+	l.searched = &locate.Project{Folders: w.config.Folders, Index: func(base string) []string { return w.index.lookup(ctx, w.config.Folders, base) }}
+	l.finder = locate.NewFinder(w.sources.Get)
+	l.findReports()
+	maps.DeleteFunc(w.projects, func(_ projectKey, p *project) bool {
+		p.history.Save()
+		return !slices.Contains(l.shownProjects, p)
+	})
+	err := l.importRuns(func() {
+		if early != nil && !w.answered {
+			partial := l.snapshot()
+			partial.Partial = true
+			early(partial)
+		}
+	})
+	if err != nil {
 		return nil, err
 	}
-	return load.snapshot(nil), ctx.Err()
+	for _, p := range l.shownProjects {
+		// A Follower reads the code beside its loads, so that no diagnostic waits for it.
+		if read := w.codeReading(p); read != nil && !w.patient {
+			p.history.SetCode(read(ctx))
+		} else if read != nil {
+			l.unsettled = true
+		}
+	}
+	return l.snapshot(), ctx.Err()
 }
 
-// snapshot identifies every report's tests. Those in waiting get no history.
-func (l *load) snapshot(waiting map[*tracked]*history.History) *snapshot.Snapshot {
+func (l *load) snapshot() *snapshot.Snapshot {
 	s := &snapshot.Snapshot{
 		Folders: l.folders, Roots: l.shownRoots, Selected: l.selected, Sources: l.sources.Frozen(),
-		Problems: slices.Clone(l.problems), Missing: l.missing, Passed: l.passed, Partial: waiting != nil,
+		Problems: slices.Clone(l.problems), Missing: l.missing, Passed: l.passed, Unsettled: l.unsettled,
 	}
-	paths := make([]string, len(l.active))
-	for i, report := range l.active {
-		paths[i] = report.Path
+	var paths []string
+	for _, report := range l.active {
+		paths = append(paths, report.Path)
 	}
-	project := &locate.Project{Folders: l.config.Folders, Index: func(base string) []string { return l.index.lookup(l.ctx, l.config.Folders, base) }}
-	finder := locate.NewFinder(l.sources.Get)
+	for _, p := range l.shownProjects {
+		for _, cache := range p.caches {
+			paths = append(paths, cache.Path)
+		}
+	}
+	labels := map[string]string{}
 	for i, label := range discover.Labels(paths) {
-		report := l.active[i].identified(l, label, identify.Input{Project: project, Finder: finder, Caches: l.caches, History: waiting[l.active[i]]})
-		if !report.Fallback() || len(report.Tests) > 0 {
+		labels[paths[i]] = label
+	}
+	var tests []*snapshot.Test
+	reports := map[string]*snapshot.Report{}
+	for _, p := range l.shownProjects {
+		if l.collate(p, labels); tests == nil {
+			tests = slices.Clip(p.shown.tests)
+		} else {
+			tests = append(tests, p.shown.tests...)
+		}
+		if maps.Copy(reports, p.shown.reports); p.store != nil {
+			s.Problems = append(s.Problems, p.store.Problems()...)
+		}
+	}
+	for _, path := range paths {
+		if report := reports[path]; !report.Fallback() || len(report.Tests) > 0 {
 			s.Reports = append(s.Reports, report)
 		}
 	}
-	s.SetTests(identify.Merge(s.Shown(), finder))
+	s.SetTests(tests)
 	return s
 }

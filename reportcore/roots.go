@@ -5,10 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-
-	"github.com/tliron/commonlog"
 
 	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/disk"
@@ -18,6 +15,7 @@ import (
 	"pytest-report-lsp/reportcore/roots"
 	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/store"
 )
 
 // rootSet is what is known of the configured roots, by path.
@@ -47,7 +45,7 @@ func (l *load) findRootReports(folder snapshot.Folder) (reports []wanted) {
 				l.problems = append(l.problems, result.Line(file.Path+": "+file.Err.Error()))
 				continue
 			}
-			reports = append(reports, wanted{folder: folder, read: file.Read, scope: scopeOf(file), Candidate: discover.Candidate{
+			reports = append(reports, wanted{folder: folder, read: file.Read, underRoot: true, Candidate: discover.Candidate{
 				Path: file.Path, Series: file.Path, Origin: "test root " + root.Label, Named: file.Claimed,
 			}})
 		}
@@ -70,19 +68,12 @@ func (l *load) findMappedBesideRoots(folder snapshot.Folder) (reports []wanted) 
 				return format.Read(data)
 			}
 			reports = append(reports, wanted{
-				folder: folder, read: read, scope: scopeOf(file),
+				folder: folder, read: read, underRoot: true,
 				Candidate: discover.Candidate{Path: file.Path, Series: file.Path, Origin: "test_suites setting"},
 			})
 		}
 	}
 	return reports
-}
-
-func scopeOf(file roots.File) string {
-	if !file.Claimed {
-		return ""
-	}
-	return file.PrePath.Label + "/" + file.Suite + "/" + file.Label
 }
 
 // isExternal reports whether a file is under a root that is not on show.
@@ -109,16 +100,27 @@ func (l *load) filesOf(root roots.Root) []roots.File {
 func (w *Workspace) exploration(root roots.Root) *roots.Exploration {
 	exploration, known := w.roots.explorations[root.Path]
 	if !known {
-		exploration = roots.Load(w.explorationsDir(), root)
+		kept := w.storeOf(root.Path)
+		if exploration = roots.Decode(kept.Kept(explorationName), root); exploration == nil {
+			if exploration = roots.Decode(kept.OldExploration(root.Path), root); exploration != nil {
+				kept.Keep(explorationName, exploration.Encode())
+				kept.RetireOldExploration(root.Path)
+			}
+		}
 		w.roots.explorations[root.Path] = exploration
 	}
 	return exploration
 }
 
-func (w *Workspace) explorationsDir() string { return filepath.Join(w.store.Dir(), "roots") }
+// explorationName is what a root's last exploration is kept under, in the root's own store.
+const explorationName = "exploration"
 
 // Exploring says which roots outside the workspace to explore. Empty means all.
-type Exploring struct{ Root, Category string }
+type Exploring struct {
+	Root, Category string
+	// Asked are further roots that the user has named. One that only the project's own settings lead to is not explored otherwise.
+	Asked []string
+}
 
 // Progress is told how many of a root's files have been read.
 type Progress func(label string, done, total int)
@@ -126,7 +128,7 @@ type Progress func(label string, done, total int)
 func (w *Workspace) toExplore(which Exploring) (chosen []roots.Root) {
 	for _, folder := range w.folders {
 		for _, root := range roots.Plan(folder.Settings, folder.Path) {
-			if !root.Live && !root.Missing && (which.Root == "" || which.Root == root.Path) &&
+			if !root.Live && !root.Missing && (which.Root == "" && (!root.Unasked || slices.Contains(which.Asked, root.Path)) || which.Root == root.Path) &&
 				(which.Category == "" || which.Category == root.Category) &&
 				!slices.ContainsFunc(chosen, func(r roots.Root) bool { return r.Path == root.Path }) {
 				chosen = append(chosen, root)
@@ -141,7 +143,7 @@ func (w *Workspace) Explore(ctx context.Context, which Exploring, progress Progr
 	w.readSettings()
 	var failures error
 	for _, root := range w.toExplore(which) {
-		exploration, err := explore(ctx, root, w.exploration(root), w.explorationsDir(), progress)
+		exploration, err := explore(ctx, root, w.exploration(root), w.storeOf(root.Path), progress)
 		if err == nil {
 			w.roots.explorations[root.Path] = exploration
 		}
@@ -150,15 +152,13 @@ func (w *Workspace) Explore(ctx context.Context, which Exploring, progress Progr
 	return failures
 }
 
-func explore(ctx context.Context, root roots.Root, previous *roots.Exploration, dir string, progress Progress) (exploration *roots.Exploration, err error) {
+func explore(ctx context.Context, root roots.Root, previous *roots.Exploration, kept *store.Store, progress Progress) (exploration *roots.Exploration, err error) {
 	failure := fault.Contain(func() {
 		exploration, err = roots.Explore(ctx, root, previous, func(done, total int) { progress(root.Label, done, total) })
 	})
 	if err = errors.Join(err, failure); err != nil {
 		return nil, fmt.Errorf("%s: %w", result.Line(root.Path), err)
 	}
-	if err := roots.Save(dir, exploration); err != nil {
-		commonlog.GetLogger("store").Warningf("%s: %s", root.Path, err)
-	}
+	kept.Keep(explorationName, exploration.Encode())
 	return exploration, nil
 }

@@ -9,9 +9,7 @@ import (
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/format/htmlreporter"
 	"pytest-report-lsp/reportcore/history"
-	"pytest-report-lsp/reportcore/identify"
 	"pytest-report-lsp/reportcore/result"
-	"pytest-report-lsp/reportcore/snapshot"
 )
 
 // How long a report may be unreadable, or missing, before that shows.
@@ -20,10 +18,7 @@ const (
 	missingGrace = 5 * time.Second
 )
 
-var (
-	digestSeed = maphash.MakeSeed()
-	errTooNew  = errors.New("it has only just been written")
-)
+var digestSeed = maphash.MakeSeed()
 
 // tracked is one report from load to load.
 type tracked struct {
@@ -40,24 +35,26 @@ type tracked struct {
 	// disowned is set when the settings or folders that led to the report have changed.
 	disowned bool
 
-	run   *result.Run // the last good one
-	file  history.File
-	fresh bool // history has not had run yet
+	project *project
+	file    *history.File // the last good run
+	// interrupted is of the last run, even one that ended no test and so replaced no results.
+	interrupted bool
+	fresh       bool // history has gained a run of it in this load
+	imported
+}
 
-	past
-	origins identify.Origins
-	report  *snapshot.Report
-	basis   basis // of report
+// began is when the run started. None does after its report is written, so a clock that is ahead is not believed.
+func (t *tracked) began() time.Time {
+	if start := t.file.Run.Start; !start.IsZero() && start.Sub(t.file.Stamp.Modified) <= time.Minute {
+		return start
+	}
+	return t.file.Stamp.Modified
 }
 
 // refresh reads the file if it may have changed.
 func (t *tracked) refresh(patient bool) {
 	before, digest, failure := t.stamp, t.digest, t.err
 	stamp, err := disk.Stat(t.Path)
-	if age := time.Since(stamp.Modified); t.delayed && t.run == nil && err == nil && age >= 0 && age < cacheDelay {
-		t.err, t.digest, t.deadline = errTooNew, 0, stamp.Modified.Add(cacheDelay)
-		return
-	}
 	if err != nil {
 		t.stamp, t.digest, t.err = stamp, 0, err
 	} else if t.err != nil && t.digest == 0 || !t.stamp.Vouches(stamp) {
@@ -67,13 +64,13 @@ func (t *tracked) refresh(patient bool) {
 	// The file can change between the look and the reading, so both are asked.
 	changed := err == nil && !before.Same(t.stamp) || digest != t.digest || fmt.Sprint(failure) != fmt.Sprint(t.err)
 	wasRotating := t.rotating
-	t.rotating = t.missing() && t.run != nil && t.run.Format == htmlreporter.Name && t.archive.holds(t.Path, t.Earlier, t.run.Start)
+	t.rotating = t.missing() && t.file != nil && t.file.Run.Format == htmlreporter.Name && t.archive.holds(t.Path, t.Earlier, t.file.Run.Start)
 	switch {
 	case t.err == nil || !patient || t.rotating:
 		t.deadline = time.Time{}
 	case t.missing() && (changed || wasRotating):
 		t.deadline = time.Now().Add(missingGrace)
-	case changed && (t.run != nil || time.Since(stamp.Modified).Abs() < brokenGrace):
+	case changed && (t.file != nil || time.Since(stamp.Modified).Abs() < brokenGrace):
 		// A writer that is still at work starts the wait again.
 		t.deadline = time.Now().Add(brokenGrace)
 	case time.Now().After(t.deadline):
@@ -111,9 +108,13 @@ func (t *tracked) read() {
 	}
 	t.digest = digest
 	run, err := t.wanted.read(data)
-	// A run with no tests replaces no results. pytest's cache is a list, not a run.
-	if t.err = err; err == nil && (len(run.Cases) > 0 || t.run == nil || !t.keepsHistory()) {
-		t.run, t.fresh, t.file = run, true, history.File{Size: stamp.Size, Modified: stamp.Modified}
+	if t.err = err; err != nil {
+		return
+	}
+	// A run with no tests replaces no results.
+	if t.interrupted = run.Interrupted; len(run.Cases) > 0 || t.file == nil {
+		t.file = &history.File{Report: t.Series, Path: t.Path, Stamp: stamp, Run: run}
+		t.file.Digest()
 	}
 }
 
@@ -131,13 +132,13 @@ func (t *tracked) waiting() bool { return t.rotating || !t.deadline.IsZero() }
 
 func (t *tracked) state() state {
 	switch waiting := t.waiting(); {
-	case t.err == nil, waiting && t.run != nil && t.problem == nil:
+	case t.err == nil, waiting && t.file != nil && t.problem == nil:
 		return readable
-	case t.missing() && (!waiting || t.run == nil):
+	case t.missing() && (!waiting || t.file == nil):
 		return gone
 	case waiting && t.problem == nil:
 		return awaited
-	case t.run == nil && !t.Named && (errors.Is(t.err, result.ErrNotReport) || t.stamp.Size == 0):
+	case t.file == nil && !t.Named && (errors.Is(t.err, result.ErrNotReport) || t.stamp.Size == 0):
 		return unrelated
 	}
 	return broken

@@ -4,18 +4,18 @@ package reportcore
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"time"
 
 	"github.com/adrg/xdg"
 
 	"pytest-report-lsp/reportcore/discover"
-	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/fault"
-	"pytest-report-lsp/reportcore/history/store"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/roots"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/store"
 )
 
 // Name is the product's, and that of its folders.
@@ -27,9 +27,11 @@ const flushPatience = 5 * time.Second
 // Workspace is what is remembered from one load to the next, so that only what
 // changed is read again. It is not safe for concurrent use.
 type Workspace struct {
-	config  Config
-	store   *store.Store
-	sources *source.Cache
+	config      Config
+	stateFolder string
+	stores      map[string]*store.Store // by folder
+	projects    map[projectKey]*project
+	sources     *source.Cache
 	// patient is set when loads follow each other, so that a file which is
 	// being rewritten is given time before it counts as broken or gone.
 	patient bool
@@ -47,14 +49,15 @@ type Workspace struct {
 	loads    int
 	// sourceFolders have had a file with results. One that goes may come back, with its branch.
 	sourceFolders map[string]bool
-	lastSave      time.Time
+	cacheDue      time.Time // when a cache that is waiting for its report stops waiting
 }
 
 // Open returns a Workspace that has read nothing yet.
 func Open(config Config) *Workspace {
 	xdg.Reload()
 	w := &Workspace{
-		store: store.Open(filepath.Join(xdg.StateHome, Name)), sources: source.NewCache(),
+		stateFolder: filepath.Join(xdg.StateHome, Name), stores: map[string]*store.Store{}, projects: map[projectKey]*project{},
+		sources: source.NewCache(),
 		surveys: map[string]discover.Survey{}, held: map[string]discover.Found{}, reports: map[string]*tracked{},
 		roots: rootSet{files: map[string][]roots.File{}, explorations: map[string]*roots.Exploration{}},
 	}
@@ -63,9 +66,12 @@ func Open(config Config) *Workspace {
 }
 
 // Close saves history. An error means that some was not saved.
-func (w *Workspace) Close() error {
+func (w *Workspace) Close() (err error) {
 	w.save()
-	return w.store.Flush(flushPatience)
+	for _, kept := range w.stores {
+		err = errors.Join(err, kept.Flush(flushPatience))
+	}
+	return err
 }
 
 // Select narrows the view to the report or root at a path. Empty means all.
@@ -85,8 +91,8 @@ func survey(ctx context.Context, folders []string) map[string]discover.Survey {
 
 // save starts to write what history has gained.
 func (w *Workspace) save() {
-	for _, report := range w.reports {
-		report.save()
+	for _, p := range w.projects {
+		p.history.Save()
 	}
 }
 
@@ -94,17 +100,4 @@ func (w *Workspace) save() {
 func (w *Workspace) lookAgain() {
 	w.index.stale = true
 	clear(w.roots.files)
-}
-
-// noteSave records that a source file was saved, so that a test which flips
-// across the edit is not taken for flaky.
-func (w *Workspace) noteSave(path string, at time.Time) {
-	for _, folder := range w.folders {
-		if disk.Within(folder.Path, path) && folder.History.Enabled {
-			w.store.NoteSave(folder.Path, at)
-			if at.After(w.lastSave) {
-				w.lastSave = at
-			}
-		}
-	}
 }

@@ -52,28 +52,15 @@ func TestPanicInOneReader(t *testing.T) {
 			files[i].read = func([]byte) (*result.Run, error) { panic("in a reader") }
 		}
 	}
-	l := &load{Workspace: w}
+	l := &load{Workspace: w, byFolder: map[string]*project{}}
 	l.track(files, nil)
 	for i, report := range l.active {
-		if named := strings.Contains(strings.Join(l.problems, "\n"), report.Path+": internal error: in a reader"); named != (i%2 == 1) || named != (report.run == nil) {
-			t.Errorf("report %d: run %v, problems %q", i, report.run, l.problems)
+		if named := strings.Contains(strings.Join(l.problems, "\n"), report.Path+": internal error: in a reader"); named != (i%2 == 1) || named != (report.file == nil) {
+			t.Errorf("report %d: run %v, problems %q", i, report.file, l.problems)
 		}
 	}
 	if len(l.active) != len(files) {
 		t.Errorf("%d reports", len(l.active))
-	}
-}
-
-func TestPanicInHistoryCostsOnlyHistory(t *testing.T) {
-	w, write := openIn(t)
-	path := write("junit.xml", failureIn("test_a"))
-	mustLoad(t, w)
-	w.reports[path].history = nil
-	if loaded := mustLoad(t, w); loaded.Summary.Failed != 1 || len(loaded.Problems) != 1 || !strings.Contains(loaded.Problems[0], "its history could not be read") {
-		t.Errorf("%+v, %q", loaded.Summary, loaded.Problems)
-	}
-	if loaded := mustLoad(t, w); loaded.Summary.Failed != 1 || len(loaded.Problems) != 0 {
-		t.Errorf("the next load: %+v, %q", loaded.Summary, loaded.Problems)
 	}
 }
 

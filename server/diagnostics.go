@@ -17,7 +17,8 @@ import (
 const diagnosticSource = "pytest-report"
 
 var severities = map[view.Severity]protocol.DiagnosticSeverity{
-	view.Error: protocol.DiagnosticSeverityError, view.Warning: protocol.DiagnosticSeverityWarning, view.Hint: protocol.DiagnosticSeverityHint,
+	view.Error: protocol.DiagnosticSeverityError, view.Warning: protocol.DiagnosticSeverityWarning, view.Information: protocol.DiagnosticSeverityInformation,
+	view.Hint: protocol.DiagnosticSeverityHint,
 }
 
 // prepared is a view with the marks of every file as it is on disk.

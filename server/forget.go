@@ -7,7 +7,6 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore"
-	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/server/pagecache"
 )
@@ -26,7 +25,7 @@ func (s *server) forget(args arguments) (any, error) {
 	}
 	what := "history"
 	if !args.History {
-		if what = "carried failure"; test.Presence != snapshot.Carried {
+		if what = view.LeftoverWords(test); !test.Leftover() {
 			return nil, fmt.Errorf("%s has no carried failure; its code actions can forget its history", view.Cut(test.Name, 80))
 		}
 	}

@@ -31,8 +31,8 @@ func (s *server) openReport(args arguments) (any, error) {
 	} else {
 		test, err := s.test(args)
 		if err == nil {
-			for _, sighting := range test.Sightings() {
-				reports = append(reports, sighting.Report)
+			for _, seen := range append([]*snapshot.Test{test}, test.Others...) {
+				reports = append(append(reports, seen.Report), seen.Report.Companions...)
 			}
 		}
 		if args.Test == "" || err != nil {

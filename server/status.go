@@ -13,6 +13,9 @@ const maxProblemsShown = 3
 
 // announce follows a load's diagnostics.
 func (s *server) announce() {
+	if s.view.Unsettled && !s.view.Partial {
+		return // Its verdicts follow in a moment.
+	}
 	s.tellProblems()
 	s.refreshLenses()
 	s.notify("pytestReport/status", s.view.Status())

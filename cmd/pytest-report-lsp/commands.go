@@ -20,7 +20,7 @@ func newStatus() *cobra.Command {
 	}
 	format := addFormat(command, "json", "markdown", "github")
 	all := command.Flags().Bool("all", false, "list passing and skipped tests too")
-	exitCode := command.Flags().Bool("exit-code", false, "exit with 1 when a test of the last run failed")
+	exitCode := command.Flags().Bool("exit-code", false, "exit with 1 when a test failed or the run was interrupted, and 2 when a report is unreadable")
 	return reading{do: func(s *session) (err error) {
 		switch format.value {
 		case "json":
@@ -32,7 +32,11 @@ func newStatus() *cobra.Command {
 		default:
 			s.out.Status(s.view, *all)
 		}
-		if err == nil && *exitCode && s.view.Summary.Failing() > 0 {
+		switch {
+		case err != nil || !*exitCode:
+		case s.view.HasUnreadable():
+			return unusable
+		case s.view.Summary.Failing() > 0 || s.view.Summary.Interrupted:
 			return testsFailed
 		}
 		return err

@@ -33,7 +33,7 @@ func newForget() *cobra.Command {
 				return err
 			}
 		}
-		forgetTests(s, tests, *carried)
+		forgetTests(s, tests, named, *carried)
 		return pagecache.Of(s.view).Erase()
 	}}.attach(command)
 }
@@ -49,10 +49,10 @@ func forgetReports(s *session) error {
 	return pagecache.Of(s.view).Erase()
 }
 
-func forgetTests(s *session, tests []*snapshot.Test, onlyCarried bool) {
+func forgetTests(s *session, tests []*snapshot.Test, named, onlyCarried bool) {
 	what := "history"
 	if onlyCarried {
-		what, tests = "carried failure", slices.DeleteFunc(tests, func(test *snapshot.Test) bool { return test.Presence != snapshot.Carried })
+		what, tests = "carried failure", slices.DeleteFunc(tests, func(test *snapshot.Test) bool { return !test.Leftover() || !named && test.Presence != snapshot.Carried })
 	}
 	if len(tests) == 0 {
 		s.out.Say("There is no carried failure to forget.")

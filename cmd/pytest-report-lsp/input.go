@@ -20,7 +20,8 @@ import (
 type input struct {
 	folder string
 	named  []string
-	only   string // a report file given alone, which hides the roots' reports too
+	roots  []string // to explore, though only the project names them
+	only   string   // a report file given alone, which hides the roots' reports too
 }
 
 func addReports(command *cobra.Command) *[]string {

@@ -19,6 +19,9 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
 
+// privateFolders keep what the program stores within a script's own folder.
+var privateFolders = map[string]string{"XDG_STATE_HOME": ".state", "XDG_CONFIG_HOME": ".config", "XDG_CACHE_HOME": ".cache"}
+
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){reportcore.Name: main}) }
 
 func TestScripts(t *testing.T) { runScripts(t, "testdata") }
@@ -32,13 +35,13 @@ func runScripts(t *testing.T, dir string) {
 		Dir: dir, UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("TZ", "UTC")
-			for name, folder := range map[string]string{"XDG_STATE_HOME": ".state", "XDG_CONFIG_HOME": ".config", "XDG_CACHE_HOME": ".cache"} {
+			for name, folder := range privateFolders {
 				env.Setenv(name, filepath.Join(env.WorkDir, folder))
 			}
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits,
+			"exits": exits, "replay": replay, "record": record, "multiply": multiply, "cut": cut, "holds": holds, "diagnostics": diagnostics,
 			// sample PATH copies a folder of testdata into the current one.
 			"sample": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.CopyFS(ts.MkAbs(filepath.Base(args[0])), os.DirFS(filepath.Join(samples, args[0]))))

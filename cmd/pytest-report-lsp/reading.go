@@ -34,11 +34,18 @@ type session struct {
 // attach makes r the work of a command, which then takes a path and --report.
 func (r reading) attach(command *cobra.Command) *cobra.Command {
 	reports := addReports(command)
+	var roots []string
+	if r.explores {
+		command.Flags().StringArrayVar(&roots, "root", nil, "also explore the root at this `PATH`, which the project's own settings name; can be repeated")
+	}
 	command.Use += " [FOLDER | REPORT]"
 	command.Args = cobra.MaximumNArgs(1)
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		in, err := newInput(append(args, ".")[0], *reports)
 		if err != nil {
+			return err
+		}
+		if in.roots, err = absolute(roots); err != nil {
 			return err
 		}
 		return r.run(in)
@@ -51,7 +58,7 @@ func (r reading) run(in input) error {
 	stderr := terminal.NewPrinter(os.Stderr)
 	defer func() { _ = stderr.Flush() }()
 	s := &session{
-		workspace: reportcore.Open(reportcore.Config{Folders: []string{in.folder}, Overrides: settings.Overrides{Reports: in.named}}),
+		workspace: reportcore.Open(reportcore.Config{Folders: []string{in.folder}, Overrides: settings.Overrides{Reports: in.named}, OnlyReports: len(in.named) > 0}),
 		out:       terminal.NewPrinter(os.Stdout),
 	}
 	r.explores = r.explores && in.only == ""
@@ -96,7 +103,7 @@ func (r reading) load(s *session, in input, stderr *terminal.Printer) error {
 	}
 	if r.explores {
 		progress.Set("Exploring")
-		if err := s.workspace.Explore(ctx, reportcore.Exploring{}, progress.Exploring); ctx.Err() != nil {
+		if err := s.workspace.Explore(ctx, reportcore.Exploring{Asked: in.roots}, progress.Exploring); ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
 			stderr.Complain(err.Error())

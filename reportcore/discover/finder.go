@@ -22,9 +22,12 @@ const (
 )
 
 var (
-	errEmpty   = errors.New("the file is empty")
+	errEmpty   = errors.New(Empty)
 	errOutside = errors.New("a project's own settings cannot search outside the workspace; name it with --report or in your own settings")
 )
+
+// Empty is the Reason for passing over a file with nothing in it.
+const Empty = "the file is empty"
 
 // finder gathers one Found, with each file and folder in it once.
 type finder struct {

@@ -3,314 +3,347 @@
 package e2e
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
+	"hash/crc32"
+	"maps"
 	"math/rand/v2"
 	"os"
+	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
-	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/server/fakeeditor"
 )
 
-var seed = flag.Uint64("day", 1, "the seed of the working day")
+var (
+	firstSeed = flag.Uint64("model.seed", 1, "the seed of the first random day")
+	allSteps  = flag.Int("model.steps", 3*stepsInADay, "how many steps the random days take in all")
+)
 
-// reader is a user who looks at some of the reports, with a store of their own.
-type reader struct {
-	reports []string
-	state   string
-	editor  *fakeeditor.Editor
-	model   model
-	// rotated is set when the runs that no server saw are in an archive.
-	rotated bool
+const (
+	stepsInADay = 50 // so that every run is within the default history window
+	daysAtOnce  = 4  // A day mostly waits.
+	// sessionGap is less than a real start of Python, which a fork leaves out.
+	sessionGap = 150 * time.Millisecond
+)
+
+// series is one way to run the tests. Its reports are named from the top of the project.
+type series struct{ name, environment, folder, junit, json string }
+
+var allSeries = []series{
+	{"py311", "py311", ".", "reports/py311/junit.xml", "reports/py311/output.json"},
+	{"py312", "py312", ".", "reports/py312/junit.xml", "reports/py312/output.json"},
+	{"subfolder", "py311", "tests", "tests/junit.xml", "tests/report/output.json"},
 }
 
-// day is one project, its runs, and those who read them.
+// The seed decides which reports a day's runs write.
+const (
+	junitDay = iota
+	jsonDay
+	mixedDay
+	kindsOfDay
+)
+
+// day is a developer's work on one project, with an editor and a terminal.
 type day struct {
 	*testing.T
-	project
-	dir      string
-	readers  []*reader
-	edits    int
-	unseen   []truth         // the last run, while no server is on
-	verdicts map[string]bool // "name verdict", for each that every reader was shown
+	random *rand.Rand
+	kind   uint64
+	dir    string
+	env    []string
+	pytest *warmPytest
+	editor *fakeeditor.Editor // nil while it is closed
+	steps  []string
+
+	shop, beforeEdit, committed, otherBranch shop
+	files                                    map[string]string
+	tests                                    []shopTest
+	everyTest                                map[string]shopTest // also those that are gone
+	lastSeries                               series
+	lastWrite                                time.Time
+	model                                    model
 }
 
-func newDay(t *testing.T) *day {
-	const cart, pay, coin = "tests/test_cart.py", "tests/test_pay.py", "'heads' in os.environ['COIN']"
-	d := &day{T: t, dir: tempDir(t), verdicts: map[string]bool{}, project: project{defs: []*def{
-		{file: cart, name: "test_steady", fails: "False"},
-		{file: cart, name: "test_hopeless", fails: "True"},
-		{file: cart, name: "test_mended", fails: "False"},
-		{file: cart, name: "test_moody", fails: coin},
-		{file: cart, name: "test_total", cases: []string{"eur", "usd", "yen"}, fails: "case != 'usd'"},
-		{file: cart, name: "test_old_name", fails: "True"},
-		{file: pay, name: "test_neglected", fails: "True"},
-		{file: pay, class: "TestCard", name: "test_charge", fails: "True"},
-		{file: pay, class: "TestCard", name: "test_refund", fails: "False"},
-		{file: pay, class: "TestCash", name: "test_charge", fails: "False"},
-		{file: pay, class: "TestCash", name: "test_refund", fails: coin},
-		{file: pay, class: "TestGift", name: "test_refund", fails: "False"},
-	}}}
-	must(t, os.Mkdir(filepath.Join(d.dir, "tests"), 0o700))
-	must(t, os.WriteFile(filepath.Join(d.dir, "pytest.ini"), nil, 0o600))
-	for _, reports := range [][]string{{jsonReport}, {xmlReport}, {jsonReport, xmlReport}} {
-		d.readers = append(d.readers, &reader{
-			reports: reports, state: t.TempDir(), rotated: reports[0] == jsonReport, model: model{outcomes: map[string][]outcome{}},
+func TestRandomDays(t *testing.T) {
+	t.Parallel()
+	var days sync.WaitGroup
+	slots := make(chan struct{}, daysAtOnce)
+	for seed, left := *firstSeed, *allSteps; left > 0; seed, left = seed+1, left-stepsInADay {
+		slots <- struct{}{}
+		days.Go(func() {
+			defer func() { <-slots }()
+			t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { liveDay(t, seed, min(left, stepsInADay)) })
 		})
-		// The user's own settings file reaches both the server and the command line.
-		settings := filepath.Join(d.readers[len(d.readers)-1].state, "config", "pytest-report-lsp", "config.toml")
-		must(t, os.MkdirAll(filepath.Dir(settings), 0o700))
-		must(t, os.WriteFile(settings, fmt.Appendf(nil, "reports = ['%s']", strings.Join(reports, "', '")), 0o600))
 	}
-	d.write(cart)
-	d.write(pay)
-	return d
+	days.Wait()
 }
 
-func (r *reader) env() []string {
-	return []string{"XDG_STATE_HOME=" + r.state, "XDG_CONFIG_HOME=" + filepath.Join(r.state, "config")}
-}
-
-func (d *day) serving() bool { return d.readers[0].editor != nil }
-
-// write saves a file through every editor, or with none open, straight to the disk.
-func (d *day) write(file string) {
-	text, _ := d.text(file)
-	if !d.serving() {
-		must(d.T, os.WriteFile(filepath.Join(d.dir, file), []byte(text), 0o600))
-		return
+func liveDay(t *testing.T, seed uint64, steps int) {
+	d := &day{
+		T: t, random: rand.New(rand.NewPCG(seed, 0)), kind: seed % kindsOfDay, dir: tempDir(t), env: fakeeditor.PrivateEnv(t.TempDir()),
+		pytest: startWarmPytest(t), everyTest: map[string]shopTest{}, model: model{forgotten: map[string]int{}},
 	}
-	for _, r := range d.readers {
-		must(d.T, r.editor.OpenText(file, text))
-		must(d.T, r.editor.Save(file))
-		must(d.T, r.editor.Close(file))
-	}
-	d.edits++
-}
-
-func (d *day) edit(name string, change func(*def)) {
-	edited := d.find(name)
-	change(edited)
-	d.write(edited.file)
-}
-
-func (d *day) start() {
-	for _, r := range d.readers {
-		r.editor = serve(d.T, d.dir, r.env()...)
-		if d.unseen != nil && !r.rotated {
-			r.model.add(d.unseen, d.edits)
+	defer func() {
+		if t.Failed() {
+			t.Logf("Repeat with -model.seed %d -model.steps %d. The steps were:\n%s", seed, stepsInADay, strings.Join(d.steps, "\n"))
 		}
-	}
-	d.unseen = nil
-}
-
-func (d *day) stop() {
-	for _, r := range d.readers {
-		shutDown(d.T, r.editor)
-		r.editor = nil
-	}
-}
-
-func (d *day) run(coin string, args ...string) {
-	began := time.Now()
-	truths := pytest(d.T, d.dir, []string{"COIN=" + coin, "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1"},
-		append([]string{"-p", "truth", "-p", "reporter", "--html-report=report", "--junitxml=" + xmlReport}, args...)...)
-	d.Logf("%s: pytest %q", coin, args)
-	for _, r := range d.readers {
-		if len(truths) > 0 && (d.serving() || r.rotated) {
-			r.model.add(truths, d.edits)
-		}
-		if len(truths) > 0 && d.serving() {
-			awaitRecorded(d.T, r.state, len(r.reports), began)
-		}
-	}
-	if !d.serving() {
-		d.unseen = truths
-		return
-	}
+	}()
+	d.createProject()
+	d.toggleEditor()
+	d.runReported(allSeries[0], "", nil)
 	d.check()
+	choices := slices.Concat(
+		slices.Repeat([]func(){d.runSome}, 8), slices.Repeat([]func(){d.runPlain}, 4), slices.Repeat([]func(){d.changeBug}, 6),
+		[]func(){d.interrupt, d.renameOrDelete, d.shiftLines, d.undo, d.discardChanges, d.switchBranch, d.restartEditor, d.toggleEditor, d.forget},
+	)
+	for len(d.steps) < steps {
+		pick(d, choices)()
+		d.check()
+	}
+	if d.editor != nil {
+		shutDown(t, d.editor)
+	}
 }
 
-func (d *day) check() {
-	for _, r := range d.readers {
-		rows := status(d.T, d.dir, r.env()...)
-		if d.checkRows(r, rows); d.Failed() {
-			d.Fatalf("%q shows:\n%s", r.reports, describe(rows))
-		}
-		if err := r.editor.Await(patient(d.T), func(s fakeeditor.State) bool { return marks(r.editor, s, rows) }); err != nil {
-			d.Fatalf("%q: the diagnostics are %+v, for\n%s", r.reports, r.editor.State().Diagnostics, describe(rows))
+func pick[T any](d *day, from []T) T { return from[d.random.IntN(len(from))] }
+
+func (d *day) note(format string, args ...any) {
+	d.steps = append(d.steps, fmt.Sprintf("%3d  ", len(d.steps))+fmt.Sprintf(format, args...))
+}
+
+func (d *day) command(name string, args ...string) *exec.Cmd {
+	command := exec.CommandContext(d.Context(), name, args...)
+	command.Dir, command.Env = d.dir, slices.Concat(os.Environ(), d.env, []string{"GIT_CONFIG_GLOBAL=" + os.DevNull})
+	return command
+}
+
+func (d *day) execute(name string, args ...string) {
+	if out, err := d.command(name, args...).CombinedOutput(); err != nil {
+		d.Fatalf("%s %q: %v\n%s", name, args, err, out)
+	}
+}
+
+func (d *day) write(file, text string) {
+	must(d.T, os.MkdirAll(filepath.Join(d.dir, path.Dir(file)), 0o700))
+	must(d.T, os.WriteFile(filepath.Join(d.dir, file), []byte(text), 0o600))
+}
+
+func (d *day) commit() {
+	d.execute("git", "add", "pytest.ini", shopModule, cartTests, payTests)
+	d.execute("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--allow-empty", "-m", "Work")
+	d.committed = d.shop
+}
+
+func (d *day) createProject() {
+	d.write("pytest.ini", "[pytest]\npythonpath = .\n")
+	if d.random.IntN(2) == 0 { // Reports are no part of the code, ignored or not.
+		d.write(".gitignore", "reports/\nreport/\njunit.xml\n")
+	}
+	d.edit(func(s *shop) {
+		*s = newShop(d.kind == junitDay)
+		s.bugs[cartTests+"::test_coupon"], s.bugs[payTests+"::test_invoice"] = "always", "py312"
+	})
+	d.execute("git", "init", "-b", "main")
+	d.commit()
+	d.execute("git", "switch", "-c", "feature")
+	d.beforeEdit, d.otherBranch = d.shop, d.shop
+}
+
+// edit changes the source in the editor, or with that closed, on the disk.
+func (d *day) edit(change func(*shop)) {
+	edited := d.shop.clone()
+	change(&edited)
+	d.beforeEdit = d.shop
+	for _, file := range d.become(edited) {
+		if d.editor == nil {
+			d.write(file, d.files[file])
+		} else {
+			must(d.T, d.editor.Save(file))
 		}
 	}
 }
 
-func describe(rows []view.Row) (text string) {
-	for _, row := range rows {
-		text += fmt.Sprintf("%s::%s %s at %d (%s), carried %v, %s %s\n", row.Class, row.Name, row.Status, row.Line, row.Placement, row.Carried, row.Verdict, row.Trend)
+// become makes a shop the current one, also in the editor's buffers, and returns the files that differ.
+func (d *day) become(s shop) (changed []string) {
+	before := d.files
+	d.shop, d.lastWrite = s, time.Now()
+	d.files, d.tests = s.render()
+	for _, test := range d.tests {
+		d.everyTest[test.id] = test
 	}
-	return text
-}
-
-func (d *day) checkRows(r *reader, rows []view.Row) {
-	explained := make([]bool, len(rows))
-	for _, test := range d.defs {
-		line := d.line(test)
-		for _, id := range test.ids() {
-			// Without XML, twins that ran alone and unseen cannot always be told apart.
-			strict := test.class == "" || !slices.Contains(r.reports, jsonReport)
-			failed, verdict, shown := r.model.failing(id), r.model.verdict(id), false
-			for i, row := range rows {
-				if row.File != test.file || !strings.HasSuffix(id, "::"+row.Name) || row.Line != line && !slices.Contains(row.Candidates, line) {
-					continue
-				}
-				shown = shown || failing(row) == failed
-				explained[i] = explained[i] || failed || !failing(row)
-				// A twin's last known pass can be older than an ambiguous failure, which is then shown too.
-				if !strict && (row.Placement != locate.Exact || !row.InRun && !failing(row)) {
-					continue
-				}
-				d.verdicts[fmt.Sprint(r.reports, test.class, test.name, string(row.Verdict))] = true
-				// Gaps in a twin's history can hide a flip, but never make one up.
-				rightVerdict := string(row.Verdict) == verdict || !strict && (row.Verdict != "flaky" || strings.Contains(test.fails, "COIN"))
-				if row.Placement != locate.Exact || failing(row) != failed || !rightVerdict || strict && row.Carried != (failed && !r.model.lastRun[id]) {
-					d.Errorf("%s should have the verdict %q from %v", id, verdict, r.model.outcomes[id])
-				}
-			}
-			if !shown && (failed || strict && (verdict == "flaky" || r.model.lastRun[id])) {
-				d.Errorf("%s has vanished, with the verdict %q from %v", id, verdict, r.model.outcomes[id])
-			}
-		}
-	}
-	for i, row := range rows {
-		if failing(row) && !explained[i] && !row.InRun && !d.awaitsNewCase(r, row) {
-			d.Errorf("%s is shown as failing, but it has passed or gone", row.Name)
-		}
-	}
-}
-
-// awaitsNewCase reports whether a row is of a removed parameter whose successor has not run yet.
-func (d *day) awaitsNewCase(r *reader, row view.Row) bool {
-	return row.Name == "test_total[yen]" && len(r.model.outcomes["tests/test_cart.py::test_total[gbp]"]) == 0
-}
-
-// marks reports whether the diagnostics are those of the rows: one for each failure, and no others.
-func marks(editor *fakeeditor.Editor, state fakeeditor.State, rows []view.Row) bool {
-	wanted := map[string]bool{}
-	for _, row := range rows {
-		if !failing(row) {
+	for _, file := range slices.Sorted(maps.Keys(d.files)) {
+		if d.files[file] == before[file] {
 			continue
 		}
-		severity := map[bool]int{false: fakeeditor.Error, true: fakeeditor.Warning}[row.Carried]
-		if !slices.ContainsFunc(state.Diagnostics[editor.URI(row.File)], func(d fakeeditor.Diagnostic) bool {
-			return d.Range.Start.Line == row.Line-1 && d.Severity == severity && strings.Contains(d.Message, row.Name) &&
-				(row.Verdict == "regressed" || strings.Contains(d.Message, string(row.Verdict)))
-		}) {
-			return false
-		}
-		for _, line := range append(row.Candidates, row.Line) {
-			wanted[fmt.Sprint(editor.URI(row.File), line-1)] = true
+		if changed = append(changed, file); d.editor != nil {
+			must(d.T, d.editor.SetText(file, d.files[file]))
 		}
 	}
-	for uri, diagnostics := range state.Diagnostics {
-		for _, d := range diagnostics {
-			if d.Severity != fakeeditor.Hint && !wanted[fmt.Sprint(uri, d.Range.Start.Line)] {
-				return false
-			}
-		}
-	}
-	return true
+	return changed
 }
 
-// subset picks what a developer might run. Nothing but a full run has test_neglected.
-func (d *day) subset(random *rand.Rand) []string {
-	others := slices.DeleteFunc(slices.Clone(d.defs), func(d *def) bool { return d.name == "test_neglected" })
-	test := others[random.IntN(len(others))]
-	switch ids := test.ids(); random.IntN(8) {
-	case 0:
-		return []string{"-x"}
-	case 1:
-		return []string{"--lf", "-k", "not neglected"}
-	case 2, 3:
-		return []string{"-k", test.name}
-	case 4:
-		return []string{"-k", strings.TrimPrefix(test.class+" or test_total", " or ")}
+func (d *day) changeBug() {
+	id, bug := pick(d, d.tests).id, pick(d, []string{"always", "always", "always", "py311", "py312", "skip"})
+	if len(d.shop.bugs) > d.random.IntN(6) {
+		id = pick(d, slices.Sorted(maps.Keys(d.shop.bugs)))
+		d.note("fix %s", id)
+		d.edit(func(s *shop) { delete(s.bugs, id) })
+		return
+	}
+	d.note("break %s: %s", id, bug)
+	d.edit(func(s *shop) { s.bugs[id] = bug })
+}
+
+func (d *day) renameOrDelete() {
+	i := d.random.IntN(len(d.shop.defs))
+	switch old := d.shop.defs[i]; {
+	case old.class != "" || old.cases != nil: // They stay, so that no file is ever empty.
+	case d.random.IntN(3) == 0:
+		d.note("delete %s::%s", old.file, old.name)
+		d.edit(func(s *shop) { s.defs = slices.Delete(s.defs, i, i+1) })
 	default:
-		return []string{ids[random.IntN(len(ids))]}
+		name := fmt.Sprintf("test_from_step_%02d", len(d.steps))
+		d.note("rename %s::%s to %s", old.file, old.name, name)
+		d.edit(func(s *shop) { s.defs[i].name = name })
 	}
 }
 
-// before does what happens before a run, and returns the run's arguments.
-func (d *day) before(run int, random *rand.Rand) []string {
-	failIf := func(name, condition string) []string {
-		d.edit(name, func(test *def) { test.fails = condition })
-		return d.find(name).ids()
-	}
-	switch run {
-	case 5:
-		return failIf("test_mended", "True")
-	case 12:
-		return failIf("test_mended", "False")
-	case 14, 15, 16, 17, 18, 19:
-		return []string{"-k", "moody or refund"}
-	case 20:
-		return []string{"-k", "typo"}
-	case 21:
-		d.stop()
-		d.start()
-		d.check()
-	case 30:
-		d.edit("test_old_name", func(test *def) { test.name = "test_new_name" })
-	case 35:
-		d.padding += 3
-		d.write(d.defs[0].file)
-		return failIf("TestCash.test_charge", "True")
-	case 45:
-		d.stop()
-	case 50:
-		return failIf("TestGift.test_refund", "True")
-	case 51:
-		return d.find("TestCard.test_refund").ids()
-	case 60:
-		d.start()
-		d.check()
-	case 70:
-		d.edit("test_total", func(test *def) { test.cases[2] = "gbp" })
-		return []string{"-k", "test_total"}
-	case 80:
-		return failIf("TestCard.test_charge", "False")
-	}
-	return d.subset(random)
+func (d *day) shiftLines() {
+	d.note("add a line at the top of the test files")
+	d.edit(func(s *shop) { s.padding++ })
 }
 
-func TestWorkingDay(t *testing.T) {
-	t.Parallel()
-	d := newDay(t)
-	random := rand.New(rand.NewPCG(*seed, 0))
-	d.start()
-	d.run("tails")
-	for i := range 100 {
-		args := d.before(i, random)
-		// The coin alternates at first, so that some tests are sure to flip.
-		side := random.IntN(2)
-		if i < 20 {
-			side = i % 2
-		}
-		d.run([]string{"heads", "tails"}[side], args...)
+func (d *day) undo() {
+	d.note("undo the last edit")
+	d.edit(func(s *shop) { *s = d.beforeEdit })
+}
+
+func (d *day) discardChanges() {
+	d.note("git restore the source")
+	d.execute("git", "restore", shopModule, cartTests, payTests)
+	d.become(d.committed)
+}
+
+func (d *day) switchBranch() {
+	d.note("commit, and switch to the other branch")
+	d.commit()
+	d.execute("git", "switch", "-")
+	d.committed, d.otherBranch = d.otherBranch, d.committed
+	d.become(d.committed)
+}
+
+func (d *day) toggleEditor() {
+	if d.editor != nil {
+		d.note("close the editor")
+		shutDown(d.T, d.editor)
+		d.editor = nil
+		return
 	}
-	d.stop()
-	for _, r := range d.readers {
-		for _, shown := range [][3]string{
-			{"", "test_mended", "fixed"}, {"", "test_moody", "flaky"}, {"", "test_hopeless", "broken"},
-			{"TestCard", "test_charge", "broken"}, {"TestCash", "test_refund", "flaky"},
-		} {
-			if !d.verdicts[fmt.Sprint(r.reports, shown[0], shown[1], shown[2])] {
-				t.Errorf("%q never showed %q", r.reports, shown)
-			}
+	d.note("open the editor")
+	d.editor = serve(d.T, d.dir, d.env...)
+	for file := range d.files {
+		must(d.T, d.editor.Open(file))
+	}
+}
+
+func (d *day) restartEditor() {
+	if d.editor != nil {
+		d.note("kill the server")
+		d.editor.Kill()
+		d.editor = nil
+	}
+	d.toggleEditor()
+}
+
+func (d *day) forget() {
+	old := slices.DeleteFunc(slices.Clone(d.tests), func(test shopTest) bool {
+		return d.model.expect(test.id, true).least == notShown || d.model.failedLately(test.id)
+	})
+	if len(old) == 0 {
+		return
+	}
+	id := pick(d, old).id
+	d.note("forget --test %s", id)
+	d.execute(binary, "forget", "--test", id)
+	d.model.forgotten[id] = len(d.model.runs)
+	if d.editor != nil {
+		must(d.T, d.editor.Execute(patient(d.T), "pytestReport.refresh", nil))
+	}
+}
+
+// subset returns arguments that select what a developer might run from a folder.
+func (d *day) subset(folder string) []string {
+	test := pick(d, d.tests)
+	return pick(d, [][]string{
+		nil, nil, nil, {"-x"}, {"--lf"}, {"-k", test.name},
+		{strings.TrimPrefix(test.file, folder+"/")}, {strings.TrimPrefix(test.id, folder+"/")},
+	})
+}
+
+func (d *day) runSome() {
+	s := pick(d, allSeries)
+	d.runReported(s, "", d.subset(s.folder))
+}
+
+func (d *day) interrupt() { d.runReported(pick(d, allSeries), pick(d, d.tests[1:]).id, nil) }
+
+func (d *day) runPlain() {
+	s := d.lastSeries
+	s.folder = pick(d, []string{".", "tests"})
+	d.run(s, nil, "", d.subset(s.folder))
+}
+
+func (d *day) runReported(s series, interruptAt string, args []string) {
+	choices := [][]string{junitDay: {s.junit}, jsonDay: {s.json}, mixedDay: {s.junit, s.json}}
+	reports := choices[d.kind]
+	// A first run with both files makes their paths one series.
+	if d.kind == mixedDay && slices.ContainsFunc(d.model.runs, func(r modelRun) bool { return r.series == s.name }) {
+		reports = pick(d, choices)
+	}
+	if slices.Contains(reports, s.junit) {
+		args = append(args, "--junitxml="+strings.TrimPrefix(s.junit, s.folder+"/"))
+	}
+	if slices.Contains(reports, s.json) {
+		args = append(args, "-p", "reporter", "--html-report="+strings.TrimPrefix(path.Dir(s.json), s.folder+"/"))
+	}
+	d.run(s, reports, interruptAt, args)
+}
+
+func (d *day) run(s series, reports []string, interruptAt string, args []string) {
+	time.Sleep(time.Until(d.lastWrite.Add(sessionGap)))
+	listed := d.lastFailed()
+	truths := d.pytest.run(filepath.Join(d.dir, s.folder), map[string]string{"ENVIRONMENT": s.environment, "INTERRUPT": interruptAt}, args)
+	d.lastSeries, d.lastWrite = s, time.Now()
+
+	run := modelRun{series: s.name, reports: reports, code: fmt.Sprint(d.files), outcomes: map[string]outcome{}, interrupted: interruptAt != ""}
+	for _, test := range d.tests {
+		run.defined = append(run.defined, test.id)
+	}
+	results := ""
+	for _, truth := range truths {
+		run.outcomes[truth.ID] = outcome{truth.failed(), truth.Skipped, reports != nil || listed[truth.ID] != truth.failed()}
+		if truth.failed() {
+			results += "\n       failed " + truth.ID
 		}
 	}
+	if run.interrupted {
+		results += "\n       interrupted in " + interruptAt
+	}
+	d.model.runs = append(d.model.runs, run)
+	d.note("in %s: pytest %s (series %s, code %04x, %d ran)%s",
+		s.folder, strings.Join(args, " "), s.name, uint16(crc32.ChecksumIEEE([]byte(run.code))), len(truths), results)
+}
+
+func (d *day) lastFailed() (listed map[string]bool) {
+	if data, err := os.ReadFile(filepath.Join(d.dir, ".pytest_cache/v/cache/lastfailed")); err == nil {
+		must(d.T, json.Unmarshal(data, &listed))
+	}
+	return listed
 }

@@ -81,6 +81,7 @@ type truth struct {
 	ID, Path, Class, Name string
 	Line, Position        int
 	Errors                []string // the first line of each exception
+	Skipped               bool
 }
 
 func (t truth) failed() bool { return len(t.Errors) > 0 }
@@ -95,6 +96,11 @@ func pytest(t *testing.T, dir string, env []string, args ...string) []truth {
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || !slices.Contains([]int{1, 2, 5}, exit.ExitCode())) {
 		t.Fatalf("pytest %q: %v\n%s", args, err, out[max(0, len(out)-4000):])
 	}
+	return readTruths(t, file)
+}
+
+func readTruths(t *testing.T, file string) []truth {
+	t.Helper()
 	data, _ := os.ReadFile(file) // There is none when no test ran.
 	var truths []truth
 	seen := map[string]bool{}

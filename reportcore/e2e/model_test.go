@@ -5,109 +5,151 @@ package e2e
 import (
 	"fmt"
 	"slices"
-	"strings"
 )
 
-// def is one test function of the working day's project.
-type def struct {
-	file, class, name string
-	cases             []string
-	fails             string // a Python condition
-}
+// level is how loudly a test is shown as failing.
+type level int
 
-func (d *def) ids() (ids []string) {
-	id := strings.ReplaceAll(d.file+"::"+d.class+"::"+d.name, "::::", "::")
-	for _, c := range d.cases {
-		ids = append(ids, id+"["+c+"]")
+const (
+	notShown  level = iota
+	asGone          // Information
+	asCarried       // Warning
+	asFailing       // Error, and counted by --exit-code
+)
+
+func (l level) String() string { return [...]string{"not shown", "gone", "carried", "failing"}[l] }
+
+// span is the levels that are right for a test. It is one level wherever the rules decide.
+type span struct{ least, most level }
+
+func (s span) String() string {
+	if s.least == s.most {
+		return s.least.String()
 	}
-	if ids == nil {
-		return []string{id}
-	}
-	return ids
+	return fmt.Sprintf("from %v to %v", s.least, s.most)
 }
 
-// project is source that can be written again after each edit.
-type project struct {
-	defs    []*def
-	padding int // comment lines at the top of each file
-}
-
-// text returns a file, and the line of each of its defs.
-func (p *project) text(file string) (string, map[*def]int) {
-	text, class := strings.Repeat("# a note\n", p.padding)+"import os\n\nimport pytest\n", ""
-	lines := map[*def]int{}
-	for _, d := range p.defs {
-		if d.file != file {
-			continue
-		}
-		indent, parameters := "", ""
-		if d.class != "" {
-			indent, parameters = "    ", "self, "
-		}
-		if d.class != class {
-			text, class = text+"\nclass "+d.class+":", d.class
-		}
-		if text += "\n"; d.cases != nil {
-			text += fmt.Sprintf("%s@pytest.mark.parametrize('case', %q.split())\n", indent, strings.Join(d.cases, " "))
-			parameters += "case"
-		}
-		lines[d] = strings.Count(text, "\n") + 1
-		text += fmt.Sprintf("%sdef %s(%s):\n%s    if %s:\n%s        raise ValueError('wrong')\n", indent, d.name, parameters, indent, d.fails, indent)
-	}
-	return text, lines
-}
-
-func (p *project) line(d *def) int {
-	_, lines := p.text(d.file)
-	return lines[d]
-}
-
-func (p *project) find(name string) *def {
-	return p.defs[slices.IndexFunc(p.defs, func(d *def) bool { return strings.HasSuffix(d.class+"."+d.name, name) })]
-}
-
-// outcome is one run of one test.
+// outcome is what one test really did in one run.
 type outcome struct {
-	failed bool
-	edits  int // how many a server had seen by then
+	failed, skipped bool
+	// A run with no report proves only what entered or left lastfailed. It leaves no trace of
+	// a listed test that failed again, or of an unlisted one that passed, and its skips look
+	// like passes. The model accepts an unproven outcome both counted and left out.
+	proven bool
 }
 
-// model is what a report's reader should know, worked out from node ids alone.
+// modelRun is one pytest session.
+type modelRun struct {
+	series      string
+	reports     []string // none for plain pytest
+	code        string
+	defined     []string // the ids of the tests in that code
+	outcomes    map[string]outcome
+	interrupted bool
+}
+
+// model works out what must be shown from node ids and the true outcomes alone.
 type model struct {
-	outcomes map[string][]outcome
-	lastRun  map[string]bool
+	runs      []modelRun
+	forgotten map[string]int // by test, how many runs there were when it was last forgotten
 }
 
-func (m *model) add(truths []truth, edits int) {
-	m.lastRun = map[string]bool{}
-	for _, truth := range truths {
-		kept := append(m.outcomes[truth.ID], outcome{truth.failed(), edits})
-		m.outcomes[truth.ID], m.lastRun[truth.ID] = kept[max(0, len(kept)-50):], true
+func (m *model) last() modelRun { return m.runs[len(m.runs)-1] }
+
+// expect returns the levels that are right for a test, which may be gone from the source.
+func (m *model) expect(id string, defined bool) (all span) {
+	for _, series := range allSeries {
+		one := m.standing(id, series.name)
+		all = span{max(all.least, one.least), max(all.most, one.most)}
 	}
+	switch last := m.last(); {
+	case defined:
+		return all
+	case !slices.Contains(last.defined, id):
+		return span{}
+	case last.outcomes[id].failed && last.outcomes[id].proven:
+		return span{min(all.least, asGone), min(all.most, asGone)}
+	}
+	return span{notShown, min(all.most, asGone)}
 }
 
-func (m *model) failing(id string) bool {
-	outcomes := m.outcomes[id]
-	return len(outcomes) > 0 && outcomes[len(outcomes)-1].failed
-}
-
-func (m *model) verdict(id string) string {
-	letters, flips := "", 0.0
-	for i, o := range m.outcomes[id] {
-		letters += map[bool]string{true: "F", false: "P"}[o.failed]
-		if before := m.outcomes[id][max(i-1, 0)]; before.failed != o.failed {
-			flips += map[bool]float64{true: 1, false: 0.5}[before.edits == o.edits]
+// standing follows a test's failure in one series through the runs.
+func (m *model) standing(id, series string) (s span) {
+	var reports []string // that hold the failure
+	var codes []string   // one of which it is known to have last failed on
+	since := m.forgotten[id]
+	for i := since; i < len(m.runs); i++ {
+		run := m.runs[i]
+		o, ran := run.outcomes[id]
+		own := run.series == series
+		switch {
+		case !slices.Contains(run.defined, id):
+			s.least = notShown // It may come back with its branch.
+		case own && o.failed && o.proven:
+			s, reports, codes = span{asFailing, asFailing}, run.reports, []string{run.code}
+		case own && o.failed:
+			s.most, reports, codes = asFailing, nil, append(codes, run.code)
+		case own && ran && o.proven:
+			s, codes = span{}, nil
+		case own && ran:
+			s.least = notShown
+		case own && run.reports != nil:
+			s.least = min(s.least, asCarried)
+			if reports != nil && !slices.ContainsFunc(reports, func(r string) bool { return !slices.Contains(run.reports, r) }) {
+				s.most = min(s.most, asCarried)
+			}
+		case ran && run.mayHavePassed(id):
+			if o.proven && !o.skipped && !slices.Contains(codes, run.code) && !disagree(m.runs, id, series, run.series, false) {
+				s, codes = span{}, nil
+			} else if slices.ContainsFunc(codes, func(c string) bool { return c != run.code }) && !disagree(m.runs[since:i+1], id, series, run.series, true) {
+				s.least = notShown
+			}
 		}
 	}
-	switch {
-	case len(letters) >= 2 && !strings.Contains(letters, "P"):
-		return "broken"
-	case flips >= 2:
-		return "flaky"
-	case strings.HasSuffix(letters, "F") && strings.Contains(letters, "P"):
-		return "regressed"
-	case strings.HasSuffix(letters, "FP"):
-		return "fixed"
+	return s
+}
+
+func (r modelRun) mayHavePassed(id string) bool {
+	o, ran := r.outcomes[id]
+	return ran && !o.failed && (!o.skipped || r.reports == nil)
+}
+
+// disagree reports whether one of two series failed a test on code that the other passed it on.
+func disagree(runs []modelRun, id, one, other string, provenOnly bool) bool {
+	for _, red := range runs {
+		for _, green := range runs {
+			failure, pass := red.outcomes[id], green.outcomes[id]
+			if failure.failed && green.mayHavePassed(id) && red.code == green.code &&
+				(red.series == one && green.series == other || red.series == other && green.series == one) &&
+				(!provenOnly || failure.proven && pass.proven && !pass.skipped) {
+				return true
+			}
+		}
 	}
-	return ""
+	return false
+}
+
+// interrupted says whether the results must be called interrupted, and whether they may be.
+// Only JUnit marks an interrupted run, and the mark may count until that file is replaced.
+func (m *model) interrupted() (required, allowed bool) {
+	for _, series := range allSeries {
+		for i, run := range slices.Backward(m.runs) {
+			if slices.Contains(run.reports, series.junit) {
+				required, allowed = required || run.interrupted && i == len(m.runs)-1, allowed || run.interrupted
+				break
+			}
+		}
+	}
+	return required, allowed
+}
+
+// failedLately reports whether a test failed in the last run that wrote a report, or since.
+// Forgetting leaves the last run as it is.
+func (m *model) failedLately(id string) bool {
+	for _, run := range slices.Backward(m.runs) {
+		if failed := run.outcomes[id].failed; failed || run.reports != nil {
+			return failed
+		}
+	}
+	return false
 }

@@ -67,6 +67,29 @@ func (f *Finder) Definitions(file *source.File, name string, atLeast int) []Defi
 	return found.widened
 }
 
+// Classes lists the classes of Definitions. It is asked for every test of a run,
+// so a function that the file has just once, in plain sight, is found with no more work.
+func (f *Finder) Classes(file *source.File, name string, atLeast int) (classes []string) {
+	if atLeast == 1 && len(f.module(file)["*"]) == 0 {
+		if len(runnable(f.module(file)[name])) > 0 {
+			classes = append(classes, "")
+		}
+		for _, c := range f.classesWith(file, name) {
+			if _, nodes := f.attribute(c, name); len(runnable(nodes)) > 0 {
+				classes = append(classes, c.path)
+			}
+		}
+		if len(classes) == 1 {
+			return classes
+		}
+	}
+	classes = nil
+	for _, definition := range f.Definitions(file, name, atLeast) {
+		classes = append(classes, definition.Class)
+	}
+	return classes
+}
+
 func inCollectionOrder(a, b Definition) int { return cmp.Compare(a.Order, b.Order) }
 
 // InClass finds a function's definition in one class.

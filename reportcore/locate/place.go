@@ -23,11 +23,12 @@ const (
 
 // Target is which test a result belongs to. It holds while lines move.
 type Target struct {
-	File      string // absolute; empty when not found
-	Class     string
-	Certainty Certainty
-	Python    bool
-	Clues     *Clues // nil for a test that has never failed
+	File       string // absolute; empty when not found
+	Class      string
+	Certainty  Certainty
+	Python     bool
+	SharedName bool   // other tests of its file have its name
+	Clues      *Clues // nil for a test that has never failed
 }
 
 // Clues are what was learnt about a failure when it was loaded.
@@ -36,12 +37,9 @@ type Clues struct {
 	Frames []Anchor     // those inside the workspace, outermost first
 	At     *Anchor      // the line to mark, for a result that has no def
 	Rivals []string     // other files that fit the report as well
-	Twins  int          // how many records of this name a run has had
 	// Generated is set when the test has no def, and had none when it ran.
 	Generated bool
-	// Shared is set on an ambiguous failure that is also all that shows of a twin's earlier one.
-	Shared bool
-	NoFile bool // the report names no file for the test
+	NoFile    bool // the report names no file for the test
 }
 
 // Kind is how good a placement is.
@@ -148,7 +146,7 @@ func (f *Finder) onClass(file *source.File, class string, generated bool) Placem
 const maxMarked = 50
 
 func (f *Finder) onDefinition(file *source.File, target Target, clues Clues, function string) Placement {
-	chosen, candidates := f.choose(file, target, clues, function)
+	chosen, candidates := f.choose(file, target, function)
 	if len(chosen) == 0 {
 		return f.onClass(file, target.Class, clues.Generated || clues.Origin == nil && f.IsOpaque(file, target.Class))
 	}
@@ -162,7 +160,7 @@ func (f *Finder) onDefinition(file *source.File, target Target, clues Clues, fun
 		placement.Edited = f.edited(clues.Origin, file, function, chosen[0])
 	}
 	switch {
-	case len(candidates) > 1 || clues.Twins > 1 && target.Certainty < Sole:
+	case len(candidates) > 1 || target.SharedName:
 		placement.Doubt = SameName
 	case len(placement.Sites) > 1:
 		placement.Doubt = Conditional
@@ -187,7 +185,7 @@ func (f *Finder) entered(sites []Site, frames []Anchor) []Site {
 }
 
 // choose returns the definitions to mark, and all that the test could be.
-func (f *Finder) choose(file *source.File, target Target, clues Clues, function string) (chosen, candidates []Definition) {
+func (f *Finder) choose(file *source.File, target Target, function string) (chosen, candidates []Definition) {
 	if target.Certainty != Unknown {
 		if definition, found := f.InClass(file, function, target.Class); found {
 			chosen = []Definition{definition}
@@ -196,7 +194,11 @@ func (f *Finder) choose(file *source.File, target Target, clues Clues, function 
 	if target.Certainty == Named || target.Certainty == Sole && chosen != nil {
 		return chosen, chosen
 	}
-	candidates = f.Definitions(file, function, clues.Twins)
+	atLeast := 1
+	if target.SharedName {
+		atLeast = 2
+	}
+	candidates = f.Definitions(file, function, atLeast)
 	if chosen == nil {
 		chosen = candidates
 		// A class whose bases are out of sight is a candidate, but has no definition.

@@ -150,7 +150,7 @@ func FuzzPlace(f *testing.F) {
 	f.Fuzz(func(t *testing.T, before, now, test string, line int) {
 		finder, origin := finderOn(now), source.New(testFile, before)
 		which, name := target(test)
-		which.Clues = &Clues{Origin: origin, Twins: line % 4, Generated: line < 0}
+		which.SharedName, which.Clues = line%4 > 1, &Clues{Origin: origin, Generated: line < 0}
 		var sites []Site
 		if anchor, found := NewAnchor(origin, Frame{Line: line}); found {
 			site, _ := finder.Follow(anchor)

@@ -16,6 +16,7 @@ type Resolver struct {
 	naming    result.Naming
 	chain     []string
 	roots     []rootdir
+	sure      bool
 	suites    map[string]Target
 	paths     map[[2]string][]string
 }
@@ -43,7 +44,16 @@ func NewResolver(project *Project, reportDir string, run *result.Run, fit func(f
 	r.roots = []rootdir{{dir: r.home()}}
 	if len(relative) > 0 {
 		r.roots = r.bestFitting(r.inferRootdirs(relative, search), relative, fit)
+		r.sure = len(r.roots) == 1 && r.roots[0].prefix == 0 &&
+			slices.ContainsFunc(relative, func(suite string) bool { return r.under(r.roots[0], suite).File != "" })
 	}
+	return r
+}
+
+// ResolverAt is for pytest's own node ids, whose rootdir is known.
+func ResolverAt(project *Project, dir string) *Resolver {
+	r := NewResolver(project, dir, &result.Run{Naming: result.PytestPath}, nil)
+	r.roots, r.sure = []rootdir{{dir: dir}}, true
 	return r
 }
 
@@ -75,6 +85,9 @@ func (r *Resolver) bestFitting(roots []rootdir, suites []string, fit func(file, 
 
 // Rootdir is the folder that the report's suites are relative to.
 func (r *Resolver) Rootdir() string { return r.roots[0].dir }
+
+// Sure reports whether files of the report were found under Rootdir, and under no other folder as well.
+func (r *Resolver) Sure() bool { return r.sure }
 
 // Suite finds a suite's file, and its class where the name has one. The
 // Target's Clues are set, and shared, only when other files fit as well.

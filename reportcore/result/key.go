@@ -1,6 +1,11 @@
 package result
 
-import "time"
+import (
+	"path"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+)
 
 // AnyScope is the Scope of a result that could be of several tests with one name.
 const AnyScope = "?"
@@ -21,6 +26,59 @@ type TestKey struct {
 // Ambiguous reports whether the result could be of several tests. It then belongs to the history of none.
 func (k TestKey) Ambiguous() bool { return k.File != "" && k.Scope == AnyScope }
 
+// Unscoped is what the tests of one name in one file have in common.
+func (k TestKey) Unscoped() TestKey {
+	if k.File != "" {
+		k.Scope, k.Repeat = AnyScope, 0
+	}
+	return k
+}
+
+// Function is the key without its parameter id.
+func (k TestKey) Function() TestKey {
+	k.Name, k.Repeat = Function(k.Name), 0
+	return k
+}
+
+// Collector is the file or folder that a collection error is about. A folder's error is on its conftest.py.
+func (k TestKey) Collector() string {
+	if path.Base(k.File) == "conftest.py" {
+		return path.Dir(k.File)
+	}
+	return k.File
+}
+
+// Hash is the same in every process.
+func (k TestKey) Hash() uint64 {
+	sum := uint64(k.Repeat)
+	for _, part := range [...]string{k.File, k.Scope, k.Name, k.Series} {
+		sum = Mix(sum, xxhash.Sum64String(part))
+	}
+	return sum
+}
+
+// Mix adds a value to a digest in which order matters.
+func Mix(sum, value uint64) uint64 {
+	sum = (sum ^ value) * 0x9e3779b97f4a7c15
+	sum = (sum ^ sum>>29) * 0xd6e8feb86659fd93
+	return sum ^ sum>>32
+}
+
+// TestList is the tests of a run, in its order.
+type TestList struct {
+	Keys   []TestKey
+	Digest uint64
+}
+
+// NewTestList works out the digest.
+func NewTestList(keys []TestKey) TestList {
+	list := TestList{Keys: keys, Digest: 1}
+	for _, key := range keys {
+		list.Digest = Mix(list.Digest, key.Hash())
+	}
+	return list
+}
+
 // Outcome is what history keeps of a result: a Status and some flags. The numbers are part of the store's format.
 type Outcome uint8
 
@@ -29,6 +87,8 @@ const (
 	Retried Outcome = 8
 	// Unsure marks a status that is the test's own, with a message that may be that of a test with the same name.
 	Unsure Outcome = 16
+	// FromCache marks a status that only pytest's cache gives, with no message.
+	FromCache Outcome = 32
 )
 
 // OutcomeOf is a case's status, and whether it took retries.
@@ -47,6 +107,9 @@ func (o Outcome) Failing() bool { return o.Status().Failing() }
 
 // Passing reports whether the test did what was expected of it.
 func (o Outcome) Passing() bool { return o.Status().Passing() }
+
+// Troubled reports whether the test failed or needed a retry.
+func (o Outcome) Troubled() bool { return o.Failing() || o&Retried != 0 }
 
 // PassedOnRetry reports a pass that was not the first attempt.
 func (o Outcome) PassedOnRetry() bool { return o&Retried != 0 && o.Passing() }

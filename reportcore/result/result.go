@@ -4,6 +4,7 @@ package result
 
 import (
 	"errors"
+	"iter"
 	"strings"
 	"time"
 )
@@ -45,6 +46,30 @@ type Run struct {
 	Interrupted bool     // it ended before all of its tests had run
 	Problems    []string // what was odd in a file that could still be read
 	Cases       []Case   // in run order
+}
+
+// Tests yields the cases by their index among the tests, passing over those at the sorted indexes of attempts.
+func (r *Run) Tests(attempts []int32) iter.Seq2[int, *Case] {
+	return func(yield func(int, *Case) bool) {
+		passed := 0
+		for i := range r.Cases {
+			if passed < len(attempts) && int(attempts[passed]) == i {
+				passed++
+			} else if !yield(i-passed, &r.Cases[i]) {
+				return
+			}
+		}
+	}
+}
+
+// Attempts counts the cases, among those at some indexes, that have another's name.
+func (r *Run) Attempts(of *Case, indexes []int32) (count int32) {
+	for _, i := range indexes {
+		if r.Cases[i].Name == of.Name && r.Cases[i].Suite == of.Suite {
+			count++
+		}
+	}
+	return count
 }
 
 // Case is the result of one test.

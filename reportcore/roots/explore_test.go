@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/settings"
 )
@@ -100,25 +101,25 @@ func TestADateIsTheCasesThenTheReportsThenTheFiles(t *testing.T) {
 }
 
 func TestChangesAreAgainstThePreviousDifferentRunAndSurviveARestart(t *testing.T) {
-	dir, store := t.TempDir(), t.TempDir()
+	dir, store := t.TempDir(), []byte(nil)
 	root := plan(shaped(), dir, ".")[0]
 	second := junit("a! b c! d? e f!")
-	marks := []Change{NewError, Fixed, 0, 0, NewTest, NewTest | NewError}
+	marks := []judge.Change{judge.NewError, judge.NoLongerFailing, 0, 0, judge.NewTest, judge.NewTest | judge.NewError}
 	for step, run := range []struct {
 		text string
-		want []Change
+		want []judge.Change
 	}{
-		{junit("a b! c! d!"), []Change{0, 0, 0, 0}},
+		{junit("a b! c! d!"), []judge.Change{0, 0, 0, 0}},
 		{second, marks},
 		{second, marks},
 		{"<testsuite>", nil},
 		{junit(""), nil},
-		{junit("a b c!"), []Change{Fixed, 0, 0}},
+		{junit("a b c!"), []judge.Change{judge.NoLongerFailing, 0, 0}},
 	} {
 		write(t, dir, "a.xml", run.text)
-		must(t, Save(store, explore(t, root, Load(store, root))))
-		report := Load(store, root).Reports[0]
-		var got []Change
+		store = explore(t, root, Decode(store, root)).Encode()
+		report := Decode(store, root).Reports[0]
+		var got []judge.Change
 		for i := range report.cases() {
 			got = append(got, report.Change(i))
 		}
@@ -128,50 +129,39 @@ func TestChangesAreAgainstThePreviousDifferentRunAndSurviveARestart(t *testing.T
 	}
 }
 
-func TestLoadGivesBackTheExplorationWithoutTheRoot(t *testing.T) {
-	dir, store := folderWith(t, "MR_1234/out/b.xml"), t.TempDir()
+func TestDecodeGivesBackTheExplorationWithoutTheRoot(t *testing.T) {
+	dir, store := folderWith(t, "MR_1234/out/b.xml"), []byte(nil)
 	write(t, dir, "MR_1234/out/a.xml", `<testsuite timestamp="2026-01-02T03:04:05"><testcase name="t" time="1.5" file="f" line="2"><error message="m"/><rerunError/></testcase></testsuite>`)
 	saved := explore(t, plan(shaped(review), dir, ".")[0], nil)
-	must(t, Save(store, saved))
+	store = saved.Encode()
 	t.Run("under today's labels", func(t *testing.T) {
-		same(t, positions(Load(store, plan(shaped(shapeOf("Review", "(.*)", "out")), dir, ".")[0])), "(Review) MR_1234|||a.xml", "(Review) MR_1234|||b.xml")
+		same(t, positions(Decode(store, plan(shaped(shapeOf("Review", "(.*)", "out")), dir, ".")[0])), "(Review) MR_1234|||a.xml", "(Review) MR_1234|||b.xml")
 	})
 	must(t, os.RemoveAll(dir))
-	if diff := cmp.Diff(saved, Load(store, plan(shaped(review), dir, ".")[0]), cmpopts.IgnoreUnexported(Exploration{}, Report{})); diff != "" {
+	if diff := cmp.Diff(saved, Decode(store, plan(shaped(review), dir, ".")[0]), cmpopts.IgnoreUnexported(Exploration{}, Report{})); diff != "" {
 		t.Error(diff)
 	}
-	if Load(store, plan(settings.Settings{TestSuites: []settings.TestSuite{{Name: ".*"}}}, dir, ".")[0]) != nil {
+	if Decode(store, plan(settings.Settings{TestSuites: []settings.TestSuite{{Name: ".*"}}}, dir, ".")[0]) != nil {
 		t.Error("loaded under another mapping")
 	}
 }
 
-func TestADamagedStoreIsReplacedAndANewerOneIsNot(t *testing.T) {
-	root, store := plan(shaped(), folderWith(t, "a.xml"), ".")[0], t.TempDir()
-	e, path := explore(t, root, nil), storePath(store, root.Path)
-	must(t, Save(store, e))
-	good, err := os.ReadFile(path)
-	must(t, err)
-	for text, replaced := range map[string]bool{
-		string(good[:len(good)/2]):                                    true,
-		strings.Replace(string(good), `"status":1`, `"status":99`, 1): true,
-		`{"version": 2, "reports": "another layout"}`:                 false,
-	} {
-		must(t, os.WriteFile(path, []byte(text), 0o600))
-		if Load(store, root) != nil {
-			t.Errorf("loaded %s", text)
-		}
-		if err := Save(store, e); (err == nil) != replaced || (Load(store, root) != nil) != replaced {
-			t.Errorf("saving over %s: %v", text, err)
+func TestADamagedExplorationIsNone(t *testing.T) {
+	root := plan(shaped(), folderWith(t, "a.xml"), ".")[0]
+	good := string(explore(t, root, nil).Encode())
+	for _, text := range []string{good[:len(good)/2], strings.Replace(good, `"status":1`, `"status":99`, 1), `{"reports": "another layout"}`} {
+		if Decode([]byte(text), root) != nil {
+			t.Errorf("decoded %s", text)
 		}
 	}
 }
 
 func TestAStoredMessageIsBoundedAndKeepsBothEnds(t *testing.T) {
-	dir, store := t.TempDir(), t.TempDir()
+	dir, store := t.TempDir(), []byte(nil)
 	write(t, dir, "a.xml", strings.Replace(junit("a!"), "boom", "head"+strings.Repeat("é", 50_000)+"tail", 1))
 	root := plan(shaped(), dir, ".")[0]
-	must(t, Save(store, explore(t, root, nil)))
-	got := Load(store, root).Reports[0].Run.Cases[0].Message
+	store = explore(t, root, nil).Encode()
+	got := Decode(store, root).Reports[0].Run.Cases[0].Message
 	if len(got) > maxStoredMessage || !strings.HasPrefix(got, "head") || !strings.HasSuffix(got, "tail") {
 		t.Errorf("kept %d bytes", len(got))
 	}

@@ -3,6 +3,7 @@ package roots
 import (
 	"time"
 
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -15,35 +16,13 @@ type Report struct {
 	Problem  string // why there is no Run, to follow the path
 
 	digest  string
-	changes []Change // by case; nil when there was nothing to compare with
+	changes []judge.Change // by case; nil when there was nothing to compare with
 	// lastGood is the file's last run that had cases, kept while it has none.
 	lastGood *Report
 }
 
-// Change is how a case differs from the file's previous different run.
-// A test that is new and fails has both NewTest and NewError.
-type Change uint8
-
-// The changes. The numbers are part of the stored format.
-const (
-	NewError Change = 1 << iota
-	Fixed
-	NewTest
-)
-
-// ChangeFrom compares two results of one test.
-func ChangeFrom(previous, now result.Status) Change {
-	switch {
-	case now.Failing() && !previous.Failing():
-		return NewError
-	case now.Passing() && previous.Failing():
-		return Fixed
-	}
-	return 0
-}
-
 // Change returns how case i has changed. Nothing has in a root's first exploration.
-func (r *Report) Change(i int) Change {
+func (r *Report) Change(i int) judge.Change {
 	if i >= len(r.changes) {
 		return 0
 	}
@@ -90,7 +69,7 @@ func (r *Report) compare(old *Report) {
 	}
 }
 
-func changes(before, now []result.Case) []Change {
+func changes(before, now []result.Case) []judge.Change {
 	type id struct{ suite, class, name string }
 	// Cases that share a name are paired in order.
 	was := make(map[id][]result.Status, len(before))
@@ -98,15 +77,15 @@ func changes(before, now []result.Case) []Change {
 		key := id{c.Suite, c.More().Class, c.Name}
 		was[key] = append(was[key], c.Status)
 	}
-	marks := make([]Change, len(now))
+	marks := make([]judge.Change, len(now))
 	for i, c := range now {
 		key, previous := id{c.Suite, c.More().Class, c.Name}, result.Unknown
 		if statuses := was[key]; len(statuses) > 0 {
 			previous, was[key] = statuses[0], statuses[1:]
 		} else {
-			marks[i] = NewTest
+			marks[i] = judge.NewTest
 		}
-		marks[i] |= ChangeFrom(previous, c.Status)
+		marks[i] |= judge.ChangeFrom(previous, c.Status)
 	}
 	return marks
 }

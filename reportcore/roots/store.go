@@ -1,28 +1,24 @@
 package roots
 
 import (
-	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pytest-report-lsp/reportcore/disk"
-	"pytest-report-lsp/reportcore/history/store"
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/result"
 )
 
 const (
-	// maxStoredMessage is the most bytes of one message that Save keeps.
+	// maxStoredMessage is the most bytes of one message that Encode keeps.
 	maxStoredMessage = 16 << 10
 	// messageBudget is shared among a root's messages when they are many.
 	messageBudget = 32 << 20
 )
 
 type storedExploration struct {
-	Version int            `json:"version"`
 	Path    string         `json:"path"`
 	Mapping string         `json:"mapping"`
 	Date    time.Time      `json:"date"`
@@ -50,41 +46,26 @@ type storedCase struct {
 	Message     string        `json:"message,omitempty"`
 	Nanoseconds int64         `json:"nanoseconds,omitzero"`
 	Retries     int32         `json:"retries,omitzero"`
-	Change      Change        `json:"change,omitzero"`
+	Change      judge.Change  `json:"change,omitzero"`
 	Extra       *result.Extra `json:"extra,omitzero"`
 }
 
-func storePath(dir, root string) string { return filepath.Join(dir, disk.FileName(root)+".json") }
-
-// Save keeps e as its root's last exploration, in a file of dir.
-// It leaves alone a file that a later version of the program wrote.
-func Save(dir string, e *Exploration) error {
-	path := storePath(dir, e.Path)
-	if _, _, err := store.Read(path, &struct{}{}); err != nil {
-		return err
-	}
-	stored := storedExploration{Version: store.Version, Path: e.Path, Mapping: e.mapping, Date: e.Date}
+// Encode gives the form in which an exploration is kept.
+func (e *Exploration) Encode() []byte {
+	stored := storedExploration{Path: e.Path, Mapping: e.mapping, Date: e.Date}
 	limit := messageLimit(e)
 	for i := range e.Reports {
 		stored.Reports = append(stored.Reports, storeReport(&e.Reports[i], limit))
 	}
-	data, err := json.Marshal(stored, jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return err
-	}
-	if len(data) > disk.MaxReport {
-		return fmt.Errorf("the exploration of %s is %w to keep", e.Path, disk.ErrTooLarge)
-	}
-	return disk.Replace(path, data)
+	data, _ := json.Marshal(stored, jsontext.AllowInvalidUTF8(true)) // Nothing in it can fail to encode.
+	return data
 }
 
-// Load returns the root's last exploration without walking it. It is nil when
-// there is none, when it is damaged, and when test_suites has changed since.
-// Folders and pre paths are labelled as today's settings say.
-func Load(dir string, r Root) *Exploration {
+// Decode returns a root's kept exploration. It is nil when there is none, when it is damaged, and
+// when test_suites has changed since. Folders and pre paths are labelled as today's settings say.
+func Decode(data []byte, r Root) *Exploration {
 	var stored storedExploration
-	if _, found, _ := store.Read(storePath(dir, r.Path), &stored); !found ||
-		stored.Version != store.Version || stored.Path != r.Path || stored.Mapping != r.mapping() {
+	if json.Unmarshal(data, &stored, jsontext.AllowInvalidUTF8(true)) != nil || stored.Path != r.Path || stored.Mapping != r.mapping() {
 		return nil
 	}
 	e := &Exploration{Path: r.Path, Date: stored.Date, mapping: stored.Mapping, Reports: make([]Report, len(stored.Reports))}
@@ -120,7 +101,7 @@ func storeReport(r *Report, limit int) storedReport {
 	return stored
 }
 
-// restoreReport returns false for a report that Save cannot have written.
+// restoreReport returns false for a report that Encode cannot have written.
 func restoreReport(r *Report, stored *storedReport) bool {
 	*r = Report{Path: stored.Path, Position: stored.Position, Modified: stored.Modified, Problem: stored.Problem, digest: stored.Digest}
 	if stored.LastGood != nil {
@@ -135,7 +116,7 @@ func restoreReport(r *Report, stored *storedReport) bool {
 		Format: stored.Format, Naming: stored.Naming, Start: stored.Start, Coverage: stored.Coverage,
 		Cases: make([]result.Case, len(stored.Cases)),
 	}
-	r.changes = make([]Change, len(stored.Cases))
+	r.changes = make([]judge.Change, len(stored.Cases))
 	for i, c := range stored.Cases {
 		if c.Status > result.XFailed {
 			return false

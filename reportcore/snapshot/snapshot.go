@@ -8,7 +8,7 @@ import (
 	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/format/htmlreporter"
 	"pytest-report-lsp/reportcore/format/lastfailed"
-	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/roots"
@@ -33,6 +33,8 @@ type Snapshot struct {
 	Passed   []discover.Passed // files that were looked at and are no reports
 	// Partial is set while history is still being read.
 	Partial bool
+	// Unsettled is set while the code that a new run saw is being read. Another snapshot follows.
+	Unsettled bool
 	// Sources are the files on disk, which the next load brings up to date.
 	Sources *source.Cache
 }
@@ -46,7 +48,11 @@ type Folder struct {
 // Summary counts the tests on show.
 type Summary struct {
 	result.Counts
-	Carried  int           `json:"carried"`
+	Carried int `json:"carried"`
+	// Interrupted is set when a current run ended before all of its tests had run.
+	Interrupted bool `json:"interrupted"`
+	// RunSince is set when pytest has run since the reports were written, and wrote none.
+	RunSince bool          `json:"runSince"`
 	Duration time.Duration `json:"-"`
 }
 
@@ -61,33 +67,39 @@ type Root struct {
 // Report is one report file and its history.
 type Report struct {
 	Description
-	Format   string // empty when the file has never been readable
-	Pytest   bool   // pytest wrote it
-	Rootdir  string
-	Start    time.Time // when it ran
-	Dated    bool      // false when Start is only the time of the file
-	Coverage *float64
-	// Timeline holds every build that a Trail refers to. The last Builds of them are the window.
-	Timeline   history.Timeline
-	Builds     int
-	Omitted    int      // builds older than the window
-	Unreadable []string // archives, each with its cause
+	Format      string // empty when the file has never been readable
+	Pytest      bool   // pytest wrote it
+	Rootdir     string
+	Start       time.Time // when it ran
+	Dated       bool      // false when Start is only the time of the file
+	Coverage    *float64
+	Interrupted bool
+	RunSince    bool // pytest has run since, and wrote no report
+
+	// Runs are the whole project's. Window has the indexes of this report's own, oldest first.
+	Runs       judge.Timeline
+	Window     []int
+	Latest     result.Instant // the Order of the project's last run
+	Omitted    int            // runs older than the window
+	Unreadable []string       // archives, each with its cause
+
+	// Folded is set when the report's last run is shown under another report, or has been replaced there.
+	Folded bool
+	// Companions are the other files of the run that is shown under this one.
+	Companions []*Report
 	// Tests are the run's, in its order, then those that were not in it but still matter.
 	Tests []Test
-	// Earlier are the other tests that were not in the run. They can overrule
-	// another report's old failure, so they are kept when there are several reports.
-	Earlier []Test
 }
 
 // Description is what is known of a report without reading its tests.
 type Description struct {
-	Path   string
-	Label  string
-	Origin string // how it was found
-	Named  bool   // the user named this very file
-	// Scope keeps apart other runners' tests of one name in reports that a mapping tells apart.
-	Scope string
-	HTML  string // the plugin's HTML report, or empty
+	Path    string
+	Name    string // the path without a time stamp or a build's number, which lasts from run to run
+	Label   string
+	Origin  string // how it was found
+	Named   bool   // the user named this very file
+	Unasked bool   // the file is outside the workspace, and the user did not name it
+	HTML    string // the plugin's HTML report, or empty
 	// Problem is why the file cannot be read. Any Tests are then the last good ones.
 	Problem string
 	Shown   bool
@@ -105,11 +117,8 @@ func (r *Report) FindHTML() string {
 	if r.Format != htmlreporter.Name {
 		return ""
 	}
-	return discover.HTML(r.Path)
+	return discover.Candidate{Path: r.Path, Unasked: r.Unasked}.HTML()
 }
-
-// Window is the builds that count as the report's history, oldest first.
-func (r *Report) Window() history.Timeline { return r.Timeline[len(r.Timeline)-r.Builds:] }
 
 // Settings are those of the first folder, for whatever is not about one report.
 func (s *Snapshot) Settings() settings.Settings {
@@ -138,7 +147,7 @@ func (s *Snapshot) Find(id string) *Test {
 			}
 		}
 	}
-	// The tree also has each report's own sighting of a merged test.
+	// The tree also has each series' own result.
 	for _, report := range s.Reports {
 		for i := range report.Tests {
 			if test := &report.Tests[i]; test.ID() == id {
@@ -152,6 +161,10 @@ func (s *Snapshot) Find(id string) *Test {
 // SetTests fills in Tests and what follows from them.
 func (s *Snapshot) SetTests(tests []*Test) {
 	s.Tests = tests
+	for _, report := range s.Shown() {
+		s.Summary.Interrupted = s.Summary.Interrupted || report.Interrupted
+		s.Summary.RunSince = s.Summary.RunSince || report.RunSince && !report.Fallback()
+	}
 	for _, test := range tests {
 		switch test.Presence {
 		case InRun:
@@ -159,9 +172,9 @@ func (s *Snapshot) SetTests(tests []*Test) {
 			s.Summary.Duration += test.Duration
 		case Carried:
 			s.Summary.Carried++
-		case Absent:
+		case Absent, Overruled:
 		}
-		if test.Status.Failing() || test.Verdict != history.NoVerdict {
+		if test.Status.Failing() || test.Verdict != judge.NoVerdict {
 			s.Notable = append(s.Notable, test)
 		}
 	}

@@ -5,89 +5,71 @@ import (
 	"strconv"
 	"time"
 
-	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 )
 
-// Presence is whether a test was in its report's current run.
+// Presence is how a result stands to the current runs.
 type Presence uint8
 
 // The presences.
 const (
-	InRun   Presence = iota
-	Carried          // it was not, and it failed when it last ran
-	Absent           // it was not, and it did not fail when it last ran
+	InRun     Presence = iota
+	Carried            // its test was not in the run that replaced its own, and it is a failure
+	Absent             // the same, and it is no failure
+	Overruled          // its report still holds it, but a later run or the user has ended it
 )
 
-// Test is one test: its latest result, where it is, and its history.
+// Test is a test's last result in one series, with its place and its history.
 type Test struct {
 	*result.Case
-	Report   *Report
-	Target   locate.Target
-	Trail    history.Trail
-	Verdict  history.Verdict
+	Key    *result.TestKey
+	Report *Report
+	Target locate.Target
+	// Trail is the test's outcomes in every series, of which Entry is this one.
+	Trail    judge.Trail
+	Entry    judge.Entry
 	Presence Presence
-	// Twin is set when the name alone does not say which test of its file this is.
-	Twin    bool
-	Ordinal int32   // among the records of its name in a run
-	Merged  *Merger // nil unless several reports have the test
-}
-
-// Merger is how several reports saw one test.
-type Merger struct {
-	Sightings []*Test // newest first
-	// Dissent are the sightings in which a failing test did not fail, or failed
-	// otherwise. Their runs were close enough to be of other environments.
-	Dissent []*Test
-	History *Report // the report whose Timeline the Trail refers to
-	When    time.Time
-}
-
-// Key names the test within its report, the same from run to run.
-func (t *Test) Key() string {
-	which := strconv.Itoa(int(t.Ordinal))
-	if t.Twin && t.Target.Certainty != locate.Unknown {
-		which = t.Target.Class
-	}
-	return t.Suite + "::" + which + "::" + t.Name
+	// Gone is set on a failure whose test has left the source, with no run since.
+	Gone    bool
+	Verdict judge.Verdict
+	// Others are its results in the other series. Only a test of Snapshot.Tests has them.
+	Others []*Test
 }
 
 // ID names the test in commands. It holds no report text.
-func (t *Test) ID() string {
-	return MakeID(t.Report.Path, t.Key(), strconv.Itoa(int(t.Ordinal)))
+func (t *Test) ID() string { return MakeID(t.Report.Name, strconv.FormatUint(t.Key.Hash(), 36)) }
+
+// Run is the run that gave the result.
+func (t *Test) Run() *judge.Run { return &t.Report.Runs[t.Entry.Run()] }
+
+// When is the start of that run.
+func (t *Test) When() time.Time { return t.Run().Start.Time() }
+
+// NameOnly reports whether the result is known only from pytest's cache, which has no error text.
+func (t *Test) NameOnly() bool { return t.Entry.Outcome()&result.FromCache != 0 }
+
+// Leftover reports whether this is a failure that the project's last run did not report, which the user can forget.
+func (t *Test) Leftover() bool {
+	return t.Status.Failing() && (t.Presence == Carried || t.NameOnly() || t.Run().Order < t.Report.Latest)
 }
 
-// Timeline is the builds that the test's Trail refers to.
-func (t *Test) Timeline() history.Timeline {
-	if t.Merged != nil {
-		return t.Merged.History.Timeline
+// Reading is the test's verdict with its grounds.
+func (t *Test) Reading() judge.Reading {
+	return t.Report.Runs.Judge(t.Trail, t.Entry, t.Report.History.FlakyFlips)
+}
+
+// Change is how the result differs from the test's previous one.
+func (t *Test) Change() judge.Change {
+	if t.Presence != InRun || len(t.Report.Window) < 2 || t.Key.Ambiguous() {
+		return 0
 	}
-	return t.Report.Timeline
-}
-
-// Reading is the test's verdict with its evidence.
-func (t *Test) Reading() history.Reading {
-	return history.Judge(t.Trail, t.Timeline(), t.Report.History.FlakyFlips)
-}
-
-// When is the start of the run that gave the test's result.
-func (t *Test) When() time.Time {
-	switch {
-	case t.Merged != nil:
-		return t.Merged.When
-	case t.Presence == InRun || len(t.Trail) == 0:
-		return t.Report.Start
+	change := t.Report.Runs.Change(t.Trail, t.Entry)
+	if t.Verdict == judge.Flaky {
+		change &^= judge.NoLongerFailing // It only happened to pass.
 	}
-	return t.Report.Timeline[t.Trail[len(t.Trail)-1].Build].Start
-}
-
-// Sightings are the test as each of its reports has it.
-func (t *Test) Sightings() []*Test {
-	if t.Merged != nil {
-		return t.Merged.Sightings
-	}
-	return []*Test{t}
+	return change
 }
 
 // MakeID digests what tells a test or a line of the tree from the others, so that an ID holds no report text.

@@ -24,25 +24,30 @@ type Header struct {
 	// Only then are its Failures kept.
 	Open bool `json:"-"`
 
-	Path        string        `json:"path,omitempty"` // only where it differs from Report
+	Path        string        `json:"path,omitempty"` // the file, where that is not Report; for pytest's cache, the report whose series it continues
 	Format      string        `json:"format"`
 	Naming      result.Naming `json:"naming,omitzero"`
 	Environment string        `json:"environment,omitempty"`
 	Rootdir     string        `json:"rootdir,omitempty"`
+	// Cache is the cache of pytest that the run wrote, if it did.
+	Cache string `json:"cache,omitempty"`
 	// Start is the report's own date, if it has one. Written is the time of its file.
 	Start   result.Instant `json:"start,omitzero"`
 	Elapsed time.Duration  `json:"elapsed,omitzero"`
 	Written result.Instant `json:"written"`
+	// Arrived is when the file came to its place, which for a copy with its old time is later.
+	Arrived result.Instant `json:"arrived,omitzero"`
 	Seen    result.Instant `json:"seen"` // when it was imported
 	// Size and Start identify an archived file without reading it.
 	Size int64 `json:"size,omitzero"`
 	// Content is a digest of the results as the file has them.
-	Content     uint64 `json:"content,string"`
-	Cases       int    `json:"cases"` // in the file, attempts included
-	Total       int    `json:"total"`
-	Failing     int    `json:"failing,omitzero"`
-	Interrupted bool   `json:"interrupted,omitzero"`
-	Elsewhere   bool   `json:"elsewhere,omitzero"` // it ran on other files than the project's
+	Content     uint64  `json:"content,string"`
+	Cases       int     `json:"cases"`              // in the file, attempts included
+	Attempts    []int32 `json:"attempts,omitempty"` // the indexes of the cases that a later one of their test replaces
+	Total       int     `json:"total"`
+	Failing     int     `json:"failing,omitzero"`
+	Interrupted bool    `json:"interrupted,omitzero"`
+	Elsewhere   bool    `json:"elsewhere,omitzero"` // it ran on other files than the project's
 }
 
 // Failure is what is needed to show a failure after its report has gone.

@@ -1,9 +1,17 @@
 package view
 
 import (
-	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/snapshot"
 )
+
+// LeftoverWords name a failure that can be forgotten.
+func LeftoverWords(test *snapshot.Test) string {
+	if test.Presence == snapshot.Carried {
+		return "carried failure"
+	}
+	return "failure"
+}
 
 // Actions offers every command that applies to the tests under the cursor.
 func (v *View) Actions(tests []Placed) (offers []Offer) {
@@ -17,7 +25,7 @@ func (v *View) Actions(tests []Placed) (offers []Offer) {
 		}
 		offers = append(offers, Offer{Title: title, Command: command, Test: test.ID()})
 	}
-	if first.Status.Failing() && !first.Report.Fallback() {
+	if first.Status.Failing() && !first.NameOnly() {
 		offer("Copy error", CopyError, first)
 		offer("Copy error without colours", CopyPlainError, first)
 	}
@@ -29,7 +37,7 @@ func (v *View) Actions(tests []Placed) (offers []Offer) {
 	offer("Open detailed report", OpenDetails, first)
 	offer("Show test summary", ShowSummary, first)
 	for _, other := range tests[1:min(len(tests), maxPerDef)] {
-		if other.Status.Failing() && !other.Report.Fallback() {
+		if other.Status.Failing() && !other.NameOnly() {
 			offer("Copy error", CopyError, other)
 		}
 	}
@@ -37,11 +45,11 @@ func (v *View) Actions(tests []Placed) (offers []Offer) {
 		offer("Go to the test's definition", JumpToTest, first)
 	}
 	for _, test := range tests[:min(len(tests), maxPerDef)] {
-		if test.Presence == snapshot.Carried {
-			offer("Forget this carried failure", Forget, test)
+		if test.Leftover() {
+			offer("Forget this "+LeftoverWords(test.Test), Forget, test)
 		}
 	}
-	if first.Verdict != history.NoVerdict {
+	if first.Verdict != judge.NoVerdict {
 		offer("Forget this test's history", Forget, first)
 		offers[len(offers)-1].History = true
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
@@ -19,25 +19,28 @@ func Badge(test *snapshot.Test) string {
 			retries = "passed after " + retries
 		}
 	}
-	if test.Verdict == history.NoVerdict || len(test.Trail) < 2 {
+	if test.Verdict == judge.NoVerdict || len(test.Trail) < 2 {
 		return retries
 	}
 	return Join(Dot, verdictBadge(test.Reading()), retries)
 }
 
-func verdictBadge(reading history.Reading) string {
+func verdictBadge(reading judge.Reading) string {
 	switch reading.Verdict {
-	case history.Broken:
+	case judge.Broken:
 		return fmt.Sprintf("broken%s0/%d", Dot, reading.Failures)
-	case history.Flaky:
+	case judge.Flaky:
 		// A pass that needed a retry leaves the rate at 100%, which "flaky" would contradict.
 		rate, _ := reading.PassRate()
 		badge := "flaky" + Dot + Percent(min(rate, 0.99))
+		if reading.Evidence == judge.Pattern {
+			badge = "likely " + badge
+		}
 		if reading.Streak >= 3 {
 			badge += fmt.Sprintf("%sfailed last %d", Dot, reading.Streak)
 		}
 		return badge
-	case history.Regressed:
+	case judge.Regressed:
 		if reading.Streak > 1 {
 			return fmt.Sprintf("failing for %d runs", reading.Streak)
 		}
@@ -50,7 +53,7 @@ func verdictBadge(reading history.Reading) string {
 // Trend is the last outcomes, oldest first, as the letters P, F and S. It is
 // empty when it would say nothing: with one outcome, or for a broken test.
 func Trend(test *snapshot.Test) string {
-	if len(test.Trail) < 2 || test.Verdict == history.Broken {
+	if len(test.Trail) < 2 || test.Verdict == judge.Broken {
 		return ""
 	}
 	return test.Trail.Letters(trendLength)
@@ -68,21 +71,19 @@ func Evidence(test *snapshot.Test) string {
 		return ""
 	}
 	parts := []string{fmt.Sprintf("passed %d of %s", reading.Passes, Count(reading.Passes+reading.Failures, "run"))}
-	if reading.Flips > 0 {
-		flips := "flipped " + times(reading.Flips)
-		switch {
-		case reading.UneditedFlips == 0 && reading.Flips == 1:
-			flips += ", after an edit"
-		case reading.UneditedFlips == 0:
-			flips += ", each time after an edit"
-		case reading.Flips == 1:
-			flips += ", with no edit seen"
-		case reading.UneditedFlips == reading.Flips && reading.Flips > 2:
-			flips += ", each time with no edit seen"
-		default:
-			flips += ", " + times(reading.UneditedFlips) + " with no edit seen"
+	var flips []string
+	for _, kind := range []struct {
+		count int
+		words string
+	}{
+		{reading.OnSameCode, " on the same code"}, {reading.OnUnknownCode, " on code that is not known"}, {reading.OnChangedCode, " after a change of the code"},
+	} {
+		if kind.count > 0 {
+			flips = append(flips, times(kind.count)+kind.words)
 		}
-		parts = append(parts, flips)
+	}
+	if len(flips) > 0 {
+		parts = append(parts, "flipped "+strings.Join(flips, ", "))
 	}
 	if reading.RetriedPasses > 0 {
 		parts = append(parts, "passed on a retry "+times(reading.RetriedPasses))

@@ -73,14 +73,11 @@ func (v *View) describe(test Placed, markdown bool, room int) string {
 	case v.gist(test.Test) != "":
 		out.WriteString(code(v.gist(test.Test)) + "\n\n")
 	}
-	if test.Merged != nil {
-		for _, other := range test.Merged.Dissent {
-			if other.Status.Failing() {
-				out.WriteString("In " + code(other.Report.Label) + ":\n\n" + block(Cut(other.Message, maxHoverText/len(test.Merged.Dissent))) + "\n")
-			}
+	for _, other := range test.Others {
+		if v.failsOtherwise(test.Test, other) {
+			out.WriteString("In " + code(other.Report.Label) + ":\n\n" + block(Cut(other.Message, maxHoverText/len(test.Others))) + "\n")
 		}
 	}
-
 	fact := func(label, value string) {
 		if value != "" {
 			out.WriteString("- " + label + ": " + value + "\n")
@@ -91,12 +88,12 @@ func (v *View) describe(test Placed, markdown bool, room int) string {
 	fact("Owner", code(strings.Join(more.Owners, ", ")))
 	fact("Severity", code(more.Severity))
 	fact("Failure type", code(more.FailureType))
-	for _, sighting := range test.Sightings() {
-		when := Date(sighting.When()) + ", " + v.Ago(sighting.When())
-		if test.Merged != nil {
-			when = sighting.Status.String() + ", " + when
+	for _, seen := range append([]*snapshot.Test{test.Test}, test.Others...) {
+		when := Date(seen.When()) + ", " + v.Ago(seen.When())
+		if len(test.Others) > 0 {
+			when = seen.Status.String() + ", " + when
 		}
-		fact("Report", code(sighting.Report.Label)+", "+when)
+		fact("Report", code(seen.Report.Label)+", "+when)
 	}
 	for _, note := range v.Notes(test.Test, test.Placement) {
 		if markdown {

@@ -3,7 +3,7 @@ package view
 import (
 	"slices"
 
-	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/locate"
 )
 
@@ -37,7 +37,7 @@ func (v *View) appendLineHints(hints []Mark, path string, failing []Placed) []Ma
 }
 
 func (v *View) appendFlakyHint(hints []Mark, spot spot) []Mark {
-	if i := slices.IndexFunc(spot.tests, func(t Placed) bool { return t.Verdict == history.Flaky }); i >= 0 {
+	if i := slices.IndexFunc(spot.tests, func(t Placed) bool { return t.Verdict == judge.Flaky }); i >= 0 {
 		hints = append(hints, Mark{Site: spot.site, Severity: Hint, Message: v.Message(spot.tests[i].Test, spot.tests[i].Placement)})
 	}
 	return hints

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
@@ -65,12 +65,12 @@ func (v *View) Lenses(path string) (lenses []Offer) {
 		case first.Status.Failing():
 			lens.Title = v.failureTitle(first.Test, spot.tests)
 			lenses = append(lenses, lens)
-			if !first.Report.Fallback() {
+			if !first.NameOnly() {
 				lenses = append(lenses,
 					Offer{Site: spot.site, Title: "Copy error", Command: CopyError, Test: lens.Test},
 					Offer{Site: spot.site, Title: "Open report", Command: OpenReport, Test: lens.Test})
 			}
-		case first.Verdict == history.Flaky || first.Verdict == history.Fixed:
+		case first.Verdict == judge.Flaky || first.Verdict == judge.Fixed:
 			lens.Title = Join(Dot, Badge(first.Test), Ticks(Trend(first.Test)), parameterID(first.Name))
 			lenses = append(lenses, lens)
 		}
@@ -93,7 +93,7 @@ func (v *View) failureTitle(first *snapshot.Test, all []Placed) string {
 		status += fmt.Sprintf(" (%d cases)", failing)
 	}
 	age := v.Ago(first.When())
-	if first.Report.Fallback() {
+	if first.NameOnly() {
 		age = ""
 	}
 	return Join(Dot, status, Badge(first), Ticks(Trend(first)), Duration(first.Duration), age)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/snapshot"
@@ -28,6 +28,7 @@ type Severity uint8
 const (
 	Error Severity = iota + 1
 	Warning
+	Information
 	Hint
 )
 
@@ -109,11 +110,13 @@ func loudest(tests []*snapshot.Test) Severity {
 	return severity
 }
 
-// SeverityOf is Error for a failure of the last run, and Warning for an older one.
+// SeverityOf is Error for a failure of the last run, Warning for an older one, and Information for one whose test is gone.
 func SeverityOf(test *snapshot.Test) Severity {
 	switch {
 	case !test.Status.Failing():
 		return Hint
+	case test.Gone:
+		return Information
 	case test.Presence != snapshot.InRun || test.Report.Fallback():
 		return Warning
 	}
@@ -124,7 +127,7 @@ func SeverityOf(test *snapshot.Test) Severity {
 func (v *View) failureMarks(site locate.Site, failing []Placed, room int) (marks []Mark, omitted int) {
 	type likeness struct {
 		gist, notes string
-		verdict     history.Verdict
+		verdict     judge.Verdict
 		severity    Severity
 	}
 	type group struct {

@@ -36,7 +36,7 @@ func (v *View) message(tests []*snapshot.Test, notes []string) string {
 		line = "[" + badge + "] " + line
 	}
 	switch {
-	case first.Report.Fallback():
+	case first.NameOnly() && first.Status.Failing():
 		line += ": failed when pytest last ran it"
 	case first.Status.Failing() && first.Report.ShowErrorSnippets:
 		line += ": " + v.Snippet(first)
@@ -56,9 +56,9 @@ func (v *View) Notes(test *snapshot.Test, placement locate.Placement) (notes []s
 			notes = append(notes, note)
 		}
 	}
+	add(test.NameOnly() && test.Status.Failing(), "run pytest with --junitxml=junit.xml to see the error here")
 	switch {
 	case test.Report.Fallback():
-		add(true, "run pytest with --junitxml=junit.xml to see the error here")
 	case test.Presence == snapshot.Carried:
 		add(true, "not in the last run; failed "+v.Ago(test.When()))
 	case test.Presence == snapshot.Absent:
@@ -66,33 +66,42 @@ func (v *View) Notes(test *snapshot.Test, placement locate.Placement) (notes []s
 	case v.Now.Sub(test.When()) > 24*time.Hour:
 		add(true, "ran "+v.Ago(test.When()))
 	}
-	add(true, dissentNote(test))
+	add(true, v.disagreement(test))
 	add(test.Report.Problem != "", "last good result: the report cannot be read now")
 	add(placement.Edited, "edited since this run")
 	add(true, v.Doubt(test, placement))
 	return notes
 }
 
-// dissentNote names the reports that disagree about a failure.
-func dissentNote(test *snapshot.Test) string {
-	if test.Merged == nil || len(test.Merged.Dissent) == 0 {
+// failsOtherwise reports whether a test has another error in another series.
+func (v *View) failsOtherwise(test, other *snapshot.Test) bool {
+	return test.Status.Failing() && other.Status.Failing() && !other.NameOnly() && v.gist(other) != v.gist(test)
+}
+
+// disagreement says where a failing test fails and where it does not, while its series differ.
+func (v *View) disagreement(test *snapshot.Test) string {
+	const named = 3
+	var others []string
+	for _, other := range test.Others {
+		if other.Status.Passing() && test.Status.Failing() && !v.passedEarlier(test, other) {
+			others = append(others, "passed in "+Name(other.Report.Label))
+		} else if v.failsOtherwise(test, other) {
+			others = append(others, "another error in "+Name(other.Report.Label))
+		}
+	}
+	if len(others) == 0 {
 		return ""
 	}
-	const named = 3
-	others, note := test.Merged.Dissent, "failed in "+Name(test.Report.Label)
-	for _, other := range others[:min(len(others), named)] {
-		outcome := other.Status.String()
-		if other.Status.Failing() {
-			outcome = "another error"
-		} else if other.Status.Passing() {
-			outcome = "passed"
-		}
-		note += ", " + outcome + " in " + Name(other.Report.Label)
-	}
+	note := "failed in " + Name(test.Report.Label) + ", " + strings.Join(others[:min(len(others), named)], ", ")
 	if len(others) > named {
 		note += " and " + Count(len(others)-named, "more report")
 	}
 	return note
+}
+
+// passedEarlier recognises a pass on older code, which is the failure's past rather than another opinion.
+func (v *View) passedEarlier(failure, pass *snapshot.Test) bool {
+	return pass.Entry < failure.Entry && failure.Report.Runs.Changed(pass.Entry, failure.Entry)
 }
 
 // Doubt says why a placement is not exact, or is empty.

@@ -1,7 +1,7 @@
 package view
 
 import (
-	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/snapshot"
 )
@@ -11,29 +11,30 @@ const maxCandidates = 100
 
 // Row is one test, placed and worded. Its JSON form is a public interface.
 type Row struct {
-	Suite      string          `json:"suite"`
-	Class      string          `json:"class"` // empty when there is none, or it is not known
-	Name       string          `json:"name"`
-	Status     string          `json:"status"`
-	File       string          `json:"file"`   // from the workspace folder; empty when not found
-	Line       int             `json:"line"`   // 1-based
-	Column     int             `json:"column"` // 1-based, in bytes
-	Placement  locate.Kind     `json:"placement"`
-	Candidates []int           `json:"candidates,omitempty"` // lines that an ambiguous test could be on
-	Verdict    history.Verdict `json:"verdict"`
-	Badge      string          `json:"badge"`
-	PassRate   float64         `json:"passRate"`
-	Trend      string          `json:"trend"`
-	Retries    int             `json:"retries"`
-	Carried    bool            `json:"carried"`
-	InRun      bool            `json:"inRun"`
-	Seconds    float64         `json:"duration"`
-	Owners     []string        `json:"owners,omitempty"`
-	Severity   string          `json:"severity,omitempty"`
-	Report     string          `json:"report"`
-	Notes      []string        `json:"notes,omitempty"`
-	Snippet    string          `json:"snippet"`
-	Message    string          `json:"message"` // without colours
+	Suite      string         `json:"suite"`
+	Class      string         `json:"class"` // empty when there is none, or it is not known
+	Name       string         `json:"name"`
+	Status     string         `json:"status"`
+	File       string         `json:"file"`   // from the workspace folder; empty when not found
+	Line       int            `json:"line"`   // 1-based
+	Column     int            `json:"column"` // 1-based, in bytes
+	Placement  locate.Kind    `json:"placement"`
+	Candidates []int          `json:"candidates,omitempty"` // lines that an ambiguous test could be on
+	Verdict    judge.Verdict  `json:"verdict"`
+	Evidence   judge.Evidence `json:"evidence"`
+	Badge      string         `json:"badge"`
+	PassRate   float64        `json:"passRate"`
+	Trend      string         `json:"trend"`
+	Retries    int            `json:"retries"`
+	Carried    bool           `json:"carried"`
+	InRun      bool           `json:"inRun"`
+	Seconds    float64        `json:"duration"`
+	Owners     []string       `json:"owners,omitempty"`
+	Severity   string         `json:"severity,omitempty"`
+	Report     string         `json:"report"`
+	Notes      []string       `json:"notes,omitempty"`
+	Snippet    string         `json:"snippet"`
+	Message    string         `json:"message"` // without colours
 
 	Path string `json:"-"` // absolute: the test's file, or its report when that was not found
 }
@@ -51,7 +52,10 @@ func (v *View) Row(test *snapshot.Test) Row {
 	if test.Message != "" || test.Status.Failing() {
 		row.Snippet, row.Message = v.Snippet(test), PlainMessage(test.Message)
 	}
-	row.PassRate, _ = test.Reading().PassRate()
+	reading := test.Reading()
+	if row.PassRate, _ = reading.PassRate(); test.Verdict == judge.Flaky {
+		row.Evidence = reading.Evidence
+	}
 	if placement.Kind == locate.Exact {
 		row.Class = placement.Class
 	} else if test.Target.Certainty == locate.Named {
@@ -91,10 +95,10 @@ func (v *View) Sections() (sections Sections) {
 				sections.Failing = append(sections.Failing, nil)
 			}
 			sections.Failing[i] = append(sections.Failing[i], test)
-		case test.Verdict == history.Fixed:
+		case test.Verdict == judge.Fixed:
 			sections.Fixed = append(sections.Fixed, test)
 		}
-		if test.Verdict == history.Flaky {
+		if test.Verdict == judge.Flaky {
 			sections.Flaky = append(sections.Flaky, test)
 		}
 	}

@@ -33,12 +33,31 @@ func (v *View) State() State {
 		return Unreadable
 	case len(v.Shown()) == 0:
 		return NoReport
-	case v.Summary.Failing()+v.Summary.Carried > 0:
+	case v.Summary.Failing()+v.Summary.Carried > 0, v.Summary.Interrupted, v.HasUnreadable():
 		return Results
 	case v.Summary.Total == 0:
 		return Empty
 	}
 	return AllPassed
+}
+
+// HasUnreadable reports whether a report on show cannot be read, and so may hide a failure.
+func (v *View) HasUnreadable() bool {
+	return slices.ContainsFunc(v.Reports, func(r *snapshot.Report) bool { return r.Shown && r.Problem != "" })
+}
+
+// Caveats say why the counts are not the whole truth.
+func (v *View) Caveats() (caveats []string) {
+	if v.Summary.Interrupted {
+		caveats = append(caveats, "interrupted")
+	}
+	if v.HasUnreadable() && len(v.Shown()) > 0 {
+		caveats = append(caveats, "a report is unreadable")
+	}
+	if v.Summary.RunSince {
+		caveats = append(caveats, "pytest has run since")
+	}
+	return caveats
 }
 
 // Status is what a status bar shows. Its JSON form is a public interface.
@@ -99,6 +118,7 @@ func (v *View) Status() Status {
 	if summary.Carried > 0 {
 		status.Text += fmt.Sprintf(", %d carried", summary.Carried)
 	}
+	status.Text = Join(", ", append([]string{status.Text}, v.Caveats()...)...)
 	const listed = 10
 	shown := v.Shown()
 	for _, report := range shown[:min(len(shown), listed)] {
@@ -114,18 +134,18 @@ func (v *View) Status() Status {
 // Headline is the counts, the pass rate and the summed duration.
 func (v *View) Headline() string {
 	summary, rate := v.Summary, ""
-	if passing, decided := summary.PassRate(); decided && !v.isFallback() {
+	if passing, decided := summary.PassRate(); decided && !v.isFallback() && !summary.Interrupted {
 		rate = Percent(passing) + " pass rate"
 	}
 	total := ""
 	if summary.Total > 0 {
 		total = Count(summary.Total, "test")
 	}
-	return Join(Dot, Tally(summary.Counts, summary.Carried), total, rate, Duration(summary.Duration))
+	return Join(Dot, Tally(summary.Counts, summary.Carried), total, rate, Duration(summary.Duration), strings.Join(v.Caveats(), Dot))
 }
 
 // isFallback is true when only failures are known, so that a pass rate would mislead.
-func (v *View) isFallback() bool { return len(v.Reports) > 0 && v.Reports[0].Fallback() }
+func (v *View) isFallback() bool { return slices.ContainsFunc(v.Shown(), (*snapshot.Report).Fallback) }
 
 // ReportFacts is when a report ran and how much history it has. It holds no report text.
 func (v *View) ReportFacts(report *snapshot.Report) string {
@@ -137,8 +157,8 @@ func (v *View) ReportFacts(report *snapshot.Report) string {
 		when = "written " + when
 	}
 	var builds, omitted, unreadable, coverage, stale string
-	if report.Builds > 1 {
-		builds = Count(report.Builds, "build") + " tracked"
+	if len(report.Window) > 1 {
+		builds = Count(len(report.Window), "build") + " tracked"
 	}
 	if report.Omitted > 0 {
 		omitted = fmt.Sprintf("%d older omitted", report.Omitted)
@@ -152,17 +172,20 @@ func (v *View) ReportFacts(report *snapshot.Report) string {
 	if report.Problem != "" {
 		stale = "last good results"
 	}
+	if report.Interrupted {
+		when += Dot + "interrupted"
+	}
 	return Join(Dot, when, builds, omitted, unreadable, coverage, stale)
 }
 
 // FailuresPerBuild is "2 1 0 3", oldest first, or empty with one build.
 func FailuresPerBuild(report *snapshot.Report) string {
-	if report.Builds < 2 {
+	if len(report.Window) < 2 {
 		return ""
 	}
 	var counts []string
-	for _, build := range report.Window() {
-		counts = append(counts, fmt.Sprint(build.Failing))
+	for _, run := range report.Window {
+		counts = append(counts, fmt.Sprint(report.Runs[run].Failing))
 	}
 	return strings.Join(counts, " ")
 }

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/snapshot"
 )
@@ -83,7 +83,7 @@ func (v *View) summary(all bool, folder string) string {
 // Others are the tests that no section lists.
 func (v *View) Others() (others []*snapshot.Test) {
 	for _, test := range v.Tests {
-		if !test.Status.Failing() && test.Verdict != history.Flaky && test.Verdict != history.Fixed {
+		if !test.Status.Failing() && test.Verdict != judge.Flaky && test.Verdict != judge.Fixed {
 			others = append(others, test)
 		}
 	}
@@ -104,7 +104,7 @@ func (v *View) writeTests(out *document, heading string, tests []*snapshot.Test)
 		for _, note := range v.Notes(test, placement) {
 			out.WriteString(Dot + noteMarkdown(note))
 		}
-		if test.Status.Failing() && test.Report.ShowErrorSnippets && !test.Report.Fallback() {
+		if test.Status.Failing() && test.Report.ShowErrorSnippets && !test.NameOnly() {
 			out.WriteString("\n  - " + Code(v.Snippet(test)))
 		}
 		out.WriteString("\n")

@@ -147,6 +147,7 @@ def first_line(error: BaseException) -> str:
 
 
 errors = pytest.StashKey[list[str]]()
+skipped: set[str] = set()
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -156,6 +157,8 @@ def pytest_runtest_makereport(
     report = yield
     if call.when == "setup":
         item.stash[errors] = []
+    if report.skipped:
+        skipped.add(item.nodeid)
     if report.failed:
         item.stash[errors].append(
             first_line(call.excinfo.value) if call.excinfo else ""
@@ -163,8 +166,14 @@ def pytest_runtest_makereport(
     if call.when == "teardown":
         is_doctest = isinstance(item, pytest.DoctestItem)
         line = doctest_line(item) if is_doctest else function_line(item)
-        position = positions[item.nodeid]
-        record(item, item.name, line, position=position, errors=item.stash[errors])
+        record(
+            item,
+            item.name,
+            line,
+            position=positions[item.nodeid],
+            errors=item.stash[errors],
+            skipped=item.nodeid in skipped,
+        )
     return report
 
 

@@ -43,6 +43,7 @@ type parser struct {
 	run       *result.Run
 	hasSuites bool
 	uncalled  bool   // a test was set up, but not run
+	unknownAt int    // 1 + the index of the case that unknown is about
 	unknown   string // the first status that the plugin does not have, with its test
 	message   []byte // reused, as a message with escapes is otherwise built in many steps
 	cases     []result.Case
@@ -171,7 +172,12 @@ func (p *parser) test(d *jx.Decoder, at position) error {
 		}
 		return err
 	})
+	// pytest-retry writes "None" for an attempt that the next record replaces.
+	if n := len(p.cases); n > 0 && p.unknownAt == n && p.cases[n-1].Name == test.Name {
+		p.unknown = ""
+	}
 	if test.Status == result.Unknown && p.unknown == "" {
+		p.unknownAt = len(p.cases) + 1
 		p.unknown = fmt.Sprintf("%.200s has the unknown status %.60q, which is not counted as a pass", result.Line(test.Name), result.Line(unknownStatus))
 	}
 	p.cases, p.positions = append(p.cases, test), append(p.positions, at)

@@ -3,7 +3,6 @@ package lastfailed
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/go-faster/jx"
@@ -15,20 +14,26 @@ import (
 // Name is this format's name in output.
 const Name = "pytest-cache"
 
-var below = filepath.Join(".pytest_cache", "v", "cache", "lastfailed")
-
-// In is the file's path for a rootdir.
-func In(rootdir string) string { return filepath.Join(rootdir, below) }
-
-// Read returns a failed case, with no message, for each node id.
+// Read returns a failed case, with no message, for each node id: the keys of
+// lastfailed, or the items of nodeids beside it.
 func Read(data []byte) (*result.Run, error) {
 	run := &result.Run{Format: Name, Naming: result.PytestPath}
-	err := jx.DecodeBytes(disk.Text(data)).Obj(func(d *jx.Decoder, id string) error {
-		run.Cases = append(run.Cases, caseOf(strings.ToValidUTF8(id, "\uFFFD")))
-		return d.Skip()
-	})
+	add := func(id string) { run.Cases = append(run.Cases, caseOf(strings.ToValidUTF8(id, "\uFFFD"))) }
+	var err error
+	if decoder := jx.DecodeBytes(disk.Text(data)); decoder.Next() == jx.Array {
+		err = decoder.Arr(func(d *jx.Decoder) error {
+			id, err := d.Str()
+			add(id)
+			return err
+		})
+	} else {
+		err = decoder.Obj(func(d *jx.Decoder, id string) error {
+			add(id)
+			return d.Skip()
+		})
+	}
 	if err != nil {
-		return nil, fmt.Errorf("%w: not a JSON object", result.ErrNotReport)
+		return nil, fmt.Errorf("%w: not a JSON object or list", result.ErrNotReport)
 	}
 	return run, nil
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/disk"
-	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
@@ -83,23 +83,23 @@ func (x *builder) name(node *tree.Node) {
 
 func (x *builder) entries(t *tree.Tree, node *tree.Node) []entry {
 	cases := t.Cases(node)
-	entries, merged := make([]entry, len(cases)), false
+	entries, several := make([]entry, len(cases)), false
 	for i := range cases {
 		c := &cases[i]
-		entries[i] = entry{c, true, c.Test == nil || c.Test.Merged == nil}
-		merged = merged || !entries[i].inReport
+		entries[i] = entry{c, true, true}
+		several = several || c.Test != nil && len(c.Test.Others) > 0
 	}
 	if node != nil {
 		return entries
 	}
 	// A subset run does not make the other tests any less flaky.
 	for _, test := range x.view.Notable {
-		if test.Presence == snapshot.Absent && test.Verdict == history.Flaky {
+		if test.Presence == snapshot.Absent && test.Verdict == judge.Flaky {
 			entries = append(entries, entry{x.absentCase(test), true, true})
 		}
 	}
-	if merged {
-		return withSightings(t, entries)
+	if several {
+		return withOtherSeries(t, entries)
 	}
 	return entries
 }
@@ -116,8 +116,8 @@ func (x *builder) absentCase(test *snapshot.Test) *tree.Case {
 	return c
 }
 
-// withSightings follows each merged test with itself as each report has it, for when the page is narrowed to that report.
-func withSightings(t *tree.Tree, entries []entry) (all []entry) {
+// withOtherSeries follows each test with its results in other series, for when the page is narrowed to one of those.
+func withOtherSeries(t *tree.Tree, entries []entry) (all []entry) {
 	own := map[*snapshot.Test]*tree.Case{}
 	for _, top := range t.Nodes(nil, 1) {
 		cases := t.Cases(top)
@@ -126,11 +126,11 @@ func withSightings(t *tree.Tree, entries []entry) (all []entry) {
 		}
 	}
 	for _, e := range entries {
-		if all = append(all, e); e.inReport {
+		if all = append(all, e); e.Test == nil {
 			continue
 		}
-		for _, sighting := range e.Test.Sightings() {
-			if c := own[sighting]; c != nil {
+		for _, other := range e.Test.Others {
+			if c := own[other]; c != nil {
 				all = append(all, entry{c, false, true})
 			}
 		}

@@ -57,7 +57,7 @@ func (x *builder) record(e entry) record {
 	if c.Test != nil {
 		r[fieldEvidence] = x.pieces.add(view.Evidence(c.Test))
 		if trail := trailOf(c.Test); trail != "" {
-			r[fieldTrail], r[fieldTimeline] = x.pieces.add(trail), x.reportOrigin(historyOf(c.Test))
+			r[fieldTrail], r[fieldTimeline] = x.pieces.add(trail), x.reportOrigin(c.Test.Report)
 		}
 	}
 	r[fieldFlags] = flagsOf(c, r[fieldTrail] != 0)
@@ -80,7 +80,7 @@ func (x *builder) showsSnippet(c *tree.Case) bool {
 	if c.Test == nil {
 		return x.view.Settings().ShowErrorSnippets
 	}
-	return c.Test.Report.ShowErrorSnippets && !c.Test.Report.Fallback()
+	return c.Test.Report.ShowErrorSnippets && !c.Test.NameOnly()
 }
 
 func durationOf(c *tree.Case) time.Duration {
@@ -89,7 +89,7 @@ func durationOf(c *tree.Case) time.Duration {
 
 // withoutAges turns "2 hours ago" into a date, or drops it beside one, as a page is read long after it is written.
 func (x *builder) withoutAges(text string, test *snapshot.Test) string {
-	for _, seen := range append([]*snapshot.Test{test}, test.Sightings()...) {
+	for _, seen := range append([]*snapshot.Test{test}, test.Others...) {
 		age, date := x.view.Ago(seen.When()), view.Date(seen.When())
 		text = strings.ReplaceAll(text, date+", "+age, date)
 		text = strings.Replace(text, "failed "+age, "failed on "+date, 1)
@@ -115,24 +115,17 @@ func (x *builder) notesOf(c *tree.Case) string {
 	return view.Name(strings.Join(notes, view.Dot))
 }
 
-func historyOf(test *snapshot.Test) *snapshot.Report {
-	if test.Merged != nil {
-		return test.Merged.History
-	}
-	return test.Report
-}
-
 // trailOf is a letter for each build in the window: P, F, S, R for a pass on a
 // retry, and a dot where the test did not run. It is empty for a test with no trouble there.
 func trailOf(test *snapshot.Test) string {
-	builds := historyOf(test).Builds
-	if builds < 2 || !test.Trail.Troubled() {
+	window := test.Report.Window
+	if len(window) < 2 || !test.Trail.Troubled() {
 		return ""
 	}
-	letters, first := bytes.Repeat([]byte{'.'}, builds), len(test.Timeline())-builds
+	letters := bytes.Repeat([]byte{'.'}, len(window))
 	for _, entry := range test.Trail {
-		if column := int(entry.Build) - first; column >= 0 {
-			if letters[column] = entry.Outcome.Letter(); entry.Outcome.PassedOnRetry() {
+		if column, found := slices.BinarySearch(window, entry.Run()); found {
+			if letters[column] = entry.Outcome().Letter(); entry.Outcome().PassedOnRetry() {
 				letters[column] = 'R'
 			}
 		}

@@ -3,7 +3,7 @@ package page
 import (
 	"strings"
 
-	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
@@ -107,7 +107,7 @@ func flagsOf(c *tree.Case, hasTrail bool) (flags int) {
 	set(newError, c.NewError)
 	set(fixed, c.Fixed)
 	set(newTest, c.NewTest)
-	set(flaky, c.Verdict == history.Flaky)
+	set(flaky, c.Verdict == judge.Flaky)
 	set(troubled, hasTrail)
 	return flags
 }

@@ -75,9 +75,8 @@ func (x *builder) causes(entries []entry) []group {
 		}
 		g := group{Kind: byCause, Label: x.lines.add(label), Source: x.lines.add(x.view.Location(site)), File: x.link(site.File.Path), Line: site.Line + 1}
 		for _, test := range cause.Tests {
-			atLine[test] = g
-			for _, sighting := range test.Sightings() {
-				atLine[sighting] = g
+			for _, seen := range append([]*snapshot.Test{test}, test.Others...) {
+				atLine[seen] = g
 			}
 		}
 	}

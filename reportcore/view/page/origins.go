@@ -71,8 +71,9 @@ func (x *builder) reportOrigin(report *snapshot.Report) int {
 		if html := report.FindHTML(); html != "" {
 			o.HTML, o.Path = new(x.describe(html)), report.Path
 		}
-		for _, run := range report.Window() {
-			date := view.Date(run.Start)
+		for _, index := range report.Window {
+			run := report.Runs[index]
+			date := view.Date(run.Start.Time())
 			o.Builds = append(o.Builds, pastRun{date, run.Failing, fmt.Sprintf("%s: %d failing of %s", date, run.Failing, view.Count(run.Total, "test"))})
 		}
 		return o

@@ -4,18 +4,18 @@ import (
 	"cmp"
 	"slices"
 
-	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 )
 
 // Flaky writes the broken and the flaky tests, worst first.
 func (p *Printer) Flaky(v *view.View) {
-	byVerdict := map[history.Verdict][]*snapshot.Test{}
+	byVerdict := map[judge.Verdict][]*snapshot.Test{}
 	for _, test := range unreliable(v) {
 		byVerdict[test.Verdict] = append(byVerdict[test.Verdict], test)
 	}
-	for _, verdict := range []history.Verdict{history.Broken, history.Flaky} {
+	for _, verdict := range []judge.Verdict{judge.Broken, judge.Flaky} {
 		p.tests(v, view.Count(len(byVerdict[verdict]), string(verdict)+" test"), byVerdict[verdict])
 	}
 	if len(byVerdict) > 0 {
@@ -23,16 +23,16 @@ func (p *Printer) Flaky(v *view.View) {
 	}
 	builds := 0
 	for _, report := range v.Shown() {
-		builds = max(builds, report.Builds)
+		builds = max(builds, len(report.Window))
 	}
 	p.Say("No flaky or broken test in " + view.Count(builds, "build") + ".")
 }
 
 // unreliable puts the lowest pass rate first, then the most failures, then the most flips.
 func unreliable(v *view.View) (tests []*snapshot.Test) {
-	readings := map[*snapshot.Test]history.Reading{}
+	readings := map[*snapshot.Test]judge.Reading{}
 	for _, test := range v.Notable {
-		if test.Verdict == history.Flaky || test.Verdict == history.Broken {
+		if test.Verdict == judge.Flaky || test.Verdict == judge.Broken {
 			tests, readings[test] = append(tests, test), test.Reading()
 		}
 	}
@@ -40,7 +40,7 @@ func unreliable(v *view.View) (tests []*snapshot.Test) {
 		a, b := readings[first], readings[second]
 		aRate, _ := a.PassRate()
 		bRate, _ := b.PassRate()
-		return cmp.Or(cmp.Compare(aRate, bRate), b.Failures-a.Failures, b.Flips+b.RetriedPasses-a.Flips-a.RetriedPasses)
+		return cmp.Or(cmp.Compare(aRate, bRate), b.Failures-a.Failures, b.OnSameCode+b.RetriedPasses-a.OnSameCode-a.RetriedPasses)
 	})
 	return tests
 }

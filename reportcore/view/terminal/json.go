@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
@@ -38,7 +38,7 @@ type reportDocument struct {
 func (p *Printer) StatusJSON(v *view.View, all bool) error {
 	var tests []*snapshot.Test
 	for _, test := range v.Tests {
-		if test.Status.Failing() || test.Verdict == history.Flaky || all && test.Presence == snapshot.InRun {
+		if test.Status.Failing() || test.Verdict == judge.Flaky || all && test.Presence == snapshot.InRun {
 			tests = append(tests, test)
 		}
 	}
@@ -52,7 +52,7 @@ func (p *Printer) statusDocument(v *view.View, tests []*snapshot.Test) error {
 	document := statusDocument{Summary: v.Summary, Tests: make([]view.Row, len(tests)), Problems: problems(v, false)}
 	for _, report := range v.Shown() {
 		document.Reports = append(document.Reports, reportDocument{
-			Path: v.Relative(report.Path), Format: report.Format, Builds: report.Builds, Omitted: report.Omitted,
+			Path: v.Relative(report.Path), Format: report.Format, Builds: len(report.Window), Omitted: report.Omitted,
 			Unreadable: len(report.Unreadable), Coverage: report.Coverage, Date: report.Start.Local(), DateOfFile: !report.Dated,
 		})
 	}

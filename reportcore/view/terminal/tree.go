@@ -29,6 +29,8 @@ func markOf(status string) (string, style) {
 		return "✗", red
 	case tree.Error:
 		return "!", red
+	case tree.Interrupted:
+		return "?", yellow
 	case tree.Carried:
 		return "✗", yellow
 	case tree.Missing, tree.Unreadable:

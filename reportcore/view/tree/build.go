@@ -25,31 +25,23 @@ type builder struct {
 	*Tree
 	reports map[string]*snapshot.Report // by path
 	rooted  map[string]bool             // paths of the reports that a root holds
-	carried map[*snapshot.Test]bool     // those that no other report has overruled
 }
 
 // Build arranges a view's results: the reports under no root, then the roots.
 func Build(v *view.View, options Options) *Tree {
 	x := builder{
 		Tree:    &Tree{view: v, options: options, byID: map[string]*branch{}, sources: map[sourceKey]string{}},
-		reports: map[string]*snapshot.Report{}, rooted: map[string]bool{}, carried: map[*snapshot.Test]bool{},
+		reports: map[string]*snapshot.Report{}, rooted: map[string]bool{},
 	}
 	for _, report := range v.Reports {
 		x.reports[report.Path] = report
-	}
-	for _, test := range v.Notable {
-		for _, sighting := range test.Sightings() {
-			if test.Status.Failing() && sighting.Presence == snapshot.Carried {
-				x.carried[sighting] = true
-			}
-		}
 	}
 	var reports, rooted branch
 	for i := range v.Roots {
 		x.addRoot(&rooted, &v.Roots[i])
 	}
 	for _, report := range v.Reports {
-		if report.Shown && !x.rooted[report.Path] {
+		if report.Shown && !x.rooted[report.Path] && !isShownElsewhere(report) {
 			x.addReport(&reports, report)
 		}
 	}
@@ -123,7 +115,10 @@ func (x *builder) filesOf(root *snapshot.Root) (files []positioned) {
 	for _, found := range root.Files {
 		x.rooted[found.Path] = true
 		if report := x.reports[found.Path]; report != nil && report.Shown {
-			files = append(files, positioned{&file{path: found.Path, problem: report.Problem, live: report, tests: x.testsOf(report)}, found.Position})
+			if report.Folded && isShownElsewhere(report) {
+				continue
+			}
+			files = append(files, positioned{&file{path: found.Path, problem: report.Problem, live: report, tests: testsOf(report, true)}, found.Position})
 		} else if found.Err != nil && everything {
 			files = append(files, positioned{&file{path: found.Path, problem: found.Err.Error()}, found.Position})
 		}
@@ -131,10 +126,16 @@ func (x *builder) filesOf(root *snapshot.Root) (files []positioned) {
 	return files
 }
 
-func (x *builder) testsOf(report *snapshot.Report) []*snapshot.Test {
+// isShownElsewhere recognises a readable report all of whose results are those of another, or have been overruled.
+func isShownElsewhere(report *snapshot.Report) bool {
+	return report.Problem == "" && !report.Interrupted && (report.Folded || len(report.Tests) > 0) && len(testsOf(report, false)) == 0
+}
+
+// testsOf lists a report's results. A root is a record of files, so there one that a later run has overruled stays.
+func testsOf(report *snapshot.Report, underRoot bool) []*snapshot.Test {
 	tests := make([]*snapshot.Test, 0, len(report.Tests))
 	for i := range report.Tests {
-		if test := &report.Tests[i]; test.Presence == snapshot.InRun || x.carried[test] {
+		if test := &report.Tests[i]; test.Presence != snapshot.Absent && (underRoot || test.Presence != snapshot.Overruled) {
 			tests = append(tests, test)
 		}
 	}
@@ -147,7 +148,7 @@ func (x *builder) addReport(top *branch, report *snapshot.Report) {
 	b.report, b.path = report, report.Path
 	var line *branch
 	var previous *snapshot.Test
-	for _, test := range x.testsOf(report) {
+	for _, test := range testsOf(report, false) {
 		if previous == nil || test.Suite != previous.Suite || test.Target.File != previous.Target.File {
 			label := x.view.SuiteLabel(test)
 			if line = x.child(b, "file", label, label); line.file == nil {

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
-	"pytest-report-lsp/reportcore/roots"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 )
@@ -97,7 +97,7 @@ func (t *Tree) caseOf(f *file, e entry) Case {
 	c := Case{
 		Test: e.test, Type: view.Name(f.suite), ReportPath: f.path, FileLabel: view.Name(f.label),
 		FailureType: view.Name(more.FailureType), RawMessage: e.Message, Date: e.date, DateOfFile: e.ofFile,
-		NewError: e.change&roots.NewError != 0, Fixed: e.change&roots.Fixed != 0, NewTest: e.change&roots.NewTest != 0,
+		NewError: e.change&judge.NewError != 0, Fixed: e.change&judge.NoLongerFailing != 0, NewTest: e.change&judge.NewTest != 0,
 	}
 	if e.test != nil {
 		c.Row = t.view.Row(e.test)

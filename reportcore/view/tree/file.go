@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"time"
 
-	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/roots"
 	"pytest-report-lsp/reportcore/snapshot"
@@ -28,7 +28,7 @@ type file struct {
 type entry struct {
 	*result.Case
 	test   *snapshot.Test // nil in an exploration
-	change roots.Change
+	change judge.Change
 	date   time.Time
 	ofFile bool
 }
@@ -63,30 +63,11 @@ func (f *file) date() (date time.Time, ofFile bool) {
 }
 
 func liveEntry(test *snapshot.Test) entry {
-	e := entry{Case: test.Case, test: test, change: changeOf(test), date: test.When(), ofFile: !test.Report.Dated}
+	e := entry{Case: test.Case, test: test, change: test.Change(), date: test.When(), ofFile: !test.Report.Dated}
 	if test.Extra != nil && !test.Extra.Time.IsZero() {
 		e.date, e.ofFile = test.Extra.Time, false
 	}
 	return e
-}
-
-// changeOf compares a test with its own previous run, which a subset run may have left out.
-func changeOf(test *snapshot.Test) roots.Change {
-	runs, builds := len(test.Trail), len(test.Timeline())
-	if test.Presence != snapshot.InRun || runs == 0 || builds < 2 || test.Report.History.MaxBuilds < 2 {
-		return 0
-	}
-	if runs > 1 {
-		change := roots.ChangeFrom(test.Trail[runs-2].Outcome.Status(), test.Status)
-		if test.Verdict == history.Flaky {
-			change &^= roots.Fixed // It only happened to pass.
-		}
-		return change
-	}
-	if test.Twin {
-		return 0 // Its earlier runs may be those that could not be told from its twin's.
-	}
-	return roots.NewTest | roots.ChangeFrom(result.Unknown, test.Status)
 }
 
 // order lists the indexes of the cases as they show.

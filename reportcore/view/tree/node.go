@@ -31,16 +31,17 @@ type Node struct {
 
 // The values of Node.Status.
 const (
-	Passed     = "passed"
-	Failed     = "failed"
-	Error      = "error"
-	Skipped    = "skipped"
-	Carried    = "carried"
-	Empty      = "empty"
-	Missing    = "missing"
-	Unreadable = "unreadable"
-	Unexplored = "unexplored"
-	Scanning   = "scanning"
+	Passed      = "passed"
+	Failed      = "failed"
+	Error       = "error"
+	Skipped     = "skipped"
+	Carried     = "carried"
+	Interrupted = "interrupted"
+	Empty       = "empty"
+	Missing     = "missing"
+	Unreadable  = "unreadable"
+	Unexplored  = "unexplored"
+	Scanning    = "scanning"
 )
 
 // Evolution counts the changes since the previous run.

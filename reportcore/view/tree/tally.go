@@ -5,19 +5,20 @@ import (
 	"slices"
 	"time"
 
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/result"
-	"pytest-report-lsp/reportcore/roots"
 	"pytest-report-lsp/reportcore/view"
 )
 
 // tally sums up what is below a line.
 type tally struct {
-	counts     result.Counts
-	carried    int
-	unreadable int // report files
-	evolution  Evolution
-	date       time.Time // of the latest run
-	ofFile     bool
+	counts      result.Counts
+	carried     int
+	unreadable  int // report files
+	interrupted bool
+	evolution   Evolution
+	date        time.Time // of the latest run
+	ofFile      bool
 }
 
 func (t *tally) addCase(e entry) {
@@ -26,13 +27,13 @@ func (t *tally) addCase(e entry) {
 	} else {
 		t.counts.Add(e.Status, int(e.Retries))
 	}
-	if e.change&roots.NewError != 0 {
+	if e.change&judge.NewError != 0 {
 		t.evolution.NewErrors++
 	}
-	if e.change&roots.Fixed != 0 {
+	if e.change&judge.NoLongerFailing != 0 {
 		t.evolution.Fixed++
 	}
-	if e.change&roots.NewTest != 0 {
+	if e.change&judge.NewTest != 0 {
 		t.evolution.NewTests++
 	}
 	t.addDate(e.date, e.ofFile)
@@ -43,6 +44,7 @@ func (t *tally) add(other tally) {
 	c.Total, c.Passed, c.Failed, c.Errors = c.Total+o.Total, c.Passed+o.Passed, c.Failed+o.Failed, c.Errors+o.Errors
 	c.Skipped, c.XPassed, c.XFailed, c.Reruns = c.Skipped+o.Skipped, c.XPassed+o.XPassed, c.XFailed+o.XFailed, c.Reruns+o.Reruns
 	t.carried += other.carried
+	t.interrupted = t.interrupted || other.interrupted
 	t.unreadable += other.unreadable
 	t.evolution.NewErrors += other.evolution.NewErrors
 	t.evolution.Fixed += other.evolution.Fixed
@@ -65,6 +67,8 @@ func (t *tally) status() string {
 		return Error
 	case t.unreadable > 0:
 		return Unreadable
+	case t.interrupted:
+		return Interrupted
 	case t.carried > 0:
 		return Carried
 	case t.counts.Passing() > 0:
@@ -86,6 +90,9 @@ func (b *branch) count() {
 		if f.size() == 0 {
 			b.addDate(f.date())
 		}
+	}
+	if b.report != nil && b.report.Interrupted || b.report == nil && b.file != nil && b.file.root != "" && b.file.live != nil && b.file.live.Interrupted {
+		b.interrupted = true
 	}
 	if b.problem() != "" {
 		b.unreadable++
@@ -141,6 +148,9 @@ func (b *branch) counters() string {
 	}
 	if b.counts.Skipped+b.carried > 0 {
 		text += ", " + view.Tally(result.Counts{Skipped: b.counts.Skipped}, b.carried)
+	}
+	if b.interrupted {
+		text += ", interrupted"
 	}
 	return text
 }

@@ -1,0 +1,281 @@
+// Package collate makes the tests of a snapshot out of a project's history: the result
+// that stands for each, whether its test is still in the source, and where that is.
+package collate
+
+import (
+	"slices"
+
+	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/judge"
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/resolve"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// Source is a report, or pytest's cache, as it is on disk.
+type Source struct {
+	*snapshot.Report             // to be filled in
+	Run              *result.Run // nil for a cache
+	Record           *history.Record
+	Files            func() *locate.Resolver
+	// StandsIn is set for a cache whose failures are shown when they belong to no report.
+	StandsIn bool
+
+	ids []history.ID // of Tests
+}
+
+// Input is a project's history and all that is known around it.
+type Input struct {
+	resolve.Sources
+	History *history.History
+	Scope   history.Scope
+	// Reports are those on show.
+	Reports []*Source
+	Origins *Origins
+}
+
+// collator holds the state of one call of Tests.
+type collator struct {
+	Input
+	*history.Timeline
+	byName map[string]*Source
+	owners []*Source // of each run: the report that it is shown under, or nil
+	gone   goneIndex
+	listed map[string]map[history.ID]bool // by cache
+	// positions give the place of each failure in the records that have been asked about.
+	positions map[*history.Record]map[history.ID]int
+	// lastFile spares most tests the making of their file's path.
+	lastFile, lastPath string
+}
+
+// Tests fills in the reports, and lists each of their tests once. It also reports
+// whether every failure's file was found, as otherwise a new file could change the answer.
+func Tests(in Input) (tests []*snapshot.Test, complete bool) {
+	x := &collator{Input: in, byName: map[string]*Source{}, listed: map[string]map[history.ID]bool{}, positions: map[*history.Record]map[history.ID]int{}}
+	in.Scope.Present = map[string]bool{}
+	for _, source := range in.Reports {
+		x.byName[source.Name], in.Scope.Present[source.Name] = source, true
+	}
+	x.Timeline = in.History.Timeline(in.Scope)
+	in.Origins.begin()
+	defer in.Origins.end()
+	x.describeReports()
+
+	standing := x.judgeTroubled()
+	for run, origin := range x.Sessions {
+		if owner := x.owners[run]; owner != nil && origin.Current {
+			x.addRun(owner, run, standing)
+		}
+	}
+	for _, id := range standing.order {
+		x.addEarlier(id, standing.byTest[id])
+	}
+	complete = true
+	for _, source := range in.Reports {
+		if source.Run != nil && source.Run.Naming == result.Foreign {
+			placeParents(source.Tests)
+		}
+		complete = complete && !slices.ContainsFunc(source.Tests, isUnplaced)
+	}
+	return x.chooseResults(), complete
+}
+
+// past is what stands of a test that has had trouble.
+type past struct {
+	trail    judge.Trail
+	standing []judge.Entry
+}
+
+type troubled struct {
+	byTest map[history.ID]past
+	order  []history.ID // as the tests first failed, which is the same in every process
+}
+
+func (x *collator) judgeTroubled() troubled {
+	t := troubled{byTest: map[history.ID]past{}}
+	note := func(id history.ID, outcome result.Outcome) {
+		if outcome.Troubled() {
+			if _, known := t.byTest[id]; !known {
+				trail := x.remembered(id)
+				t.byTest[id], t.order = past{trail, x.Runs.Standing(trail)}, append(t.order, id)
+			}
+		}
+	}
+	for _, origin := range x.Sessions {
+		if main := origin.Records[0]; !origin.Plain() {
+			for i, outcome := range main.Outcomes {
+				if outcome != result.Outcome(result.Passed) {
+					note(main.Tests[i], outcome)
+				}
+			}
+		}
+		for _, extra := range origin.Extra {
+			note(extra.Test, extra.Outcome)
+		}
+	}
+	return t
+}
+
+// remembered is a test's trail without what the user has had forgotten.
+func (x *collator) remembered(id history.ID) judge.Trail {
+	trail, since := x.Trail(id), x.Forgotten(id).History
+	if x.Keys[id].Name == result.CollectionError {
+		trail = x.withCollections(id, trail)
+	}
+	if since == 0 {
+		return trail
+	}
+	return slices.DeleteFunc(slices.Clone(trail), func(e judge.Entry) bool {
+		return x.Runs[e.Run()].Order < since && (e.Outcome().Failing() || !x.Sessions[e.Run()].Current)
+	})
+}
+
+// addRun adds the results of a run that no later one has replaced.
+func (x *collator) addRun(owner *Source, run int, all troubled) {
+	origin := x.Sessions[run]
+	add := func(id history.ID, outcome result.Outcome, c *result.Case) {
+		test := x.newTest(owner, id, judge.NewEntry(run, outcome), c)
+		p, isTroubled := all.byTest[id]
+		switch {
+		case isTroubled && slices.Contains(p.standing, test.Entry):
+			x.complete(owner, &test, id, p.trail)
+		case isTroubled || x.hasLater(test.Trail, test.Entry):
+			test.Presence = snapshot.Overruled
+		default:
+			test.Trail = x.Runs.Window(test.Trail, owner.History.MaxBuilds)
+		}
+		// pytest's cache alone cannot show that a run was green.
+		if !owner.Fallback() || test.Status.Failing() && test.Presence == snapshot.InRun {
+			owner.Tests, owner.ids = append(owner.Tests, test), append(owner.ids, id)
+		}
+	}
+	if main := origin.Records[0]; !origin.Plain() {
+		const room = 16 // for a few carried failures
+		owner.Tests, owner.ids = slices.Grow(owner.Tests, len(main.Tests)+room), slices.Grow(owner.ids, len(main.Tests)+room)
+		cases := x.casesOf(origin)
+		for i, id := range main.Tests {
+			add(id, main.Outcomes[i], cases[i])
+		}
+	}
+	for _, extra := range origin.Extra {
+		add(extra.Test, extra.Outcome, x.storedCase(nil, extra.Test, extra.Outcome))
+	}
+}
+
+// hasLater reports whether a later run of an entry's series had the test.
+func (x *collator) hasLater(trail judge.Trail, entry judge.Entry) bool {
+	for _, later := range slices.Backward(trail) {
+		if later.Run() <= entry.Run() {
+			break
+		}
+		if x.Runs.Series(later) == x.Runs.Series(entry) {
+			return true
+		}
+	}
+	return false
+}
+
+// addEarlier adds the results that still matter of runs that have been replaced.
+func (x *collator) addEarlier(id history.ID, p past) {
+	for _, entry := range p.standing {
+		origin, owner := x.Sessions[entry.Run()], x.owners[entry.Run()]
+		var test snapshot.Test
+		switch failing := entry.Outcome().Failing(); {
+		case owner == nil && failing:
+			// Its report has been deleted, and pytest may still list it.
+			if owner = x.cacheListing(origin, id); owner == nil {
+				continue
+			}
+			entry = judge.NewEntry(entry.Run(), entry.Outcome()|result.FromCache)
+			test = x.newTest(owner, id, entry, x.storedCase(nil, id, entry.Outcome()))
+		case owner == nil, origin.Current, !owner.History.Enabled, owner.Fallback(), failing && !owner.History.CarryFailures:
+			continue
+		default:
+			test = x.newTest(owner, id, entry, x.storedCase(origin.Records[0], id, entry.Outcome()))
+			if test.Presence = snapshot.Absent; failing {
+				test.Presence = snapshot.Carried
+			}
+		}
+		if x.complete(owner, &test, id, p.trail); test.Presence != snapshot.Overruled && (test.Status.Failing() || test.Verdict != judge.NoVerdict) {
+			owner.Tests, owner.ids = append(owner.Tests, test), append(owner.ids, id)
+		}
+	}
+}
+
+func (x *collator) cacheListing(run *history.Run, id history.ID) *Source {
+	path := run.Records[0].Cache
+	if run.Plain() {
+		path = run.Records[0].Report
+	}
+	cache := x.byName[path]
+	if cache == nil || !cache.StandsIn {
+		return nil
+	}
+	if x.listed[path] == nil {
+		x.listed[path] = x.Listed(path)
+	}
+	if !x.listed[path][id] {
+		return nil
+	}
+	return cache
+}
+
+// complete judges a test that has had trouble and, if there is anything to show, looks at its source.
+func (x *collator) complete(owner *Source, test *snapshot.Test, id history.ID, trail judge.Trail) {
+	test.Trail = x.Runs.Window(trail, owner.History.MaxBuilds)
+	if !owner.History.Enabled || owner.Fallback() || test.Key.Ambiguous() {
+		test.Trail = judge.Trail{test.Entry}
+	}
+	failing := test.Status.Failing()
+	if failing || test.Name != result.CollectionError {
+		test.Verdict = test.Reading().Verdict
+	}
+	if !failing && test.Name == result.CollectionError {
+		test.Presence = snapshot.Overruled
+	}
+	if failing || test.Verdict != judge.NoVerdict {
+		x.gatherClues(owner, test)
+		x.settle(owner, test, id)
+	}
+}
+
+// chooseResults picks for each test the result that is shown and counted.
+func (x *collator) chooseResults() []*snapshot.Test {
+	total := 0
+	for _, source := range x.Reports {
+		total += len(source.Tests)
+	}
+	tests, places := make([]*snapshot.Test, 0, total), make([]int32, len(x.Keys))
+	for _, source := range x.Reports {
+		for i, id := range source.ids {
+			switch test := &source.Tests[i]; {
+			case test.Presence == snapshot.Overruled:
+			case places[id] == 0:
+				tests = append(tests, test)
+				places[id] = int32(len(tests))
+			default:
+				shown := &tests[places[id]-1]
+				if outranks(test, *shown) {
+					test.Others, (*shown).Others = (*shown).Others, nil
+					test, *shown = *shown, test
+				}
+				(*shown).Others = append((*shown).Others, test)
+			}
+		}
+	}
+	return tests
+}
+
+// outranks puts a failure first, then a result of a current run, then one that says more, then the later.
+func outranks(a, b *snapshot.Test) bool {
+	rank := func(t *snapshot.Test) []bool {
+		return []bool{t.Status.Failing(), t.Presence == snapshot.InRun, t.Status.Failing() && !t.NameOnly() || t.Status.Passing()}
+	}
+	for i, has := range rank(a) {
+		if has != rank(b)[i] {
+			return has
+		}
+	}
+	return a.Entry > b.Entry
+}

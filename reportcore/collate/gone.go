@@ -1,0 +1,186 @@
+package collate
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/judge"
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// goneIndex is what later runs say about tests that were not in them. Each part is made when first needed.
+type goneIndex struct {
+	functions map[result.TestKey]function
+	names     map[result.TestKey][]history.ID // by the key without its scope
+}
+
+// function is what is known of the cases of one def, as indexes into the runs.
+type function struct{ newestCase, lastReported int }
+
+// settle ends a result that the user has forgotten, or whose test is gone and a run has happened since.
+func (x *collator) settle(owner *Source, test *snapshot.Test, id history.ID) {
+	if test.Presence == snapshot.InRun && !test.Status.Failing() {
+		return
+	}
+	if test.Status.Failing() && test.Run().Order < x.Forgotten(id).Failure || x.allRanSince(test) {
+		test.Presence = snapshot.Overruled
+		return
+	}
+	gone := x.isGone(owner, test)
+	// If the test has gone since it ran then the code has changed, so a run on the same code came before that.
+	runSince := func() bool { return test.Presence != snapshot.InRun || x.Runs.ChangedSince(test.Entry) }
+	if (gone || x.isReplaced(test)) && runSince() || gone && test.NameOnly() {
+		test.Presence = snapshot.Overruled
+	} else {
+		test.Gone = gone
+	}
+}
+
+// isGone reports whether the source shows that a test no longer exists. In doubt, it does.
+func (x *collator) isGone(owner *Source, test *snapshot.Test) bool {
+	if !owner.Pytest && !test.Target.Python && x.namesDeletedFile(owner, test) {
+		return true
+	}
+	switch placement := x.Finder.Place(test.Target, test.Name); {
+	case test.Key.File != "" && placement.Kind == locate.Nowhere:
+		return !disk.IsFile(test.Target.File)
+	case placement.Kind == locate.Nowhere:
+		return test.NameOnly() || owner.Pytest && test.Presence != snapshot.InRun && owner.Files().Sure()
+	case !test.Target.Python:
+		file := placement.Sites[0].File
+		return !file.OlderThan(test.When()) && !strings.Contains(file.Text, lastWord(test.Name))
+	case placement.Doubt == locate.Renamed:
+		// A test made by setattr or globals() has no def, only its name in a string.
+		function, text := result.Function(test.Name), placement.Sites[0].File.Text
+		return !strings.Contains(text, `"`+function+`"`) && !strings.Contains(text, "'"+function+"'")
+	}
+	return false
+}
+
+// lastWord is the function in a name such as "Fixture::testAdd" or "testAdd(int)[2]".
+func lastWord(name string) string {
+	name, _, _ = strings.Cut(result.Function(name), "(")
+	name, _, _ = strings.Cut(name, "/")
+	return name[strings.LastIndexFunc(name, func(r rune) bool { return r < unicode.MaxASCII && strings.ContainsRune(":.# ", r) })+1:]
+}
+
+// namesDeletedFile recognises a class whose trace names its own file, when that is missing from its package's folder.
+func (x *collator) namesDeletedFile(owner *Source, test *snapshot.Test) bool {
+	class, _, _ := strings.Cut(test.Suite, "$")
+	path := filepath.FromSlash(strings.ReplaceAll(class, ".", "/"))
+	for language, extension := range map[string]string{"java": ".java", "kotlin": ".kt", "groovy": ".groovy", "scala": ".scala"} {
+		if !strings.Contains(test.Message, "("+filepath.Base(path)+extension+":") || len(owner.Files().Path(path+extension, "")) > 0 {
+			continue
+		}
+		for module := filepath.Dir(owner.Path); disk.Within(x.Root, module) && module != filepath.Dir(module); module = filepath.Dir(module) {
+			if disk.IsFolder(filepath.Join(module, "src", "test", language)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isReplaced reports whether a later run has a new parameter id for the test's function. pytest's
+// cache never drops an old id, so one that no report has had is replaced by any other.
+func (x *collator) isReplaced(test *snapshot.Test) bool {
+	if test.Entry.Run() == len(x.Runs)-1 || test.Key.Ambiguous() && test.Key.Function().Name == test.Name {
+		return false
+	}
+	reported := func(e judge.Entry) bool { return e.Outcome()&result.FromCache == 0 }
+	if x.gone.functions == nil {
+		x.gone.functions = map[result.TestKey]function{}
+		for id, key := range x.Keys {
+			trail := x.Trail(history.ID(id))
+			if len(trail) > 0 && strings.HasSuffix(key.Name, "]") && slices.ContainsFunc(trail, reported) {
+				f := x.gone.functions[key.Function()]
+				x.gone.functions[key.Function()] = function{max(f.newestCase, trail[0].Run()), max(f.lastReported, trail[len(trail)-1].Run())}
+			}
+		}
+	}
+	f, run := x.gone.functions[test.Key.Function()], test.Entry.Run()
+	return f.newestCase > run || f.lastReported > run && !slices.ContainsFunc(test.Trail, reported)
+}
+
+// allRanSince reports whether every test that shares a failure's name has run since, in its series.
+// That ends the failure even when the results cannot be told apart.
+func (x *collator) allRanSince(test *snapshot.Test) bool {
+	file := x.Finder.File(test.Target.File)
+	if test.Entry.Run() == len(x.Runs)-1 || test.Key.File == "" || file == nil || !test.Status.Failing() || test.Name == result.CollectionError {
+		return false
+	}
+	classes := len(x.Finder.Definitions(file, result.Function(test.Name), 1))
+	if classes < 2 && !test.Key.Ambiguous() {
+		return false
+	}
+	if x.gone.names == nil {
+		x.gone.names = map[result.TestKey][]history.ID{}
+		for id, key := range x.Keys {
+			x.gone.names[key.Unscoped()] = append(x.gone.names[key.Unscoped()], history.ID(id))
+		}
+	}
+	known, unknown := 0, map[int]int{} // the ambiguous results, by run
+	for _, id := range x.gone.names[test.Key.Unscoped()] {
+		ran := false
+		for _, entry := range x.Trail(id) {
+			if entry.Run() > test.Entry.Run() && (x.Runs.Series(entry) == x.Runs.Series(test.Entry) || x.Runs.Changed(test.Entry, entry)) {
+				if ran = true; x.Keys[id].Ambiguous() {
+					unknown[entry.Run()]++
+				} else if x.Keys[id] == *test.Key {
+					return false // Its own history decides.
+				}
+			}
+		}
+		if ran && !x.Keys[id].Ambiguous() {
+			known++
+		}
+	}
+	for run, count := range unknown {
+		for _, id := range x.gone.names[test.Key.Unscoped()] {
+			if !x.Keys[id].Ambiguous() && slices.ContainsFunc(x.Trail(id), func(e judge.Entry) bool { return e.Run() == run }) {
+				count++
+			}
+		}
+		known = max(known, count)
+	}
+	return known >= max(classes, 1)
+}
+
+// withCollections adds a pass to a collection error's trail for each run that had a test in its file or folder. Reports list none.
+func (x *collator) withCollections(id history.ID, trail judge.Trail) judge.Trail {
+	key := x.Keys[id]
+	under, separator := key.Collector(), "/"
+	if key.File == "" {
+		under, separator = key.Scope, "."
+	}
+	collected := make([]bool, len(x.Runs))
+	for other, test := range x.Keys {
+		path := test.File
+		if key.File == "" {
+			path = test.Scope
+		}
+		if rest, isUnder := strings.CutPrefix(path, under); test.Name != result.CollectionError && test.Series == key.Series &&
+			(under == "." || isUnder && (rest == "" || strings.HasPrefix(rest, separator))) {
+			for _, entry := range x.Trail(history.ID(other)) {
+				collected[entry.Run()] = true
+			}
+		}
+	}
+	for _, entry := range trail {
+		collected[entry.Run()] = false
+	}
+	trail = slices.Clone(trail)
+	for run, was := range collected {
+		if was && run > trail[0].Run() {
+			trail = append(trail, judge.NewEntry(run, result.Outcome(result.Passed)))
+		}
+	}
+	slices.Sort(trail)
+	return trail
+}

@@ -1,0 +1,93 @@
+package reportcore
+
+import (
+	"reflect"
+	"slices"
+
+	"pytest-report-lsp/reportcore/collate"
+	"pytest-report-lsp/reportcore/format/lastfailed"
+	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// collated is a project's part of a snapshot.
+type collated struct {
+	basis   basis
+	reports map[string]*snapshot.Report // by path
+	tests   []*snapshot.Test
+	// unplaced is set when a failure's file was not found, so that a new file could change the answer.
+	unplaced bool
+}
+
+// basis is all that a project's tests depend on.
+type basis struct {
+	revision int
+	sources  sourceVersion
+	scope    history.Scope
+	reports  []snapshot.Report // as they are before their tests are added
+	files    []*history.File
+}
+
+func (b basis) equal(other basis) bool {
+	return b.revision == other.revision && b.sources == other.sources && slices.Equal(b.files, other.files) &&
+		reflect.DeepEqual(b.scope, other.scope) && reflect.DeepEqual(b.reports, other.reports)
+}
+
+func (l *load) describe(path, name, label string, folder snapshot.Folder) snapshot.Description {
+	return snapshot.Description{
+		Path: path, Name: name, Label: label, Shown: l.selects(path),
+		History: folder.History, ShowErrorSnippets: folder.ShowErrorSnippets, MaxErrorLength: folder.MaxErrorLength,
+	}
+}
+
+// source describes a report without its tests.
+func (l *load) source(t *tracked, label string) *collate.Source {
+	report := &snapshot.Report{Description: l.describe(t.Path, t.Series, label, t.folder)}
+	if report.Origin, report.Named, report.Unasked = t.Origin, t.Named, t.Unasked; t.problem != nil {
+		report.Problem = t.problem.Error()
+	}
+	if t.file == nil {
+		return &collate.Source{Report: report}
+	}
+	run := t.file.Run
+	report.Format, report.Pytest, report.Coverage, report.Interrupted = run.Format, run.Naming != result.Foreign, run.Coverage, t.interrupted
+	report.Start, report.Dated, report.HTML = t.began(), !run.Start.IsZero(), report.FindHTML()
+	if t.project.store != nil {
+		report.Unreadable = t.archive.problems()
+		report.Omitted = t.archive.builds(result.At(run.Start), t.project.history.Since(t.Series)) + min(len(run.Cases), 1)
+	}
+	return &collate.Source{Report: report, Run: run, Record: t.record, Files: func() *locate.Resolver { return l.resolverOf(t, run) }}
+}
+
+// collate works out a project's reports and tests, unless nothing that they depend on has changed.
+func (l *load) collate(p *project, labels map[string]string) {
+	scope := history.Scope{Root: p.root, Alone: l.selected != "" || l.config.OnlyReports, NoPlainRuns: l.config.OnlyReports}
+	now := basis{revision: p.history.Revision, sources: l.version, scope: scope}
+	var sources []*collate.Source
+	for _, t := range l.active {
+		if t.project == p {
+			sources, now.files = append(sources, l.source(t, labels[t.Path])), append(now.files, t.file)
+		}
+	}
+	for _, c := range p.caches {
+		cache := &snapshot.Report{Description: l.describe(c.Path, c.Path, labels[c.Path], c.folder), Format: lastfailed.Name, Pytest: true}
+		cache.Origin, cache.Rootdir, cache.Start = "pytest's cache", c.Rootdir, c.Changed.Time()
+		// Where the user has named reports, the cache stands in only for want of any.
+		standsIn := c.files != nil && !l.config.OnlyReports && (len(c.folder.Reports) == 0 || len(l.active) == 0)
+		sources = append(sources, &collate.Source{Report: cache, Files: c.files, StandsIn: standsIn})
+	}
+	for _, source := range sources {
+		now.reports = append(now.reports, *source.Report)
+	}
+	if p.shown.reports != nil && !p.shown.unplaced && p.shown.basis.equal(now) {
+		return
+	}
+	shown := slices.DeleteFunc(slices.Clone(sources), func(s *collate.Source) bool { return !s.Shown || s.Format == "" })
+	tests, complete := collate.Tests(collate.Input{Sources: l.sourcesOf(p), History: p.history, Scope: scope, Reports: shown, Origins: &p.origins})
+	p.shown = collated{basis: now, reports: map[string]*snapshot.Report{}, tests: tests, unplaced: !complete}
+	for _, source := range sources {
+		p.shown.reports[source.Path] = source.Report
+	}
+}

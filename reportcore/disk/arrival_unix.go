@@ -1,0 +1,18 @@
+//go:build unix
+
+package disk
+
+import (
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// Arrival is when a file came to be where it is: when it was written or, later, copied or moved with its old time.
+func Arrival(path string) time.Time {
+	var info unix.Stat_t
+	if unix.Stat(path, &info) != nil {
+		return time.Time{}
+	}
+	return time.Unix(info.Ctim.Unix())
+}

@@ -1,0 +1,143 @@
+package history
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"pytest-report-lsp/reportcore/result"
+)
+
+// Run is the records of one session.
+type Run struct {
+	// Records are of its reports, the one that decides first. A plain run has only that of pytest's cache.
+	Records []*Record
+	// Extra is what only pytest's cache knows.
+	Extra []Result
+	Order result.Instant
+	// Current is set until a later run replaces one of its reports.
+	Current bool
+}
+
+// Result is one test's outcome.
+type Result struct {
+	Test    ID
+	Outcome result.Outcome
+}
+
+// Plain reports whether the run wrote no report.
+func (r *Run) Plain() bool { return r.Records[0].fromCache() }
+
+func runsInOrder(a, b *Run) int {
+	return cmp.Or(cmp.Compare(a.Order, b.Order), inOrder(a.Records[0], b.Records[0]))
+}
+
+// exactness ranks a run's files: the more a format knows of each test, the higher.
+func exactness(r *Record) int {
+	rank := 2 * int(r.Naming)
+	if !r.toTheSecond() {
+		rank++
+	}
+	return rank
+}
+
+// isOneRun reports whether two files are of one session. One pytest process stamps
+// its reports together. Two that start together write the same kind of file.
+func isOneRun(a, b *Record) bool {
+	if a.Start == 0 || b.Start == 0 || a.Report == b.Report {
+		return false
+	}
+	if a.Start == b.Start && a.Content == b.Content && !a.toTheSecond() {
+		return true // a copy
+	}
+	if exactness(a) < exactness(b) {
+		a, b = b, a
+	}
+	// The lesser file is set aside, so it must have no failure to lose.
+	if b.Naming == result.Foreign || exactness(a) == exactness(b) || b.Failing > a.Failing {
+		return false
+	}
+	if b.Start < a.Start {
+		a, b = b, a
+	}
+	if a.toTheSecond() && !b.toTheSecond() {
+		return b.Start < a.Start.Add(time.Second+slack) && b.Start <= a.Written && a.Written.Add(-a.Elapsed-slack) <= b.ended()
+	}
+	return b.Start <= a.Start.Add(slack)
+}
+
+// matchFiles is the one place that groups records into runs.
+func matchFiles(records []*Record) (runs []*Run) {
+	slices.SortFunc(records, func(a, b *Record) int { return cmp.Or(cmp.Compare(a.Start, b.Start), inOrder(a, b)) })
+	// More runs of one project rarely start in a second, and comparing all would cost their square.
+	const neighbours = 16
+	for _, record := range records {
+		var nearest *Run
+		for _, run := range runs[max(0, len(runs)-neighbours):] {
+			if !slices.ContainsFunc(run.Records, func(other *Record) bool { return !isOneRun(record, other) }) {
+				nearest = run
+			}
+		}
+		if nearest == nil {
+			runs = append(runs, &Run{Records: []*Record{record}, Order: record.Order})
+		} else {
+			nearest.Records, nearest.Order = append(nearest.Records, record), min(nearest.Order, record.Order)
+			slices.SortStableFunc(nearest.Records, func(a, b *Record) int { return exactness(b) - exactness(a) })
+		}
+	}
+	return runs
+}
+
+// addCache gives what a reading of pytest's cache adds to the run in whose time it changed.
+// It returns the plain run that the rest comes from, if there is any.
+func (h *History) addCache(cache *Record, runs []*Run) *Run {
+	plain := &Run{Records: []*Record{cache}, Order: cache.Order}
+	wrote := func(r *Record) bool {
+		return r.Cache == cache.Report && r.began() <= cache.Start && cache.Start <= r.ended()
+	}
+	var owner *Run
+	for _, run := range runs {
+		if slices.ContainsFunc(run.Records, wrote) {
+			owner = run
+		}
+	}
+	reported := map[ID]bool{}
+	if owner != nil {
+		if plain.Order = owner.Order - 1; !h.agree(owner.Records[0], cache) {
+			return nil
+		}
+		for _, id := range owner.Records[0].Tests {
+			reported[id] = true
+		}
+	}
+	for i, outcome := range cache.Outcomes {
+		switch id := cache.Tests[i]; {
+		case outcome == stillListed, reported[id]:
+		// Only output.json leaves out tests that ran, as those of a worker that died.
+		case owner != nil && outcome.Failing() && owner.Records[0].Naming == result.PytestPath:
+			owner.Extra = append(owner.Extra, Result{id, outcome})
+		default:
+			plain.Extra = append(plain.Extra, Result{id, outcome})
+		}
+	}
+	if len(plain.Extra) == 0 {
+		return nil
+	}
+	return plain
+}
+
+// agree reports whether a cache names each of a run's failures as the report does. If not, its other names may be those again.
+func (h *History) agree(run, cache *Record) bool {
+	listed := map[result.TestKey]bool{}
+	for i, id := range cache.Tests {
+		if !cache.Outcomes[i].Passing() {
+			listed[h.tests.keys[id].Unscoped()] = true
+		}
+	}
+	for i, id := range run.Tests {
+		if run.Outcomes[i].Failing() && !listed[h.tests.keys[id].Unscoped()] {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,134 @@
+package history
+
+import (
+	"slices"
+
+	"pytest-report-lsp/reportcore/code"
+	"pytest-report-lsp/reportcore/result"
+)
+
+const (
+	// maxExtra records of a report may be held beyond its window, for tests that have not run since.
+	maxExtra = 2000
+	// spareResults is room for those records in a project of few tests.
+	spareResults = 100_000
+)
+
+// fit holds in memory the records that count, and no others. Which those are depends only on
+// the store and the window, so that a server and a fresh start judge the same runs.
+func (h *History) fit() {
+	if h.fitted == h.Revision {
+		return
+	}
+	h.fitted = h.Revision
+	wanted := make(map[*Record]bool, len(h.byID))
+	for _, records := range h.byReport {
+		h.want(records, wanted)
+	}
+	for _, id := range h.onDisk {
+		if record := h.byID[id]; record != nil {
+			wanted[record] = true
+		}
+	}
+	h.wantSameCode(wanted)
+	var missing, emptied, released []*Record
+	for _, records := range h.byReport {
+		for i, record := range records {
+			switch {
+			case wanted[record] && record.Tests == nil:
+				missing = append(missing, record)
+			case wanted[record]:
+			case h.store == nil || len(records)-i > h.window+maxExtra && !record.Open:
+				released = append(released, record)
+			case record.Tests != nil:
+				emptied = append(emptied, record)
+			}
+		}
+	}
+	if len(emptied)+len(released) > 0 {
+		h.Save()
+		for _, record := range emptied {
+			record.Tests, record.Outcomes, record.failures = nil, nil, nil
+		}
+		for _, record := range released {
+			h.release(record)
+		}
+		h.tests.keepOnly(h.byID)
+	}
+	h.load(missing)
+}
+
+// want picks a report's last full runs, the partial ones among them, and older ones with a failure that may still stand.
+func (h *History) want(records []*Record, wanted map[*Record]bool) {
+	largest := 0
+	for _, record := range records[max(0, len(records)-h.window-maxExtra):] {
+		largest = max(largest, record.Total)
+	}
+	// Parameter ids that never repeat would otherwise keep every run.
+	full, room, openRoom := 0, 3*h.window*largest+spareResults, h.window*largest/4+spareResults
+	for i, record := range slices.Backward(records) {
+		switch n := len(records) - i; {
+		case record.fromCache():
+			// What a plain run changed holds until the test is next seen, however long that takes.
+			room -= record.Cases
+			wanted[record] = n <= 2 || n <= maxExtra && room > 0
+		case full < h.window && n <= h.window+maxExtra && room > 0:
+			if wanted[record], room = true, room-record.Total; 4*record.Total >= 3*largest || h.store == nil {
+				full++
+			}
+		case record.Open && openRoom > 0 && h.store != nil:
+			wanted[record], openRoom = true, openRoom-record.Total
+		}
+	}
+}
+
+// wantSameCode adds the runs that may show that two series disagree about a standing failure.
+func (h *History) wantSameCode(wanted map[*Record]bool) {
+	if len(h.byReport) < 2 || h.store == nil {
+		return
+	}
+	failedOn := map[code.Version]string{} // the report, or empty for several
+	for report, records := range h.byReport {
+		if !slices.ContainsFunc(records, func(r *Record) bool { return r.Open }) {
+			continue
+		}
+		for _, record := range records {
+			if version := record.Code.Version; wanted[record] && record.Failing > 0 && version != 0 {
+				if other, known := failedOn[version]; known && other != report {
+					failedOn[version] = ""
+				} else {
+					failedOn[version] = report
+				}
+			}
+		}
+	}
+	for report, records := range h.byReport {
+		met := map[code.Version]bool{}
+		for _, record := range slices.Backward(records[max(0, len(records)-h.window-maxExtra):]) {
+			if other, failed := failedOn[record.Code.Version]; failed && other != report && !met[record.Code.Version] {
+				met[record.Code.Version], wanted[record] = true, true
+			}
+		}
+	}
+}
+
+// load reads the results of records from the store. One that it cannot give stays outside the window.
+func (h *History) load(records []*Record) {
+	if len(records) == 0 {
+		return
+	}
+	var ids, lists []uint64
+	for _, record := range records {
+		if ids = append(ids, record.ID); h.tests.lists[record.List] == nil {
+			lists = append(lists, record.List)
+		}
+	}
+	slices.Sort(lists)
+	h.store.Lists(slices.Compact(lists), func(digest uint64, keys []result.TestKey) { h.tests.number(digest, keys) })
+	outcomes := h.store.Outcomes(ids)
+	for _, record := range records {
+		if tests, found := h.tests.lists[record.List]; found && len(tests) == len(outcomes[record.ID]) {
+			record.Tests, record.Outcomes = tests, outcomes[record.ID]
+		}
+	}
+}

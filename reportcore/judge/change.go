@@ -1,0 +1,39 @@
+package judge
+
+import "pytest-report-lsp/reportcore/result"
+
+// Change is how a result differs from the test's previous one.
+// A test that is new and fails has both NewTest and NewError.
+type Change uint8
+
+// The changes. The numbers are part of the stored format.
+const (
+	NewError Change = 1 << iota
+	NoLongerFailing
+	NewTest
+)
+
+// ChangeFrom compares two results of one test.
+func ChangeFrom(previous, now result.Status) Change {
+	switch {
+	case now.Failing() && !previous.Failing():
+		return NewError
+	case now.Passing() && previous.Failing():
+		return NoLongerFailing
+	}
+	return 0
+}
+
+// Change compares an entry with the test's previous outcome in its series, or failing that, in any.
+func (t Timeline) Change(trail Trail, entry Entry) Change {
+	var previous *Entry
+	for i := 0; i < len(trail) && trail[i].Run() < entry.Run(); i++ {
+		if previous == nil || t.Series(trail[i]) == t.Series(entry) || t.Series(*previous) != t.Series(entry) {
+			previous = &trail[i]
+		}
+	}
+	if previous == nil {
+		return NewTest | ChangeFrom(result.Unknown, entry.Outcome().Status())
+	}
+	return ChangeFrom(previous.Outcome().Status(), entry.Outcome().Status())
+}

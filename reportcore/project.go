@@ -1,0 +1,100 @@
+package reportcore
+
+import (
+	"context"
+	"slices"
+
+	"pytest-report-lsp/reportcore/code"
+	"pytest-report-lsp/reportcore/collate"
+	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/resolve"
+	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/store"
+)
+
+// project is a checkout and its one history.
+type project struct {
+	root    string
+	store   *store.Store // nil when history is off
+	history *history.History
+	origins collate.Origins
+	shown   collated
+
+	code        *code.Reader
+	readingCode bool // a goroutine has the reader
+
+	// These are set by each load.
+	window int
+	caches []*pytestCache
+}
+
+// projectKey gives folders that have history turned off a history apart, which is not kept.
+type projectKey struct {
+	root string
+	kept bool
+}
+
+func (l *load) projectOf(folder snapshot.Folder) *project {
+	if p := l.byFolder[folder.Path]; p != nil {
+		return p
+	}
+	key := projectKey{code.ProjectOf(folder.Path), folder.History.Enabled}
+	p := l.projects[key]
+	if p == nil {
+		p = &project{root: key.root, code: code.NewReader(key.root, nil)}
+		if key.kept {
+			p.store = l.storeOf(key.root)
+			p.code = code.NewReader(key.root, p.store)
+		}
+		p.history, l.projects[key] = history.New(p.store), p
+	}
+	if !slices.Contains(l.shownProjects, p) {
+		p.window, p.caches, l.shownProjects = 1, nil, append(l.shownProjects, p)
+	}
+	if l.byFolder[folder.Path] = p; key.kept {
+		p.window = max(p.window, folder.History.MaxBuilds)
+	}
+	return p
+}
+
+func (p *project) hadReport(name string) bool {
+	p.history.Sync(p.window)
+	return p.history.Runs(name) > 0
+}
+
+// storeOf opens the store of a project, or of a root outside every project.
+func (w *Workspace) storeOf(folder string) *store.Store {
+	if w.stores[folder] == nil {
+		w.stores[folder] = store.Open(w.stateFolder, folder)
+	}
+	return w.stores[folder]
+}
+
+func (l *load) sourcesOf(p *project) resolve.Sources {
+	return resolve.Sources{Root: p.root, Project: l.searched, Finder: l.finder}
+}
+
+// codeReading returns the work of finding the code that new runs saw, or nil if there are none.
+// That work touches nothing else, so it can run beside a load.
+func (w *Workspace) codeReading(p *project) func(context.Context) map[uint64]code.Mark {
+	sessions, unread := p.history.Sessions()
+	if len(unread) == 0 {
+		return nil
+	}
+	reports := map[string]bool{}
+	for _, report := range w.reports {
+		reports[report.Path] = true
+		for _, path := range report.Earlier {
+			reports[path] = true
+		}
+	}
+	return func(ctx context.Context) map[uint64]code.Mark {
+		tree, marks := p.code.Read(ctx, sessions, func(path string) bool { return reports[path] }), map[uint64]code.Mark{}
+		for id, session := range unread {
+			if ctx.Err() == nil {
+				marks[id] = tree.At(session)
+			}
+		}
+		return marks
+	}
+}
