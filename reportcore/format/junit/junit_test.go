@@ -52,6 +52,8 @@ func TestPytest(t *testing.T) {
 			[]result.Case{{Suite: "m", Name: "t", Status: result.Failed, Retries: 1, Message: "  def t():\n\ndown", Extra: headline("assert 0")}}},
 		{"a repeat does not hide a failure", open + failure + `</testcase>` + empty,
 			[]result.Case{{Suite: "m", Name: "t", Status: result.Failed, Message: "  def t():", Extra: headline("assert 0")}}},
+		{"with no classname, a pass after a failure is another test", `<testcase name="t">` + failure + `</testcase><testcase name="t"/>`,
+			[]result.Case{{Name: "t", Status: result.Failed, Message: "  def t():", Extra: headline("assert 0")}, {Name: "t", Status: result.Passed}}},
 		{"skip and teardown error", open + `<skipped message="no"/>` + teardown + `</testcase>`,
 			[]result.Case{{Suite: "m", Name: "t", Status: result.Error, Message: "down", Extra: headline("torn")}}},
 		{"collection", `<testcase classname="" name="a.b"><error message="collection failure">E</error></testcase>
@@ -134,6 +136,16 @@ func BenchmarkRead100000(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		read(b, text.Bytes())
+	}
+}
+
+func TestTheHeaderTellsARetryFromAnotherTestWithNoClassname(t *testing.T) {
+	const cases = `<testcase classname="" name="t"/><testcase classname="" name="t"><failure message="no"/></testcase>`
+	for tests := 1; tests <= 2; tests++ {
+		run := read(t, fmt.Appendf(nil, `<testsuite name="pytest" errors="0" failures="1" skipped="0" tests="%d">%s</testsuite>`, tests, cases))
+		if len(run.Cases) != tests || int(run.Cases[tests-1].Retries) != 2-tests {
+			t.Errorf("with tests=%d: %+v", tests, run.Cases)
+		}
 	}
 }
 

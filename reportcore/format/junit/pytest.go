@@ -71,7 +71,7 @@ func appendPytest(cases []result.Case, s stretch) []result.Case {
 			continue
 		}
 		rename(&r)
-		if at, repeated := first[id{r.classname, r.name}]; repeated {
+		if at, repeated := first[id{r.classname, r.name}]; repeated && !r.isAnotherTest(tests[at], s.declared >= written) {
 			tests[at].fold(r)
 		} else {
 			first[id{r.classname, r.name}] = len(tests)
@@ -130,6 +130,12 @@ func rename(r *record) {
 		r.classname, r.name = r.classname+r.name, standIn
 	}
 	r.name = result.WithoutGroup(r.name)
+}
+
+// isAnotherTest tells a record from an earlier one of its name. Files outside the rootdir all get an empty
+// classname, so there the name proves little. The header counts no retry, and none follows a failure as a pass.
+func (r record) isAnotherTest(earlier record, allCounted bool) bool {
+	return r.classname == "" && (allCounted || earlier.verdict().status.Failing() && r.verdict().status == result.Passed)
 }
 
 // fold adds a later record of the same test. An attempt that was retried is
