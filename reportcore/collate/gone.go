@@ -37,8 +37,10 @@ func (x *collator) settle(owner *Source, test *snapshot.Test, id history.ID) {
 	runSince := func() bool { return test.Presence != snapshot.InRun || x.Runs.ChangedSince(test.Entry) }
 	if (gone || x.isReplaced(test)) && runSince() || gone && test.NameOnly() {
 		test.Presence = snapshot.Overruled
-	} else {
-		test.Gone = gone
+	} else if gone {
+		// An editor empties a file for a moment as it saves it.
+		file := x.Finder.File(test.Target.File)
+		test.Gone = file == nil || file.Text != ""
 	}
 }
 
