@@ -11,6 +11,7 @@ import (
 	"github.com/adrg/xdg"
 
 	"pytest-report-lsp/reportcore/discover"
+	"pytest-report-lsp/reportcore/format"
 	"pytest-report-lsp/reportcore/fault"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/roots"
@@ -73,6 +74,9 @@ func (w *Workspace) Close() (err error) {
 	}
 	return err
 }
+
+// ReportNames lists the patterns for the names that reports have, such as "*.xml".
+func ReportNames() []string { return format.Files() }
 
 // Select narrows the view to the report or root at a path. Empty means all.
 func (w *Workspace) Select(path string) { w.selected = path }

@@ -11,7 +11,7 @@ import (
 	"pytest-report-lsp/server/fakeeditor"
 )
 
-var someMinutes = regexp.MustCompile(`\d+ minutes ago`)
+var someMinutes = regexp.MustCompile(`\d+ minutes ago|just now`)
 
 // lenses returns a file's lenses, with "N" for their minutes.
 func (s *session) lenses(path string) []fakeeditor.Lens {
@@ -45,6 +45,7 @@ func (s *session) hover(path string, line int) *fakeeditor.Hover {
 // flakyProject has a new failure, a flaky test that passes now, and a stable one.
 func flakyProject(t *testing.T) *project {
 	p := newProject(t, cart, "import os\n"+cartSource+"def test_stable():\n    pass\n")
+	p.watched = true
 	stable := pass(cart + "::test_stable")
 	p.run(pass(total), pass(empty), stable)
 	p.run(pass(total), fail(empty, "assert 0"), stable)
@@ -106,7 +107,7 @@ func TestHover(t *testing.T) {
 		p.write("report/output.json", strings.Replace(p.read("report/output.json"), `"duration"`, `"owner": ["payments"], "severity": "critical", "duration"`, 1))
 		s := p.start(options{Profile: editor})
 		hover := s.hover(cart, 1).Contents
-		contains(t, "hover", hover.Value, "assert 1 == 7\n  the ``` whole [error](x)", "new failure", "✓✓✗", "payments", "critical", "report/output.json", "minutes ago")
+		contains(t, "hover", hover.Value, "assert 1 == 7\n  the ``` whole [error](x)", "new failure", "✓✓✗", "payments", "critical", "report/output.json", "just now")
 		if editor == fakeeditor.Eglot {
 			equal(t, "kind", hover.Kind, "plaintext")
 			equal(t, "has markup", strings.Contains(hover.Value, "**"), false)
@@ -114,7 +115,7 @@ func TestHover(t *testing.T) {
 			equal(t, "kind", hover.Kind, "markdown")
 			contains(t, "hover", hover.Value, "````text\nassert")
 		}
-		contains(t, "a flaky test's hover", s.hover(cart, 5).Contents.Value, "flipped twice, twice with no edit seen")
+		contains(t, "a flaky test's hover", s.hover(cart, 5).Contents.Value, "flipped twice on the same code")
 		equal(t, "hover in the body", s.hover(cart, 2), nil)
 	})
 }
@@ -132,6 +133,7 @@ func TestHoverHasEveryCase(t *testing.T) {
 func TestBreakingAndFixingIsNotFlaky(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, cart, cartSource)
+	p.watched = true
 	p.run(pass(total))
 	s := p.start(options{})
 	must(t, s.Open(cart))

@@ -3,6 +3,7 @@ package server
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -96,11 +97,18 @@ func (s *server) initialized(*jsontext.Value) {
 	}
 	// Only editors with their own recursive watcher have relative patterns. Others would watch every folder for us.
 	if files := s.client.Workspace.DidChangeWatchedFiles; files.DynamicRegistration && files.RelativePatternSupport {
+		var watchers []protocol.FileSystemWatcher
+		for _, name := range reportcore.ReportNames() {
+			watcher := protocol.FileSystemWatcher{GlobPattern: "**/" + name}
+			// A wildcard fits many other files, and a report is followed by our own watcher once it is known.
+			if strings.Contains(name, "*") {
+				watcher.Kind = new(protocol.WatchKindCreate)
+			}
+			watchers = append(watchers, watcher)
+		}
 		registrations = append(registrations, protocol.Registration{
 			ID: "reports", Method: protocol.MethodWorkspaceDidChangeWatchedFiles,
-			RegisterOptions: protocol.DidChangeWatchedFilesRegistrationOptions{Watchers: []protocol.FileSystemWatcher{
-				{GlobPattern: "**/output.json"}, {GlobPattern: "**/*.xml", Kind: new(protocol.WatchKindCreate)},
-			}},
+			RegisterOptions: protocol.DidChangeWatchedFilesRegistrationOptions{Watchers: watchers},
 		})
 	}
 	if len(registrations) > 0 {

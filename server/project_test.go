@@ -22,6 +22,8 @@ type project struct {
 	t         testing.TB
 	dir, home string
 	clock     time.Time // when the last run started
+	// watched dates each run now, after the sources, so that its code is known. Otherwise runs are half an hour old.
+	watched bool
 }
 
 // newProject takes pairs of a path and its text.
@@ -74,9 +76,16 @@ type record struct {
 func pass(id string) record          { return record{id: id, status: "PASS"} }
 func fail(id, message string) record { return record{id: id, status: "FAIL", message: message} }
 
+func (p *project) beginRun() {
+	if p.clock = p.clock.Add(time.Second); p.watched {
+		time.Sleep(20 * time.Millisecond) // File times are too coarse to order a run after an edit otherwise.
+		p.clock = time.Now()
+	}
+}
+
 // report is the plugin's output.json for the next run.
 func (p *project) report(records ...record) string {
-	p.clock = p.clock.Add(time.Second)
+	p.beginRun()
 	var suites, tests []string
 	for i, r := range records {
 		suite, name, _ := strings.Cut(r.id, "::")
@@ -104,7 +113,7 @@ func (p *project) rotate(folder string) {
 
 // junit is pytest's XML for the next run.
 func (p *project) junit(records ...record) string {
-	p.clock = p.clock.Add(time.Second)
+	p.beginRun()
 	var cases strings.Builder
 	for _, r := range records {
 		suite, name, _ := strings.Cut(r.id, "::")

@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	severityNames = map[int]string{fakeeditor.Error: "error", fakeeditor.Warning: "warning", fakeeditor.Hint: "hint"}
+	severityNames = map[int]string{fakeeditor.Error: "error", fakeeditor.Warning: "warning", fakeeditor.Information: "information", fakeeditor.Hint: "hint"}
 	// A recorded report grows older.
 	age = regexp.MustCompile(` \(ran \d+ days? ago\)|ran \d+ days? ago; `)
 )
@@ -37,9 +37,10 @@ func TestScenarios(t *testing.T) {
 			must(t, err)
 			p := newProject(t)
 			var want []string
+			var runs []byte
 			for _, file := range archive.Files {
-				if file.Name == "runs.json" {
-					replay(p, file.Data)
+				if file.Name == "runs.json" || file.Name == "old-runs.json" {
+					runs, p.watched = file.Data, file.Name == "runs.json"
 					continue
 				}
 				lines := strings.Split(string(file.Data), "\n")
@@ -52,6 +53,9 @@ func TestScenarios(t *testing.T) {
 				}
 				p.write(file.Name, strings.Join(lines, "\n"))
 				p.backdate(file.Name)
+			}
+			if runs != nil {
+				replay(p, runs)
 			}
 			s := p.start(options{})
 			s.settle()

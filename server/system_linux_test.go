@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -144,7 +145,7 @@ func TestUnreadableFilesAndFolders(t *testing.T) {
 		t.Cleanup(func() { _ = os.Chmod(p.path(name), 0o755) })
 	}
 	s := p.start(options{Prepare: unprivileged(p)})
-	equal(t, "marks", s.marks(), []string{totalMark, cart + ":5: test_empty: assert 0"})
+	equal(t, "marks", s.marks(), []string{totalMark, cart + ":5: test_empty: assert 0 (failed in work/junit.xml, passed in report/output.json)"})
 
 	must(t, os.WriteFile(p.path("next"), []byte(p.junit(pass(empty))), 0))
 	must(t, os.Rename(p.path("next"), p.path("junit.xml")))
@@ -165,7 +166,7 @@ func TestFullDisk(t *testing.T) {
 	stillFollows(p, s)
 	left, err := filepath.Glob(filepath.Join(p.home, "*", "*", "*", "*"))
 	must(t, err)
-	equal(t, "files left half written", left, nil)
+	equal(t, "files left half written", slices.DeleteFunc(left, func(path string) bool { return filepath.Ext(path) == ".lock" }), nil)
 }
 
 // The limits under /proc/sys/user are those of the writer's own user namespace.

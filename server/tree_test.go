@@ -110,7 +110,7 @@ func rootReport(outcome string) string {
 	return `<testsuite name="pytest"><testcase classname="test_x" name="test_b">` + outcome + `</testcase></testsuite>`
 }
 
-// projectWithRoots has three roots beside the workspace, two of them in one category.
+// projectWithRoots has three roots beside the workspace, two of them in one category. Only the project's own settings name them.
 func projectWithRoots(t *testing.T) *project {
 	return newProject(t, "test_x.py", treeSource,
 		"pytest-report-lsp.toml", `test_roots = [{path = "../MR_1"}, {path = "../MR_2"}, {path = "../nightly"}]
@@ -118,9 +118,29 @@ pre_paths = [{category = "MR", name = "MR_(.*)"}, {name = ".*"}]`,
 		"../MR_1/r.xml", rootReport(""), "../MR_2/r.xml", rootReport(""), "../nightly/r.xml", rootReport(`<failure message="assert 1 == 2"/>`))
 }
 
-func TestRootsOutsideTheWorkspaceAreExploredOnlyOnRequest(t *testing.T) {
+// projectWithUsersRoots has the same roots in the user's settings.
+func projectWithUsersRoots(t *testing.T) *project {
+	p := projectWithRoots(t)
+	settings := strings.ReplaceAll(p.read("pytest-report-lsp.toml"), "..", filepath.Dir(p.dir))
+	p.write(filepath.Join(p.home, "config/pytest-report-lsp/config.toml"), settings)
+	p.remove("pytest-report-lsp.toml")
+	return p
+}
+
+func TestAProjectsOwnRootIsExploredOnlyByName(t *testing.T) {
 	t.Parallel()
 	p := projectWithRoots(t)
+	s := p.start(options{})
+	s.command("refresh", nil)
+	s.command("refresh", nil, object{"category": "MR"})
+	// Roots are explored in turn, so any that those commands had queued would come first.
+	s.command("refresh", nil, object{"root": p.path("../nightly")})
+	s.awaitTree(1, "MR  not explored yet", "nightly / r.xml  0/1 OK's")
+}
+
+func TestRootsOutsideTheWorkspaceAreExploredOnlyOnRequest(t *testing.T) {
+	t.Parallel()
+	p := projectWithUsersRoots(t)
 	s := p.start(options{})
 	s.awaitTree(2, "MR  not explored yet", "  1  not explored yet", "  2  not explored yet", "nightly  not explored yet")
 	s.command("refresh", nil, object{"root": p.path("../MR_2")})
@@ -141,7 +161,7 @@ func TestRootsOutsideTheWorkspaceAreExploredOnlyOnRequest(t *testing.T) {
 
 func TestARootGivesDiagnosticsOnlyWhileItIsSelected(t *testing.T) {
 	t.Parallel()
-	p := projectWithRoots(t)
+	p := projectWithUsersRoots(t)
 	p.write("../nightly/r.xml", rootReport(`<failure message="assert 1 == 2"/>`))
 	s := p.start(options{})
 	s.command("refresh", nil)

@@ -67,6 +67,16 @@ func newInput(argument string, reports []string) (input, error) {
 	return in, nil
 }
 
+// checkRoots refuses a --root that the settings do not have.
+func (in input) checkRoots(v *view.View) error {
+	for _, path := range in.roots {
+		if !slices.ContainsFunc(v.Roots, func(root snapshot.Root) bool { return root.Path == path }) {
+			return fmt.Errorf("%s is not one of test_roots; doctor lists them", path)
+		}
+	}
+	return nil
+}
+
 // hasResults reports whether anything that was asked for has been read.
 func (in input) hasResults(v *view.View, explored bool) bool {
 	// pytest's cache is no stand-in for a report that was named.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/tliron/commonlog"
@@ -65,6 +66,9 @@ func (r reading) run(in input) error {
 	if err := r.load(s, in, stderr); err != nil {
 		return err
 	}
+	if err := in.checkRoots(s.view); err != nil {
+		return errors.Join(err, s.workspace.Close())
+	}
 	var err error
 	found := in.hasResults(s.view, r.explores)
 	if found || r.accounts {
@@ -80,6 +84,11 @@ func (r reading) run(in input) error {
 		stderr.Complain("history was not saved: " + unsaved.Error())
 	}
 	stderr.Problems(s.view, r.explores)
+	for _, root := range s.view.Roots {
+		if r.explores && root.Unasked && !root.Missing && !slices.Contains(in.roots, root.Path) {
+			stderr.NotExplored(root.Path)
+		}
+	}
 	if !found {
 		stderr.Complain(in.whyNothing(s.view, r.explores))
 	}

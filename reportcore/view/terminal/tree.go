@@ -6,20 +6,30 @@ import (
 )
 
 // Tree writes a line for each node, with the counters in one column.
-func (p *Printer) Tree(nodes []*tree.Node) { p.table("", appendTree(nil, nodes, "")) }
+func (p *Printer) Tree(nodes []*tree.Node) { p.table("", p.appendTree(nil, nodes, "")) }
 
-func appendTree(rows [][]span, nodes []*tree.Node, indent string) [][]span {
+func (p *Printer) appendTree(rows [][]span, nodes []*tree.Node, indent string) [][]span {
 	for _, node := range nodes {
 		mark, tone := markOf(node.Status)
 		description := node.Description
+		if node.Status == tree.Unexplored && node.Root != "" {
+			description += "; " + p.howToExplore(node.Root)
+		}
 		if node.Kind != "case" {
 			description = view.Join(view.Dot, description, node.Evolution.String())
 		}
 		rows = append(rows, []span{{tone, indent + mark + " " + node.Label}, {dim, description}})
-		rows = appendTree(rows, node.Children, indent+"  ")
+		rows = p.appendTree(rows, node.Children, indent+"  ")
 	}
 	return rows
 }
+
+// NotExplored says how to explore a root that only the project's own settings name.
+func (p *Printer) NotExplored(root string) {
+	p.Complain("the project's settings name a root outside it; to explore it, " + p.howToExplore(root))
+}
+
+func (p *Printer) howToExplore(root string) string { return "add --root " + view.Name(p.path(root)) }
 
 func markOf(status string) (string, style) {
 	switch status {
