@@ -12,7 +12,7 @@ export interface Report {
 
 export interface Status {
   state: 'loading' | 'no-report' | 'error' | 'empty' | 'all-passed' | 'results';
-  summary: Record<Count | 'total', number>;
+  summary: Record<Count | 'total', number> & { interrupted: boolean; runSince: boolean };
   text: string;
   tooltip: string;
   reports: Report[];

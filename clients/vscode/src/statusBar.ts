@@ -12,7 +12,7 @@ function showResults(item: vscode.StatusBarItem, status?: Status): void {
     return;
   }
   const failing = status.summary.failed + status.summary.errors > 0;
-  const doubtful = status.state === 'error' || status.summary.carried > 0;
+  const doubtful = status.state !== 'all-passed' || status.summary.runSince;
   item.text = `$(${failing ? 'error' : doubtful ? 'warning' : 'pass'}) ${withoutIcons(status.text)}`;
   item.tooltip = status.tooltip;
   item.backgroundColor = failing ? new vscode.ThemeColor('statusBarItem.errorBackground') : undefined;

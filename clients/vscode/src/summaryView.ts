@@ -18,11 +18,12 @@ function counted(count: number, noun: string): string {
   return `${count} ${count === 1 ? noun.replace(/s$/, '') : noun}`;
 }
 
-function render({ summary, text, tooltip, reports }: Status, styleSheet: vscode.Uri, styleSource: string): string {
+function render({ state, summary, text, tooltip, reports }: Status, styleSheet: vscode.Uri, styleSource: string): string {
   const nonce = randomUUID();
   const present = (name: Count): boolean => summary[name] > 0;
   const label = (name: Count): string => counted(summary[name], name);
   const segments = outcomes.filter(present);
+  const doubtful = state === 'results' && summary.failed + summary.errors === 0;
   const hasHtml = reports.some((report) => report.html);
   const anchors = Object.entries(links).filter(([command]) => hasHtml || !command.endsWith('openReport'));
   return `<!DOCTYPE html><html lang="en"><head>
@@ -31,7 +32,7 @@ function render({ summary, text, tooltip, reports }: Status, styleSheet: vscode.
 <style nonce="${nonce}">${segments.map((name) => `.bar .${name} { flex: ${summary[name]} }`).join('')}</style>
 </head><body>
 <h1 title="${escapeHtml(tooltip)}">${escapeHtml(text)} <small>${counted(summary.total, 'tests')}</small></h1>
-<div class="bar">${segments.map((name) => `<span class="${name}" title="${label(name)}"></span>`).join('')}</div>
+<div class="bar${doubtful ? ' doubtful' : ''}">${segments.map((name) => `<span class="${name}" title="${label(name)}"></span>`).join('')}</div>
 <ul>${chips.filter(present).map((name) => `<li class="${name}">${label(name)}</li>`).join('')}</ul>
 <nav>${anchors.map(([command, title]) => `<a href="command:${command}">${title}</a>`).join('')}</nav>
 </body></html>`;

@@ -15,6 +15,7 @@ const icons: Record<string, [id: string, colour?: string]> = {
   error: ['issues', 'testing.iconErrored'],
   skipped: ['debug-step-over', 'testing.iconSkipped'],
   carried: ['history', 'list.warningForeground'],
+  interrupted: ['debug-pause', 'list.warningForeground'],
   missing: ['folder', 'testing.iconFailed'],
   unreadable: ['warning', 'testing.iconFailed'],
   scanning: ['sync~spin'],

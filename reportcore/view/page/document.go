@@ -10,6 +10,7 @@ type document struct {
 	Duration     string    `json:"duration"`
 	Partial      bool      `json:"partial,omitzero"`
 	OnlyFailures bool      `json:"onlyFailures,omitzero"`
+	Interrupted  bool      `json:"interrupted,omitzero"`
 	Notice       *notice   `json:"notice,omitzero"`
 	Problems     []string  `json:"problems"`
 	Sources      []origin  `json:"sources"`

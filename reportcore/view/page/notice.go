@@ -1,6 +1,7 @@
 package page
 
 import (
+	"slices"
 	"strings"
 
 	"pytest-report-lsp/reportcore/result"
@@ -49,8 +50,15 @@ func (x *builder) addProblems(t *tree.Tree, node *tree.Node) {
 	}
 }
 
-// addNotice says why there are no failures to show.
+// addNotice says that a run is unfinished, or else why there are no failures to show.
 func (x *builder) addNotice(entries []entry, node *tree.Node) {
+	say := func(state view.State, title, text string) { x.doc.Notice = &notice{string(state), title, text} }
+	x.doc.Interrupted = node == nil && x.view.Summary.Interrupted || node != nil && node.Status == tree.Interrupted ||
+		slices.ContainsFunc(entries, func(e entry) bool { return e.Test != nil && e.Test.Report.Interrupted })
+	if x.doc.Interrupted {
+		say(view.Results, "The run was interrupted", "Some tests did not run, so there may be failures that are not shown.")
+		return
+	}
 	var counts result.Counts
 	for _, e := range entries {
 		if status := statusOf(e.Case); e.inAll && status.Failing() {
@@ -59,13 +67,14 @@ func (x *builder) addNotice(entries []entry, node *tree.Node) {
 			counts.Add(status, e.Retries)
 		}
 	}
-	say := func(state view.State, title, text string) { x.doc.Notice = &notice{string(state), title, text} }
 	tally := view.Tally(counts, 0) + "."
 	switch state := x.view.State(); {
 	case counts.Total > 0 && counts.Passing() == 0:
 		say(view.Empty, "Every test was skipped", tally)
 	case counts.Total > 0 && len(x.doc.Problems) > 0:
-		say(view.AllPassed, "No failures in what was read", tally)
+		say(view.Results, "No failures in what was read", tally)
+	case counts.Total > 0 && x.view.Summary.RunSince:
+		say(view.Results, "No failures in the last report, but pytest has run since", tally)
 	case counts.Skipped > 0:
 		say(view.AllPassed, "No failures", tally)
 	case counts.Total > 0:

@@ -72,7 +72,7 @@ func (o *outliner) summary() {
 		o.add(0, "unfiltered", "\n**%s.** %s\n", o.Notice.Title, noticeMarkdown(o.Notice))
 	}
 	o.add(0, "", "\n")
-	if !o.OnlyFailures {
+	if !o.OnlyFailures && !o.Interrupted {
 		o.add(0, "decided", "- Score: **{passing}/{decided}**, {rate} pass rate\n- Files passing: {filesPassing}/{files}\n")
 	}
 	o.add(0, "total", "- Tests: {total}")

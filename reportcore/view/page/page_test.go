@@ -149,7 +149,7 @@ func TestASubsetRunKeepsCarriedAndFlakyTests(t *testing.T) {
 		"archive/output_3.json": run(3, "test_a PASS", "test_b PASS", "test_c FAIL assert 0"),
 		"output.json":           run(4, "test_a PASS"),
 	}))
-	wantAll(t, markdownOf(t, v, ""), "**1/1**", "## Carried failures (1)", "not in the last run; failed on ", "## Flaky tests (1)", "| `test_b` | passed | ✓✗✓ flaky")
+	wantAll(t, markdownOf(t, v, ""), "**1/1**", "## Carried failures (1)", "not in the last run; failed on ", "## Flaky tests (1)", "| `test_b` | passed | ✓✗✓ likely flaky")
 	doc, err := build(v, "")
 	must(t, err)
 	var trails []string
@@ -158,6 +158,20 @@ func TestASubsetRunKeepsCarriedAndFlakyTests(t *testing.T) {
 	}
 	if want := []string{"", "PPF.", "PFP."}; !slices.Equal(trails, want) || doc.Notice != nil {
 		t.Errorf("trails %q and notice %v, want %q and none", trails, doc.Notice, want)
+	}
+}
+
+func TestAnInterruptedRunHasANoticeAndNoPassRate(t *testing.T) {
+	for _, outcome := range []string{"", "<failure/>"} {
+		v := load(t, project(t, map[string]string{
+			"junit.xml": `<testsuite name="pytest"><testcase classname="test_a" name="test_a">` + outcome + `</testcase><testcase time="0"/></testsuite>`,
+		}))
+		for _, node := range []string{"", tree.Build(v, tree.Options{}).Nodes(nil, 1)[0].ID} {
+			text := markdownOf(t, v, node)
+			if wantAll(t, text, "**The run was interrupted.**"); strings.Contains(text, "pass rate") {
+				t.Errorf("a pass rate is in:\n%s", text)
+			}
+		}
 	}
 }
 
@@ -228,7 +242,7 @@ func TestAnExploredRootHasItsCasesAndItsUnreadableFiles(t *testing.T) {
 	})
 	w := open(t, project(t, map[string]string{"pytest-report-lsp.toml": fmt.Sprintf("test_roots = [{name = 'Nightly', path = '%s'}]", nightly)}))
 	wantAll(t, markdownOf(t, viewOf(t, w), ""), "Problem: `Nightly: not explored yet`")
-	must(t, w.Explore(t.Context(), reportcore.Exploring{}, func(string, int, int) {}))
+	must(t, w.Explore(t.Context(), reportcore.Exploring{Asked: []string{nightly}}, func(string, int, int) {}))
 	text := markdownOf(t, viewOf(t, w), "")
 	wantAll(t, text, "**1/2**", "`s::one` **failed**\n\n```text\ntoo slow\n```\n\n- Failure type: `Late`\n- Report: `Nightly/a.xml`", " (file)", "Problem: `Nightly/cut.xml: ")
 	if strings.Contains(text, nightly) {

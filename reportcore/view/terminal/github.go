@@ -42,5 +42,8 @@ func (p *Printer) GitHub(v *view.View) {
 			commandProperty.Replace(view.Name(relative(top, f.path))), f.line, f.column,
 			commandProperty.Replace(view.Cut(view.FullName(test), maxTitle)), commandData.Replace(f.message)))})
 	}
+	if v.Summary.Interrupted {
+		p.write(span{plain, "::error title=The run was interrupted::Some tests did not run."})
+	}
 	p.Say(v.Headline())
 }

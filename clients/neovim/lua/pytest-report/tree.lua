@@ -26,6 +26,7 @@ local marks = {
   missing = { '?', 'DiagnosticError' },
   unreadable = { '?', 'DiagnosticError' },
   carried = { '✗', 'DiagnosticWarn' },
+  interrupted = { '?', 'DiagnosticWarn' },
   scanning = { '…', 'Comment' },
 }
 local neutral_mark = { '○', 'Comment' }

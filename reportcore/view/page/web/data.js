@@ -17,6 +17,7 @@
  * @property {string} duration
  * @property {boolean} [partial] the page is about only a part of its reports
  * @property {boolean} [onlyFailures] no passes were recorded, so there is no pass rate
+ * @property {boolean} [interrupted] some tests did not run, so there is no pass rate
  * @property {{state: string, title: string, text: string}} [notice]
  * @property {string[]} problems
  * @property {Source[]} sources

@@ -14,10 +14,11 @@ const MOST_CHARTS = 3;
 
 /** @param {Found} found */
 function ring(found) {
-  const [passing, decided] = [found.count('passing'), data.onlyFailures ? 0 : found.count('decided')];
+  const [passing, decided] = [found.count('passing'), data.onlyFailures || data.interrupted ? 0 : found.count('decided')];
   const rate = decided && passing / decided;
   const percent = decided && found.percent();
-  const tone = !decided ? 'skipped' : rate === 1 ? 'passed' : rate >= 0.9 ? 'warning' : 'failed';
+  const inDoubt = found.count('carried') > 0 || data.notice?.state === 'results';
+  const tone = !decided ? 'skipped' : rate === 1 && !inDoubt ? 'passed' : rate >= 0.9 ? 'warning' : 'failed';
   const circle = { cx: 50, cy: 50, r: 45, pathLength: 100 };
   return h('div', { class: `ring ${tone}`, role: 'img', 'aria-label': decided ? `${percent}% pass rate` : 'No pass rate' },
     svg('svg', { viewBox: '0 0 100 100' }, svg('circle', circle),
