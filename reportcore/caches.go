@@ -83,7 +83,7 @@ func (l *load) importCaches() {
 	l.cacheDue = time.Time{}
 	for _, p := range l.shownProjects {
 		for _, c := range p.caches {
-			if !c.readable || l.holding[c.folder.Path] || p.history.KnowsCache(&c.Cache) {
+			if !c.readable || l.found.Paused[c.folder.Path] || p.history.KnowsCache(&c.Cache) {
 				continue
 			}
 			if due := c.Ran.Time().Add(cacheDelay); l.answered && time.Until(due) > 0 && time.Until(due) <= cacheDelay && !p.history.Explains(&c.Cache) {

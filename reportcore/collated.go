@@ -37,38 +37,38 @@ func (b basis) equal(other basis) bool {
 
 func (l *load) describe(path, name, label string, folder snapshot.Folder) snapshot.Description {
 	return snapshot.Description{
-		Path: path, Name: name, Label: label, Shown: l.selects(path),
+		Path: path, Name: name, Label: label, Shown: l.tracker.Selects(path),
 		History: folder.History, ShowErrorSnippets: folder.ShowErrorSnippets, MaxErrorLength: folder.MaxErrorLength,
 	}
 }
 
 // source describes a report without its tests.
 func (l *load) source(t *tracked, label string) *collate.Source {
-	report := &snapshot.Report{Description: l.describe(t.Path, t.Series, label, t.folder)}
-	if report.Origin, report.Named, report.Unasked = t.Origin, t.Named, t.Unasked; t.problem != nil {
-		report.Problem = t.problem.Error()
+	report := &snapshot.Report{Description: l.describe(t.Path, t.Series, label, t.Folder)}
+	if report.Origin, report.Named, report.Unasked = t.Origin, t.Named, t.Unasked; t.Problem != nil {
+		report.Problem = t.Problem.Error()
 	}
-	if t.file == nil {
+	if t.File == nil {
 		return &collate.Source{Report: report}
 	}
-	run := t.file.Run
-	report.Format, report.Pytest, report.Coverage, report.Interrupted = run.Format, run.Naming != result.Foreign, run.Coverage, t.interrupted
-	report.Start, report.Dated, report.HTML = t.began(), !run.Start.IsZero(), report.FindHTML()
+	run := t.File.Run
+	report.Format, report.Pytest, report.Coverage, report.Interrupted = run.Format, run.Naming != result.Foreign, run.Coverage, t.Interrupted
+	report.Start, report.Dated, report.HTML = t.Began(), !run.Start.IsZero(), report.FindHTML()
 	if t.project.store != nil {
-		report.Unreadable = t.archive.problems()
-		report.Omitted = t.archive.builds(result.At(run.Start), t.project.history.Since(t.Series)) + min(len(run.Cases), 1)
+		report.Unreadable = t.UnreadableArchives()
+		report.Omitted = t.EarlierBuilds(t.project.history.Since(t.Series)) + min(len(run.Cases), 1)
 	}
 	return &collate.Source{Report: report, Run: run, Record: t.record, Files: func() *locate.Resolver { return l.resolverOf(t, run) }}
 }
 
 // collate works out a project's reports and tests, unless nothing that they depend on has changed.
 func (l *load) collate(p *project, labels map[string]string) {
-	scope := history.Scope{Root: p.root, Alone: l.selected != "" || l.config.OnlyReports, NoPlainRuns: l.config.OnlyReports}
+	scope := history.Scope{Root: p.root, Alone: l.tracker.Selected != "" || l.config.OnlyReports, NoPlainRuns: l.config.OnlyReports}
 	now := basis{revision: p.history.Revision, sources: l.version, scope: scope}
 	var sources []*collate.Source
 	for _, t := range l.active {
 		if t.project == p {
-			sources, now.files = append(sources, l.source(t, labels[t.Path])), append(now.files, t.file)
+			sources, now.files = append(sources, l.source(t, labels[t.Path])), append(now.files, t.File)
 		}
 	}
 	for _, c := range p.caches {

@@ -16,7 +16,7 @@ type Forgetting struct {
 
 // Forget clears history, as the next load shows. The last run stays.
 func (w *Workspace) Forget(what Forgetting) {
-	w.release()
+	w.tracker.Resume()
 	for _, p := range w.projects {
 		if test := what.Test; test != nil && p.shown.reports[test.Report.Path] != nil {
 			times := store.Forgotten{Failure: test.Report.Latest}

@@ -15,18 +15,37 @@ import (
 var importRules = []struct{ rule, packages, forbidden, except string }{
 	{"only the server speaks LSP", `^(reportcore|cmd|clients)`, `glsp|jsonrpc2`, ``},
 	{"the core knows none of its users", `^reportcore`, `^(server|cmd|clients)`, ``},
-	{"the server reads no report and decides no verdict", `^server`, `^reportcore/(format|history|identify|discover|roots|watch)`, ``},
-	{"the command line goes through the core's one door", `^cmd/pytest-report-lsp`, `^reportcore/(format|identify|watch)`, ``},
+	{"the server reads no report and decides no verdict", `^server`, `^reportcore/(format|history|resolve|collate|store|reports|follow|discover|roots|watch)`, ``},
+	{"the command line goes through the core's one door", `^cmd/pytest-report-lsp`, `^reportcore/(format|resolve|collate|history|reports|follow|watch)`, ``},
 	{"results depend on nothing of ours", `^reportcore/result$`, `^reportcore`, ``},
 	{"a reader turns bytes into a run", `^reportcore/format`, `^reportcore|^os$`, `^reportcore/(format|result|disk|settings|fault)`},
-	{"a format is registered in one place", `^(reportcore($|/[^f])|server|cmd/pytest-report-lsp)`, `^reportcore/format/(junit|cppunit)$`, ``},
-	{"data flows towards the view", `^reportcore($|/(format|settings|discover|watch|history|locate|identify|snapshot|roots))`, `^reportcore/view`, ``},
-	{"the view is a function of a snapshot", `^reportcore/view`, `^reportcore/(watch|identify|format)`, ``},
-	{"only the workspace and the roots keep anything", `^(reportcore/(format|discover|locate|identify|snapshot|view)|server|cmd/pytest-report-lsp)`, `^reportcore/history/store$`, ``},
+	{"a format is registered in one place", `^(reportcore($|/[^f]|/follow)|server|cmd/pytest-report-lsp)`, `^reportcore/format/(junit|cppunit)$`, ``},
+	{"data flows towards the view", `^reportcore($|/(format|settings|discover|watch|reports|follow|code|store|history|locate|resolve|judge|collate|snapshot|roots))`, `^reportcore/view`, ``},
+	{"the view is a function of a snapshot", `^reportcore/view`, `^reportcore/(watch|follow|reports|discover|resolve|collate|history|format)`, ``},
+	{"only history and the door use the store", `^(reportcore/[^h]|server|cmd/pytest-report-lsp)`, `^reportcore/store$`, ``},
+	{"the judge is a function of runs", `^reportcore/judge`, `^(reportcore|os|io|syscall|math/rand)`, `^reportcore/(result|code)$`},
+	{"where a report is has nothing to do with its tests", `^reportcore/(reports|discover)`, `^reportcore/(resolve|locate|judge|collate)`, ``},
+	{"the loop knows nothing of what it loads", `^reportcore/follow`, `^(reportcore|os)`, `^reportcore/fault$`},
 	{"plumbing knows nothing of reports", `^reportcore/(disk|fault|parallel|watch)$`, `^reportcore`, `^reportcore/(disk|fault)$`},
 	{"nothing is run but the desktop's own tools", `^(reportcore|server$|cmd/pytest-report-lsp|clients$)`, `^os/exec$|cli/browser|clipboard`, ``},
 	{"no socket is opened", `^(reportcore|server|cmd/pytest-report-lsp|clients$)`, `^net($|/(http|rpc))`, ``},
 	{"the fake editor shares no mistake with the server", `^server/fakeeditor`, `glsp|^server|^reportcore`, ``},
+}
+
+// What imports cannot show: text that the files of some packages must not hold. Exceptions are files.
+var textRules = []struct{ rule, packages, forbidden, except string }{
+	{"the judge reads no clock and no code", `^reportcore/judge`, `\b(time\.(Now|Since|Until|After|Sleep)|code\.(NewReader|ProjectOf))\(`, `^$`},
+	{
+		"views read no files", `^reportcore/view`, `\b(os\.(Open|Read|L?[sS]tat)|disk\.(Open|Read|Stat|Is[FM]))\w*\(`,
+		// The doctor says which settings files exist, and an explored case's source is looked for only when it is shown.
+		`/terminal/doctor.go$|/tree/cases.go$`,
+	},
+	{
+		"only package format branches on a format's name", `^(reportcore($|/[^f]|/follow)|server|cmd/pytest-report-lsp)`,
+		`[!=]= (htmlreporter|lastfailed|junit|cppunit|mapped)\.Name\b|\.Format [!=]= "\w`,
+		// The plugin's archive folder and HTML page, and pytest's cache, have no like in another format.
+		`/reports/(archive|report).go$|/snapshot/snapshot.go$|/history/session.go$`,
+	},
 }
 
 func TestImports(t *testing.T) {
@@ -38,10 +57,23 @@ func TestImports(t *testing.T) {
 		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
 			return err
 		}
-		file, err := parser.ParseFile(token.NewFileSet(), "../"+name, nil, parser.ImportsOnly)
+		text, err := fs.ReadFile(module, name)
+		if err != nil {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.ImportsOnly)
 		// A program outside cmd is a helper of some test.
 		if err != nil || file.Name.Name == "main" && !strings.HasPrefix(name, "cmd/") {
 			return err
+		}
+		for _, r := range textRules {
+			if !regexp.MustCompile(r.packages).MatchString(path.Dir(name)) {
+				continue
+			}
+			applied[r.rule] = true
+			if found := regexp.MustCompile(r.forbidden).Find(text); found != nil && !regexp.MustCompile(r.except).MatchString(name) {
+				t.Errorf("%s has %q, but %s", name, found, r.rule)
+			}
 		}
 		for _, r := range importRules {
 			if !regexp.MustCompile(r.packages).MatchString(path.Dir(name)) {
@@ -63,7 +95,7 @@ func TestImports(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if len(applied) != len(importRules) {
+	if len(applied) != len(importRules)+len(textRules) {
 		t.Errorf("only these rules found a package: %v", applied)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/reports"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/store"
 )
@@ -25,15 +26,10 @@ type sourceVersion struct {
 // load is the state of one call of Load.
 type load struct {
 	*Workspace
-	ctx        context.Context
-	version    sourceVersion
-	active     []*tracked      // in order of discovery
-	holding    map[string]bool // the folders that were held when it began
-	shownRoots []snapshot.Root
-	problems   []string
-	missing    bool
-	unsettled  bool
-	passed     []discover.Passed
+	ctx       context.Context
+	version   sourceVersion
+	active    []*tracked // in order of discovery
+	unsettled bool
 
 	shownProjects []*project
 	byFolder      map[string]*project
@@ -53,7 +49,7 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 	w.loads++
 	w.readSettings()
 	l := &load{Workspace: w, ctx: ctx, version: sourceVersion{w.sources, w.sources.Revalidate()}, byFolder: map[string]*project{}}
-	l.searched = &locate.Project{Folders: w.config.Folders, Index: func(base string) []string { return w.index.lookup(ctx, w.config.Folders, base) }}
+	l.searched = &locate.Project{Folders: w.config.Folders, Index: func(base string) []string { return w.tracker.Sources.Lookup(ctx, w.config.Folders, base) }}
 	l.finder = locate.NewFinder(w.sources.Get)
 	l.findReports()
 	maps.DeleteFunc(w.projects, func(_ projectKey, p *project) bool {
@@ -72,7 +68,7 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 	}
 	for _, p := range l.shownProjects {
 		// A Follower reads the code beside its loads, so that no diagnostic waits for it.
-		if read := w.codeReading(p); read != nil && !w.patient {
+		if read := w.codeReading(p); read != nil && !w.tracker.Following {
 			p.history.SetCode(read(ctx))
 		} else if read != nil {
 			l.unsettled = true
@@ -81,10 +77,37 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 	return l.snapshot(), ctx.Err()
 }
 
+// findReports gives each report and cache to its project, and each root that is not on show its last exploration.
+func (l *load) findReports() {
+	selected, before := l.tracker.Selected, l.tracked
+	l.found = l.tracker.Find(l.ctx, func(folder snapshot.Folder) reports.Project {
+		p := l.projectOf(folder)
+		return reports.Project{Root: p.root, HadReport: p.hadReport}
+	})
+	for _, folder := range l.folders {
+		l.noteCaches(folder, l.found.CacheRoots[folder.Path])
+	}
+	for i := range l.found.Roots {
+		root := &l.found.Roots[i]
+		if root.Scanning = root.Path == l.scanning; !root.Live && root.Path != selected {
+			root.Exploration = l.exploration(root.Root)
+		}
+	}
+	l.tracked = map[*reports.Report]*tracked{}
+	for _, report := range l.found.Reports {
+		t := before[report]
+		if p := l.projectOf(report.Folder); t == nil || t.project != p {
+			t = &tracked{Report: report, project: p}
+			report.ResetArchive()
+		}
+		t.files, l.tracked[report], l.active = nil, t, append(l.active, t)
+	}
+}
+
 func (l *load) snapshot() *snapshot.Snapshot {
 	s := &snapshot.Snapshot{
-		Folders: l.folders, Roots: l.shownRoots, Selected: l.selected, Sources: l.sources.Frozen(),
-		Problems: slices.Clone(l.problems), Missing: l.missing, Passed: l.passed, Unsettled: l.unsettled,
+		Folders: l.folders, Roots: l.found.Roots, Selected: l.tracker.Selected, Sources: l.sources.Frozen(),
+		Problems: slices.Clone(l.found.Problems), Missing: l.found.Missing, Passed: l.found.Passed, Unsettled: l.unsettled,
 	}
 	var paths []string
 	for _, report := range l.active {

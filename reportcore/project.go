@@ -82,7 +82,7 @@ func (w *Workspace) codeReading(p *project) func(context.Context) map[uint64]cod
 		return nil
 	}
 	reports := map[string]bool{}
-	for _, report := range w.reports {
+	for report := range w.tracker.All() {
 		reports[report.Path] = true
 		for _, path := range report.Earlier {
 			reports[path] = true

@@ -6,15 +6,19 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/adrg/xdg"
 
 	"pytest-report-lsp/reportcore/discover"
-	"pytest-report-lsp/reportcore/format"
+	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/fault"
+	"pytest-report-lsp/reportcore/format"
 	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/reports"
 	"pytest-report-lsp/reportcore/roots"
+	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/store"
 )
@@ -22,8 +26,8 @@ import (
 // Name is the product's, and that of its folders.
 const Name = "pytest-report-lsp"
 
-// flushPatience bounds the wait for the store at exit.
-const flushPatience = 5 * time.Second
+// closeTimeout bounds the wait for the store at exit.
+const closeTimeout = 5 * time.Second
 
 // Workspace is what is remembered from one load to the next, so that only what
 // changed is read again. It is not safe for concurrent use.
@@ -33,21 +37,16 @@ type Workspace struct {
 	stores      map[string]*store.Store // by folder
 	projects    map[projectKey]*project
 	sources     *source.Cache
-	// patient is set when loads follow each other, so that a file which is
-	// being rewritten is given time before it counts as broken or gone.
-	patient bool
 	// answered is set once a Follower has shown a finished load. What is there before that is shown at once.
 	answered bool
 
-	folders  []snapshot.Folder
-	surveys  map[string]discover.Survey
-	held     map[string]discover.Found // by folder; see discoverIn
-	reports  map[string]*tracked       // by series
-	selected string
-	index    fileIndex
-	roots    rootSet
-	watched  []string // folders in which a report or its settings could change
-	loads    int
+	folders      []snapshot.Folder
+	tracker      *reports.Tracker
+	found        reports.Found // by the last load
+	tracked      map[*reports.Report]*tracked
+	explorations map[string]*roots.Exploration // by root; nil for one that the store has not got
+	scanning     string                        // the root that is being explored
+	loads        int
 	// sourceFolders have had a file with results. One that goes may come back, with its branch.
 	sourceFolders map[string]bool
 	cacheDue      time.Time // when a cache that is waiting for its report stops waiting
@@ -58,9 +57,7 @@ func Open(config Config) *Workspace {
 	xdg.Reload()
 	w := &Workspace{
 		stateFolder: filepath.Join(xdg.StateHome, Name), stores: map[string]*store.Store{}, projects: map[projectKey]*project{},
-		sources: source.NewCache(),
-		surveys: map[string]discover.Survey{}, held: map[string]discover.Found{}, reports: map[string]*tracked{},
-		roots: rootSet{files: map[string][]roots.File{}, explorations: map[string]*roots.Exploration{}},
+		sources: source.NewCache(), tracker: reports.NewTracker(), explorations: map[string]*roots.Exploration{},
 	}
 	w.Configure(config)
 	return w
@@ -70,7 +67,7 @@ func Open(config Config) *Workspace {
 func (w *Workspace) Close() (err error) {
 	w.save()
 	for _, kept := range w.stores {
-		err = errors.Join(err, kept.Flush(flushPatience))
+		err = errors.Join(err, kept.Flush(closeTimeout))
 	}
 	return err
 }
@@ -79,12 +76,12 @@ func (w *Workspace) Close() (err error) {
 func ReportNames() []string { return format.Files() }
 
 // Select narrows the view to the report or root at a path. Empty means all.
-func (w *Workspace) Select(path string) { w.selected = path }
+func (w *Workspace) Select(path string) { w.tracker.Selected = path }
 
 // Survey walks the folders for reports in unusual places.
-func (w *Workspace) Survey(ctx context.Context) { w.surveys = survey(ctx, w.config.Folders) }
+func (w *Workspace) Survey(ctx context.Context) { w.tracker.Walks = walk(ctx, w.config.Folders) }
 
-func survey(ctx context.Context, folders []string) map[string]discover.Survey {
+func walk(ctx context.Context, folders []string) map[string]discover.Survey {
 	surveys := map[string]discover.Survey{}
 	for _, folder := range folders {
 		surveys[folder] = discover.Survey{}
@@ -100,8 +97,39 @@ func (w *Workspace) save() {
 	}
 }
 
-// lookAgain drops what was learnt by walking folders.
-func (w *Workspace) lookAgain() {
-	w.index.stale = true
-	clear(w.roots.files)
+// Config says what a Workspace shows.
+type Config struct {
+	Folders   []string // absolute
+	Overrides settings.Overrides
+	// Editor replaces Overrides.Editor for single folders, by their real path.
+	Editor map[string][]byte
+	// OnlyReports shows what the named reports hold, and nothing of other series or of runs that wrote none.
+	OnlyReports bool
+}
+
+// Configure takes effect at the next load.
+func (w *Workspace) Configure(config Config) {
+	folders := make([]string, 0, len(config.Folders))
+	for _, folder := range config.Folders {
+		if folder = disk.Real(folder); !slices.Contains(folders, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	config.Folders = folders
+	w.config = config
+}
+
+func (w *Workspace) readSettings() {
+	folders := make([]snapshot.Folder, len(w.config.Folders))
+	for i, path := range w.config.Folders {
+		overrides := w.config.Overrides
+		if own, found := w.config.Editor[path]; found {
+			overrides.Editor = own
+		}
+		folders[i] = snapshot.Folder{Path: path, Loaded: settings.Load(path, overrides)}
+	}
+	if w.tracker.SetFolders(folders) {
+		clear(w.explorations)
+	}
+	w.folders = folders
 }

@@ -8,9 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"pytest-report-lsp/reportcore/discover"
-	"pytest-report-lsp/reportcore/format"
-	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
@@ -42,35 +39,13 @@ func mustLoad(t *testing.T, w *Workspace) *snapshot.Snapshot {
 	return loaded
 }
 
-func TestPanicInOneReader(t *testing.T) {
-	w, write := openIn(t)
-	var files []wanted
-	for i := range 8 {
-		path := write(fmt.Sprint(i, ".xml"), failureIn("test_a"))
-		files = append(files, wanted{Candidate: discover.Candidate{Path: path, Series: path}, read: format.Read})
-		if i%2 == 1 {
-			files[i].read = func([]byte) (*result.Run, error) { panic("in a reader") }
-		}
-	}
-	l := &load{Workspace: w, byFolder: map[string]*project{}}
-	l.track(files, nil)
-	for i, report := range l.active {
-		if named := strings.Contains(strings.Join(l.problems, "\n"), report.Path+": internal error: in a reader"); named != (i%2 == 1) || named != (report.file == nil) {
-			t.Errorf("report %d: run %v, problems %q", i, report.file, l.problems)
-		}
-	}
-	if len(l.active) != len(files) {
-		t.Errorf("%d reports", len(l.active))
-	}
-}
-
 func TestWriteThatTheStampMissesGetsItsGrace(t *testing.T) {
 	w, write := openIn(t)
-	w.patient = true
+	w.tracker.Following = true
 	path := write("junit.xml", failureIn("test_a"))
 	mustLoad(t, w)
 	write("junit.xml", strings.Replace(failureIn("test_a"), "</testsuite>", "            ", 1))
-	if err := os.Chtimes(path, time.Time{}, w.reports[path].stamp.Modified); err != nil {
+	if err := os.Chtimes(path, time.Time{}, w.found.Reports[0].File.Stamp.Modified); err != nil {
 		t.Fatal(err)
 	}
 	if loaded := mustLoad(t, w); loaded.Summary.Failed != 1 || len(loaded.Problems) != 0 {

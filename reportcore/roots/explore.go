@@ -27,6 +27,16 @@ type Exploration struct {
 	mapping string // a digest of the test_suites that it was made under
 }
 
+// Problems has a line for each file that could not be read. e may be nil.
+func (e *Exploration) Problems() (lines []string) {
+	for i := 0; e != nil && i < len(e.Reports); i++ {
+		if report := &e.Reports[i]; report.Problem != "" {
+			lines = append(lines, report.Path+": "+report.Problem)
+		}
+	}
+	return lines
+}
+
 // Explore walks a root and reads its reports. previous, which can be nil, is
 // what changes are marked against. progress, which can be nil too, is called
 // after each file, by one goroutine at a time. With an error, such as

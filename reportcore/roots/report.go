@@ -65,27 +65,34 @@ func (r *Report) compare(old *Report) {
 	case old != nil && old.digest == r.digest:
 		r.changes = old.changes
 	case old != nil || !wasThere:
-		r.changes = changes(old.cases(), r.cases())
+		r.changes = changes(old, r)
 	}
 }
 
-func changes(before, now []result.Case) []judge.Change {
-	type id struct{ suite, class, name string }
-	// Cases that share a name are paired in order.
-	was := make(map[id][]result.Status, len(before))
-	for _, c := range before {
-		key := id{c.Suite, c.More().Class, c.Name}
-		was[key] = append(was[key], c.Status)
+func changes(before, now *Report) []judge.Change {
+	was := map[result.TestKey]result.Status{}
+	for i, key := range before.Keys() {
+		was[key] = before.Run.Cases[i].Status
 	}
-	marks := make([]judge.Change, len(now))
-	for i, c := range now {
-		key, previous := id{c.Suite, c.More().Class, c.Name}, result.Unknown
-		if statuses := was[key]; len(statuses) > 0 {
-			previous, was[key] = statuses[0], statuses[1:]
-		} else {
-			marks[i] = judge.NewTest
+	marks := make([]judge.Change, len(now.Run.Cases))
+	for i, key := range now.Keys() {
+		previous, known := was[key]
+		if !known {
+			previous, marks[i] = result.Unknown, judge.NewTest
 		}
-		marks[i] |= judge.ChangeFrom(previous, c.Status)
+		marks[i] |= judge.ChangeFrom(previous, now.Run.Cases[i].Status)
 	}
 	return marks
+}
+
+// Keys say which test each case is. With no code to look in, that is what the report calls it.
+func (r *Report) Keys() []result.TestKey {
+	keys, repeats := make([]result.TestKey, len(r.cases())), map[result.TestKey]int32{}
+	for i, c := range r.cases() {
+		key := result.TestKey{Scope: c.Suite + "::" + c.More().Class, Name: c.Name}
+		keys[i] = key
+		keys[i].Repeat = repeats[key]
+		repeats[key]++
+	}
+	return keys
 }

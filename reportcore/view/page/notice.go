@@ -25,11 +25,9 @@ func (x *builder) addProblems(t *tree.Tree, node *tree.Node) {
 		}
 	}
 	for _, root := range x.view.Roots {
-		if _, shown := x.origins[root.Path]; root.Exploration != nil && (shown || node == nil && x.view.Selected == "") {
-			for _, report := range root.Exploration.Reports {
-				if report.Problem != "" {
-					add(report.Path + ": " + report.Problem)
-				}
+		if _, shown := x.origins[root.Path]; shown || node == nil && x.view.Selected == "" {
+			for _, problem := range root.Exploration.Problems() {
+				add(problem)
 			}
 		}
 	}

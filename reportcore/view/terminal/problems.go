@@ -34,9 +34,9 @@ func problems(v *view.View, explored bool) []string {
 		}
 	}
 	for _, root := range v.Roots {
-		for i := 0; explored && root.Exploration != nil && i < len(root.Exploration.Reports); i++ {
-			if report := &root.Exploration.Reports[i]; report.Problem != "" {
-				lines = append(lines, view.Name(report.Path+": "+report.Problem))
+		if explored {
+			for _, problem := range root.Exploration.Problems() {
+				lines = append(lines, view.Name(problem))
 			}
 		}
 	}

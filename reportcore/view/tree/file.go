@@ -83,16 +83,15 @@ func (f *file) order(failedFirst bool) []int {
 	return append(first, rest...)
 }
 
-// caseIDs are by name, not by position, so that they last from run to run.
+// caseIDs are by key, not by position, so that they last from run to run.
 func (f *file) caseIDs() []string {
-	ids, namesakes := make([]string, f.size()), make(map[string]int, f.size())
-	for i := range ids {
-		e := f.entry(i)
-		name := snapshot.MakeID(e.Suite, e.More().Class, e.Name)
-		ids[i] = f.id + caseMark + name
-		if namesakes[name]++; namesakes[name] > 1 {
-			ids[i] += caseMark + strconv.Itoa(namesakes[name])
-		}
+	keys := f.explored.Keys()
+	for _, test := range f.tests {
+		keys = append(keys, *test.Key)
+	}
+	ids := make([]string, len(keys))
+	for i, key := range keys {
+		ids[i] = f.id + caseMark + strconv.FormatUint(key.Hash(), 36)
 	}
 	return ids
 }

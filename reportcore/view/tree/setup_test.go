@@ -55,7 +55,11 @@ func (p *project) view() *view.View {
 func (p *project) tree() *tree.Tree { return tree.Build(p.view(), tree.Options{}) }
 
 func (p *project) explored() *tree.Tree {
-	must(p.t, p.workspace.Explore(p.t.Context(), reportcore.Exploring{}, func(string, int, int) {}))
+	var asked []string
+	for _, root := range p.view().Roots {
+		asked = append(asked, root.Path)
+	}
+	must(p.t, p.workspace.Explore(p.t.Context(), reportcore.Exploring{Asked: asked}, func(string, int, int) {}))
 	return p.tree()
 }
 

@@ -1,4 +1,4 @@
-package reportcore
+package reports
 
 import (
 	"context"

@@ -12,48 +12,25 @@ import (
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/format"
 	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/reports"
+)
+
+// How long walks repeat, to find a report that is about to be written where no watch would see it.
+const (
+	afterRun      = time.Second      // by when a report has usually been written
+	slowestReport = 10 * time.Second // pytest-html-reporter can write seconds after pytest's cache
 )
 
 // maxGuessedFolders keeps a report of another project from costing a watch for each of its suites.
 const maxGuessedFolders = 500
 
-// automatic reports whether any folder wants changes followed.
-func (w *Workspace) automatic() bool {
-	for _, folder := range w.folders {
-		if folder.AutoRefresh {
-			return true
-		}
-	}
-	return false
-}
-
-func (w *Workspace) isReport(path string) bool {
-	for _, report := range w.reports {
-		if report.Path == path {
-			return true
-		}
-	}
-	return false
-}
-
-// deadline is when a report that is being waited for runs out of time, or zero.
-func (w *Workspace) deadline() (earliest time.Time) {
-	earliest = w.cacheDue
-	for _, report := range w.reports {
-		if at := report.deadline; !at.IsZero() && (earliest.IsZero() || at.Before(earliest)) {
-			earliest = at
-		}
-	}
-	return earliest
-}
-
 // watch sets the folders to watch: those of reports, of settings, and of files with results.
 func (f *Follower) watch() {
 	w := f.workspace
 	var folders, sources []string
-	if w.automatic() {
+	if w.tracker.AutoRefresh() {
 		w.noteSourceFolders()
-		folders, sources = slices.Clone(w.watched), slices.Sorted(maps.Keys(w.sourceFolders))
+		folders, sources = slices.Clone(w.found.Watched), slices.Sorted(maps.Keys(w.sourceFolders))
 	}
 	for _, folder := range w.folders {
 		for _, file := range folder.Files {
@@ -63,7 +40,7 @@ func (f *Follower) watch() {
 			}
 		}
 	}
-	f.watcher.Set(unique(append(folders, sources...)))
+	f.watcher.Set(reports.Unique(append(folders, sources...)))
 }
 
 // noteSourceFolders adds the folders of the files with results, and those in which missing ones would be.
@@ -96,7 +73,7 @@ func (f *Follower) changed(paths []string, fromEditor bool) bool {
 	w := f.workspace
 	look, howLong := false, time.Duration(0)
 	for _, path := range paths {
-		if !w.isSource(path) && discover.Relevant(path) && !w.isReport(path) {
+		if !w.isSource(path) && discover.Relevant(path) && !w.tracker.IsReport(path) {
 			name := filepath.Base(path)
 			if name == discover.SessionEnd || name == discover.CacheFolder {
 				howLong = slowestReport
@@ -104,21 +81,17 @@ func (f *Follower) changed(paths []string, fromEditor bool) bool {
 				howLong = max(howLong, afterRun)
 			}
 			look = look || fromEditor || howLong > 0 || format.TakesName(name)
-			for root := range w.roots.files {
-				if disk.Within(root, path) {
-					delete(w.roots.files, root)
-				}
-			}
+			w.tracker.DropListingOf(path)
 		}
 	}
-	if look && w.automatic() {
-		f.keepLooking(howLong)
+	if look && w.tracker.AutoRefresh() {
+		f.walker.RepeatFor(howLong)
 	}
 	return f.matters(paths)
 }
 
 func (w *Workspace) isSource(path string) bool {
-	return source.IsPython(path) || w.sources.Holds(path) && !w.isReport(path)
+	return source.IsPython(path) || w.sources.Holds(path) && !w.tracker.IsReport(path)
 }
 
 func (f *Follower) matters(paths []string) bool {
@@ -129,7 +102,7 @@ func (f *Follower) matters(paths []string) bool {
 				return true
 			}
 		}
-		return w.automatic() && (discover.Relevant(path) || w.isReport(path) || w.sources.Holds(path) || source.IsPython(path) && w.unplaced())
+		return w.tracker.AutoRefresh() && (discover.Relevant(path) || w.tracker.IsReport(path) || w.sources.Holds(path) || source.IsPython(path) && w.unplaced())
 	})
 }
 
@@ -137,7 +110,7 @@ func (f *Follower) matters(paths []string) bool {
 func (w *Workspace) unplaced() bool {
 	for _, p := range w.projects {
 		if p.shown.unplaced {
-			w.index.age()
+			w.tracker.Sources.Age()
 			return true
 		}
 	}

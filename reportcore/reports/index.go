@@ -1,4 +1,4 @@
-package reportcore
+package reports
 
 import (
 	"context"
@@ -9,16 +9,17 @@ import (
 	"pytest-report-lsp/reportcore/discover"
 )
 
-// fileIndex lists the workspace's files by base name. It is made only when a
+// SourceIndex lists the workspace's files by base name. It is made only when a
 // report's files are not where they usually are.
-type fileIndex struct {
+type SourceIndex struct {
 	files map[string][]string
 	stale bool
 	made  time.Time
 	cost  time.Duration
 }
 
-func (x *fileIndex) lookup(ctx context.Context, folders []string, base string) []string {
+// Lookup lists the files with a base name.
+func (x *SourceIndex) Lookup(ctx context.Context, folders []string, base string) []string {
 	if x.files == nil || x.stale {
 		began := time.Now()
 		x.files = map[string][]string{}
@@ -37,8 +38,8 @@ func (x *fileIndex) lookup(ctx context.Context, folders []string, base string) [
 	})
 }
 
-// age is called for each new run, which may name new files. A large workspace
+// Age is called for each new run, which may name new files. A large workspace
 // is not walked for every one.
-func (x *fileIndex) age() {
+func (x *SourceIndex) Age() {
 	x.stale = x.stale || x.cost < 20*time.Millisecond || time.Since(x.made) > 50*x.cost
 }

@@ -1,4 +1,4 @@
-package reportcore
+package reports
 
 import (
 	"cmp"
@@ -95,8 +95,8 @@ func (r *archiveReader) date(f *archived) {
 
 func (f *archived) fail(err error) { f.err = err }
 
-// holds reports whether the run that started at this time has been moved to the archive.
-func (a *archive) holds(report string, earlier []string, start time.Time) bool {
+// contains reports whether the run that started at this time has been moved to the archive.
+func (a *archive) contains(report string, earlier []string, start time.Time) bool {
 	a.scan(report, htmlreporter.Name, earlier)
 	return slices.ContainsFunc(a.files, func(f *archived) bool { return f.start == result.At(start) })
 }
@@ -128,10 +128,10 @@ func (a *archive) inWindow(current result.Instant, window int) (files []*archive
 	return files
 }
 
-// builds counts the distinct readable builds since a time, other than the current one.
-func (a *archive) builds(current, since result.Instant) (count int) {
-	previous := result.Instant(0)
-	for _, file := range a.files {
+// EarlierBuilds counts the distinct readable builds since a time, other than the current one.
+func (r *Report) EarlierBuilds(since result.Instant) (count int) {
+	current, previous := result.At(r.File.Run.Start), result.Instant(0)
+	for _, file := range r.archive.files {
 		if file.err == nil && !file.empty && file.start >= since && file.start != previous && file.start != current {
 			count, previous = count+1, file.start
 		}
@@ -139,8 +139,9 @@ func (a *archive) builds(current, since result.Instant) (count int) {
 	return count
 }
 
-func (a *archive) problems() (lines []string) {
-	for _, file := range a.files {
+// UnreadableArchives has a line for each earlier build that cannot be read.
+func (r *Report) UnreadableArchives() (lines []string) {
+	for _, file := range r.archive.files {
 		if file.err != nil {
 			lines = append(lines, result.Line(filepath.Base(file.path)+": "+file.err.Error()))
 		}

@@ -1,0 +1,61 @@
+package reports
+
+import (
+	"context"
+	"sync"
+
+	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/result"
+)
+
+// Earlier is an archived file that history lacks.
+type Earlier struct {
+	*archived
+	report *Report
+}
+
+// Size is the file's, in bytes.
+func (e Earlier) Size() int64 { return e.stamp.Size }
+
+// ScanArchive looks for the report's earlier builds.
+func (r *Report) ScanArchive() { r.archive.scan(r.Path, r.File.Run.Format, r.Earlier) }
+
+// ResetArchive has the earlier builds offered again, for another history.
+func (r *Report) ResetArchive() { r.archive = archive{} }
+
+// Unread lists the earlier builds in the window that a history lacks.
+func (r *Report) Unread(h *history.History) (files []Earlier) {
+	if len(r.archive.files) == 0 {
+		return nil
+	}
+	known := h.Earlier(r.Series)
+	for _, file := range r.archive.inWindow(result.At(r.File.Run.Start), r.Folder.History.MaxBuilds) {
+		if !file.done && !known(file.path, file.start, file.stamp.Size) {
+			files = append(files, Earlier{file, r})
+		}
+	}
+	return files
+}
+
+// Skim reads files in parallel, and hands those that have tests to take, one at a time.
+func Skim(ctx context.Context, files []Earlier, take func(*Report, *history.File)) {
+	var mu sync.Mutex
+	inParallel(files, func(reader *archiveReader, file Earlier) {
+		if ctx.Err() != nil {
+			return
+		}
+		file.done = true
+		run, r := reader.skim(file.archived), file.report
+		if file.empty = run != nil && len(run.Cases) == 0; run == nil || file.empty {
+			return
+		}
+		earlier := &history.File{Report: r.Series, Path: file.path, Stamp: file.stamp, Run: run, Elsewhere: r.File.Elsewhere}
+		if file.json {
+			earlier.Path, earlier.Reread = r.Series, file.whole
+		}
+		earlier.Digest()
+		mu.Lock()
+		defer mu.Unlock()
+		take(r, earlier)
+	}, Earlier.fail)
+}

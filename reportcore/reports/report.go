@@ -1,0 +1,143 @@
+package reports
+
+import (
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"time"
+
+	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/format/htmlreporter"
+	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/result"
+)
+
+// How long a report may be unreadable, or missing, before that shows.
+const (
+	brokenGrace  = 2 * time.Second
+	missingGrace = 5 * time.Second
+)
+
+var digestSeed = maphash.MakeSeed()
+
+// Report is one report from load to load.
+type Report struct {
+	wanted
+	stamp  disk.Stamp // of the last reading, good or bad
+	digest uint64     // of the bytes then read
+	err    error      // why that reading failed
+	// deadline is when err starts to count. It is zero when that will not
+	// change with time: err counts already, or the plugin is rotating the file.
+	deadline time.Time
+	rotating bool
+	// unwanted is set when the settings or folders that led to the report have changed.
+	unwanted bool
+	archive  archive
+
+	// Problem is the last err that counted. It stays while a writer tries again.
+	Problem error
+	File    *history.File // the last good run
+	// Interrupted is of the last run, even one that ended no test and so replaced no results.
+	Interrupted bool
+}
+
+// Began is when the run started. None does after its report is written, so a clock that is ahead is not believed.
+func (r *Report) Began() time.Time {
+	if start := r.File.Run.Start; !start.IsZero() && start.Sub(r.File.Stamp.Modified) <= time.Minute {
+		return start
+	}
+	return r.File.Stamp.Modified
+}
+
+// refresh reads the file if it may have changed.
+func (r *Report) refresh(withGrace bool) {
+	before, digest, failure := r.stamp, r.digest, r.err
+	stamp, err := disk.Stat(r.Path)
+	if err != nil {
+		r.stamp, r.digest, r.err = stamp, 0, err
+	} else if r.err != nil && r.digest == 0 || !r.stamp.Vouches(stamp) {
+		r.stamp = stamp
+		r.read()
+	}
+	// The file can change between the look and the reading, so both are asked.
+	changed := err == nil && !before.Same(r.stamp) || digest != r.digest || fmt.Sprint(failure) != fmt.Sprint(r.err)
+	wasRotating := r.rotating
+	r.rotating = r.missing() && r.File != nil && r.File.Run.Format == htmlreporter.Name && r.archive.contains(r.Path, r.Earlier, r.File.Run.Start)
+	switch {
+	case r.err == nil || !withGrace || r.rotating:
+		r.deadline = time.Time{}
+	case r.missing() && (changed || wasRotating):
+		r.deadline = time.Now().Add(missingGrace)
+	case changed && (r.File != nil || time.Since(stamp.Modified).Abs() < brokenGrace):
+		// A writer that is still at work starts the wait again.
+		r.deadline = time.Now().Add(brokenGrace)
+	case time.Now().After(r.deadline):
+		r.deadline = time.Time{}
+	}
+	if r.err == nil {
+		r.Problem = nil
+	} else if !r.waiting() && r.state() == broken {
+		r.Problem = r.err
+	}
+}
+
+// fail takes a fault of ours for the file's, so that the other reports still show.
+func (r *Report) fail(err error) {
+	r.err, r.Problem, r.deadline, r.rotating = err, err, time.Time{}, false
+}
+
+func (r *Report) missing() bool { return disk.IsMissing(r.err) }
+
+// untouched reports whether the file is still the one that was last read well.
+func (r *Report) untouched() bool {
+	stamp, _ := disk.Stat(r.Path)
+	return r.err == nil && r.stamp.Same(stamp)
+}
+
+func (r *Report) read() {
+	data, stamp, err := disk.Read(r.Path, disk.MaxReport)
+	if err != nil {
+		r.digest, r.err = 0, err
+		return
+	}
+	digest := maphash.Bytes(digestSeed, data)
+	if r.stamp = stamp; digest == r.digest {
+		return
+	}
+	r.digest = digest
+	run, err := r.wanted.read(data)
+	if r.err = err; err != nil {
+		return
+	}
+	// A run with no tests replaces no results.
+	if r.Interrupted = run.Interrupted; len(run.Cases) > 0 || r.File == nil {
+		r.File = &history.File{Report: r.Series, Path: r.Path, Stamp: stamp, Run: run}
+		r.File.Digest()
+	}
+}
+
+type state int
+
+const (
+	readable  state = iota // or was, until very lately
+	awaited                // has not been readable yet, and may be being written
+	broken                 // needs a message
+	unrelated              // some other kind of file
+	gone
+)
+
+func (r *Report) waiting() bool { return r.rotating || !r.deadline.IsZero() }
+
+func (r *Report) state() state {
+	switch waiting := r.waiting(); {
+	case r.err == nil, waiting && r.File != nil && r.Problem == nil:
+		return readable
+	case r.missing() && (!waiting || r.File == nil):
+		return gone
+	case waiting && r.Problem == nil:
+		return awaited
+	case r.File == nil && !r.Named && (errors.Is(r.err, result.ErrNotReport) || r.stamp.Size == 0):
+		return unrelated
+	}
+	return broken
+}
