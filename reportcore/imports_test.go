@@ -43,8 +43,8 @@ var textRules = []struct{ rule, packages, forbidden, except string }{
 	{
 		"only package format branches on a format's name", `^(reportcore($|/[^f]|/follow)|server|cmd/pytest-report-lsp)`,
 		`[!=]= (htmlreporter|lastfailed|junit|cppunit|mapped)\.Name\b|\.Format [!=]= "\w`,
-		// The plugin's archive folder and HTML page, and pytest's cache, have no like in another format.
-		`/reports/(archive|report).go$|/snapshot/snapshot.go$|/history/session.go$`,
+		// The plugin's HTML page and pytest's cache have no like in another format.
+		`/snapshot/snapshot.go$|/history/session.go$`,
 	},
 }
 

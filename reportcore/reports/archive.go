@@ -51,10 +51,9 @@ func archiveFiles(report string) (paths []string) {
 }
 
 // scan lists the files, and dates those that are new or changed.
-func (a *archive) scan(report, formatName string, earlier []string) {
-	isJSON := formatName == htmlreporter.Name
+func (a *archive) scan(report string, hasFolder bool, earlier []string) {
 	paths := earlier
-	if isJSON {
+	if hasFolder {
 		paths = append(archiveFiles(report), earlier...)
 	}
 	known := make(map[string]*archived, len(a.files))
@@ -64,7 +63,7 @@ func (a *archive) scan(report, formatName string, earlier []string) {
 	files := make([]*archived, len(paths))
 	for i, path := range paths {
 		if files[i] = known[path]; files[i] == nil {
-			files[i] = &archived{path: path, json: isJSON}
+			files[i] = &archived{path: path, json: hasFolder}
 		}
 	}
 	inParallel(files, (*archiveReader).date, (*archived).fail)
@@ -97,7 +96,7 @@ func (f *archived) fail(err error) { f.err = err }
 
 // contains reports whether the run that started at this time has been moved to the archive.
 func (a *archive) contains(report string, earlier []string, start time.Time) bool {
-	a.scan(report, htmlreporter.Name, earlier)
+	a.scan(report, true, earlier)
 	return slices.ContainsFunc(a.files, func(f *archived) bool { return f.start == result.At(start) })
 }
 

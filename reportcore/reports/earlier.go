@@ -18,7 +18,7 @@ type Earlier struct {
 func (e Earlier) Size() int64 { return e.stamp.Size }
 
 // ScanArchive looks for the report's earlier builds.
-func (r *Report) ScanArchive() { r.archive.scan(r.Path, r.File.Run.Format, r.Earlier) }
+func (r *Report) ScanArchive() { r.archive.scan(r.Path, r.File.Run.Archived, r.Earlier) }
 
 // ResetArchive has the earlier builds offered again, for another history.
 func (r *Report) ResetArchive() { r.archive = archive{} }

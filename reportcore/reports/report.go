@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/disk"
-	"pytest-report-lsp/reportcore/format/htmlreporter"
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/result"
 )
@@ -62,7 +61,7 @@ func (r *Report) refresh(withGrace bool) {
 	// The file can change between the look and the reading, so both are asked.
 	changed := err == nil && !before.Same(r.stamp) || digest != r.digest || fmt.Sprint(failure) != fmt.Sprint(r.err)
 	wasRotating := r.rotating
-	r.rotating = r.missing() && r.File != nil && r.File.Run.Format == htmlreporter.Name && r.archive.contains(r.Path, r.Earlier, r.File.Run.Start)
+	r.rotating = r.missing() && r.File != nil && r.File.Run.Archived && r.archive.contains(r.Path, r.Earlier, r.File.Run.Start)
 	switch {
 	case r.err == nil || !withGrace || r.rotating:
 		r.deadline = time.Time{}

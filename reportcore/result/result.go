@@ -43,6 +43,8 @@ type Run struct {
 	Host    string // the machine that ran it, where the report names one
 	// Environment is the name of the interpreter or tox environment, where the report has one.
 	Environment string
+	// Archived is set when the writer moves each earlier run to an archive folder beside the report.
+	Archived    bool
 	Interrupted bool     // it ended before all of its tests had run
 	Problems    []string // what was odd in a file that could still be read
 	Cases       []Case   // in run order

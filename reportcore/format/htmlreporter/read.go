@@ -55,7 +55,7 @@ func (p *parser) parse(text []byte) (*result.Run, error) {
 		expected := min(bytes.Count(text, []byte(`test_name":`)), result.MaxCases)
 		p.cases, p.positions = make([]result.Case, 0, expected), make([]position, 0, expected)
 	}
-	p.run = &result.Run{Format: Name, Naming: result.PytestPath}
+	p.run = &result.Run{Format: Name, Naming: result.PytestPath, Archived: true}
 	p.hasSuites, p.uncalled, p.unknown, p.cases, p.positions = false, false, "", p.cases[:0], p.positions[:0]
 
 	decoder := jx.DecodeBytes(text)

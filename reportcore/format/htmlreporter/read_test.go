@@ -55,6 +55,7 @@ func TestFields(t *testing.T) {
 		"1": {"status": "FAIL", "test_name": "test_x[a::b]", "message": "\u001b[31mno", "rerun": "2", "duration": 0.25,
 		      "owner": ["payments"], "severity": "critical"}`))
 	want := &result.Run{
+		Archived: true,
 		Problems: []string{`last has the unknown status "None", which is not counted as a pass`},
 		Format:   Name, Naming: result.PytestPath, Start: time.UnixMilli(12500), Cases: []result.Case{
 			{
