@@ -42,12 +42,14 @@ func TestCollectionErrors(t *testing.T) {
 	p.expect("a/t.py:1 (collection error)", "a/t.py:2 test_a carried")
 	p.plugin(".", "ERROR a (collection)")
 	p.plugin(".", "PASS u.py test_a")
-	p.expect("a/t.py:1 (collection error) carried", "a/t.py:2 test_a carried", "a/conftest.py:1 (collection error) file carried")
+	p.expect("a/t.py:2 test_a carried", "a/t.py:1 (collection error) carried", "a/conftest.py:1 (collection error) file carried")
+	p.edit()
 	p.plugin(".", "PASS a/t.py test_b")
 	p.expect("a/t.py:2 test_a carried")
 	// The file was whole in between, so this is no streak.
+	p.edit()
 	p.plugin(".", broken)
-	p.expect("a/t.py:1 (collection error)", "a/t.py:2 test_a carried")
+	p.expect("a/t.py:1 (collection error) regressed FPF", "a/t.py:2 test_a carried")
 }
 
 func TestARenamedTestIsNotTakenForALibrarys(t *testing.T) {
@@ -111,7 +113,8 @@ func TestForgettingOutlastsTheArchive(t *testing.T) {
 }
 
 func TestPytestsCacheStandsInForAReport(t *testing.T) {
-	p := newProject(t, "t.py", twins+"class TestC(lib.Base): pass\n", "u.py", "")
+	p := newProject(t, "t.py", twoClasses+"class TestC(lib.Base): pass\n", "u.py", "")
 	p.lastFailed(idB, "t.py::test_y[a::b]", "t.py::TestA", "u.py", "t.py::test_gone", "t.py::TestC::test_gone", "gone.py::test_x")
-	p.expect("t.py:1 (collection error)", "t.py:4 test_x", "t.py:5 test_y[a::b]", "u.py:1 (collection error) file")
+	// TestC may have any test, as its base is out of sight.
+	p.expect("t.py:1 (collection error)", "t.py:4 test_x", "t.py:6 test_gone", "t.py:5 test_y[a::b]", "u.py:1 (collection error) file")
 }

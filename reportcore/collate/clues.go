@@ -50,15 +50,17 @@ func (x *collator) gatherClues(owner *Source, test *snapshot.Test) {
 func (x *collator) findClass(owner *Source, test *snapshot.Test) {
 	target, function := &test.Target, result.Function(test.Name)
 	origin := target.Clues.Origin
-	defined := false
-	// Only pytest's cache can have named a class that has no such def.
-	if _, found := x.Finder.InClass(origin, function, target.Class); !found && target.Certainty == locate.Sole && x.Finder.IsOpaque(origin, target.Class) {
-		target.Certainty = locate.Named
-	}
-	if target.Certainty == locate.Named {
-		_, defined = x.Finder.InClass(origin, function, target.Class)
-	} else if definitions := x.Finder.Definitions(origin, function, 1); len(definitions) > 0 {
-		if defined = true; len(definitions) == 1 && !target.SharedName {
+	_, defined := x.Finder.InClass(origin, function, target.Class)
+	switch {
+	case target.Certainty == locate.Named, target.Certainty == locate.Sole && defined:
+	case target.Certainty == locate.Sole && x.Finder.IsOpaque(origin, target.Class):
+		target.Certainty = locate.Named // Only pytest's cache can have named a class that has no such def.
+	default:
+		definitions := x.Finder.Definitions(origin, function, 1)
+		defined = len(definitions) > 0
+		if target.SharedName {
+			target.Clues.SameName = x.countSameName(*test.Key, test.Entry.Run())
+		} else if len(definitions) == 1 {
 			target.Class, target.Certainty = definitions[0].Class, locate.Sole
 		}
 	}

@@ -13,31 +13,32 @@ func (p *project) copiedIn(path string, offset time.Duration, write func()) {
 	p.now = p.now.Add(offset)
 	write()
 	p.must(os.Chtimes(filepath.Join(p.dir, path), arrival, arrival))
-	p.now = arrival.Add(time.Second)
+	p.now = arrival.Add(step)
 }
 
 func TestALaterRunsCacheIsNoEvidenceForACopiedReport(t *testing.T) {
-	p := newProject(t, "t.py", twins)
+	p := newProject(t, "t.py", twoClasses)
 	p.lastFailed(idB)
 	p.now = p.now.Add(time.Minute)
 	p.copiedIn("output.json", -time.Hour, func() { p.plugin(".", failX, passX) })
-	p.expect("t.py:2 test_x ambiguous [2 4]")
+	p.expect("t.py:2 test_x ambiguous [2 4]", "t.py:4 test_x") // The cache's failure is of a run of its own.
 }
 
 func TestAClockThatIsAheadOutranksNoLaterRun(t *testing.T) {
 	p := newProject(t, "t.py", two)
 	p.copiedIn("ci.xml", 5*time.Hour, func() { p.junit("ci.xml", "FAIL t test_a") })
-	p.now = p.now.Add(2 * time.Hour)
+	p.edit()
 	p.junit("junit.xml", "PASS t test_a")
-	p.expect()
+	p.expect("t.py:1 test_a passed fixed FP")
 }
 
 func TestAnOldRunFromElsewhereMakesNoTestFlaky(t *testing.T) {
 	p := newProject(t, "t.py", two)
-	for _, status := range []string{"FAIL", "PASS"} {
-		p.junit("junit.xml", status+" t test_a")
-		p.load()
-	}
+	p.junit("junit.xml", "FAIL t test_a")
+	p.load()
+	p.edit()
+	p.junit("junit.xml", "PASS t test_a")
+	p.load()
 	p.copiedIn("junit.xml", -72*time.Hour, func() { p.junit("junit.xml", "FAIL t test_a") })
 	p.expect("t.py:1 test_a regressed FPF")
 }

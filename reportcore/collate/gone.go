@@ -18,6 +18,7 @@ import (
 type goneIndex struct {
 	functions map[result.TestKey]function
 	names     map[result.TestKey][]history.ID // by the key without its scope
+	counts    map[result.TestKey]map[int]int  // of those tests, in each run
 }
 
 // function is what is known of the cases of one def, as indexes into the runs.
@@ -28,7 +29,7 @@ func (x *collator) settle(owner *Source, test *snapshot.Test, id history.ID) {
 	if test.Presence == snapshot.InRun && !test.Status.Failing() {
 		return
 	}
-	if test.Status.Failing() && test.Run().Order < x.Forgotten(id).Failure || x.allRanSince(test) {
+	if test.Status.Failing() && test.Run().Order < x.Forgotten(id).Failure || x.allRanSince(test) || x.mayHaveFailedSince(test) {
 		test.Presence = snapshot.Overruled
 		return
 	}
@@ -108,50 +109,6 @@ func (x *collator) isReplaced(test *snapshot.Test) bool {
 	}
 	f, run := x.gone.functions[test.Key.Function()], test.Entry.Run()
 	return f.newestCase > run || f.lastReported > run && !slices.ContainsFunc(test.Trail, reported)
-}
-
-// allRanSince reports whether every test that shares a failure's name has run since, in its series.
-// That ends the failure even when the results cannot be told apart.
-func (x *collator) allRanSince(test *snapshot.Test) bool {
-	file := x.Finder.File(test.Target.File)
-	if test.Entry.Run() == len(x.Runs)-1 || test.Key.File == "" || file == nil || !test.Status.Failing() || test.Name == result.CollectionError {
-		return false
-	}
-	classes := len(x.Finder.Definitions(file, result.Function(test.Name), 1))
-	if classes < 2 && !test.Key.Ambiguous() {
-		return false
-	}
-	if x.gone.names == nil {
-		x.gone.names = map[result.TestKey][]history.ID{}
-		for id, key := range x.Keys {
-			x.gone.names[key.Unscoped()] = append(x.gone.names[key.Unscoped()], history.ID(id))
-		}
-	}
-	known, unknown := 0, map[int]int{} // the ambiguous results, by run
-	for _, id := range x.gone.names[test.Key.Unscoped()] {
-		ran := false
-		for _, entry := range x.Trail(id) {
-			if entry.Run() > test.Entry.Run() && (x.Runs.Series(entry) == x.Runs.Series(test.Entry) || x.Runs.Changed(test.Entry, entry)) {
-				if ran = true; x.Keys[id].Ambiguous() {
-					unknown[entry.Run()]++
-				} else if x.Keys[id] == *test.Key {
-					return false // Its own history decides.
-				}
-			}
-		}
-		if ran && !x.Keys[id].Ambiguous() {
-			known++
-		}
-	}
-	for run, count := range unknown {
-		for _, id := range x.gone.names[test.Key.Unscoped()] {
-			if !x.Keys[id].Ambiguous() && slices.ContainsFunc(x.Trail(id), func(e judge.Entry) bool { return e.Run() == run }) {
-				count++
-			}
-		}
-		known = max(known, count)
-	}
-	return known >= max(classes, 1)
 }
 
 // withCollections adds a pass to a collection error's trail for each run that had a test in its file or folder. Reports list none.

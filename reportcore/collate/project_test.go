@@ -19,11 +19,16 @@ import (
 	"pytest-report-lsp/reportcore/view"
 )
 
-// project is a workspace with a clock of its own, which each write moves on.
+// step is the time between two writes. Two runs are never closer.
+const step = 150 * time.Millisecond
+
+// project is a workspace with a clock of its own, which each write moves on. It starts in the
+// past, so that no test waits, and the code of those runs is unknown. edit brings it to the present.
 type project struct {
 	testing.TB
-	dir string
-	now time.Time
+	dir       string
+	now       time.Time
+	collected []string // the node ids that pytest's cache has seen
 }
 
 func newProject(t testing.TB, files ...string) *project {
@@ -31,11 +36,20 @@ func newProject(t testing.TB, files ...string) *project {
 		t.Setenv(name, t.TempDir())
 	}
 	dir, err := filepath.EvalSymlinks(t.TempDir())
-	p := &project{t, dir, time.Now().Add(-90 * 24 * time.Hour).Truncate(time.Second)}
+	p := &project{TB: t, dir: dir, now: time.Now().Add(-90 * 24 * time.Hour).Truncate(time.Second).Add(time.Millisecond)}
 	p.must(err)
 	p.write(append([]string{".git/HEAD", ""}, files...)...)
 	return p
 }
+
+// edit changes the project's code between two runs.
+func (p *project) edit() {
+	p.now = time.Now().Add(step)
+	p.write("edited.py", fmt.Sprint("stamp = ", p.now.UnixNano()))
+}
+
+// sameRun makes the next write part of the last one's run.
+func (p *project) sameRun() { p.now = p.now.Add(-step) }
 
 func (p *project) must(err error) {
 	p.Helper()
@@ -46,11 +60,12 @@ func (p *project) must(err error) {
 
 // write takes paths and their texts in turn.
 func (p *project) write(files ...string) {
+	time.Sleep(time.Until(p.now))
 	for i := 0; i < len(files); i += 2 {
 		path := filepath.Join(p.dir, files[i])
 		p.must(errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(files[i+1]), 0o600), os.Chtimes(path, p.now, p.now)))
 	}
-	p.now = p.now.Add(time.Second)
+	p.now = p.now.Add(step)
 }
 
 // parse splits "FAIL suite name the message".
@@ -75,11 +90,11 @@ func (p *project) plugin(folder string, records ...string) {
 		}
 		last.Tests[strconv.Itoa(len(last.Tests))] = map[string]string{"status": status, "test_name": name, "message": message, "rerun": "0"}
 	}
-	data, err := json.Marshal(map[string]any{"content": map[string]any{"suites": suites}, "start_time": p.now.Unix()})
+	data, err := json.Marshal(map[string]any{"content": map[string]any{"suites": suites}, "start_time": float64(p.now.UnixMicro()) / 1e6})
 	p.must(err)
 	if before, err := os.ReadFile(filepath.Join(p.dir, folder, "output.json")); err == nil {
-		p.write(fmt.Sprintf("%s/archive/output_%d.json", folder, p.now.Unix()), string(before))
-		p.now = p.now.Add(-time.Second)
+		p.write(fmt.Sprintf("%s/archive/output_%.6f.json", folder, float64(p.now.UnixMicro())/1e6), string(before))
+		p.sameRun()
 	}
 	p.write(filepath.Join(folder, "output.json"), string(data))
 }
@@ -87,7 +102,7 @@ func (p *project) plugin(folder string, records ...string) {
 // junit writes a run as pytest --junitxml does.
 func (p *project) junit(path string, records ...string) {
 	var text strings.Builder
-	fmt.Fprintf(&text, `<testsuites><testsuite name="pytest" timestamp="%s">`, p.now.Format(time.RFC3339))
+	fmt.Fprintf(&text, `<testsuites><testsuite name="pytest" timestamp="%s">`, p.now.Format(time.RFC3339Nano))
 	for _, record := range records {
 		status, class, name, message := parse(record)
 		fmt.Fprintf(&text, `<testcase classname=%q name=%q>`, class, name)
@@ -109,8 +124,11 @@ func (p *project) lastFailed(ids ...string) {
 	}
 	data, err := json.Marshal(failed)
 	p.must(err)
-	p.write(".pytest_cache/v/cache/lastfailed", string(data), ".pytest_cache/v/cache/nodeids", "[]")
-	p.now = p.now.Add(-time.Second)
+	p.collected = append(p.collected, ids...)
+	collected, err := json.Marshal(p.collected)
+	p.must(err)
+	p.write(".pytest_cache/v/cache/lastfailed", string(data), ".pytest_cache/v/cache/nodeids", string(collected))
+	p.sameRun()
 }
 
 // session loads as a new process would, and then after act, if there is one.

@@ -10,10 +10,10 @@ import (
 	"testing"
 )
 
-var days = flag.Int("days", 25, "how many random days of twins to try")
+var days = flag.Int("days", 25, "how many random days to try")
 
-// Three twins run in any subset, perhaps shuffled, perhaps with no cache, and are looked at only sometimes.
-func TestRandomRunsOfTwins(t *testing.T) {
+// Three tests of one name run in any subset, perhaps shuffled, perhaps with no cache, and are looked at only sometimes.
+func TestRandomRunsOfASharedName(t *testing.T) {
 	for seed := range uint64(*days) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
@@ -46,14 +46,14 @@ func TestRandomRunsOfTwins(t *testing.T) {
 				p.plugin(".", records...)
 				if t.Log(order, subset, records); random.IntN(3) > 0 || watched {
 					// This file has no other test whose place would give a shuffle away.
-					checkTwins(t, p, stories, cached && watched || !shuffled)
+					checkClasses(t, p, stories, cached && watched || !shuffled)
 				}
 			}
 		})
 	}
 }
 
-func checkTwins(t *testing.T, p *project, stories [3]string, knowable bool) {
+func checkClasses(t *testing.T, p *project, stories [3]string, knowable bool) {
 	shown := p.load()
 	var marked [3]bool
 	for _, test := range shown.Notable {

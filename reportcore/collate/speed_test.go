@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/locate"
@@ -75,21 +74,21 @@ func BenchmarkPlace1000FailuresIn500Files(b *testing.B) {
 
 // BenchmarkOneFile has thousands of failing classes in one file, in both formats.
 func BenchmarkOneFile(b *testing.B) {
-	for _, twins := range []bool{false, true} {
+	for _, sameName := range []bool{false, true} {
 		for _, classes := range []int{1000, 4000} {
 			var text strings.Builder
 			var plugin, junit []string
 			for i := range classes {
-				name := map[bool]string{false: fmt.Sprint("test_", i), true: "test_x"}[twins]
+				name := map[bool]string{false: fmt.Sprint("test_", i), true: "test_x"}[sameName]
 				fmt.Fprintf(&text, "class Test%d:\n    def %s(self):\n        assert 0\n", i, name)
 				plugin = append(plugin, fmt.Sprintf("FAIL t.py %s assert %d is None", name, i))
 				junit = append(junit, fmt.Sprintf("FAIL t.Test%d %s E   assert %[1]d is None\n\nt.py:%[3]d: AssertionError", i, name, 3*i+3))
 			}
 			p := newProject(b, "t.py", text.String())
 			p.plugin(".", plugin...)
-			p.now = p.now.Add(-time.Second)
+			p.sameRun()
 			p.junit("junit.xml", junit...)
-			b.Run(fmt.Sprintf("twins=%v/%d", twins, classes), func(b *testing.B) {
+			b.Run(fmt.Sprintf("sameName=%v/%d", sameName, classes), func(b *testing.B) {
 				for b.Loop() {
 					if exact := p.place("output.json", "junit.xml"); exact != classes {
 						b.Fatal(exact)

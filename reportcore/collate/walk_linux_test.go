@@ -32,7 +32,8 @@ func (p *project) listings(folder string, work func()) (count int) {
 }
 
 func TestPlacingWalksTheWorkspaceAtMostOnce(t *testing.T) {
-	for rootdir, want := range map[string]int{".": 0, "services/shop": 1} {
+	const toReadTheCode = 1
+	for rootdir, want := range map[string]int{".": toReadTheCode, "services/shop": toReadTheCode + 1} {
 		for _, xml := range []bool{false, true} {
 			p, report := manyFiles(t, rootdir, xml)
 			p.must(syscall.Mkdir(filepath.Join(p.dir, "unrelated"), 0o700))

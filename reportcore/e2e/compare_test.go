@@ -37,21 +37,21 @@ func compare(t *testing.T, rows []view.Row, truths []truth) (pairs []pair) {
 			continue
 		}
 		key := [2]string{row.Path, row.Name}
-		namesakes := waiting[key]
-		if len(namesakes) == 0 {
+		sameName := waiting[key]
+		if len(sameName) == 0 {
 			t.Errorf("%s::%s is shown as failing in %q, and did not", row.Suite, row.Name, row.File)
 			continue
 		}
-		i := whichOf(namesakes, row)
-		p := pair{row, namesakes[i]}
-		pairs, waiting[key] = append(pairs, p), slices.Delete(namesakes, i, i+1)
+		i := whichOf(sameName, row)
+		p := pair{row, sameName[i]}
+		pairs, waiting[key] = append(pairs, p), slices.Delete(sameName, i, i+1)
 		if p.Placement == locate.Exact && (p.Line != p.truth.Line || p.Class != p.truth.Class) ||
 			p.Placement == locate.Ambiguous && !slices.Contains(p.Candidates, p.truth.Line) {
 			t.Errorf("wrong: %v", p)
 		}
 	}
-	for _, namesakes := range waiting {
-		for _, truth := range namesakes {
+	for _, sameName := range waiting {
+		for _, truth := range sameName {
 			t.Errorf("%s failed, and is not shown", truth.ID)
 		}
 	}
@@ -59,15 +59,15 @@ func compare(t *testing.T, rows []view.Row, truths []truth) (pairs []pair) {
 }
 
 // whichOf finds the test that a row's record came from. XML names its class.
-// The plugin lists namesakes in collection order, and those with one error can change places.
-func whichOf(namesakes []truth, row view.Row) int {
+// The plugin lists tests of one name in collection order, and those with one error can change places.
+func whichOf(sameName []truth, row view.Row) int {
 	best := 0
-	for i, truth := range namesakes {
+	for i, truth := range sameName {
 		dotted := strings.TrimSuffix(truth.Path[strings.LastIndexByte(truth.Path, '/')+1:], ".py") + "." + strings.ReplaceAll(truth.Class, "::", ".")
 		if strings.HasSuffix(row.Suite, strings.TrimSuffix(dotted, ".")) {
 			return i
 		}
-		if row.Placement == locate.Exact && row.Class == truth.Class && (slices.Equal(truth.Errors, namesakes[0].Errors) || showsError(row, truth)) {
+		if row.Placement == locate.Exact && row.Class == truth.Class && (slices.Equal(truth.Errors, sameName[0].Errors) || showsError(row, truth)) {
 			best = i
 		}
 	}

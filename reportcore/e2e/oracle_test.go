@@ -68,12 +68,12 @@ func TestOracle(t *testing.T) {
 					t.Errorf("only %d failures", len(pairs))
 				}
 				for _, p := range pairs {
-					hasTwin := slices.ContainsFunc(truths, func(other truth) bool {
+					sharesName := slices.ContainsFunc(truths, func(other truth) bool {
 						return other.Path == p.Path && other.Class != p.truth.Class && function(other.Name) == function(p.Name)
 					})
 					// Only pytest's cache can say which class these are in.
 					classless := strings.Contains(args, "no:cacheprovider") && slices.Contains([]string{"test_from_library", "test_from_factory", "test_set_up", "test_set_down"}, p.Name)
-					if p.Placement != locate.Exact && !noLine(p) && !classless && (!hasTwin || p.Placement != locate.Ambiguous) {
+					if p.Placement != locate.Exact && !noLine(p) && !classless && (!sharesName || p.Placement != locate.Ambiguous) {
 						t.Errorf("not exact: %v", p)
 					}
 				}

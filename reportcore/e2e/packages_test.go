@@ -45,7 +45,7 @@ func TestRealPackages(t *testing.T) {
 						}
 						share := 100 * float64(kinds[locate.Exact]) / float64(len(pairs))
 						t.Logf("%s, FORCE=%s: %d tests, %d failures, %.2f%% exact, %v", release, mode, len(truths), len(pairs), share, kinds)
-						// Twins that fail in different ways are ambiguous in a report without classes.
+						// Tests of one name that fail in different ways are ambiguous in a report without classes.
 						if len(pairs) == 0 || share < 99 && (force == "same" || report == xmlReport) {
 							t.Error("too few are exact")
 						}

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +22,9 @@ type mark struct {
 	text  string // has the test's name in it
 	level level
 }
+
+// sharedCause is the diagnostic on a line at which several tests fail. Each of them has its own too.
+var sharedCause = regexp.MustCompile(`^\d+ tests fail here`)
 
 // check holds the editor, and then the command line, to the model and to each other.
 func (d *day) check() {
@@ -45,16 +49,19 @@ func (d *day) judge(marks []mark, showsGone bool) (levels map[string]level, faul
 	levels = map[string]level{}
 	ids := slices.Sorted(maps.Keys(d.everyTest))
 	for _, m := range marks {
-		i := slices.IndexFunc(ids, func(id string) bool {
+		// One diagnostic names all the failing cases of a def.
+		named := slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
 			test := d.everyTest[id]
-			return test.file == m.file && strings.Contains(m.text, test.fullName) && (test.line == m.line || !d.defined(id))
+			return test.file != m.file || !strings.Contains(m.text, test.fullName) || test.line != m.line && d.defined(id)
 		})
-		switch {
-		case i >= 0 && !showsGone && !d.defined(ids[i]):
-			levels[ids[i]] = asGone
-		case i >= 0:
-			levels[ids[i]] = max(levels[ids[i]], m.level)
-		case m.level != asGone: // Information has other uses.
+		for _, id := range named {
+			if !showsGone && !d.defined(id) {
+				levels[id] = asGone
+			} else {
+				levels[id] = max(levels[id], m.level)
+			}
+		}
+		if len(named) == 0 && m.level != asGone { // Information has other uses.
 			faults = append(faults, fmt.Sprintf("%+v is on no test of that name", m))
 		}
 	}
@@ -85,7 +92,7 @@ func (d *day) awaitEditor(complaint string, faultsOf func(map[string]level, []st
 		marks = nil
 		for uri, diagnostics := range s.Diagnostics {
 			for _, diagnostic := range diagnostics {
-				if l, counts := bySeverity[diagnostic.Severity]; counts {
+				if l, counts := bySeverity[diagnostic.Severity]; counts && !sharedCause.MatchString(diagnostic.Message) {
 					marks = append(marks, mark{strings.TrimPrefix(uri, d.editor.URI(d.dir)+"/"), diagnostic.Range.Start.Line + 1, diagnostic.Message, l})
 				}
 			}

@@ -12,7 +12,7 @@ var (
 	changingPart = sync.OnceValue(func() *regexp.Regexp {
 		const date = `(?:19|20)\d\d[-_.]?(?:0[1-9]|1[0-2])[-_.]?(?:[0-2]\d|3[01])`
 		const clock = `(?:[Tt_ .-]?[0-2]\d[-:_.h]?[0-5]\d(?:[-:_.m]?[0-5]\d)?(?:[.,_-]?\d{3,9})?Z?)?`
-		return regexp.MustCompile(`(^|\D)(?:` + date + clock + `|[12]\d{9}(?:\.?\d{3,9})?)(\D|$)|(?i:((?:^|/)(?:run|build|pipeline)[-_. #]?))\d+(/)`)
+		return regexp.MustCompile(`(^|\D)(?:` + date + clock + `|[12]\d{9}(?:\.?\d{3,9})?)(\D|$)|(?i:((?:^|/)(?:run|build|pipeline)[-_. ]?#?))\d+(/)`)
 	})
 	shardNumber = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)((?:^|[^a-z])(?:shard|split|group|part|chunk)[-_. /]?)\d+(?:[-_.]?of[-_.]?\d+)?`)
@@ -35,5 +35,10 @@ func replaceBelow(folder, path string, pattern func() *regexp.Regexp, with strin
 	if !strings.ContainsAny(below, "0123456789") {
 		return path
 	}
-	return path[:len(path)-len(below)] + filepath.FromSlash(pattern().ReplaceAllString(filepath.ToSlash(below), with))
+	name := filepath.ToSlash(below)
+	// A match takes the character after it, which the next may need before it.
+	for pattern().MatchString(name) {
+		name = pattern().ReplaceAllString(name, with)
+	}
+	return path[:len(path)-len(below)] + filepath.FromSlash(name)
 }

@@ -3,7 +3,9 @@ package history
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"pytest-report-lsp/reportcore/result"
 )
@@ -50,6 +52,9 @@ func isOneRun(a, b *Record) bool {
 	if a.Start == b.Start && a.Content == b.Content && !a.toTheSecond() {
 		return true // a copy
 	}
+	if differ(a.Environment, b.Environment) || differ(a.Rootdir, b.Rootdir) {
+		return false
+	}
 	if exactness(a) < exactness(b) {
 		a, b = b, a
 	}
@@ -66,26 +71,74 @@ func isOneRun(a, b *Record) bool {
 	return b.Start <= a.Start.Add(slack)
 }
 
+// differ reports whether two things are both known, and not the same.
+func differ(a, b string) bool { return a != "" && b != "" && a != b }
+
+// filePair is two files that could be of one session.
+type filePair struct {
+	a, b        *Record
+	sharedWords int            // of their paths
+	gap         result.Instant // between their writing
+}
+
+// possiblePairs takes records in the order of their starts, and puts the likeliest pairs first. Environments
+// that start together can be paired either way, and then a word such as "py312" in both paths decides.
+func possiblePairs(records []*Record) (pairs []filePair) {
+	// More files of one project rarely start in a second, and comparing all would cost their square.
+	const neighbours = 48
+	for i, b := range records {
+		for _, a := range records[max(0, i-neighbours):i] {
+			if isOneRun(a, b) {
+				pairs = append(pairs, filePair{a, b, sharedWords(a.Report, b.Report), max(a.Written-b.Written, b.Written-a.Written)})
+			}
+		}
+	}
+	slices.SortStableFunc(pairs, func(p, q filePair) int { return cmp.Or(q.sharedWords-p.sharedWords, cmp.Compare(p.gap, q.gap)) })
+	return pairs
+}
+
+func sharedWords(a, b string) (count int) {
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.FieldsFunc(a, isSeparator)
+	for word := range strings.FieldsFuncSeq(b, isSeparator) {
+		if slices.Contains(words, word) {
+			count++
+		}
+	}
+	return count
+}
+
 // matchFiles is the one place that groups records into runs.
 func matchFiles(records []*Record) (runs []*Run) {
 	slices.SortFunc(records, func(a, b *Record) int { return cmp.Or(cmp.Compare(a.Start, b.Start), inOrder(a, b)) })
-	// More runs of one project rarely start in a second, and comparing all would cost their square.
-	const neighbours = 16
+	runOf := make(map[*Record]*Run, len(records))
 	for _, record := range records {
-		var nearest *Run
-		for _, run := range runs[max(0, len(runs)-neighbours):] {
-			if !slices.ContainsFunc(run.Records, func(other *Record) bool { return !isOneRun(record, other) }) {
-				nearest = run
+		runOf[record] = &Run{Records: []*Record{record}, Order: record.Order}
+		runs = append(runs, runOf[record])
+	}
+	for _, pair := range possiblePairs(records) {
+		run, other := runOf[pair.a], runOf[pair.b]
+		if run == other || !run.canJoin(other) {
+			continue
+		}
+		for _, record := range other.Records {
+			runOf[record] = run
+		}
+		run.Records, run.Order, other.Records = append(run.Records, other.Records...), min(run.Order, other.Order), nil
+		slices.SortStableFunc(run.Records, func(a, b *Record) int { return exactness(b) - exactness(a) })
+	}
+	return slices.DeleteFunc(runs, func(run *Run) bool { return run.Records == nil })
+}
+
+func (r *Run) canJoin(other *Run) bool {
+	for _, a := range r.Records {
+		for _, b := range other.Records {
+			if !isOneRun(a, b) {
+				return false
 			}
 		}
-		if nearest == nil {
-			runs = append(runs, &Run{Records: []*Record{record}, Order: record.Order})
-		} else {
-			nearest.Records, nearest.Order = append(nearest.Records, record), min(nearest.Order, record.Order)
-			slices.SortStableFunc(nearest.Records, func(a, b *Record) int { return exactness(b) - exactness(a) })
-		}
 	}
-	return runs
+	return true
 }
 
 // addCache gives what a reading of pytest's cache adds to the run in whose time it changed.

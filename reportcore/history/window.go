@@ -82,31 +82,34 @@ func (h *History) want(records []*Record, wanted map[*Record]bool) {
 	}
 }
 
-// wantSameCode adds the runs that may show that two series disagree about a standing failure.
+// wantSameCode adds the pairs of runs that may show that two series disagree about a standing failure.
 func (h *History) wantSameCode(wanted map[*Record]bool) {
 	if len(h.byReport) < 2 || h.store == nil {
 		return
 	}
-	failedOn := map[code.Version]string{} // the report, or empty for several
-	for report, records := range h.byReport {
-		if !slices.ContainsFunc(records, func(r *Record) bool { return r.Open }) {
-			continue
-		}
-		for _, record := range records {
-			if version := record.Code.Version; wanted[record] && record.Failing > 0 && version != 0 {
-				if other, known := failedOn[version]; known && other != report {
-					failedOn[version] = ""
-				} else {
-					failedOn[version] = report
-				}
+	lastOn := map[code.Version][]*Record{} // each report's last run on that code
+	for _, records := range h.byReport {
+		for _, record := range slices.Backward(records[max(0, len(records)-h.window-maxExtra):]) {
+			version := record.Code.Version
+			if others := lastOn[version]; version != 0 && (len(others) == 0 || others[len(others)-1].Report != record.Report) {
+				lastOn[version] = append(others, record)
 			}
 		}
 	}
-	for report, records := range h.byReport {
+	for _, records := range h.byReport {
+		if !slices.ContainsFunc(records, func(r *Record) bool { return r.Open }) {
+			continue
+		}
 		met := map[code.Version]bool{}
-		for _, record := range slices.Backward(records[max(0, len(records)-h.window-maxExtra):]) {
-			if other, failed := failedOn[record.Code.Version]; failed && other != report && !met[record.Code.Version] {
-				met[record.Code.Version], wanted[record] = true, true
+		for _, record := range slices.Backward(records) {
+			version := record.Code.Version
+			if record.Failing == 0 || met[version] && !record.Open || len(met) >= h.window {
+				continue
+			}
+			for _, other := range lastOn[version] {
+				if other.Report != record.Report {
+					met[version], wanted[record], wanted[other] = true, true, true
+				}
 			}
 		}
 	}

@@ -14,7 +14,8 @@ func (t Timeline) Standing(trail Trail) (standing []Entry) {
 		if met[t.Series(entry)] {
 			continue
 		}
-		if met[t.Series(entry)] = true; !entry.failing() || !t.endedElsewhere(trail, i) {
+		met[t.Series(entry)] = true
+		if !entry.failing() || !t.endedElsewhere(trail, i) {
 			standing = append(standing, entry)
 		}
 	}

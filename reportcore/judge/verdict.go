@@ -61,15 +61,17 @@ func (t Timeline) Judge(trail Trail, shown Entry, flakyFlips int) Reading {
 		inSeries := t.Series(entry) == t.Series(shown)
 		switch {
 		case entry.failing():
-			if reading.Failures++; inSeries {
+			reading.Failures++
+			if inSeries {
 				reading.Streak++
 			}
 			if !slices.Contains(judged, t.Series(entry)) {
 				judged = append(judged, t.Series(entry))
-				reading.Flips = worse(reading.Flips, t.flips(trail, t.Series(entry)))
+				reading.Flips = worse(reading.Flips, t.flips(trail, t.Series(entry)), flakyFlips)
 			}
 		case entry.passing():
-			if reading.Passes++; inSeries {
+			reading.Passes++
+			if inSeries {
 				reading.Streak = 0
 			}
 			if entry.Outcome().PassedOnRetry() {
@@ -94,8 +96,12 @@ func (t Timeline) Judge(trail Trail, shown Entry, flakyFlips int) Reading {
 	return reading
 }
 
-func worse(a, b Flips) Flips {
-	if b.OnSameCode > a.OnSameCode || b.OnSameCode == a.OnSameCode && b.suspect() > a.suspect() || a == (Flips{}) {
+// worse picks the flips that say more against a test: proof, then suspicion.
+func worse(a, b Flips, flakyFlips int) Flips {
+	weight := func(f Flips) []int {
+		return []int{f.OnSameCode / max(flakyFlips, 1), f.suspect(), f.OnSameCode, f.OnChangedCode}
+	}
+	if slices.Compare(weight(b), weight(a)) > 0 {
 		return b
 	}
 	return a

@@ -37,8 +37,8 @@ type function struct {
 	name string
 }
 
-// namesakes are the definitions of one function's name, in collection order.
-type namesakes struct {
+// definitionList has the definitions of one function's name, in collection order.
+type definitionList struct {
 	all, collected []Definition
 	byClass        map[string]int // indexes all
 	widened        []Definition   // made when first needed
@@ -49,7 +49,7 @@ type namesakes struct {
 // than atLeast others, and after them, classes whose bases are out of sight.
 // The caller must not change the list.
 func (f *Finder) Definitions(file *source.File, name string, atLeast int) []Definition {
-	found := f.namesakes(file, name)
+	found := f.allDefinitions(file, name)
 	switch {
 	case len(found.collected) >= max(atLeast, 1):
 		return found.collected
@@ -94,19 +94,19 @@ func inCollectionOrder(a, b Definition) int { return cmp.Compare(a.Order, b.Orde
 
 // InClass finds a function's definition in one class.
 func (f *Finder) InClass(file *source.File, name, class string) (Definition, bool) {
-	found := f.namesakes(file, name)
+	found := f.allDefinitions(file, name)
 	if i, has := found.byClass[class]; has {
 		return found.all[i], true
 	}
 	return Definition{}, false
 }
 
-func (f *Finder) namesakes(file *source.File, name string) *namesakes {
+func (f *Finder) allDefinitions(file *source.File, name string) *definitionList {
 	found := f.tests[function{file, name}]
 	if found != nil {
 		return found
 	}
-	found = &namesakes{all: f.named(file, name), byClass: map[string]int{}}
+	found = &definitionList{all: f.named(file, name), byClass: map[string]int{}}
 	if len(found.all) == 0 {
 		found.all = f.unnamed(file, name)
 	}

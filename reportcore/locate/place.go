@@ -16,7 +16,7 @@ type Certainty uint8
 // The certainties.
 const (
 	Unknown Certainty = iota
-	Likely            // run order suggests it
+	Likely            // its status is this class's, but its message may be another's
 	Sole              // the file had no other test of this name
 	Named             // the report or other evidence names it
 )
@@ -37,6 +37,8 @@ type Clues struct {
 	Frames []Anchor     // those inside the workspace, outermost first
 	At     *Anchor      // the line to mark, for a result that has no def
 	Rivals []string     // other files that fit the report as well
+	// SameName is how many results of the run had the test's name, when it is shared.
+	SameName int
 	// Generated is set when the test has no def, and had none when it ran.
 	Generated bool
 	NoFile    bool // the report names no file for the test
@@ -146,7 +148,7 @@ func (f *Finder) onClass(file *source.File, class string, generated bool) Placem
 const maxMarked = 50
 
 func (f *Finder) onDefinition(file *source.File, target Target, clues Clues, function string) Placement {
-	chosen, candidates := f.choose(file, target, function)
+	chosen, candidates := f.choose(file, target, clues, function)
 	if len(chosen) == 0 {
 		return f.onClass(file, target.Class, clues.Generated || clues.Origin == nil && f.IsOpaque(file, target.Class))
 	}
@@ -185,7 +187,7 @@ func (f *Finder) entered(sites []Site, frames []Anchor) []Site {
 }
 
 // choose returns the definitions to mark, and all that the test could be.
-func (f *Finder) choose(file *source.File, target Target, function string) (chosen, candidates []Definition) {
+func (f *Finder) choose(file *source.File, target Target, clues Clues, function string) (chosen, candidates []Definition) {
 	if target.Certainty != Unknown {
 		if definition, found := f.InClass(file, function, target.Class); found {
 			chosen = []Definition{definition}
@@ -196,7 +198,7 @@ func (f *Finder) choose(file *source.File, target Target, function string) (chos
 	}
 	atLeast := 1
 	if target.SharedName {
-		atLeast = 2
+		atLeast = max(2, clues.SameName)
 	}
 	candidates = f.Definitions(file, function, atLeast)
 	if chosen == nil {

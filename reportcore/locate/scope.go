@@ -49,7 +49,7 @@ type Finder struct {
 	modules map[*source.File]scope
 	bodies  map[*pyoutline.Node]scope
 	classes map[*source.File]*classIndex
-	tests   map[function]*namesakes
+	tests   map[function]*definitionList
 	imports map[[2]string]*source.File
 	spans   map[*source.File]*spanIndex
 	changed map[[2]Site]bool // whether two versions of a def differ
@@ -59,7 +59,7 @@ type Finder struct {
 func NewFinder(lookup source.Lookup) *Finder {
 	return &Finder{
 		lookup: lookup, modules: map[*source.File]scope{}, bodies: map[*pyoutline.Node]scope{},
-		classes: map[*source.File]*classIndex{}, tests: map[function]*namesakes{},
+		classes: map[*source.File]*classIndex{}, tests: map[function]*definitionList{},
 		imports: map[[2]string]*source.File{}, spans: map[*source.File]*spanIndex{}, changed: map[[2]Site]bool{},
 	}
 }

@@ -95,6 +95,7 @@ func (r *Resolver) separate(run *result.Run, p *plan, cache *Cache, results *Res
 		}
 		allRan := len(s.open) == len(s.free)
 		s.byMessage(r.namer(run, name, s.among(listed)))
+		s.byOrder(name, listed, func() []int { return r.landmarks(p, name) })
 		if !s.pair(s.failing(), s.among(listed)) {
 			// The cache also lists those that failed earlier and did not run now.
 			s.pairSome(s.failing(), s.among(entered))

@@ -109,6 +109,7 @@ type plan struct {
 	// firstAttempts gives the earlier cases of each test that has some, by its index.
 	firstAttempts map[int][]int32
 	shared        []sharedName
+	landmarks     map[string][]int // by file; made when first needed
 }
 
 // Run resolves a run. names is the digest of its names, and cache is nil unless pytest's cache is as the run left it.

@@ -2,11 +2,13 @@ package collate_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 )
 
-const twins = `class TestA:
+const twoClasses = `class TestA:
     def test_x(self): pass
 class TestB:
     def test_x(self): pass
@@ -20,18 +22,18 @@ const (
 	idB   = "t.py::TestB::test_x"
 )
 
-func TestEvidenceForTwins(t *testing.T) {
+func TestEvidenceForAClass(t *testing.T) {
 	const likelyA, likelyB, onB = "t.py:2 test_x ambiguous [2 4]", "t.py:4 test_x ambiguous [2 4]", "t.py:4 test_x"
 	for name, c := range map[string]struct {
 		more            string // source
 		cache, run, see []string
 	}{
-		"run order":             {"", nil, []string{passX, failX}, []string{likelyB}},
+		"run order alone":       {"", nil, []string{passX, failX}, []string{likelyA}},
 		"one ran":               {"", nil, []string{failX}, []string{likelyA}},
 		"the cache":             {"", []string{idB}, []string{failX, passX}, []string{onB}},
 		"a gone id in it":       {"", []string{"t.py::TestOld::test_x", idB}, []string{failX}, []string{onB}},
 		"an older failure":      {"", []string{idA, idB}, []string{failX}, []string{likelyA}},
-		"another run's cache":   {"", []string{idA}, []string{passX, failX, "FAIL t.py test_y"}, []string{likelyB, "t.py:5 test_y"}},
+		"another run's cache":   {"", []string{idA}, []string{passX, failX, "FAIL t.py test_y"}, []string{likelyA, "t.py:5 test_y"}},
 		"both, with one error":  {"", []string{idA, idB}, []string{failX, failX}, []string{"t.py:2 test_x", onB}},
 		"both, with two errors": {"", []string{idA, idB}, []string{failX, failX + "1"}, []string{likelyA, likelyB}},
 		"self":                  {"", nil, []string{"FAIL t.py test_x where 1 = <t.TestB object at 0x7f>.n"}, []string{onB}},
@@ -43,13 +45,13 @@ func TestEvidenceForTwins(t *testing.T) {
 		"a base's name": {
 			"class TestC(TestB): pass", nil, []string{"FAIL t.py test_x TestB.test_x.<locals>.Oops"}, []string{"t.py:2 test_x ambiguous [2 4 6]"},
 		},
-		"a library's test": {"class TestC(lib.Base): pass", nil, []string{passX, passX, failX}, []string{"t.py:6 test_x ambiguous [2 4 6]"}},
+		"a library's test": {"class TestC(lib.Base): pass", nil, []string{passX, passX, failX}, []string{"t.py:2 test_x ambiguous [2 4 6]"}},
 		"a library's test, cached": {
 			"class TestC(lib.Base): pass", []string{"t.py::TestC::test_x"}, []string{failX}, []string{"t.py:6 test_x"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := newProject(t, "t.py", twins+c.more)
+			p := newProject(t, "t.py", twoClasses+c.more)
 			if c.cache != nil {
 				p.lastFailed(c.cache...)
 			}
@@ -90,23 +92,23 @@ func TestALongFileInOrderConfirmsTheCache(t *testing.T) {
 }
 
 func TestALaterRunsCacheIsNoEvidence(t *testing.T) {
-	p := newProject(t, "t.py", twins)
+	p := newProject(t, "t.py", twoClasses)
 	p.plugin(".", passX, failX)
 	p.lastFailed(idA)
-	p.expect("t.py:4 test_x ambiguous [2 4]")
+	p.expect("t.py:2 test_x ambiguous [2 4]")
 }
 
 func TestEvidenceOutlivesTheCache(t *testing.T) {
-	p := newProject(t, "t.py", twins)
+	p := newProject(t, "t.py", twoClasses)
 	p.lastFailed(idB)
 	p.plugin(".", failX, passX)
 	p.load()
-	p.lastFailed(idA)
+	p.must(os.RemoveAll(filepath.Join(p.dir, ".pytest_cache")))
 	p.expect("t.py:4 test_x")
 }
 
-func TestShuffledTwinsKeepTheirOwnHistories(t *testing.T) {
-	p := newProject(t, "t.py", twins)
+func TestShuffledClassesKeepTheirOwnHistories(t *testing.T) {
+	p := newProject(t, "t.py", twoClasses)
 	for _, run := range [][]string{{passX, failX}, {failX, passX}, {passX, failX}} {
 		p.lastFailed(idB)
 		p.plugin(".", run...)
@@ -115,18 +117,18 @@ func TestShuffledTwinsKeepTheirOwnHistories(t *testing.T) {
 	p.expect("t.py:4 test_x broken FFF")
 }
 
-func TestTwinsThatCannotBeToldApartGetNoVerdict(t *testing.T) {
-	p := newProject(t, "t.py", twins)
+func TestClassesThatCannotBeToldApartGetNoVerdict(t *testing.T) {
+	p := newProject(t, "t.py", twoClasses)
 	p.plugin(".", passX, failX)
 	p.plugin(".", failX, passX)
 	p.plugin(".", passX, failX)
 	p.expect("t.py:2 test_x ambiguous [2 4]")
 }
 
-func TestOneTwinsRunsLeaveTheOthersFailure(t *testing.T) {
+func TestRunsOfOneClassLeaveTheOthersFailure(t *testing.T) {
 	for name, first := range map[string][]string{"after a full run": {failX, passX}, "after its own": {failX}} {
 		t.Run(name, func(t *testing.T) {
-			p := newProject(t, "t.py", twins)
+			p := newProject(t, "t.py", twoClasses)
 			p.lastFailed(idA)
 			p.plugin(".", first...)
 			for range 60 {
@@ -140,13 +142,13 @@ func TestOneTwinsRunsLeaveTheOthersFailure(t *testing.T) {
 			}
 			p.lastFailed()
 			p.plugin(".", passX)
-			p.expect("t.py:2 test_x ambiguous [2 4] passed fixed FP")
+			p.expect("t.py:2 test_x passed fixed FP")
 		})
 	}
 }
 
-func TestAnUnseenFailureSurvivesItsTwinsPass(t *testing.T) {
-	p := newProject(t, "t.py", twins)
+func TestAnUnseenFailureSurvivesAPassInAnotherClass(t *testing.T) {
+	p := newProject(t, "t.py", twoClasses)
 	p.plugin(".", passX, passX)
 	p.plugin(".", failX)
 	p.plugin(".", failX)
@@ -161,18 +163,26 @@ func TestAnUnseenFailureSurvivesItsTwinsPass(t *testing.T) {
 	p.expect()
 }
 
-func TestANewlyFailingTwinIsNotTakenForTheOldFailure(t *testing.T) {
-	p := newProject(t, "t.py", twins)
+func TestANewlyFailingClassIsNotTakenForTheOldFailure(t *testing.T) {
+	p := newProject(t, "t.py", twoClasses)
 	p.lastFailed(idA)
 	p.plugin(".", failX, passX)
 	p.load()
 	p.lastFailed(idA, idB)
 	p.plugin(".", failX)
-	p.expect("t.py:4 test_x ambiguous [2 4] regressed PF", "t.py:2 test_x carried")
+	p.expect("t.py:4 test_x regressed PF", "t.py:2 test_x carried")
+}
+
+func TestAClassThatOnlyConfigurationCollects(t *testing.T) {
+	p := newProject(t, "t.py", "class TestA:\n def test_x(s): pass\nclass Suite:\n def test_x(s): pass\n")
+	p.lastFailed("t.py::Suite::test_x")
+	p.plugin(".", passX, failX)
+	p.expect("t.py:4 test_x")
 }
 
 func TestACacheThatConfigurationMoved(t *testing.T) {
-	p := newProject(t, "t.py", twins, "pytest.ini", "[pytest]\ncache_dir = build/cache", "build/cache/v/cache/lastfailed", `{"`+idB+`": true}`)
+	p := newProject(t, "t.py", twoClasses, "pytest.ini", "[pytest]\ncache_dir = build/cache", "build/cache/v/cache/lastfailed", `{"`+idB+`": true}`)
+	p.sameRun()
 	p.plugin(".", failX, passX)
 	p.expect("t.py:4 test_x")
 }
