@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -16,45 +15,9 @@ import (
 	"testing"
 	"time"
 
+	"pytest-report-lsp/reportcore/store"
 	"pytest-report-lsp/server/fakeeditor"
 )
-
-// recorded returns the start of every build in each of a store's files, read as docs/store.md describes them.
-func recorded(t *testing.T, state string) (files [][]time.Time) {
-	t.Helper()
-	paths, _ := filepath.Glob(filepath.Join(state, "pytest-report-lsp", "reports", "*.json"))
-	for _, path := range paths {
-		var file struct {
-			History struct{ Builds []struct{ Start int64 } }
-		}
-		data, err := os.ReadFile(path)
-		must(t, errors.Join(err, json.Unmarshal(data, &file)))
-		var starts []time.Time
-		for _, build := range file.History.Builds {
-			starts = append(starts, time.UnixMicro(build.Start))
-		}
-		files = append(files, starts)
-	}
-	return files
-}
-
-// poll waits for work of which only the disk gives a sign.
-func poll(t *testing.T, what string, done func() bool) {
-	t.Helper()
-	for ctx := patient(t); !done(); time.Sleep(time.Millisecond) {
-		if ctx.Err() != nil {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
-}
-
-// awaitRecorded waits until that many reports have a run from this time or later.
-func awaitRecorded(t *testing.T, state string, reports int, since time.Time) {
-	t.Helper()
-	poll(t, "the run to be recorded", func() bool {
-		return len(slices.DeleteFunc(recorded(t, state), func(starts []time.Time) bool { return starts[len(starts)-1].Before(since) })) == reports
-	})
-}
 
 // ledger is a project whose XML report is replaced by run after run.
 type ledger struct {
@@ -95,14 +58,28 @@ func (l ledger) command() *exec.Cmd {
 	return command
 }
 
-// expect fails unless the store holds these runs, once each.
+// recorded returns the start of every run in the store, which must be undamaged.
+func (l ledger) recorded() (starts []time.Time) {
+	l.Helper()
+	kept := store.Open(filepath.Join(l.state, "pytest-report-lsp"), l.dir)
+	contents, _ := kept.Read(1000)
+	if must(l.T, kept.Close(time.Minute)); len(kept.Problems()) > 0 {
+		l.Fatalf("the store has problems: %q", kept.Problems())
+	}
+	for _, header := range contents.Headers {
+		starts = append(starts, header.Start.Time())
+	}
+	return starts
+}
+
+// expect fails unless the store holds these runs, in order and once each.
 func (l ledger) expect(runs int) {
 	l.Helper()
 	var want []time.Time
 	for run := range runs {
 		want = append(want, l.start(run))
 	}
-	if got := recorded(l.T, l.state); len(got) != 1 || !slices.EqualFunc(got[0], want, time.Time.Equal) {
+	if got := l.recorded(); !slices.EqualFunc(got, want, time.Time.Equal) {
 		l.Fatalf("the store holds %v, want %d runs", got, runs)
 	}
 }
@@ -151,30 +128,32 @@ func TestServersAndCommandLineRecordAtOnce(t *testing.T) {
 func TestKillInTheMiddleOfAWrite(t *testing.T) {
 	t.Parallel()
 	l := newLedger(t, 40_000)
-	partial := func() []string {
-		paths, _ := filepath.Glob(filepath.Join(l.state, "pytest-report-lsp", "reports", "*.partial"))
-		return paths
+	// SQLite keeps a journal for as long as a write is under way.
+	writing := func() bool {
+		paths, _ := filepath.Glob(filepath.Join(l.state, "pytest-report-lsp", "projects", "*.db-journal"))
+		return len(paths) > 0
 	}
 	l.write(0)
 	must(t, l.command().Run())
-	// A write is over in a millisecond, so not every attempt catches one.
-	for run := 1; run < 50 && len(partial()) < 3; run++ {
+	interrupted := 0
+	// A write is over in a few milliseconds, so not every attempt catches one.
+	for run := 1; run < 50 && interrupted < 3; run++ {
 		l.write(run)
-		before, command, ended := len(partial()), l.command(), make(chan error, 1)
+		command, ended := l.command(), make(chan error, 1)
 		must(t, command.Start())
 		go func() { ended <- command.Wait() }()
-		for len(ended) == 0 && len(partial()) == before {
+		for len(ended) == 0 && !writing() {
 			time.Sleep(10 * time.Microsecond)
 		}
 		_ = command.Process.Kill()
-		if <-ended; len(partial()) > before {
-			l.expect(run)
+		if <-ended; writing() {
+			interrupted++
 		}
 		// The lock ended with its holder, and the run is still in the report.
 		must(t, l.command().Run())
 		l.expect(run + 1)
 	}
-	if len(partial()) == 0 {
+	if interrupted == 0 {
 		t.Error("no write was interrupted")
 	}
 }

@@ -55,6 +55,14 @@ before(async () => {
         <testcase classname="test_a" name="test_both"><failure message="assert 0">assert 0</failure></testcase></testsuite>`,
     }),
     green: await harness.project('green', { 'output.json': pluginReport({ 'a.py': [['test_a', 'PASS']] }) }),
+    interrupted: await harness.project('interrupted', {
+      'junit.xml': '<testsuite name="pytest"><testcase classname="a" name="test_a"/><testcase time="0"/></testsuite>',
+    }),
+    carried: await harness.project('carried', {
+      'a.py': 'def test_a(): pass\ndef test_b(): pass\n',
+      'archive/output_1.json': pluginReport({ 'a.py': [['test_a', 'PASS'], ['test_b', 'FAIL', 'assert 0']] }, 1_600_000_000),
+      'output.json': pluginReport({ 'a.py': [['test_a', 'PASS']] }),
+    }),
     empty: await harness.project('empty', { 'junit.xml': '<testsuite name="pytest" tests="0"/>' }),
   };
   for (const [name, folder] of Object.entries(projects)) {
@@ -115,7 +123,7 @@ test('the summary and the sections show the demo, failures first', async (t) => 
   assert.deepEqual(await texts(page.locator('h2')),
     ['Shared causes1', 'Failing tests8', 'Flaky tests2', 'Fixed tests1', 'History10', 'By failure type3', 'By file4', 'Slowest tests10', 'All tests23']);
   assert.deepEqual(await texts(page.locator('h4')), ['tests/test_cart.py3', 'tests/test_inventory.py4', 'tests/test_money.py1']);
-  assert.deepEqual(await texts(card(page, 'test_checkout').locator('.pill')), ['failed', 'flaky · 63%']);
+  assert.deepEqual(await texts(card(page, 'test_checkout').locator('.pill')), ['failed', 'likely flaky · 63%']);
   assert.equal(await card(page, 'test_checkout').locator('.trend .failed').count(), 3);
   assert.equal(await card(page, 'test_unknown_code').locator('.trend').count(), 0);
   assert.equal(await section(page, 'history').locator('.row', { hasText: 'test_refund' }).getByRole('img').getAttribute('aria-label'),
@@ -333,6 +341,14 @@ test('the all-passed and empty states say what happened', async (t) => {
   const empty = await open(t, 'empty');
   assert.equal(await empty.locator('.notice h2').textContent(), 'No tests');
   assert.ok(await empty.getByRole('searchbox').isHidden());
+});
+
+test('an interrupted run and a carried failure are not drawn green', async (t) => {
+  const interrupted = await open(t, 'interrupted');
+  assert.equal(await interrupted.locator('.notice.results h2').textContent(), 'The run was interrupted');
+  assert.equal(await interrupted.locator('.ring.skipped b').textContent(), '–');
+  const carried = await open(t, 'carried');
+  assert.equal(await carried.locator('.ring.warning b').textContent(), '100%');
 });
 
 test('an editor gets a page that names the report which cannot be read', async (t) => {
