@@ -68,7 +68,14 @@ func isOneRun(a, b *Record) bool {
 	if a.toTheSecond() && !b.toTheSecond() {
 		return b.Start < a.Start.Add(time.Second+slack) && b.Start <= a.Written && a.Written.Add(-a.Elapsed-slack) <= b.ended()
 	}
-	return b.Start <= a.Start.Add(slack)
+	return b.Start <= a.Start.Add(slack) && !a.endedBefore(b)
+}
+
+// endedBefore reports whether a file was complete before another's run began. A file's time can lag
+// by as long as a very short session takes, so it is believed only if their tests differ too.
+func (r *Record) endedBefore(later *Record) bool {
+	hasFileTime := r.Dated() && r.Written != r.Start // Version 1 of the store kept none.
+	return hasFileTime && r.Written < later.Start && r.List != later.List
 }
 
 // differ reports whether two things are both known, and not the same.
