@@ -78,7 +78,8 @@ func (l *load) sourcesOf(p *project) resolve.Sources {
 // That work touches nothing else, so it can run beside a load.
 func (w *Workspace) codeReading(p *project) func(context.Context) map[uint64]code.Mark {
 	sessions, unread := p.history.Sessions()
-	if len(unread) == 0 {
+	// With history off, what a server saw of the code would be lost at its next start, and the results would change.
+	if len(unread) == 0 || p.store == nil {
 		return nil
 	}
 	reports := map[string]bool{}
