@@ -51,7 +51,7 @@ before(async () => {
     twice: await harness.project('twice', {
       'test_a.py': 'def test_both(): pass\ndef test_json(): pass\n',
       'output.json': pluginReport({ 'test_a.py': [['test_both', 'FAIL', 'assert 0'], ['test_json', 'PASS']] }),
-      'junit.xml': `<testsuite name="pytest" timestamp="2023-11-14T22:13:20Z">
+      'junit.xml': `<testsuite name="pytest" timestamp="2023-11-14T23:00:00Z">
         <testcase classname="test_a" name="test_both"><failure message="assert 0">assert 0</failure></testcase></testsuite>`,
     }),
     green: await harness.project('green', { 'output.json': pluginReport({ 'a.py': [['test_a', 'PASS']] }) }),
