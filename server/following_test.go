@@ -12,6 +12,20 @@ import (
 	"pytest-report-lsp/server/fakeeditor"
 )
 
+func TestHistoryReturnsWhenItIsTurnedOnAgain(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, cart, cartSource)
+	p.write("junit.xml", p.junit(totalFails))
+	s := p.start(options{})
+	p.write("junit.xml", p.junit(totalFails))
+	broken := cart + ":1: [broken · 0/2] test_total: assert 1 == 7"
+	s.awaitMarks(broken)
+	for _, enabled := range []bool{false, true} {
+		must(t, s.Configure(object{"pytestReport": object{"history": object{"enabled": enabled}}}))
+		s.awaitMarks(map[bool]string{false: totalMark, true: broken}[enabled])
+	}
+}
+
 func TestReportFolderComesLateAndIsRemade(t *testing.T) {
 	eachEditor(t, func(t *testing.T, editor fakeeditor.Profile) {
 		p := newProject(t, cart, cartSource, "pytest.ini", "[pytest]\naddopts = --junitxml=out/deep/junit.xml\n")

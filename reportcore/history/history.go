@@ -48,6 +48,9 @@ type History struct {
 
 // New returns a history on a store, which may be nil.
 func New(kept *store.Store) *History {
+	if kept != nil {
+		kept.Rewind() // An earlier history may have read it.
+	}
 	return &History{store: kept, byID: map[uint64]*Record{}, byReport: map[string][]*Record{}, forgotten: map[uint64]store.Forgotten{}}
 }
 

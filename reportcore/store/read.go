@@ -35,6 +35,9 @@ func (s *Store) Read(perReport int) (c Contents, fresh bool) {
 	return c, true
 }
 
+// Rewind has the next Read return everything, for a caller that starts with nothing.
+func (s *Store) Rewind() { s.locked(func() { s.stale = true }) }
+
 // hasNews never waits for a commit. If the commit is ours, the writer has looked for news itself.
 func (s *Store) hasNews(perReport int) (news bool) {
 	var seen, now revision
