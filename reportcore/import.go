@@ -96,7 +96,7 @@ func (l *load) importCurrent(t *tracked) {
 	h := t.project.history
 	if !t.upgraded {
 		t.upgraded = true
-		h.Upgrade(cmp.Or(t.OldName, t.Series), t.File, func(run *result.Run) *resolve.Resolver { return l.resolver(t, run) })
+		h.Upgrade(cmp.Or(t.OldName, t.Series), t.File, func(run *result.Run) *resolve.Resolver { return l.resolver(t, run) }, t.project.cacheStates())
 	}
 	t.File.Elsewhere = t.UnderRoot && !disk.Within(t.project.root, t.Path)
 	if t.record = h.Find(t.File); t.record == nil && len(t.File.Run.Cases) > 0 {

@@ -17,6 +17,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"pytest-report-lsp/reportcore"
+	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/server/fakeeditor"
 )
 
@@ -57,6 +58,21 @@ func record(ts *testscript.TestScript, _ bool, args []string) {
 		replay(ts, false, []string{args[1], fmt.Sprint(minutes, "m")})
 		ts.Check(ts.Exec(reportcore.Name, "status"))
 	}
+}
+
+// written SECONDS FILE gives a file the time at which it was first written.
+func written(ts *testscript.TestScript, _ bool, args []string) {
+	since1970, err := time.ParseDuration(args[0] + "s")
+	ts.Check(err)
+	ts.Check(os.Chtimes(ts.MkAbs(args[1]), time.Time{}, time.Unix(0, 0).Add(since1970)))
+}
+
+// version1 FILE FOLDER SUBJECT puts a file where version 1 of the store kept what it knew of a report or a root.
+func version1(ts *testscript.TestScript, _ bool, args []string) {
+	folder := filepath.Join(ts.Getenv("XDG_STATE_HOME"), reportcore.Name, args[1])
+	text := strings.ReplaceAll(ts.ReadFile(args[0]), "$WORK", filepath.ToSlash(disk.Real(ts.Getenv("WORK"))))
+	ts.Check(os.MkdirAll(folder, 0o700))
+	ts.Check(os.WriteFile(filepath.Join(folder, disk.FileName(disk.Real(ts.MkAbs(args[2])))+".json"), []byte(text), 0o600))
 }
 
 // multiply COUNT FILE FOLDER writes that many copies of a file, with its number in each one's name and for each NUMBER.

@@ -42,6 +42,7 @@ func runScripts(t *testing.T, dir string) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "replay": replay, "record": record, "multiply": multiply, "cut": cut, "holds": holds, "diagnostics": diagnostics,
+			"written": written, "version1": version1,
 			// sample PATH copies a folder of testdata into the current one.
 			"sample": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.CopyFS(ts.MkAbs(filepath.Base(args[0])), os.DirFS(filepath.Join(samples, args[0]))))

@@ -10,7 +10,7 @@ import (
 
 // Upgrade takes in the history that version 1 of the store has under a path. current is what
 // the report holds now, and gives the format, which that version did not keep.
-func (h *History) Upgrade(path string, current *File, resolver func(*result.Run) *resolve.Resolver) {
+func (h *History) Upgrade(path string, current *File, resolver func(*result.Run) *resolve.Resolver, caches []*Cache) {
 	if h.store == nil {
 		return
 	}
@@ -31,9 +31,13 @@ func (h *History) Upgrade(path string, current *File, resolver func(*result.Run)
 		file.Digest()
 		draft := &Record{Header: file.header()}
 		draft.Order, draft.Content, draft.Code = draft.Written, 0, code.Mark{Read: true, LastEdit: lastEdit}
+		// These runs must account for pytest's cache, or it would read as a further run.
+		if now := current.header(); draft.isUpgraded(now) {
+			draft.Written = max(draft.Written, now.Written)
+		}
 		if h.byID[draft.ID] == nil {
 			r := resolver(run.Run)
-			draft.Rootdir = r.Rootdir()
+			draft.noteCache(run.Run, r.Rootdir(), caches)
 			record := h.addRun(draft, r.Run(run.Run, file.names, nil).WithClasses(run.Run, run.Classes))
 			record.failures = failuresOf(run.Run, record)
 		}
