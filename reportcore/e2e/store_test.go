@@ -25,10 +25,11 @@ type ledger struct {
 	dir, state string
 	tests      int
 	first      time.Time
+	freshIDs   bool // no two runs share a parameter id
 }
 
 func newLedger(t *testing.T, tests int) ledger {
-	l := ledger{t, tempDir(t), t.TempDir(), tests, time.Now().Add(-time.Hour).Truncate(time.Second)}
+	l := ledger{t, tempDir(t), t.TempDir(), tests, time.Now().Add(-time.Hour).Truncate(time.Second), false}
 	must(t, os.WriteFile(filepath.Join(l.dir, "test_a.py"), []byte("def test_a(n): pass\n"), 0o600))
 	return l
 }
@@ -44,6 +45,9 @@ func (l ledger) write(run int) {
 		failure := ""
 		if i == 0 && run%2 == 1 {
 			failure = `<failure message="assert 0">assert 0</failure>`
+		}
+		if l.freshIDs {
+			i += run * l.tests
 		}
 		fmt.Fprintf(&text, `<testcase classname="test_a" name="test_a[%d]">%s</testcase>`, i, failure)
 	}
