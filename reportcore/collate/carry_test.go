@@ -118,3 +118,29 @@ func TestPytestsCacheStandsInForAReport(t *testing.T) {
 	// TestC may have any test, as its base is out of sight.
 	p.expect("t.py:1 (collection error)", "t.py:4 test_x", "t.py:6 test_gone", "t.py:5 test_y[a::b]", "u.py:1 (collection error) file")
 }
+
+func TestACacheThatComesJustAfterItsReportIsNoPlainRun(t *testing.T) {
+	p := newProject(t, "t.py", two)
+	p.lastFailed("t.py::test_a")
+	p.junit("py312.xml", "FAIL t test_a")
+	p.load()
+	p.junit("py311.xml", "PASS t test_a", "FAIL t test_b")
+	p.load()
+	p.sameRun()
+	p.lastFailed("t.py::test_b")
+	p.expect("t.py:1 test_a", "t.py:2 test_b")
+	p.now = p.now.Add(time.Minute)
+	p.lastFailed() // by a plain run, which continues py311
+	p.expect("t.py:1 test_a", "t.py:2 test_b passed fixed FP")
+}
+
+func TestAPlainRunContinuesARunThatEndedNoTest(t *testing.T) {
+	p := newProject(t, "t.py", two)
+	p.lastFailed("t.py::test_a")
+	p.junit("py312.xml", "FAIL t test_a")
+	p.load()
+	// This is what pytest writes when its first test is interrupted.
+	p.write("py311.xml", `<testsuite name="pytest" timestamp="`+p.now.Format(time.RFC3339Nano)+`"><testcase time="0.000"/></testsuite>`)
+	p.lastFailed()
+	p.expect("t.py:1 test_a")
+}

@@ -29,7 +29,8 @@ func (x *collator) gatherClues(owner *Source, test *snapshot.Test) {
 	if target.File == "" && (!owner.Pytest || test.Suite == "" || test.Suite[0] == '.') {
 		x.findFile(owner, test)
 	}
-	if clues.Origin = x.origin(test, target.File); clues.Origin == nil {
+	clues.Origin = x.origin(test, target.File)
+	if clues.Origin == nil {
 		clues.NoFile = !owner.Pytest && target.File == "" && test.More().File == "" && len(locate.ForeignFrames(test.Message)) == 0
 		return
 	}
@@ -112,7 +113,8 @@ func (x *collator) findFile(owner *Source, test *snapshot.Test) {
 	if len(files) == 0 && test.Suite != "" {
 		class, _, _ := strings.Cut(test.Suite, "$")
 		for _, extension := range classFileExtensions {
-			if files = owner.Files().Path(strings.ReplaceAll(class, ".", "/")+extension, ""); len(files) > 0 {
+			files = owner.Files().Path(strings.ReplaceAll(class, ".", "/")+extension, "")
+			if len(files) > 0 {
 				break
 			}
 		}

@@ -184,7 +184,8 @@ func (x *collator) addEarlier(id history.ID, p past) {
 		switch failing := entry.Outcome().Failing(); {
 		case owner == nil && failing:
 			// Its report has been deleted, and pytest may still list it.
-			if owner = x.cacheListing(origin, id); owner == nil {
+			owner = x.cacheListing(origin, id)
+			if owner == nil {
 				continue
 			}
 			entry = judge.NewEntry(entry.Run(), entry.Outcome()|result.FromCache)
@@ -193,7 +194,8 @@ func (x *collator) addEarlier(id history.ID, p past) {
 			continue
 		default:
 			test = x.newTest(owner, id, entry, x.storedCase(origin.Records[0], id, entry.Outcome()))
-			if test.Presence = snapshot.Absent; failing {
+			test.Presence = snapshot.Absent
+			if failing {
 				test.Presence = snapshot.Carried
 			}
 		}

@@ -21,7 +21,8 @@ func (x *collator) origin(test *snapshot.Test, path string) *source.File {
 	origins, key := x.Origins, originKey{x.Sessions[test.Entry.Run()].Records[0].ID, path}
 	file := origins.used[key]
 	if file == nil {
-		if file = origins.kept[key]; file == nil {
+		file = origins.kept[key]
+		if file == nil {
 			file = x.Finder.File(path)
 		}
 		origins.used[key] = file

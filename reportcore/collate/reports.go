@@ -15,7 +15,8 @@ func (x *collator) describeReports() {
 	x.owners = make([]*Source, len(x.Runs))
 	inSeries, latest := map[int]*Source{}, result.Instant(0)
 	for run, origin := range x.Sessions {
-		if latest = origin.Order; origin.Plain() {
+		latest = origin.Order
+		if origin.Plain() {
 			continue
 		}
 		x.owners[run] = x.byName[origin.Records[0].Report]
@@ -28,7 +29,8 @@ func (x *collator) describeReports() {
 	}
 	for run, origin := range x.Sessions {
 		if cache := x.byName[origin.Records[0].Report]; origin.Plain() {
-			if x.owners[run] = inSeries[x.Runs[run].Series]; x.owners[run] == nil && cache != nil && cache.StandsIn {
+			x.owners[run] = inSeries[x.Runs[run].Series]
+			if x.owners[run] == nil && cache != nil && cache.StandsIn {
 				x.owners[run] = cache
 			}
 		}
@@ -40,7 +42,8 @@ func (x *collator) describeReports() {
 		source.Runs, source.Latest = x.Runs, latest
 		source.Omitted = max(source.Omitted, x.History.Runs(source.Name))
 		source.Window = source.Window[max(0, len(source.Window)-source.History.MaxBuilds):]
-		if source.Omitted -= max(len(source.Window), 1); source.Omitted < 0 || !source.History.Enabled || source.Fallback() {
+		source.Omitted -= max(len(source.Window), 1)
+		if source.Omitted < 0 || !source.History.Enabled || source.Fallback() {
 			source.Omitted = 0
 		}
 		source.RunSince = source.Pytest && slices.ContainsFunc(x.Unreported, func(cache *history.Record) bool { return cache.Rootdir == source.Rootdir })
@@ -101,7 +104,8 @@ func (x *collator) labelledCases(records []*history.Record) map[history.ID]*resu
 }
 
 func withOutcome(c result.Case, outcome result.Outcome, attempts int32) *result.Case {
-	if c.Status = outcome.Status(); outcome&result.Retried != 0 {
+	c.Status = outcome.Status()
+	if outcome&result.Retried != 0 {
 		c.Retries = max(c.Retries, attempts, 1)
 	}
 	return &c
@@ -133,7 +137,8 @@ func (x *collator) storedCase(record *history.Record, id history.ID, outcome res
 			}
 		}
 		kept := x.History.Failure(record, x.positions[record][id])
-		if c.Message, c.Duration, c.Retries, c.Extra = kept.Message, kept.Duration, kept.Retries, kept.Extra; kept.Suite != "" {
+		c.Message, c.Duration, c.Retries, c.Extra = kept.Message, kept.Duration, kept.Retries, kept.Extra
+		if kept.Suite != "" {
 			c.Suite = kept.Suite
 		}
 	}

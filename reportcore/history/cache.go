@@ -11,6 +11,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/format/lastfailed"
 	"pytest-report-lsp/reportcore/resolve"
 	"pytest-report-lsp/reportcore/result"
@@ -36,7 +37,8 @@ func (c *Cache) id() uint64 {
 
 // noteCache finds the cache that a run has written, if any.
 func (r *Record) noteCache(run *result.Run, rootdir string, caches []*Cache) *Cache {
-	if r.Rootdir = rootdir; r.Naming == result.Foreign {
+	r.Rootdir = rootdir
+	if r.Naming == result.Foreign {
 		return nil
 	}
 	for _, cache := range caches {
@@ -53,6 +55,17 @@ func (r *Record) noteCache(run *result.Run, rootdir string, caches []*Cache) *Ca
 	return nil
 }
 
+// wrote reports whether a run wrote a cache. pytest does so after its reports,
+// so a report that was imported at once found an older cache, or none.
+func (r *Record) wrote(cache *Cache) bool {
+	if r.Cache != "" {
+		return r.Cache == cache.Path
+	}
+	const longestLag = time.Second
+	isLocalPytest := r.Naming != result.Foreign && !r.Elsewhere && !r.fromCache()
+	return isLocalPytest && r.Rootdir == cache.Rootdir && r.began() <= cache.Ran && cache.Ran <= r.ended().Add(longestLag)
+}
+
 // evidence is the cache's list, if it is still as a run left it.
 func (h *History) evidence(run *Record, cache *Cache) *resolve.Cache {
 	if cache == nil || run.Naming != result.PytestPath || cache.Changed > run.ended() {
@@ -61,16 +74,16 @@ func (h *History) evidence(run *Record, cache *Cache) *resolve.Cache {
 	var before map[result.TestKey]bool
 	return resolve.NewCache(cache.Listed(), func(key result.TestKey) bool {
 		if before == nil {
-			before, _ = h.expected(cache.Path, run.began()-1)
+			before, _ = h.expected(cache, run.began()-1)
 		}
 		return before[key]
 	})
 }
 
 // writers lists the reports' records of runs that wrote a cache and began by some time, oldest first.
-func (h *History) writers(cache string, until result.Instant) (writers []*Record) {
+func (h *History) writers(cache *Cache, until result.Instant) (writers []*Record) {
 	for _, record := range h.byID {
-		if record.Cache == cache && record.Tests != nil && record.began() <= until {
+		if record.wrote(cache) && record.Tests != nil && record.began() <= until {
 			writers = append(writers, record)
 		}
 	}
@@ -84,9 +97,9 @@ func (h *History) writers(cache string, until result.Instant) (writers []*Record
 }
 
 // expected is what a cache would list at some time if only the known runs had written it, and the last of those.
-func (h *History) expected(cache string, at result.Instant) (listed map[result.TestKey]bool, lastWriter *Record) {
+func (h *History) expected(cache *Cache, at result.Instant) (listed map[result.TestKey]bool, lastWriter *Record) {
 	failing, since := make([]bool, len(h.tests.keys)), result.Instant(0)
-	for _, last := range slices.Backward(h.byReport[cache]) {
+	for _, last := range slices.Backward(h.byReport[cache.Path]) {
 		if last.Start <= at && last.Tests != nil {
 			for i, id := range last.Tests {
 				failing[id] = !last.Outcomes[i].Passing()
@@ -117,7 +130,7 @@ func (h *History) KnowsCache(cache *Cache) bool { return h.byID[cache.id()] != n
 
 // Explains reports whether the session that last wrote a cache has a report.
 func (h *History) Explains(cache *Cache) bool {
-	return slices.ContainsFunc(h.writers(cache.Path, cache.Ran), func(r *Record) bool { return cache.Ran <= r.ended() })
+	return slices.ContainsFunc(h.writers(cache, cache.Ran), func(r *Record) bool { return cache.Ran <= r.ended() })
 }
 
 // ImportCache records how a cache differs from what the known runs would have left in it:
@@ -128,7 +141,7 @@ func (h *History) ImportCache(cache *Cache) {
 	if previous != nil {
 		changed = max(changed, previous.Start)
 	}
-	expected, writer := h.expected(cache.Path, changed)
+	expected, writer := h.expected(cache, changed)
 	keys, outcomes := differences(cache, expected)
 	if previous == nil && writer != nil && changed <= writer.ended() {
 		h.doubtOldCases(writer, keys, outcomes)
@@ -140,17 +153,34 @@ func (h *History) ImportCache(cache *Cache) {
 	if !slices.ContainsFunc(outcomes, func(o result.Outcome) bool { return o != stillListed }) {
 		header.Start = max(header.Written, changed)
 	}
-	if header.Order = header.Start; writer != nil {
+	header.Order = header.Start
+	writer = h.orEmptyRun(writer, cache, changed)
+	if writer != nil {
 		// The run continues the series of the last that wrote the cache, and probably took as long.
 		header.Path, header.Environment, header.Order = writer.Report, writer.Environment, max(header.Order, writer.Order+1)
 		header.Elapsed = min(writer.Written.Time().Sub(writer.began().Time()), 2*writer.Elapsed+time.Second)
 	}
 	if previous != nil {
-		if header.Order = max(header.Order, previous.Order+1); previous.Total == 0 {
+		if previous.Path != "" && (writer == nil || writer.ended() < previous.Written) {
+			// The last reading may have known a later writer.
+			header.Path, header.Environment, header.Elapsed = previous.Path, previous.Environment, previous.Elapsed
+		}
+		header.Order = max(header.Order, previous.Order+1)
+		if previous.Total == 0 {
 			h.remove(previous)
 		}
 	}
 	h.add(header, result.NewTestList(keys), outcomes)
+}
+
+// orEmptyRun is a cache's last known writer, or a later run that ended no test and so has no record.
+func (h *History) orEmptyRun(writer *Record, cache *Cache, until result.Instant) *Record {
+	for _, run := range h.emptyRuns {
+		if run.began() <= until && disk.Within(cache.Rootdir, run.Report) && (writer == nil || run.began() > writer.began()) {
+			writer = run
+		}
+	}
+	return writer
 }
 
 func differences(cache *Cache, expected map[result.TestKey]bool) (keys []result.TestKey, outcomes []result.Outcome) {

@@ -37,7 +37,8 @@ type History struct {
 	byID      map[uint64]*Record
 	byReport  map[string][]*Record // each oldest first
 	forgotten map[uint64]store.Forgotten
-	onDisk    map[string]uint64 // the ID of the record that each report holds now
+	onDisk    map[string]uint64  // the ID of the record that each report holds now
+	emptyRuns map[string]*Record // by report: its last pytest run that ended no test
 	tests     tests
 	fitted    int // the Revision at which the window was last fitted
 

@@ -38,7 +38,8 @@ func digest(run *result.Run, cases int) (names, content uint64) {
 		if c.Suite != suite {
 			suite, suiteHash = c.Suite, xxhash.Sum64String(c.Suite)
 		}
-		if names = result.Mix(names, suiteHash*31+xxhash.Sum64String(c.Name)); c.Extra != nil && c.Extra.Class != "" {
+		names = result.Mix(names, suiteHash*31+xxhash.Sum64String(c.Name))
+		if c.Extra != nil && c.Extra.Class != "" {
 			names = result.Mix(names, xxhash.Sum64String(c.Extra.Class))
 		}
 		detail := uint64(result.OutcomeOf(c))
@@ -87,6 +88,9 @@ func (h *History) Find(file *File) *Record {
 	}
 	if len(file.Run.Cases) == 0 {
 		record = nil
+		if header.Naming != result.Foreign && !header.Elsewhere {
+			put(&h.emptyRuns, file.Report, &Record{Header: header})
+		}
 	}
 	h.hold(file.Report, record)
 	return record
@@ -157,7 +161,8 @@ func (h *History) ImportEarlier(file *File, resolver *resolve.Resolver, caches [
 	}
 	draft.noteCache(run, resolver.Rootdir(), caches)
 	record := h.addRun(draft, resolver.Run(run, file.names, nil))
-	if record.reread = file.Reread; file.Reread == nil {
+	record.reread = file.Reread
+	if file.Reread == nil {
 		record.failures = failuresOf(run, record)
 	}
 }
@@ -218,7 +223,8 @@ func (h *History) Settle(report string) {
 				record.failures = failuresOf(run, record)
 			}
 		}
-		if record.reread = nil; record.List != lastList && record.Tests != nil {
+		record.reread = nil
+		if record.List != lastList && record.Tests != nil {
 			for _, id := range record.Tests {
 				seen[id] = true
 			}

@@ -163,7 +163,8 @@ func (h *History) addCache(cache *Record, runs []*Run) *Run {
 	}
 	reported := map[ID]bool{}
 	if owner != nil {
-		if plain.Order = owner.Order - 1; !h.agree(owner.Records[0], cache) {
+		plain.Order = owner.Order - 1
+		if !h.agree(owner.Records[0], cache) {
 			return nil
 		}
 		for _, id := range owner.Records[0].Tests {

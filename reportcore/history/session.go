@@ -46,7 +46,8 @@ func (r *Record) session() code.Session {
 // overhead allows for what durations leave out: collecting the tests, wording their failures and writing the report.
 func overhead(run *result.Run) (extra time.Duration) {
 	for i := range run.Cases {
-		if extra += 10 * time.Millisecond; run.Cases[i].Status.Failing() {
+		extra += 10 * time.Millisecond
+		if run.Cases[i].Status.Failing() {
 			extra += 200 * time.Millisecond
 		}
 	}

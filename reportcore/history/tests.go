@@ -28,7 +28,8 @@ func (t *tests) number(digest uint64, keys []result.TestKey) []ID {
 		// Runs mostly keep their order, so the next number is tried before the map.
 		if int(next) >= len(t.keys) || t.keys[next] != key {
 			hash := key.Hash()
-			if next, known = t.byHash[hash]; !known {
+			next, known = t.byHash[hash]
+			if !known {
 				next = ID(len(t.keys))
 				t.byHash[hash], t.keys = next, append(t.keys, key)
 			}

@@ -109,7 +109,8 @@ func (r *Run) describe(series int) judge.Run {
 		run.Total, run.Failing = main.Total, main.Failing
 	}
 	for _, extra := range r.Extra {
-		if run.Total++; extra.Outcome.Failing() {
+		run.Total++
+		if extra.Outcome.Failing() {
 			run.Failing++
 		}
 	}
@@ -120,13 +121,15 @@ func (r *Run) describe(series int) judge.Run {
 func (t *Timeline) markCurrent(present map[string]bool) {
 	later, replaced, reported := map[string][]*Record{}, map[string]bool{}, map[int]bool{}
 	for i, run := range slices.Backward(t.Sessions) {
-		if run.Current = !reported[t.Runs[i].Series]; run.Plain() {
+		run.Current = !reported[t.Runs[i].Series]
+		if run.Plain() {
 			continue
 		}
 		run.Current = present[run.Records[0].Report]
 		reported[t.Runs[i].Series] = reported[t.Runs[i].Series] || run.Current
 		for _, record := range run.Records {
-			if replaced[record.Report] = replaced[record.Report] || !isBeside(record, later[record.Report]); replaced[record.Report] {
+			replaced[record.Report] = replaced[record.Report] || !isBeside(record, later[record.Report])
+			if replaced[record.Report] {
 				run.Current = run.Current && !present[record.Report]
 			} else {
 				later[record.Report] = append(later[record.Report], record)

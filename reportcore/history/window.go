@@ -73,7 +73,8 @@ func (h *History) want(records []*Record, wanted map[*Record]bool) {
 			room -= record.Cases
 			wanted[record] = n <= 2 || n <= maxExtra && room > 0
 		case full < h.window && n <= h.window+maxExtra && room > 0:
-			if wanted[record], room = true, room-record.Total; 4*record.Total >= 3*largest || h.store == nil {
+			wanted[record], room = true, room-record.Total
+			if 4*record.Total >= 3*largest || h.store == nil {
 				full++
 			}
 		case record.Open && openRoom > 0 && h.store != nil:
@@ -122,7 +123,8 @@ func (h *History) load(records []*Record) {
 	}
 	var ids, lists []uint64
 	for _, record := range records {
-		if ids = append(ids, record.ID); h.tests.lists[record.List] == nil {
+		ids = append(ids, record.ID)
+		if h.tests.lists[record.List] == nil {
 			lists = append(lists, record.List)
 		}
 	}

@@ -80,7 +80,8 @@ func (t Timeline) Window(trail Trail, n int) Trail {
 	var kept Trail
 	counts := map[int]int{}
 	for _, entry := range slices.Backward(trail) {
-		if counts[t.Series(entry)]++; counts[t.Series(entry)] <= n {
+		counts[t.Series(entry)]++
+		if counts[t.Series(entry)] <= n {
 			kept = append(kept, entry)
 		}
 	}

@@ -132,7 +132,8 @@ func (t Timeline) flips(trail Trail, series int) (flips Flips) {
 		default:
 			flips.OnUnknownCode++
 		}
-		if previous = &trail[i]; proven {
+		previous = &trail[i]
+		if proven {
 			lastOn[run.Code.Version] = entry
 		}
 	}

@@ -83,7 +83,8 @@ func (c *Cache) correctScopes(results *Results) {
 			keys = slices.Clone(results.Keys)
 		}
 		for n, i := range tests {
-			if keys[i].Scope, keys[i].Repeat = scopes[n], 0; len(tests) > 1 {
+			keys[i].Scope, keys[i].Repeat = scopes[n], 0
+			if len(tests) > 1 {
 				results.Outcomes[i] |= result.Unsure
 			}
 		}

@@ -53,7 +53,8 @@ func (r *Resolver) findClasses(p *plan, keys []result.TestKey) []result.TestKey 
 			earlier[hash], p.attempts = append(earlier[hash], int32(index)), append(p.attempts, int32(index))
 			continue
 		case len(classes) == 1:
-			if key.Scope = classes[0]; len(earlier[hash]) > 0 {
+			key.Scope = classes[0]
+			if len(earlier[hash]) > 0 {
 				if p.firstAttempts == nil {
 					p.firstAttempts = map[int][]int32{}
 				}

@@ -43,7 +43,8 @@ func (s Sources) Files(folder string, run *result.Run) *locate.Resolver {
 		file, tried := s.Finder.File(path), 0
 		for i := 0; file != nil && i < len(run.Cases) && tried < 50; i++ {
 			if c := &run.Cases[i]; c.Suite == suite {
-				if tried++; strings.Contains(file.Text, result.Function(c.Name)) {
+				tried++
+				if strings.Contains(file.Text, result.Function(c.Name)) {
 					score++
 				}
 			}
@@ -168,7 +169,8 @@ func (r *Resolver) Keys(run *result.Run) []result.TestKey {
 			suite = r.suiteKey(c.Suite, run.Naming)
 		}
 		keys[i] = suite
-		if keys[i].Name = c.Name; c.Extra != nil && c.Extra.Class != "" {
+		keys[i].Name = c.Name
+		if c.Extra != nil && c.Extra.Class != "" {
 			keys[i].Scope = strings.TrimPrefix(suite.Scope+"::"+c.Extra.Class, "::")
 		}
 	}
