@@ -52,7 +52,8 @@ func isOneRun(a, b *Record) bool {
 	if a.Start == b.Start && a.Content == b.Content && !a.toTheSecond() {
 		return true // a copy
 	}
-	if differ(a.Environment, b.Environment) || differ(a.Rootdir, b.Rootdir) {
+	// A rootdir is inferred, and two files of one run can lead to two. They then have as many tests.
+	if differ(a.Environment, b.Environment) || differ(a.Rootdir, b.Rootdir) && a.Total != b.Total {
 		return false
 	}
 	if exactness(a) < exactness(b) {

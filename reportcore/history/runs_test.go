@@ -28,7 +28,9 @@ func TestMatchingFilesIntoRuns(t *testing.T) {
 	failing := func(h *store.Header) { h.Failing = 1 }
 	foreign := func(h *store.Header) { h.Naming = result.Foreign }
 	copied := func(h *store.Header) { h.Content = 1 }
-	in := func(rootdir string) func(*store.Header) { return func(h *store.Header) { h.Rootdir = rootdir } }
+	in := func(rootdir string, total int) func(*store.Header) {
+		return func(h *store.Header) { h.Rootdir, h.Total = rootdir, total }
+	}
 	for name, c := range map[string]struct {
 		records []*Record
 		want    string
@@ -41,7 +43,7 @@ func TestMatchingFilesIntoRuns(t *testing.T) {
 		"a copy":              {[]*Record{header("a.xml", 1, copied), header("b.xml", 1, copied)}, "a.xml+b.xml"},
 		"two environments":    {[]*Record{header("311.xml", 1), header("312.xml", 2)}, "311.xml 312.xml"},
 		"two, to the second":  {[]*Record{header("311.xml", 0, copied), header("312.xml", 0, copied)}, "311.xml 312.xml"},
-		"two packages":        {[]*Record{header("a.json", 1, in("a")), header("b.xml", 2, in("b"))}, "a.json b.xml"},
+		"two packages":        {[]*Record{header("a.json", 1, in("a", 3)), header("b.xml", 2, in("b", 4))}, "a.json b.xml"},
 		"a failure to lose":   {[]*Record{header("a.json", 1, failing), header("b.xml", 2)}, "a.json b.xml"},
 		"another runner":      {[]*Record{header("go.xml", 1, foreign), header("py.xml", 2)}, "go.xml py.xml"},
 		"two environments, each in two formats": {
