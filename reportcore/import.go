@@ -59,10 +59,13 @@ func (l *load) importRuns(early func()) error {
 	// Files that came together are taken in the order of their own clocks.
 	slices.SortStableFunc(readable, func(a, b *tracked) int { return a.Began().Compare(b.Began()) })
 	var earlier []reports.Earlier
+	var withArchives []*tracked
 	for _, t := range readable {
 		if l.importCurrent(t); t.project.store != nil && !l.found.IsPaused(t.Report) {
-			t.ScanArchive()
-			earlier = append(earlier, t.Unread(t.project.history)...)
+			// Once the report has been replaced, its archive can hold later runs. They wait for the next load.
+			if t.ScanArchive(); isOnDisk(t.File) {
+				withArchives, earlier = append(withArchives, t), append(earlier, t.Unread(t.project.history)...)
+			}
 		}
 	}
 	var size int64
@@ -76,7 +79,7 @@ func (l *load) importRuns(early func()) error {
 	for len(earlier) > 0 && l.ctx.Err() == nil {
 		reports.Skim(l.ctx, earlier, l.importEarlier)
 		earlier = nil
-		for _, t := range readable {
+		for _, t := range withArchives {
 			earlier = append(earlier, t.Unread(t.project.history)...)
 		}
 	}
@@ -90,6 +93,11 @@ func (l *load) importRuns(early func()) error {
 		l.importCaches()
 	}
 	return l.ctx.Err()
+}
+
+func isOnDisk(file *history.File) bool {
+	now, err := disk.Stat(file.Path)
+	return err == nil && now.Size == file.Stamp.Size && now.Modified.Equal(file.Stamp.Modified)
 }
 
 func (l *load) importCurrent(t *tracked) {
