@@ -347,6 +347,7 @@ test('an interrupted run and a carried failure are not drawn green', async (t) =
   const interrupted = await open(t, 'interrupted');
   assert.equal(await interrupted.locator('.notice.results h2').textContent(), 'The run was interrupted');
   assert.equal(await interrupted.locator('.ring.skipped b').textContent(), '–');
+  assert.equal(await interrupted.locator('.distribution .passed').count(), 0);
   const carried = await open(t, 'carried');
   assert.equal(await carried.locator('.ring.warning b').textContent(), '100%');
 });

@@ -12,13 +12,20 @@ const CHIPS = ['passed', 'failed', 'error', 'skipped', 'xpassed', 'xfailed', 'ca
 const SMALLEST_SEGMENT = 0.025;
 const MOST_CHARTS = 3;
 
+/**
+ * Whether the passes are not the whole story.
+ * @param {Found} found
+ */
+function inDoubt(found) {
+  return found.count('carried') > 0 || data.notice?.state === 'results';
+}
+
 /** @param {Found} found */
 function ring(found) {
   const [passing, decided] = [found.count('passing'), data.onlyFailures || data.interrupted ? 0 : found.count('decided')];
   const rate = decided && passing / decided;
   const percent = decided && found.percent();
-  const inDoubt = found.count('carried') > 0 || data.notice?.state === 'results';
-  const tone = !decided ? 'skipped' : rate === 1 && !inDoubt ? 'passed' : rate >= 0.9 ? 'warning' : 'failed';
+  const tone = !decided ? 'skipped' : rate === 1 && !inDoubt(found) ? 'passed' : rate >= 0.9 ? 'warning' : 'failed';
   const circle = { cx: 50, cy: 50, r: 45, pathLength: 100 };
   return h('div', { class: `ring ${tone}`, role: 'img', 'aria-label': decided ? `${percent}% pass rate` : 'No pass rate' },
     svg('svg', { viewBox: '0 0 100 100' }, svg('circle', circle),
@@ -30,7 +37,8 @@ function ring(found) {
 function distribution(found) {
   return h('div', 'distribution', SEGMENTS.map((status) => {
     const n = found.count(status);
-    return n > 0 && sized(h('i', { class: status, title: amount(status, n) }), 100 * Math.max(SMALLEST_SEGMENT, n / found.count('total')));
+    const tone = status === 'passed' && !found.count('failing') && inDoubt(found) ? 'warning' : status;
+    return n > 0 && sized(h('i', { class: tone, title: amount(status, n) }), 100 * Math.max(SMALLEST_SEGMENT, n / found.count('total')));
   }));
 }
 
