@@ -36,7 +36,9 @@ func (x *collator) settle(owner *Source, test *snapshot.Test, id history.ID) {
 	gone := x.isGone(owner, test)
 	// If the test has gone since it ran then the code has changed, so a run on the same code came before that.
 	runSince := func() bool { return test.Presence != snapshot.InRun || x.Runs.ChangedSince(test.Entry) }
-	if (gone || x.isReplaced(test)) && runSince() || gone && test.NameOnly() {
+	// pytest's cache keeps the ids of tests that went long ago.
+	leftover := gone && test.NameOnly() && !slices.ContainsFunc(test.Trail, reported)
+	if leftover || (gone || x.isReplaced(test)) && runSince() {
 		test.Presence = snapshot.Overruled
 	} else if gone {
 		// An editor empties a file for a moment as it saves it.
@@ -44,6 +46,8 @@ func (x *collator) settle(owner *Source, test *snapshot.Test, id history.ID) {
 		test.Gone = file == nil || file.Text != ""
 	}
 }
+
+func reported(e judge.Entry) bool { return e.Outcome()&result.FromCache == 0 }
 
 // isGone reports whether the source shows that a test no longer exists. In doubt, it does.
 func (x *collator) isGone(owner *Source, test *snapshot.Test) bool {
@@ -96,7 +100,6 @@ func (x *collator) isReplaced(test *snapshot.Test) bool {
 	if test.Entry.Run() == len(x.Runs)-1 || test.Key.Ambiguous() && test.Key.Function().Name == test.Name {
 		return false
 	}
-	reported := func(e judge.Entry) bool { return e.Outcome()&result.FromCache == 0 }
 	if x.gone.functions == nil {
 		x.gone.functions = map[result.TestKey]function{}
 		for id, key := range x.Keys {
