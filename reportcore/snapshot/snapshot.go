@@ -77,11 +77,13 @@ type Report struct {
 	RunSince    bool // pytest has run since, and wrote no report
 
 	// Runs are the whole project's. Window has the indexes of this report's own, oldest first.
-	Runs       judge.Timeline
-	Window     []int
-	Latest     result.Instant // the Order of the project's last run
-	Omitted    int            // runs older than the window
-	Unreadable []string       // archives, each with its cause
+	Runs   judge.Timeline
+	Window []int
+	Latest result.Instant // the Order of the project's last run
+	// Builds has the name of the build that each of Runs is of, or "". It is nil when none is of a build.
+	Builds     []string
+	Omitted    int      // runs older than the window
+	Unreadable []string // archives, each with its cause
 
 	// Folded is set when the report's last run is shown under another report, or has been replaced there.
 	Folded bool
@@ -96,6 +98,7 @@ type Description struct {
 	Path    string
 	Name    string // the path without a time stamp or a build's number, which lasts from run to run
 	Label   string
+	Build   string // the name of the CI build that the file is in, or empty
 	Origin  string // how it was found
 	Named   bool   // the user named this very file
 	Unasked bool   // the file is outside the workspace, and the user did not name it
@@ -111,6 +114,14 @@ type Description struct {
 
 // Fallback reports whether this is only pytest's own list of failed tests.
 func (r *Report) Fallback() bool { return r.Format == lastfailed.Name }
+
+// BuildOf is the name of the build that one of Runs is of, or empty.
+func (r *Report) BuildOf(run int) string {
+	if r.Builds == nil {
+		return ""
+	}
+	return r.Builds[run]
+}
 
 // FindHTML looks for the plugin's HTML report now. It is written last, so it may have come since the load.
 func (r *Report) FindHTML() string {

@@ -29,6 +29,8 @@ type Header struct {
 	Naming      result.Naming `json:"naming,omitzero"`
 	Environment string        `json:"environment,omitempty"`
 	Rootdir     string        `json:"rootdir,omitempty"`
+	// Build is the name of the CI build that the file is in, if it is in one.
+	Build string `json:"build,omitempty"`
 	// Cache is the cache of pytest that the run wrote, if it did.
 	Cache string `json:"cache,omitempty"`
 	// Start is the report's own date, if it has one. Written is the time of its file.
