@@ -70,7 +70,7 @@ func TestTreeComesALevelAtATimeAndFollowsRunsAndEdits(t *testing.T) {
 	p.run(pass("test_x.py::test_a"), fail("test_x.py::test_b", "boom"), pass("test_y.py::test_a"))
 	s := p.start(options{})
 	equal(t, "every level", treeLines(s.treeNodes(nil)), []string{
-		"report/output.json  1/2 OK's (2/3)", "  test_x.py  1/2 OK's", "    test_a", "    test_b", "  test_y.py  1/1 OK's", "    test_a",
+		"report/output.json  2/3 passed", "  test_x.py  1/2 passed", "    test_a", "    test_b", "  test_y.py  1/1 passed", "    test_a",
 	})
 	top := s.treeNodes(object{"depth": 1})[0]
 	equal(t, "children, and those sent", []int{top.Size, len(top.Children)}, []int{2, 0})
@@ -89,7 +89,7 @@ func TestTreeComesALevelAtATimeAndFollowsRunsAndEdits(t *testing.T) {
 	equal(t, "the line in the buffer", s.treeNodes(object{"parent": file.ID, "failedFirst": true})[0].Location.Line, 6)
 
 	p.run(pass("test_x.py::test_a"), pass("test_x.py::test_b"), pass("test_y.py::test_a"))
-	s.awaitTree(1, "report/output.json  2/2 OK's (3/3)")
+	s.awaitTree(1, "report/output.json  3/3 passed")
 	fixed := s.treeNodes(object{"parent": file.ID})[1]
 	equal(t, "the same case", []string{fixed.ID, fixed.Description}, []string{failing.ID, "fixed"})
 }

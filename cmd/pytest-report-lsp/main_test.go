@@ -54,7 +54,7 @@ func runScripts(t *testing.T, dir string) {
 // passing are the parts of the output that change with the day or when a sample is made again.
 var passing = []struct{ pattern, stable string }{
 	{` \(ran \d+ days? ago\)| +ran \d+ days? ago| · ran \d+ days? ago`, ""},
-	{`\d\d/\d\d/\d{4} \d\d:\d\d(:\d\d)?`, "DATE"},
+	{`\d{4}-\d\d-\d\d \d\d:\d\d( UTC([+-]\d\d:\d\d)?)?`, "DATE"},
 	{`just now|\d+ (minute|hour|day)s? ago`, "AGO"},
 	{`(?m) · \d+ ms$`, ""},
 }

@@ -89,7 +89,7 @@ func (v *View) describe(test Placed, markdown bool, room int) string {
 	fact("Severity", code(more.Severity))
 	fact("Failure type", code(more.FailureType))
 	for _, seen := range append([]*snapshot.Test{test.Test}, test.Others...) {
-		when := Date(seen.When()) + ", " + v.Ago(seen.When())
+		when := v.When(seen.When())
 		if len(test.Others) > 0 {
 			when = seen.Status.String() + ", " + when
 		}

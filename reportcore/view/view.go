@@ -22,6 +22,8 @@ import (
 type View struct {
 	*snapshot.Snapshot
 	Now time.Time
+	// Exported is set while wording a file that is read later, and elsewhere.
+	Exported bool
 
 	// All views of a snapshot share these indexes, which are built once.
 	files func() *fileIndex

@@ -55,12 +55,27 @@ func Duration(d time.Duration) string {
 	return fmt.Sprintf("%d h %d min", d/time.Hour, d%time.Hour/time.Minute)
 }
 
-// Date is day first and local, whatever the machine's language.
-func Date(t time.Time) string { return t.Local().Format("02/01/2006 15:04:05") }
+// Date is local, and the same in every language. It has no seconds, with which a time would read as "file:line:".
+func Date(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
 
-// Ago says how long before the view's time something was.
+// ZonedDate is a Date for a reader elsewhere.
+func ZonedDate(t time.Time) string {
+	return Date(t) + " UTC" + strings.TrimPrefix(t.Local().Format("Z07:00"), "Z")
+}
+
+// When is a date and its age or, in an export, a date and its zone.
+func (v *View) When(t time.Time) string {
+	if v.Exported {
+		return ZonedDate(t)
+	}
+	return Date(t) + ", " + v.Ago(t)
+}
+
+// Ago says how long before the view's time something was. An export gives the date, which stays true.
 func (v *View) Ago(t time.Time) string {
 	switch age := v.Now.Sub(t); {
+	case v.Exported:
+		return "on " + ZonedDate(t)
 	case age < time.Minute:
 		return "just now"
 	case age < time.Hour:

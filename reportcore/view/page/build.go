@@ -41,6 +41,8 @@ type stamp struct {
 }
 
 func build(v *view.View, id string) (*document, error) {
+	v.Exported = true
+	defer func() { v.Exported = false }()
 	t := tree.Build(v, tree.Options{})
 	var node *tree.Node
 	if id != "" {
@@ -51,7 +53,7 @@ func build(v *view.View, id string) (*document, error) {
 	x := builder{
 		view: v, paths: newPaths(v), lines: newTable[string](), pieces: newTable[string](), groups: newTable[group](),
 		messages: map[string]int{"": 0}, origins: map[string]int{}, rootOf: rootsByReport(v),
-		doc: &document{Exported: "Exported " + view.Date(v.Now), Counters: wordings(), Messages: [][]int{nil}, Partial: node != nil},
+		doc: &document{Exported: "Exported " + view.ZonedDate(v.Now), Counters: wordings(), Messages: [][]int{nil}, Partial: node != nil},
 	}
 	x.name(node)
 	entries := x.entries(t, node)
@@ -151,7 +153,7 @@ func (x *builder) addTimes(entries []entry) {
 	slices.SortStableFunc(stamps, func(a, b stamp) int { return cmp.Compare(a.unix, b.unix) })
 	x.doc.Times = []moment{{}}
 	for _, s := range stamps {
-		text := view.Date(time.Unix(s.unix, 0))
+		text := view.ZonedDate(time.Unix(s.unix, 0))
 		m := moment{Text: text, Markdown: text, OfFile: s.ofFile}
 		if s.ofFile {
 			m.Markdown += " (file)"

@@ -87,23 +87,12 @@ func durationOf(c *tree.Case) time.Duration {
 	return time.Duration(math.Round(c.Seconds * float64(time.Second)))
 }
 
-// withoutAges turns "2 hours ago" into a date, or drops it beside one, as a page is read long after it is written.
-func (x *builder) withoutAges(text string, test *snapshot.Test) string {
-	for _, seen := range append([]*snapshot.Test{test}, test.Others...) {
-		age, date := x.view.Ago(seen.When()), view.Date(seen.When())
-		text = strings.ReplaceAll(text, date+", "+age, date)
-		text = strings.Replace(text, "failed "+age, "failed on "+date, 1)
-		text = strings.Replace(text, "ran "+age, "ran on "+date, 1)
-	}
-	return text
-}
-
 func (x *builder) notesOf(c *tree.Case) string {
 	var notes []string
 	for _, note := range c.Notes {
 		// The age of the run as a whole is at the top of the page.
 		if !strings.HasPrefix(note, "ran ") {
-			notes = append(notes, x.withoutAges(note, c.Test))
+			notes = append(notes, note)
 		}
 	}
 	if len(c.Owners) > 0 {

@@ -61,19 +61,19 @@ func (x *builder) originOf(c *tree.Case) int {
 	}
 	root := x.rootOf[c.ReportPath]
 	return x.origin(root.Path, func() origin {
-		return origin{Label: view.Name(root.Label), Facts: "explored " + view.Date(root.Exploration.Date)}
+		return origin{Label: view.Name(root.Label), Facts: "explored " + view.ZonedDate(root.Exploration.Date)}
 	})
 }
 
 func (x *builder) reportOrigin(report *snapshot.Report) int {
 	return x.origin(report.Path, func() origin {
-		o := origin{Label: view.Name(report.Label), Facts: strings.Replace(x.view.ReportFacts(report), " ("+x.view.Ago(report.Start)+")", "", 1)}
+		o := origin{Label: view.Name(report.Label), Facts: strings.Replace(x.view.ReportFacts(report), view.Date(report.Start)+" ("+x.view.Ago(report.Start)+")", view.ZonedDate(report.Start), 1)}
 		if html := report.FindHTML(); html != "" {
 			o.HTML, o.Path = new(x.describe(html)), report.Path
 		}
 		for _, index := range report.Window {
 			run := report.Runs[index]
-			date := view.Date(run.Start.Time())
+			date := view.ZonedDate(run.Start.Time())
 			o.Builds = append(o.Builds, pastRun{date, run.Failing, fmt.Sprintf("%s: %d failing of %s", date, run.Failing, view.Count(run.Total, "test"))})
 		}
 		return o

@@ -93,7 +93,7 @@ func TestMarkdownHoldsEachFailureAsTheEditorCopiesIt(t *testing.T) {
 	wantAll(t, text, "Score: **14/22**, 64% pass rate", "## Failing tests (8)", "| 4 | `KeyError: 'quantity'` | `shop/inventory.py:16` |", "| 8/11 | `tests/test_cart.py` | 3 | 2 | 1 | 0 |")
 	for _, test := range v.Tests {
 		if test.Status.Failing() {
-			wantAll(t, text, strings.ReplaceAll(v.CaseMarkdown(test), ", 5 minutes ago", ""))
+			wantAll(t, text, strings.ReplaceAll(v.CaseMarkdown(test), v.When(test.When()), view.ZonedDate(test.When())))
 		}
 	}
 }

@@ -13,7 +13,7 @@ func (x *builder) caseMarkdown(c *tree.Case) string {
 		text := x.view.CaseMarkdown(c.Test)
 		// The facts follow the message, which must stay as it is.
 		end := strings.LastIndex(text, "\n\n")
-		facts := x.withoutAges(text[end:], c.Test)
+		facts := text[end:]
 		if filepath.IsAbs(c.File) {
 			facts = strings.ReplaceAll(facts, view.Name(c.File), x.shortPath(c.File))
 		}

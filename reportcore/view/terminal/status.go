@@ -53,11 +53,7 @@ func (p *Printer) reports(v *view.View) {
 	p.table("", rows)
 }
 
-// reportFacts leaves out the seconds, with which a time reads as "file:line:".
-func reportFacts(v *view.View, report *snapshot.Report) string {
-	date := view.Date(report.Start)
-	return strings.Replace(v.ReportFacts(report), date, date[:strings.LastIndexByte(date, ':')], 1)
-}
+func reportFacts(v *view.View, report *snapshot.Report) string { return v.ReportFacts(report) }
 
 func (p *Printer) failures(v *view.View, heading string, tests []*snapshot.Test) {
 	if len(tests) > 0 {

@@ -31,11 +31,11 @@ func TestALiveReportIsARootOfItsOwnWithBadgesAndCarriedFailures(t *testing.T) {
 	p.write("work/junit.xml", pytest("test_a:test_one test_a.TestK:test_two!"))
 	built := p.tree()
 	shows(t, built, 0,
-		"work/junit.xml | failed | 0/2 OK's (1/2), 1 carried",
-		"  test_a.py | failed | 1/2 OK's",
+		"work/junit.xml | failed | 1/2 passed, 1 carried",
+		"  test_a.py | failed | 1/2 passed",
 		"    test_one | passed",
 		"    TestK::test_two | failed | new failure",
-		"  test_b.py | carried | 0/0 OK's, 1 carried",
+		"  test_b.py | carried | 0/0 passed, 1 carried",
 		"    test_three | carried")
 	two := at(built, 0, 0, 1)
 	equal(t, two.Location, &tree.Location{Path: p.path("work/test_a.py"), Line: 4})
@@ -46,7 +46,7 @@ func TestALiveReportIsARootOfItsOwnWithBadgesAndCarriedFailures(t *testing.T) {
 func TestFailedFirstAlsoOrdersAReportsSourceFiles(t *testing.T) {
 	p := pytestProject(t, "", "work/junit.xml", pytest("test_a:test_one test_b:test_three!"))
 	shows(t, tree.Build(p.view(), tree.Options{FailedFirst: true}), 2,
-		"work/junit.xml | failed | 1/2 OK's (1/2)", "  test_b.py | failed | 0/1 OK's", "  test_a.py | passed | 1/1 OK's")
+		"work/junit.xml | failed | 1/2 passed", "  test_b.py | failed | 0/1 passed", "  test_a.py | passed | 1/1 passed")
 }
 
 func TestATestInTwoReportsIsUnderBothButListedOnce(t *testing.T) {
@@ -61,7 +61,7 @@ func TestASelectionNarrowsTheTree(t *testing.T) {
 	p := pytestProject(t, oneRoot, "work/a.xml", pytest("test_a:test_one!"), "work/b.xml", pytest("test_b:test_three"), "builds/r.xml", junit("far"))
 	p.explored()
 	p.workspace.Select(p.path("work/b.xml"))
-	shows(t, p.tree(), 1, "work/b.xml / test_b.py | passed | 1/1 OK's")
+	shows(t, p.tree(), 1, "work/b.xml / test_b.py | passed | 1/1 passed")
 	p.workspace.Select(p.path("builds"))
 	shows(t, p.tree(), 1, "builds / r.xml | passed | 1/1 OK's")
 }
@@ -70,7 +70,7 @@ func TestSuitesThatFitNothingAddNoRootBesideOtherReports(t *testing.T) {
 	p := pytestProject(t, "test_suites = [{name = 'results/(.*).xml'}]")
 	shows(t, p.tree(), 1, "work | empty | no tests")
 	p.write("work/junit.xml", pytest("test_b:test_three"))
-	shows(t, p.tree(), 1, "work/junit.xml / test_b.py | passed | 1/1 OK's")
+	shows(t, p.tree(), 1, "work/junit.xml / test_b.py | passed | 1/1 passed")
 }
 
 func TestPytestsCacheHasNoScore(t *testing.T) {
@@ -123,5 +123,5 @@ func TestAFlakyTestThatPassesIsNotFixed(t *testing.T) {
 func TestCasesWithAndWithoutAFileStayTogether(t *testing.T) {
 	p := newProject(t, "", "work/a.cpp", "one\n", "work/r.xml",
 		`<testsuite><testcase name="good"/><testcase name="bad" file="a.cpp" line="1"><failure>boom</failure></testcase></testsuite>`)
-	shows(t, p.tree(), 0, "work/r.xml | failed | 1/2 OK's", "  good | passed", "  bad | failed")
+	shows(t, p.tree(), 0, "work/r.xml | failed | 1/2 passed", "  good | passed", "  bad | failed")
 }

@@ -154,10 +154,10 @@ cases = [{type = 'success', xml_path_case = 'run.ok', xml_path_case_label = '@_n
 			root+"/undated.xml", `<run><ok name="c"/></run>`)
 		must(t, os.Chtimes(p.path(root+"/undated.xml"), time.Time{}, time.Date(2024, 1, 2, 3, 4, 5, 0, time.Local)))
 		built := p.explored()
-		tooltipHas(t, at(built, 0, 0, 0), "Ran 04/03/2024 05:07:00", "Report: "+p.path(root+"/dated.xml"))
-		tooltipHas(t, at(built, 0, 0, 1), "Ran 04/03/2024 05:06:07")
-		tooltipHas(t, at(built, 0, 1), "Ran 02/01/2024 03:04:05 (the date of the report file)")
-		tooltipHas(t, at(built, 0, 1, 0), "Ran 02/01/2024 03:04:05 (the date of the report file)")
+		tooltipHas(t, at(built, 0, 0, 0), "Ran 2024-03-04 05:07", "Report: "+p.path(root+"/dated.xml"))
+		tooltipHas(t, at(built, 0, 0, 1), "Ran 2024-03-04 05:06")
+		tooltipHas(t, at(built, 0, 1), "Ran 2024-01-02 03:04 (the date of the report file)")
+		tooltipHas(t, at(built, 0, 1, 0), "Ran 2024-01-02 03:04 (the date of the report file)")
 	}
 }
 

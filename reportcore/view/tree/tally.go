@@ -129,12 +129,14 @@ func (b *branch) status() string {
 	return status
 }
 
-// counters are "1/3 OK's (32/34)": the children that are all green, then the
-// cases that pass. As in a pass rate, what was skipped is on neither side.
+// counters are "14/22 passed" or, under a configured root, "1/3 OK's (32/34)": the children that
+// are all green, then the cases that pass. As in a pass rate, what was skipped is on neither side.
 func (b *branch) counters() string {
 	cases := fmt.Sprintf("%d/%d", b.counts.Passing(), b.counts.Passing()+b.counts.Failing())
 	text := cases + " OK's"
-	if b.file == nil {
+	if b.report != nil || b.file != nil && b.file.root == "" {
+		text = cases + " passed"
+	} else if b.file == nil {
 		green, decided := 0, 0
 		for _, child := range b.children {
 			if child.tally.status() == Passed {

@@ -128,7 +128,7 @@ test('the summary and the sections show the demo, failures first', async (t) => 
   assert.equal(await card(page, 'test_unknown_code').locator('.trend').count(), 0);
   assert.equal(await section(page, 'history').locator('.row', { hasText: 'test_refund' }).getByRole('img').getAttribute('aria-label'),
     'passed, passed, failed, passed, passed, failed, passed, passed');
-  assert.match(await page.locator('#exported').textContent(), /^Exported \d\d\/\d\d\/\d{4} \d\d:\d\d:\d\d$/);
+  assert.match(await page.locator('#exported').textContent(), /^Exported \d{4}-\d\d-\d\d \d\d:\d\d UTC$/);
 });
 
 test('few failures among many tests stay visible, and tone the ring', async (t) => {
@@ -246,7 +246,7 @@ test('dates sort in time, not as text', async (t) => {
   await press(section(page, 'all'), 'Time');
   assert.deepEqual(await column(section(page, 'all')), ['sooner', 'later']);
   const { 'Oldest run': oldest, 'Latest run': latest } = await figures(page);
-  assert.deepEqual([oldest, latest], ['31/01/2024 00:00:00', '01/02/2024 00:00:00']);
+  assert.deepEqual([oldest, latest], ['2024-01-31 00:00 UTC', '2024-02-01 00:00 UTC']);
 });
 
 test('columns resize and hide in every table of a kind, through a search and a reload', async (t) => {
