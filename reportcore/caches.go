@@ -47,7 +47,9 @@ func (c *pytestCache) prepare(l *load, p *project) {
 		c.Changed = c.Ran
 	}
 	sources := l.sourcesOf(p)
-	c.files = sync.OnceValue(func() *locate.Resolver { return locate.ResolverAt(sources.Project, c.Rootdir) })
+	c.files = sync.OnceValue(func() *locate.Resolver {
+		return sources.Finder.Resolver(sources.Project, c.Rootdir, c.Rootdir, &result.Run{Naming: result.PytestPath})
+	})
 	resolver := func() *resolve.Resolver { return resolve.New(sources, c.files(), c.Path, nil) }
 	c.Listed = sync.OnceValue(func() []result.TestKey { return resolver().Listed(listed) })
 	c.Collected = func() []result.TestKey {

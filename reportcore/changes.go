@@ -11,7 +11,7 @@ import (
 	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/format"
-	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/reports"
 )
 
@@ -55,7 +55,7 @@ func (w *Workspace) noteSourceFolders() {
 				continue
 			}
 			path, _, _ := strings.Cut(test.Suite, "::")
-			if !source.IsPython(path) {
+			if !lang.IsSource(path) {
 				path = strings.ReplaceAll(path, ".", "/")
 			}
 			if test.Target.File != "" {
@@ -91,7 +91,7 @@ func (f *Follower) changed(paths []string, fromEditor bool) bool {
 }
 
 func (w *Workspace) isSource(path string) bool {
-	return source.IsPython(path) || w.sources.Holds(path) && !w.tracker.IsReport(path)
+	return lang.IsSource(path) || w.sources.Holds(path) && !w.tracker.IsReport(path)
 }
 
 func (f *Follower) matters(paths []string) bool {
@@ -102,7 +102,7 @@ func (f *Follower) matters(paths []string) bool {
 				return true
 			}
 		}
-		return w.tracker.AutoRefresh() && (discover.Relevant(path) || w.tracker.IsReport(path) || w.sources.Holds(path) || source.IsPython(path) && w.unplaced())
+		return w.tracker.AutoRefresh() && (discover.Relevant(path) || w.tracker.IsReport(path) || w.sources.Holds(path) || lang.IsSource(path) && w.unplaced())
 	})
 }
 

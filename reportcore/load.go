@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pytest-report-lsp/reportcore/discover"
+	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/reports"
@@ -34,7 +35,7 @@ type load struct {
 	shownProjects []*project
 	byFolder      map[string]*project
 	searched      *locate.Project
-	finder        *locate.Finder
+	finder        *lang.Finder
 }
 
 // Load reads what has changed. When history is slow to read, early, if not
@@ -50,7 +51,7 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 	w.readSettings()
 	l := &load{Workspace: w, ctx: ctx, version: sourceVersion{w.sources, w.sources.Revalidate()}, byFolder: map[string]*project{}}
 	l.searched = &locate.Project{Folders: w.config.Folders, Index: func(base string) []string { return w.tracker.Sources.Lookup(ctx, w.config.Folders, base) }}
-	l.finder = locate.NewFinder(w.sources.Get)
+	l.finder = lang.NewFinder(w.sources.Get)
 	l.findReports()
 	maps.DeleteFunc(w.projects, func(_ projectKey, p *project) bool {
 		p.history.Save()

@@ -6,6 +6,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
 )
@@ -30,7 +31,7 @@ func newDocuments() documents {
 
 func (s *server) open(uri, path, text string) {
 	s.close(uri)
-	s.documents.byURI[uri] = &document{uri: uri, path: path, buffer: source.NewBuffer(path, text)}
+	s.documents.byURI[uri] = &document{uri: uri, path: path, buffer: lang.NewBuffer(path, text)}
 	s.prefer(s.documents.byURI[uri])
 }
 

@@ -46,7 +46,7 @@ type collator struct {
 	// positions give the place of each failure in the records that have been asked about.
 	positions map[*history.Record]map[history.ID]int
 	// lastFile spares most tests the making of their file's path.
-	lastFile, lastPath string
+	lastFile, lastPath, lastLanguage string
 }
 
 // Tests fills in the reports, and lists each of their tests once. It also reports

@@ -4,11 +4,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/judge"
+	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
@@ -51,7 +51,7 @@ func reported(e judge.Entry) bool { return e.Outcome()&result.FromCache == 0 }
 
 // isGone reports whether the source shows that a test no longer exists. In doubt, it does.
 func (x *collator) isGone(owner *Source, test *snapshot.Test) bool {
-	if !owner.Pytest && !test.Target.Python && x.namesDeletedFile(owner, test) {
+	if test.Target.Language == "" && x.namesDeletedFile(owner, test) {
 		return true
 	}
 	switch placement := x.Finder.Place(test.Target, test.Name); {
@@ -59,22 +59,9 @@ func (x *collator) isGone(owner *Source, test *snapshot.Test) bool {
 		return !disk.IsFile(test.Target.File)
 	case placement.Kind == locate.Nowhere:
 		return test.NameOnly() || owner.Pytest && test.Presence != snapshot.InRun && owner.Files().Sure()
-	case !test.Target.Python:
-		file := placement.Sites[0].File
-		return !file.OlderThan(test.When()) && !strings.Contains(file.Text, lastWord(test.Name))
-	case placement.Doubt == locate.Renamed:
-		// A test made by setattr or globals() has no def, only its name in a string.
-		function, text := result.Function(test.Name), placement.Sites[0].File.Text
-		return !strings.Contains(text, `"`+function+`"`) && !strings.Contains(text, "'"+function+"'")
+	default:
+		return lang.Named(test.Target.Language).Gone(x.located(owner, test), placement)
 	}
-	return false
-}
-
-// lastWord is the function in a name such as "Fixture::testAdd" or "testAdd(int)[2]".
-func lastWord(name string) string {
-	name, _, _ = strings.Cut(result.Function(name), "(")
-	name, _, _ = strings.Cut(name, "/")
-	return name[strings.LastIndexFunc(name, func(r rune) bool { return r < unicode.MaxASCII && strings.ContainsRune(":.# ", r) })+1:]
 }
 
 // namesDeletedFile recognises a class whose trace names its own file, when that is missing from its package's folder.

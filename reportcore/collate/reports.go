@@ -149,15 +149,16 @@ func (x *collator) newTest(owner *Source, id history.ID, entry judge.Entry, c *r
 	key := &x.Keys[id]
 	test := snapshot.Test{Case: c, Key: key, Report: owner.Report, Trail: x.Trail(id), Entry: entry}
 	if key.File == "" {
-		if owner.Pytest {
-			test.Target = owner.Files().Suite(c.Suite)
+		if test.Target.Language = languageOf(owner, ""); test.Target.Language != "" {
+			test.Target = owner.Files().Likeliest(c, test.Target)
 		}
 		return test
 	}
 	if key.File != x.lastFile {
 		x.lastFile, x.lastPath = key.File, x.Path(*key)
+		x.lastLanguage = languageOf(owner, key.File)
 	}
-	test.Target = locate.Target{File: x.lastPath, Class: key.Scope, Certainty: locate.Named, Python: true}
+	test.Target = locate.Target{File: x.lastPath, Class: key.Scope, Certainty: locate.Named, Language: x.lastLanguage}
 	switch outcome := entry.Outcome(); {
 	case key.Ambiguous():
 		test.Target.Class, test.Target.Certainty, test.Target.SharedName = "", locate.Unknown, true

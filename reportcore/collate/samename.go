@@ -6,6 +6,7 @@ import (
 
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/judge"
+	"pytest-report-lsp/reportcore/lang/python"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 )
@@ -17,7 +18,7 @@ func (x *collator) allRanSince(test *snapshot.Test) bool {
 	if test.Entry.Run() == len(x.Runs)-1 || test.Key.File == "" || file == nil || !test.Status.Failing() || test.Name == result.CollectionError {
 		return false
 	}
-	classes := len(x.Finder.Definitions(file, result.Function(test.Name), x.countSameName(*test.Key, test.Entry.Run())))
+	classes := len(python.In(x.Finder.Finder).Definitions(file, result.Function(test.Name), x.countSameName(*test.Key, test.Entry.Run())))
 	if classes < 2 && !test.Key.Ambiguous() {
 		return false
 	}

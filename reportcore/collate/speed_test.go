@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"pytest-report-lsp/reportcore"
+	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/settings"
 )
@@ -47,7 +48,7 @@ func (p *project) place(paths ...string) (exact int) {
 	overrides := settings.Overrides{Reports: paths, Editor: []byte(`{"history": {"enabled": false}}`)}
 	loaded, err := reportcore.Open(reportcore.Config{Folders: []string{p.dir}, Overrides: overrides}).Load(p.Context(), nil)
 	p.must(err)
-	finder := locate.NewFinder(loaded.Sources.Get)
+	finder := lang.NewFinder(loaded.Sources.Get)
 	for _, test := range loaded.Tests {
 		if kind := finder.Place(test.Target, test.Name).Kind; kind != locate.Exact {
 			p.Fatalf("%s is %s", test.Name, kind)

@@ -12,6 +12,7 @@ import (
 	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/judge"
+	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/resolve"
@@ -76,7 +77,7 @@ func (p *process) run(report string, version code.Version, results ...string) {
 	file.Digest()
 	if p.Find(file) == nil {
 		project := &locate.Project{Folders: []string{p.root}, Index: func(string) []string { return nil }}
-		sources := resolve.Sources{Root: p.root, Project: project, Finder: locate.NewFinder(source.NewCache().Get)}
+		sources := resolve.Sources{Root: p.root, Project: project, Finder: lang.NewFinder(source.NewCache().Get)}
 		record := p.Import(file, resolve.New(sources, sources.Files(p.root, run), path, resolve.Plans{}), nil)
 		p.SetCode(map[uint64]code.Mark{record.ID: {Read: true, Version: version}})
 		p.Settle(path)

@@ -32,10 +32,8 @@ func (f *Finder) Follow(anchor Anchor) (Site, bool) {
 	if file != anchor.Origin {
 		first, last := 0, file.Lines()-1
 		// The same text is common in other tests, so the search keeps to the function.
-		if path, was := enclosing(anchor.Origin, line); was != nil {
-			if now := f.spansOf(file).byPath[path]; now != nil {
-				first, last, line = now.FirstLine, now.LastLine, line+now.Line-was.Line
-			}
+		if was, now, found := f.enclosing(f, anchor.Origin, file, line); found {
+			first, last, line = now.First, now.Last, line+now.Line-was.Line
 		}
 		line = nearest(file, strings.TrimSpace(anchor.Origin.Line(anchor.Line)), line, first, last)
 	}

@@ -43,6 +43,12 @@ func (p *Project) kind(path string) entryKind {
 	return kind
 }
 
+// IsFile reports whether a path is a regular file.
+func (p *Project) IsFile(path string) bool { return p.kind(path) == regular }
+
+// IsFolder reports whether a path is a folder.
+func (p *Project) IsFolder(path string) bool { return p.kind(path) == folder }
+
 // Holds reports whether a path is inside one of the folders.
 func (p *Project) Holds(path string) bool {
 	return slices.ContainsFunc(p.Folders, func(folder string) bool { return disk.Within(folder, path) })
@@ -52,8 +58,8 @@ var rootMarkers = []string{
 	"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg", "setup.py", ".pytest_cache",
 }
 
-// looksLikeRoot reports whether pytest could have taken a folder for its rootdir.
-func (p *Project) looksLikeRoot(dir string) bool {
+// LooksLikeRoot reports whether pytest could have taken a folder for its rootdir.
+func (p *Project) LooksLikeRoot(dir string) bool {
 	return slices.Contains(p.Folders, dir) ||
 		slices.ContainsFunc(rootMarkers, func(name string) bool { return p.kind(filepath.Join(dir, name)) != absent })
 }
@@ -72,7 +78,7 @@ func (p *Project) chain(reportDir string) (roots []string) {
 	}
 	for _, folder := range p.Folders {
 		for dir := folder; dir != filepath.Dir(dir) && p.kind(filepath.Join(dir, ".git")) == absent; {
-			if dir = filepath.Dir(dir); p.looksLikeRoot(dir) && !slices.Contains(roots, dir) {
+			if dir = filepath.Dir(dir); p.LooksLikeRoot(dir) && !slices.Contains(roots, dir) {
 				roots = append(roots, dir)
 				break
 			}
@@ -81,8 +87,8 @@ func (p *Project) chain(reportDir string) (roots []string) {
 	return roots
 }
 
-// segments splits a path from any system, and says whether it was absolute.
-func segments(path string) (parts []string, absolute bool) {
+// Segments splits a path from any system, and says whether it was absolute.
+func Segments(path string) (parts []string, absolute bool) {
 	path = strings.ReplaceAll(strings.TrimPrefix(path, "file://"), `\`, "/")
 	absolute = strings.HasPrefix(path, "/") || len(path) > 2 && path[1:3] == ":/"
 	for part := range strings.SplitSeq(path, "/") {
@@ -96,17 +102,17 @@ func segments(path string) (parts []string, absolute bool) {
 	return parts, absolute
 }
 
-// sharedSuffix counts the trailing segments of a local path that are those of
+// SharedSuffix counts the trailing segments of a local path that are those of
 // parts, and returns the folder above them.
-func sharedSuffix(local string, parts []string) (shared int, above string) {
+func SharedSuffix(local string, parts []string) (shared int, above string) {
 	for shared < len(parts) && filepath.Base(local) == parts[len(parts)-1-shared] {
 		shared, local = shared+1, filepath.Dir(local)
 	}
 	return shared, local
 }
 
-// distance counts the steps from one folder to another.
-func distance(from, to string) int {
+// Distance counts the steps from one folder to another.
+func Distance(from, to string) int {
 	relative, err := filepath.Rel(from, to)
 	switch {
 	case err != nil:
@@ -122,7 +128,7 @@ func distance(from, to string) int {
 func ProjectOf(folder string) string {
 	var p Project
 	for dir := folder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if p.looksLikeRoot(dir) || p.kind(filepath.Join(dir, ".git")) != absent {
+		if p.LooksLikeRoot(dir) || p.kind(filepath.Join(dir, ".git")) != absent {
 			return dir
 		}
 	}

@@ -9,110 +9,71 @@ import (
 	"pytest-report-lsp/reportcore/result"
 )
 
+// Suites is how one language reads the names in one report.
+type Suites interface {
+	// Certain gives a case's file and scope, or no file when there is doubt. It must not look at how the test ended.
+	Certain(c *result.Case, naming result.Naming) (file, scope string)
+	// Guess fills in the target of a test whose key has no file, if the test is of this language.
+	Guess(test Test) bool
+}
+
 // A Resolver turns one report's names for files into paths on this machine.
 type Resolver struct {
-	project   *Project
-	reportDir string
-	naming    result.Naming
-	chain     []string
-	roots     []rootdir
+	Project   *Project
+	Finder    *Finder
+	Run       *result.Run
+	ReportDir string
+	Chain     []string // the folders that its paths may start from, nearest first
+	Suites    []Suites // of each language that the report may have tests of
+	rootdir   string
 	sure      bool
-	suites    map[string]Target
 	paths     map[[2]string][]string
 }
 
-// NewResolver infers a report's rootdir from its suites. fit scores how well
-// a file holds a suite's tests, to choose between rootdirs that are otherwise equal.
-func NewResolver(project *Project, reportDir string, run *result.Run, fit func(file, suite string) int) *Resolver {
-	r := &Resolver{
-		project: project, reportDir: reportDir, naming: run.Naming, chain: project.chain(reportDir),
-		suites: map[string]Target{}, paths: map[[2]string][]string{},
-	}
-	var relative []string
-	seen, previous, search := map[string]bool{}, "", run.Naming != result.Foreign
-	for i := range run.Cases {
-		c := &run.Cases[i]
-		search = search || c.Status.Failing() && (strings.Contains(c.Message, ".py") || strings.HasSuffix(c.More().File, ".py"))
-		if c.Suite != previous && !seen[c.Suite] {
-			seen[c.Suite] = true
-			if r.isRelative(c.Suite) {
-				relative = append(relative, c.Suite)
-			}
-		}
-		previous = c.Suite
-	}
-	r.roots = []rootdir{{dir: r.home()}}
-	if len(relative) > 0 {
-		r.roots = r.bestFitting(r.inferRootdirs(relative, search), relative, fit)
-		r.sure = len(r.roots) == 1 && r.roots[0].prefix == 0 &&
-			slices.ContainsFunc(relative, func(suite string) bool { return r.under(r.roots[0], suite).File != "" })
-	}
+// NewResolver returns a Resolver that knows no language yet.
+func NewResolver(project *Project, finder *Finder, reportDir string, run *result.Run) *Resolver {
+	r := &Resolver{Project: project, Finder: finder, Run: run, ReportDir: reportDir, Chain: project.chain(reportDir), paths: map[[2]string][]string{}}
+	r.rootdir = r.Home()
 	return r
 }
 
-// ResolverAt is for pytest's own node ids, whose rootdir is known.
-func ResolverAt(project *Project, dir string) *Resolver {
-	r := NewResolver(project, dir, &result.Run{Naming: result.PytestPath}, nil)
-	r.roots, r.sure = []rootdir{{dir: dir}}, true
-	return r
-}
-
-func (r *Resolver) isRelative(suite string) bool {
-	path, _, _ := strings.Cut(suite, "::")
-	parts, absolute := segments(path)
-	return len(parts) > 0 && !absolute
-}
-
-func (r *Resolver) bestFitting(roots []rootdir, suites []string, fit func(file, suite string) int) (best []rootdir) {
-	if len(roots) == 1 {
-		return roots
+// Home is the project that the report is in.
+func (r *Resolver) Home() string {
+	if i := slices.IndexFunc(r.Chain, r.Project.LooksLikeRoot); i >= 0 {
+		return r.Chain[i]
 	}
-	top := -1
-	for _, root := range roots {
-		score := 0
-		for _, suite := range suites[:min(len(suites), 20)] {
-			score += fit(r.under(root, suite).File, suite)
-		}
-		if score > top {
-			top, best = score, nil
-		}
-		if score == top {
-			best = append(best, root)
-		}
-	}
-	return best
+	return r.ReportDir
 }
 
 // Rootdir is the folder that the report's suites are relative to.
-func (r *Resolver) Rootdir() string { return r.roots[0].dir }
+func (r *Resolver) Rootdir() string { return r.rootdir }
 
 // Sure reports whether files of the report were found under Rootdir, and under no other folder as well.
 func (r *Resolver) Sure() bool { return r.sure }
 
-// Suite finds a suite's file, and its class where the name has one. The
-// Target's Clues are set, and shared, only when other files fit as well.
-func (r *Resolver) Suite(suite string) Target {
-	target, known := r.suites[suite]
-	if known {
-		return target
-	}
-	var files []string
-	if r.isRelative(suite) {
-		for _, root := range slices.Backward(r.roots) {
-			if found := r.under(root, suite); found.File != "" {
-				target, files = found, slices.Insert(files, 0, found.File)
-			}
-		}
-	} else if r.naming == result.PytestPath {
-		path, class, _ := strings.Cut(suite, "::")
-		if files = r.Path(path, ""); len(files) > 0 {
-			target = Target{File: files[0], Class: class, Python: true}
+// SetRootdir is for the language that works it out.
+func (r *Resolver) SetRootdir(dir string, sure bool) { r.rootdir, r.sure = dir, sure }
+
+// Certain gives the file and scope that go into a case's key. The file is empty when there is doubt.
+func (r *Resolver) Certain(c *result.Case, naming result.Naming) (file, scope string) {
+	for _, suites := range r.Suites {
+		if file, scope = suites.Certain(c, naming); file != "" {
+			break
 		}
 	}
-	if len(files) > 1 {
-		target.Clues = &Clues{Rivals: files[1:]}
+	return file, scope
+}
+
+// Likeliest gives a file to a passing test whose key has none, where its name alone suggests one.
+func (r *Resolver) Likeliest(c *result.Case, target Target) Target {
+	target.Clues = &Clues{}
+	test := Test{Case: &result.Case{Suite: c.Suite, Name: c.Name}, Target: &target, Files: r}
+	if len(r.Suites) > 0 {
+		r.Suites[0].Guess(test)
 	}
-	r.suites[suite] = target
+	if len(target.Clues.Rivals) == 0 {
+		target.Clues = nil
+	}
 	return target
 }
 
@@ -142,11 +103,11 @@ func isVendored(parts []string) bool {
 }
 
 func (r *Resolver) findPath(path, near string) []string {
-	parts, absolute := segments(path)
+	parts, absolute := Segments(path)
 	if len(parts) == 0 || isVendored(parts) {
 		return nil
 	}
-	if local := filepath.Clean(path); filepath.IsAbs(local) && r.project.kind(local) == regular {
+	if local := filepath.Clean(path); filepath.IsAbs(local) && r.Project.kind(local) == regular {
 		if local = r.inProject(local); local != "" {
 			return []string{local}
 		}
@@ -155,17 +116,17 @@ func (r *Resolver) findPath(path, near string) []string {
 		parts = parts[1:]
 	}
 	// A relative path starts at the working directory, which the report does not give.
-	if shared, _ := sharedSuffix(near, parts); shared == len(parts) {
+	if shared, _ := SharedSuffix(near, parts); shared == len(parts) {
 		return []string{near}
 	}
 	bases := []string{r.Rootdir()}
-	for dir := filepath.Dir(near); near != "" && !absolute && r.project.Holds(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(near); near != "" && !absolute && r.Project.Holds(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		bases = append(bases, dir)
 	}
-	bases = append(bases, r.chain...)
+	bases = append(bases, r.Chain...)
 	for start := range parts {
 		for _, base := range bases {
-			if file := filepath.Join(base, filepath.Join(parts[start:]...)); r.project.kind(file) == regular && !r.hasLonger(parts, start) {
+			if file := filepath.Join(base, filepath.Join(parts[start:]...)); r.Project.kind(file) == regular && !r.hasLonger(parts, start) {
 				return []string{file}
 			}
 		}
@@ -178,8 +139,8 @@ func (r *Resolver) findPath(path, near string) []string {
 
 // hasLonger reports whether the base name alone matched, where another file matches more.
 func (r *Resolver) hasLonger(parts []string, start int) bool {
-	return start > 0 && start == len(parts)-1 && slices.ContainsFunc(r.project.Index(parts[start]), func(file string) bool {
-		shared, _ := sharedSuffix(file, parts)
+	return start > 0 && start == len(parts)-1 && slices.ContainsFunc(r.Project.Index(parts[start]), func(file string) bool {
+		shared, _ := SharedSuffix(file, parts)
 		return shared > 1
 	})
 }
@@ -187,7 +148,7 @@ func (r *Resolver) hasLonger(parts []string, start int) bool {
 // inProject spells a local path as the workspace does, or returns "" when it is outside.
 func (r *Resolver) inProject(path string) string {
 	for _, spelling := range []string{path, disk.Real(path)} {
-		if r.project.Holds(spelling) || disk.Within(r.Rootdir(), spelling) {
+		if r.Project.Holds(spelling) || disk.Within(r.Rootdir(), spelling) {
 			return spelling
 		}
 	}
@@ -198,9 +159,9 @@ func (r *Resolver) inProject(path string) string {
 // A base name is enough only when the path has no more, or the file is at the top of a project.
 func (r *Resolver) bySuffix(parts []string, near string) (files []string) {
 	longest := 0
-	for _, file := range r.project.Index(parts[len(parts)-1]) {
-		shared, above := sharedSuffix(file, parts)
-		if shared < min(2, len(parts)) && !r.project.looksLikeRoot(above) || shared < longest {
+	for _, file := range r.Project.Index(parts[len(parts)-1]) {
+		shared, above := SharedSuffix(file, parts)
+		if shared < min(2, len(parts)) && !r.Project.LooksLikeRoot(above) || shared < longest {
 			continue
 		}
 		if shared > longest {
@@ -208,14 +169,14 @@ func (r *Resolver) bySuffix(parts []string, near string) (files []string) {
 		}
 		files = append(files, file)
 	}
-	from := r.reportDir
+	from := r.ReportDir
 	if near != "" {
 		from = filepath.Dir(near)
 	}
 	slices.Sort(files)
-	slices.SortStableFunc(files, func(a, b string) int { return distance(from, a) - distance(from, b) })
+	slices.SortStableFunc(files, func(a, b string) int { return Distance(from, a) - Distance(from, b) })
 	// Copies in a build folder or another project are further away; only equals are rivals.
-	if cut := slices.IndexFunc(files, func(file string) bool { return distance(from, file) > distance(from, files[0])+1 }); cut > 0 {
+	if cut := slices.IndexFunc(files, func(file string) bool { return Distance(from, file) > Distance(from, files[0])+1 }); cut > 0 {
 		files = files[:cut]
 	}
 	return files

@@ -1,11 +1,10 @@
-// Package locate finds where a test is: its file from a suite's name, its
-// definition in that file, and the lines that its traceback names.
+// Package locate is what finding a test has in common in every language: the files that
+// a report's paths mean, places in them, and following a line through edits.
 package locate
 
 import (
 	"strings"
 
-	"pytest-report-lsp/reportcore/locate/pyoutline"
 	"pytest-report-lsp/reportcore/locate/source"
 )
 
@@ -16,16 +15,12 @@ type Site struct {
 	Start, End int // byte columns
 	// First and Last are the lines of the whole statement, decorators and body included.
 	First, Last int
+	Group       bool // the statement is a class or a suite, whose body is other tests
 }
 
 // Covers reports whether a line of a file belongs to the site's statement.
 func (s Site) Covers(path string, line int) bool {
 	return s.File != nil && s.File.Path == path && s.First <= line && line <= s.Last
-}
-
-func nodeSite(file *source.File, node *pyoutline.Node) Site {
-	start := node.Offset - file.Start(node.Line)
-	return Site{File: file, Line: node.Line, Start: start, End: start + len(node.Name), First: node.FirstLine, Last: node.LastLine}
 }
 
 // LineSite is a line without its indentation.

@@ -3,7 +3,7 @@ package resolve
 import (
 	"slices"
 
-	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/lang/python"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -31,7 +31,7 @@ func (r *Resolver) Listed(cache *result.Run) []result.TestKey {
 		if key.Scope != "" {
 			class = key.Scope + "::" + key.Name
 		}
-		if file := r.Finder.File(r.Path(key)); file != nil && source.IsPython(file.Path) && r.Finder.HasClass(file, class) {
+		if file := r.Finder.File(r.Path(key)); file != nil && python.IsSource(file.Path) && r.python.HasClass(file, class) {
 			keys[i].Scope, keys[i].Name = class, result.CollectionError
 		}
 	}

@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"pytest-report-lsp/reportcore/lang/python"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/result"
 )
@@ -38,8 +39,8 @@ func (r *Resolver) findClasses(p *plan, keys []result.TestKey) []result.TestKey 
 		}
 		hash := key.Hash()
 		var classes []string
-		if file != nil && source.IsPython(file.Path) && key.Name != result.CollectionError {
-			classes = r.Finder.Classes(file, result.Function(key.Name), int(total[hash]))
+		if file != nil && python.IsSource(file.Path) && key.Name != result.CollectionError {
+			classes = r.python.Classes(file, result.Function(key.Name), int(total[hash]))
 		}
 		switch {
 		case len(classes) > 1:
@@ -90,7 +91,7 @@ func (r *Resolver) separate(run *result.Run, p *plan, cache *Cache, results *Res
 		s := sorting{run: run, keys: keys, outcomes: results.Outcomes, open: slices.Clone(name.records), free: slices.Clone(name.classes)}
 		for _, class := range listed {
 			// The cache keeps the ids of tests that are gone, but also knows those from a library's base class.
-			if !slices.Contains(s.free, class) && r.Finder.IsOpaque(name.file, class) {
+			if !slices.Contains(s.free, class) && r.python.IsOpaque(name.file, class) {
 				s.free = append(s.free, class)
 			}
 		}

@@ -6,11 +6,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/lang"
+	"pytest-report-lsp/reportcore/lang/python"
 	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -18,7 +18,7 @@ import (
 type Sources struct {
 	Root    string // the project's folder
 	Project *locate.Project
-	Finder  *locate.Finder
+	Finder  *lang.Finder
 }
 
 // Path is the file of a key, or empty.
@@ -38,20 +38,7 @@ func (s Sources) keyFile(path string) string {
 
 // Files finds the files that a run names. folder is that of its report.
 func (s Sources) Files(folder string, run *result.Run) *locate.Resolver {
-	// Of two rootdirs that have a suite's file, the one whose file has its tests' names is the likelier.
-	fit := func(path, suite string) (score int) {
-		file, tried := s.Finder.File(path), 0
-		for i := 0; file != nil && i < len(run.Cases) && tried < 50; i++ {
-			if c := &run.Cases[i]; c.Suite == suite {
-				tried++
-				if strings.Contains(file.Text, result.Function(c.Name)) {
-					score++
-				}
-			}
-		}
-		return score
-	}
-	return locate.NewResolver(s.Project, folder, run, fit)
+	return s.Finder.Resolver(s.Project, folder, "", run)
 }
 
 // Results are a run's, by test.
@@ -68,6 +55,7 @@ type Resolver struct {
 	files  *locate.Resolver
 	series string
 	plans  Plans
+	python *python.Finder // for what pytest's reports leave out
 }
 
 // Plans remember what a list of names comes to, as most runs have the same list.
@@ -79,7 +67,7 @@ const maxPlans = 4
 
 // New returns a Resolver. series names the report's series, to which tests with no known file belong.
 func New(sources Sources, files *locate.Resolver, series string, plans Plans) *Resolver {
-	return &Resolver{Sources: sources, files: files, series: sources.keyFile(series), plans: plans}
+	return &Resolver{Sources: sources, files: files, series: sources.keyFile(series), plans: plans, python: python.In(sources.Finder.Finder)}
 }
 
 // Rootdir is the folder that the report's names start from.
@@ -162,48 +150,21 @@ func (r *Resolver) plan(run *result.Run, names uint64) *plan {
 // Keys gives each case the key that the report's own words lead to.
 func (r *Resolver) Keys(run *result.Run) []result.TestKey {
 	keys := make([]result.TestKey, len(run.Cases))
-	var suite result.TestKey
+	var path, keyFile string
 	for i := range run.Cases {
 		c := &run.Cases[i]
-		if i == 0 || c.Suite != run.Cases[i-1].Suite {
-			suite = r.suiteKey(c.Suite, run.Naming)
+		file, scope := r.files.Certain(c, run.Naming)
+		if file != path {
+			path, keyFile = file, r.keyFile(file)
 		}
-		keys[i] = suite
-		keys[i].Name = c.Name
+		if keys[i] = (result.TestKey{File: keyFile, Scope: scope, Name: c.Name}); file == "" {
+			keys[i].Scope, keys[i].Series = c.Suite, r.series
+		}
 		if c.Extra != nil && c.Extra.Class != "" {
-			keys[i].Scope = strings.TrimPrefix(suite.Scope+"::"+c.Extra.Class, "::")
+			keys[i].Scope = strings.TrimPrefix(keys[i].Scope+"::"+c.Extra.Class, "::")
 		}
 	}
 	return keys
-}
-
-func (r *Resolver) suiteKey(suite string, naming result.Naming) result.TestKey {
-	target := r.files.Suite(suite)
-	if target.File == "" && r.files.Sure() {
-		target = expectedTarget(r.files.Rootdir(), suite, naming)
-	}
-	// A file that is only a guess must not let one project's pass end another's failure.
-	if target.File == "" || target.Clues != nil {
-		return result.TestKey{Scope: suite, Series: r.series}
-	}
-	return result.TestKey{File: r.keyFile(target.File), Scope: target.Class}
-}
-
-// expectedTarget is where a pytest suite would be, when it is on another branch or has been deleted.
-func expectedTarget(rootdir, suite string, naming result.Naming) (target locate.Target) {
-	path, class, _ := strings.Cut(suite, "::")
-	if naming == result.PytestDotted {
-		parts := strings.Split(suite, ".")
-		module := slices.IndexFunc(parts, func(part string) bool { return part == "" || unicode.IsUpper(rune(part[0])) })
-		if module < 0 {
-			module = len(parts)
-		}
-		path, class = strings.Join(parts[:module], "/")+".py", strings.Join(parts[module:], "::")
-	}
-	if naming == result.Foreign || !filepath.IsLocal(path) || !source.IsPython(path) || path == ".py" {
-		return target
-	}
-	return locate.Target{File: filepath.Join(rootdir, path), Class: class}
 }
 
 // numbered gives a Repeat to the keys that agree in everything else.

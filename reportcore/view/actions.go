@@ -30,7 +30,7 @@ func (v *View) Actions(tests []Placed) (offers []Offer) {
 		offer("Copy error without colours", CopyPlainError, first)
 	}
 	offer("Copy as Markdown", CopyMarkdown, first)
-	if first.Report.Pytest || first.Target.Python {
+	if len(v.Reruns(first.Test)) > 0 {
 		offer("Copy rerun command", CopyRerunCommand, first)
 	}
 	offer("Open report", OpenReport, first)

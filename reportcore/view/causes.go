@@ -3,6 +3,7 @@ package view
 import (
 	"slices"
 
+	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/snapshot"
@@ -37,7 +38,7 @@ func (v *View) Causes() (causes []*Cause) {
 			continue
 		}
 		// An anchor is a line of the file as it was at loading, so the tests are placed in that.
-		finder := locate.NewFinder(func(path string) *source.File {
+		finder := lang.NewFinder(func(path string) *source.File {
 			if path == anchor.Origin.Path {
 				return anchor.Origin
 			}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"pytest-report-lsp/reportcore/lang/python"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/result"
@@ -18,7 +19,7 @@ func TestRerunCommandThroughAShell(t *testing.T) {
 	v := New(&snapshot.Snapshot{Sources: source.NewCache()})
 	script, want := "pytest() { printf '%s\\n' \"$#:$1\"; }\n", []string{}
 	add := func(suite, name, argument string) {
-		test := &snapshot.Test{Case: &result.Case{Suite: suite, Name: name}, Report: &snapshot.Report{Pytest: true}, Target: locate.Target{Class: "TestA"}}
+		test := &snapshot.Test{Case: &result.Case{Suite: suite, Name: name}, Report: &snapshot.Report{}, Target: locate.Target{Class: "TestA", Language: python.Name}}
 		script, want = script+v.RerunCommand(test)+"\n", append(want, "1:"+argument)
 	}
 	for _, id := range []string{"it's", `'; echo x; '`, "$(echo x) `echo x` $HOME", `\`, `\\'`, `\xe9\n`, `"a" * ~ ! # & | > {a,b}`, "é  語"} {

@@ -1,50 +1,82 @@
 package view
 
 import (
-	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
-	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/lang"
+	"pytest-report-lsp/reportcore/lang/rerun"
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
-// RerunCommand is the shell command that runs one test again from its
-// workspace folder, or every test that it could be. It is empty for other runners.
-func (v *View) RerunCommand(test *snapshot.Test) string {
-	path, _, _ := strings.Cut(test.Suite, "::")
-	if test.Target.File != "" {
-		path = v.Relative(test.Target.File)
+// Reruns are the commands that run some tests again: one or more for each report and language.
+func (v *View) Reruns(tests ...*snapshot.Test) (commands []rerun.Command) {
+	type group struct {
+		report   *snapshot.Report
+		language string
 	}
-	if !test.Target.Python && (!test.Report.Pytest || !strings.HasSuffix(path, ".py")) {
-		return ""
-	}
-	// pytest would take these for an option, or for a file of arguments.
-	if strings.HasPrefix(path, "-") || strings.HasPrefix(path, "@") {
-		path = "./" + path
-	}
-	if strings.HasPrefix(test.Name, "(") {
-		return "pytest " + quote(strings.TrimSuffix(path, "/conftest.py"))
-	}
-	command := "pytest"
-	if function := result.Function(test.Name); strings.HasSuffix(path, ".py") &&
-		(strings.Contains(function, ".") || function+".py" == filepath.Base(path) && !strings.HasPrefix(function, "test")) {
-		command += " --doctest-modules"
-	}
-	classes := []string{test.Target.Class}
-	if placement := v.Place(test); len(placement.Candidates) > 0 {
-		classes = nil
-		for _, candidate := range placement.Candidates {
-			classes = append(classes, candidate.Class)
+	var order []group
+	requests := map[group]*rerun.Request{}
+	for _, test := range tests {
+		key := group{test.Report, test.Target.Language}
+		if requests[key] == nil {
+			order, requests[key] = append(order, key), &rerun.Request{
+				Report: test.Report.Path, Format: test.Report.Format, Rootdir: test.Report.Rootdir, Folder: v.folderOf(test), Sources: v.finder.Finder,
+			}
 		}
-	} else if placement.Kind == locate.Exact {
-		classes[0] = placement.Class
+		requests[key].Tests = append(requests[key].Tests, rerun.Test{Case: test.Case, Target: test.Target, Placement: v.Place(test)})
 	}
-	for _, class := range classes {
-		command += " " + quote(Join("::", path, class, test.Name))
+	for _, key := range order {
+		commands = append(commands, lang.Named(key.language).Rerun(*requests[key])...)
 	}
-	return command
+	return commands
+}
+
+// folderOf is the workspace folder that holds a test, or else the first.
+func (v *View) folderOf(test *snapshot.Test) (path string) {
+	for i, folder := range slices.Backward(v.Folders) {
+		if disk.Within(folder.Path, test.Target.File) || i == 0 && path == "" {
+			path = folder.Path
+		}
+	}
+	return path
+}
+
+// RerunCommand is the shell command that runs one test again from its workspace folder. It is empty when none is known.
+func (v *View) RerunCommand(test *snapshot.Test) string {
+	return ShellCommand(v.folderOf(test), v.Reruns(test)...)
+}
+
+// ShellCommand spells commands, a line each, for a shell that is in a folder.
+func ShellCommand(from string, commands ...rerun.Command) string {
+	var lines []string
+	for _, command := range commands {
+		var words []string
+		if command.Dir != from {
+			words, from = append(words, "cd", quote(rerun.Path(from, command.Dir)), "&&"), command.Dir
+		}
+		for i, variable := range command.Env {
+			switch name, value, _ := strings.Cut(variable, "="); {
+			case runtime.GOOS == "windows":
+				words = append(words, "$($env:"+name+"="+quote(value)+")", "&&")
+			case i == 0:
+				words = append(words, "env", quote(variable))
+			default:
+				words = append(words, quote(variable))
+			}
+		}
+		words = append(words, string(command.Program))
+		for _, argument := range command.Args {
+			if argument == "" || strings.Trim(argument, "-abcdefghijklmnopqrstuvwxyz") != "" {
+				argument = quote(argument)
+			}
+			words = append(words, argument)
+		}
+		lines = append(lines, strings.Join(words, " "))
+	}
+	return strings.Join(lines, "\n")
 }
 
 // quote makes one word for a POSIX shell or fish, or on Windows for PowerShell.

@@ -109,7 +109,7 @@ func (v *View) Sections() (sections Sections) {
 func (v *View) SuiteLabel(test *snapshot.Test) string {
 	switch {
 	// Other runners give a file for failures only, which would part them from their passing neighbours.
-	case test.Target.File != "" && (test.Target.Python || test.Report.Pytest):
+	case test.Target.File != "" && test.Target.Language != "":
 		return Name(v.Relative(test.Target.File))
 	case test.Suite != "":
 		return Name(test.Suite)

@@ -2,10 +2,9 @@ package view
 
 import (
 	"slices"
-	"strings"
 
+	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
@@ -82,12 +81,7 @@ func (v *View) Around(path string, line int) []Placed {
 	if tests := v.OnLine(path, line); len(tests) > 0 {
 		return tests
 	}
-	return v.testsAt(path, line, func(site locate.Site) bool { return site.Covers(path, line) && !isClass(site) })
-}
-
-// isClass recognises the line that collects inherited tests, whose body is other tests.
-func isClass(site locate.Site) bool {
-	return strings.HasPrefix(strings.TrimSpace(site.File.Line(site.Line)), "class ")
+	return v.testsAt(path, line, func(site locate.Site) bool { return site.Covers(path, line) && !site.Group })
 }
 
 func (v *View) testsAt(path string, line int, matches func(locate.Site) bool) (found []Placed) {
@@ -96,9 +90,9 @@ func (v *View) testsAt(path string, line int, matches func(locate.Site) bool) (f
 		return nil
 	}
 	// Placing every test of a huge file would be felt, so passing ones are picked by name.
-	function := v.finder.FunctionAt(file, line)
+	mayBeHere := lang.OfFile(path).MayBeAt(v.finder.Finder, file, line)
 	for _, test := range v.TestsIn(path) {
-		if test.Target.Clues == nil && (function == "" || !strings.HasPrefix(test.Name, function) || result.Function(test.Name) != function) {
+		if test.Target.Clues == nil && !mayBeHere(test.Name) {
 			continue
 		}
 		placed := Placed{test, v.Place(test)}

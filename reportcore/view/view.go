@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/result"
@@ -29,7 +30,7 @@ type View struct {
 	files func() *fileIndex
 	every func() map[string][]*snapshot.Test
 
-	finder     *locate.Finder
+	finder     *lang.Finder
 	snippets   map[*result.Case]string
 	dependents map[string][]string // files whose marks link into a file
 	stop       <-chan struct{}     // see Run
@@ -73,7 +74,7 @@ func (v *View) Run(ctx context.Context, work func() error) (err error) {
 
 // SetSources says that the text or the time has moved on, as after an edit.
 func (v *View) SetSources(lookup source.Lookup) {
-	v.finder, v.Now = locate.NewFinder(lookup), time.Now()
+	v.finder, v.Now = lang.NewFinder(lookup), time.Now()
 }
 
 // Place finds a test in the current text.

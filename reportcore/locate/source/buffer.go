@@ -1,21 +1,25 @@
 package source
 
 import (
-	"strings"
 	"sync"
 	"sync/atomic"
 )
+
+// Mend returns the text in which to look for tests, and whether that is the file as it is.
+// good is the last text that needed no mending, or nil.
+type Mend func(file, good *File) (mended *File, sound bool)
 
 // Buffer is a file that is being edited.
 type Buffer struct {
 	current *File
 	steady  func() *File
-	good    atomic.Pointer[File] // the last text in which every string was closed
+	good    atomic.Pointer[File] // the last text that needed no mending
+	mend    Mend
 }
 
 // NewBuffer returns a buffer with this text.
-func NewBuffer(path, text string) *Buffer {
-	b := &Buffer{current: New(path, "")}
+func NewBuffer(path, text string, mend Mend) *Buffer {
+	b := &Buffer{current: New(path, ""), mend: mend}
 	b.Set(text)
 	return b
 }
@@ -29,34 +33,17 @@ func (b *Buffer) Set(text string) {
 	b.current, b.steady = file, sync.OnceValue(func() *File { return b.steadied(file) })
 }
 
-// Frozen looks up the text as it is now, from any goroutine. A docstring that
-// has been opened and not yet closed does not hide the tests below it.
+// Frozen looks up the text as it is now, from any goroutine. It is mended,
+// so that what is half typed does not hide the tests below it.
 func (b *Buffer) Frozen() Lookup {
 	steady := b.steady
 	return func(string) *File { return steady() }
 }
 
 func (b *Buffer) steadied(file *File) *File {
-	if !IsPython(file.Path) || !file.Outline().OpenString {
+	mended, sound := b.mend(file, b.good.Load())
+	if sound {
 		b.good.Store(file)
-		return file
 	}
-	good := b.good.Load()
-	if good == nil {
-		return file
-	}
-	same := 0
-	for same < min(len(file.Text), len(good.Text)) && file.Text[same] == good.Text[same] {
-		same++
-	}
-	// Making the new quotes a comment keeps every line and column where it is.
-	from := file.Start(file.LineAt(same))
-	for _, quotes := range []string{`"""`, `'''`} {
-		if before, after, found := strings.Cut(file.Text[from:], quotes); found {
-			if mended := New(file.Path, file.Text[:from]+before+"#  "+after); !mended.Outline().OpenString {
-				return mended
-			}
-		}
-	}
-	return good
+	return mended
 }

@@ -2,12 +2,11 @@
 package source
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
 	"time"
-
-	"pytest-report-lsp/reportcore/locate/pyoutline"
 )
 
 // File is one version of a file's text. It never changes.
@@ -17,7 +16,7 @@ type File struct {
 	Modified time.Time // on disk; zero for an editor's buffer
 
 	lineStarts func() []int
-	outline    func() *pyoutline.Outline
+	parsed     sync.Map // by type: func() T
 }
 
 // Lookup returns the file at a path, or nil when it cannot be read.
@@ -28,7 +27,6 @@ func New(path, text string) *File {
 	return &File{
 		Path: path, Text: text,
 		lineStarts: sync.OnceValue(func() []int { return lineStarts(text) }),
-		outline:    sync.OnceValue(func() *pyoutline.Outline { return pyoutline.Parse(text) }),
 	}
 }
 
@@ -43,11 +41,15 @@ func lineStarts(text string) []int {
 	return starts
 }
 
-// IsPython reports whether a path names Python source.
-func IsPython(path string) bool { return strings.HasSuffix(path, ".py") }
-
-// Outline parses the file as Python, once.
-func (f *File) Outline() *pyoutline.Outline { return f.outline() }
+// Parsed returns what a language makes of a file's text. That is worked out once for each type.
+func Parsed[T any](f *File, parse func(text string) T) T {
+	key := reflect.TypeFor[T]()
+	once, found := f.parsed.Load(key)
+	if !found {
+		once, _ = f.parsed.LoadOrStore(key, sync.OnceValue(func() T { return parse(f.Text) }))
+	}
+	return once.(func() T)()
+}
 
 // Lines is the number of lines.
 func (f *File) Lines() int { return len(f.lineStarts()) }

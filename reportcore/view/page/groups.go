@@ -49,7 +49,7 @@ func (x *builder) addGroups(entries []entry) {
 // fileGroup is a case's report when that is under a root, else its source file or suite.
 func (x *builder) fileGroup(c *tree.Case, parent int) group {
 	path := c.ReportPath
-	if x.rootOf[path] == nil && c.Test.Target.Python && c.Test.Target.File != "" {
+	if x.rootOf[path] == nil && c.Test.Target.Language != "" && c.Test.Target.File != "" {
 		path = c.Test.Target.File
 	}
 	g := group{Kind: byFile, Label: x.lines.add(c.FileLabel), Parent: parent, File: x.link(path)}
@@ -101,7 +101,7 @@ func wholeError(c *tree.Case) string {
 	case c.Test == nil:
 		return c.Message
 	}
-	return view.Gist(c.Test.Case, c.Test.Report.Pytest || c.Test.Target.Python)
+	return view.Gist(c.Test.Case, c.Test.Target.Language)
 }
 
 // addBySize puts each case in its group, if that has at least so many. The largest group comes first.

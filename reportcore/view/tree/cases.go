@@ -8,6 +8,7 @@ import (
 
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/judge"
+	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
@@ -108,7 +109,7 @@ func (t *Tree) caseOf(f *file, e entry) Case {
 	switch {
 	case f.root == "":
 		c.Label = view.Join("::", c.Class, e.Name)
-	case e.test != nil && e.test.Target.Python:
+	case e.test != nil && e.test.Target.Language != "" && e.test.Target.File != "":
 		c.Label = view.Join("::", c.File, c.Class, e.Name)
 	default:
 		c.Label = view.Join("::", e.Suite, more.Class, e.Name)
@@ -135,7 +136,7 @@ func (t *Tree) exploredRow(f *file, e entry) view.Row {
 		row.PassRate = 1
 	}
 	if e.Message != "" || e.Status.Failing() {
-		row.Snippet = view.Cut(view.Gist(e.Case, naming != result.Foreign), t.view.Settings().MaxErrorLength)
+		row.Snippet = view.Cut(view.Gist(e.Case, lang.OfNaming(naming).Name()), t.view.Settings().MaxErrorLength)
 		row.Message = view.PlainMessage(e.Message)
 	}
 	if more.File == "" && naming == result.PytestPath {

@@ -1,4 +1,4 @@
-package locate
+package python
 
 import (
 	"cmp"
@@ -6,30 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"pytest-report-lsp/reportcore/locate/pyoutline"
+	"pytest-report-lsp/reportcore/lang/python/pyoutline"
+	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
 )
-
-// Definition is one test that a name could stand for in a file.
-type Definition struct {
-	Class string // as in a node id; empty at the top of the module
-	// Sites are where the file brings the test in: a def, or a class, import or
-	// scenarios line. There are several when a condition picks between them.
-	Sites []Site
-	Real  Site // the def, when Sites are not; its File is nil when unknown
-	Order int  // rises with pytest's order of collection
-	// Guess is set when only the name's resemblance links it to the test.
-	Guess     bool
-	collected bool
-}
-
-// Body is where the test's code is.
-func (d Definition) Body() Site {
-	if d.Real.File != nil {
-		return d.Real
-	}
-	return d.Sites[len(d.Sites)-1]
-}
 
 // function is a name in one version of a file.
 type function struct {
@@ -39,16 +19,16 @@ type function struct {
 
 // definitionList has the definitions of one function's name, in collection order.
 type definitionList struct {
-	all, collected []Definition
-	byClass        map[string]int // indexes all
-	widened        []Definition   // made when first needed
+	all, collected []locate.Definition
+	byClass        map[string]int      // indexes all
+	widened        []locate.Definition // made when first needed
 }
 
 // Definitions lists what a function's name could stand for, in collection
 // order. Those that pytest would not collect count only when there are fewer
 // than atLeast others, and after them, classes whose bases are out of sight.
 // The caller must not change the list.
-func (f *Finder) Definitions(file *source.File, name string, atLeast int) []Definition {
+func (f *Finder) Definitions(file *source.File, name string, atLeast int) []locate.Definition {
 	found := f.allDefinitions(file, name)
 	switch {
 	case len(found.collected) >= max(atLeast, 1):
@@ -59,7 +39,7 @@ func (f *Finder) Definitions(file *source.File, name string, atLeast int) []Defi
 		found.widened = slices.Clone(found.all)
 		for _, c := range f.classesOf(file).all {
 			if _, has := found.byClass[c.path]; !has && c.opaque && c.collected {
-				found.widened = append(found.widened, Definition{Class: c.path, Order: c.order, Sites: []Site{c.at.site()}, Guess: true})
+				found.widened = append(found.widened, locate.Definition{Class: c.path, Order: c.order, Sites: []locate.Site{c.at.site()}, Guess: true})
 			}
 		}
 		slices.SortStableFunc(found.widened, inCollectionOrder)
@@ -90,15 +70,15 @@ func (f *Finder) Classes(file *source.File, name string, atLeast int) (classes [
 	return classes
 }
 
-func inCollectionOrder(a, b Definition) int { return cmp.Compare(a.Order, b.Order) }
+func inCollectionOrder(a, b locate.Definition) int { return cmp.Compare(a.Order, b.Order) }
 
 // InClass finds a function's definition in one class.
-func (f *Finder) InClass(file *source.File, name, class string) (Definition, bool) {
+func (f *Finder) InClass(file *source.File, name, class string) (locate.Definition, bool) {
 	found := f.allDefinitions(file, name)
 	if i, has := found.byClass[class]; has {
 		return found.all[i], true
 	}
-	return Definition{}, false
+	return locate.Definition{}, false
 }
 
 func (f *Finder) allDefinitions(file *source.File, name string) *definitionList {
@@ -111,7 +91,7 @@ func (f *Finder) allDefinitions(file *source.File, name string) *definitionList 
 		found.all = f.unnamed(file, name)
 	}
 	for i, definition := range found.all {
-		if found.byClass[definition.Class] = i; definition.collected {
+		if found.byClass[definition.Class] = i; definition.Collected {
 			found.collected = append(found.collected, definition)
 		}
 	}
@@ -120,7 +100,7 @@ func (f *Finder) allDefinitions(file *source.File, name string) *definitionList 
 }
 
 // named finds the module's and every class's attribute of this name.
-func (f *Finder) named(file *source.File, function string) (all []Definition) {
+func (f *Finder) named(file *source.File, function string) (all []locate.Definition) {
 	if top, found := f.inModule(file, function); found {
 		all = append(all, top)
 	}
@@ -131,11 +111,11 @@ func (f *Finder) named(file *source.File, function string) (all []Definition) {
 		if len(nodes) == 0 {
 			continue
 		}
-		definition := Definition{Class: c.path, Order: c.order, collected: c.collected}
+		definition := locate.Definition{Class: c.path, Order: c.order, Collected: c.collected}
 		if c.own && owner == c.mro[0] {
 			f.addSites(&definition, file, nodes)
 		} else {
-			definition.Sites, definition.Real = []Site{c.at.site()}, nodeSite(owner.file, nodes[len(nodes)-1])
+			definition.Sites, definition.Real = []locate.Site{c.at.site()}, nodeSite(owner.file, nodes[len(nodes)-1])
 		}
 		if i, again := places[c.path]; again {
 			all[i].Sites = append(all[i].Sites, definition.Sites...) // one class, defined under if and else
@@ -147,8 +127,8 @@ func (f *Finder) named(file *source.File, function string) (all []Definition) {
 	return all
 }
 
-func (f *Finder) inModule(file *source.File, function string) (Definition, bool) {
-	definition := Definition{collected: true}
+func (f *Finder) inModule(file *source.File, function string) (locate.Definition, bool) {
+	definition := locate.Definition{Collected: true}
 	if nodes := runnable(f.module(file)[function]); len(nodes) > 0 {
 		definition.Order = nodes[0].Line
 		f.addSites(&definition, file, nodes)
@@ -156,7 +136,7 @@ func (f *Finder) inModule(file *source.File, function string) (Definition, bool)
 	}
 	for _, star := range slices.Backward(f.module(file)["*"]) {
 		if found, ok := f.resolve(f.importModule(file, star.Module), function, 1); ok {
-			definition.Order, definition.Sites, definition.Real = star.Line, []Site{nodeSite(file, star)}, found.site()
+			definition.Order, definition.Sites, definition.Real = star.Line, []locate.Site{nodeSite(file, star)}, found.site()
 			return definition, true
 		}
 	}
@@ -174,7 +154,7 @@ func runnable(nodes []*pyoutline.Node) []*pyoutline.Node {
 	return slices.DeleteFunc(slices.Clone(nodes), idle)
 }
 
-func (f *Finder) addSites(definition *Definition, file *source.File, nodes []*pyoutline.Node) {
+func (f *Finder) addSites(definition *locate.Definition, file *source.File, nodes []*pyoutline.Node) {
 	for _, node := range nodes {
 		definition.Sites = append(definition.Sites, nodeSite(file, node))
 		if found, ok := f.follow(binding{file, node}, "", 0); ok && found.node != node {
@@ -184,27 +164,27 @@ func (f *Finder) addSites(definition *Definition, file *source.File, nodes []*py
 }
 
 // unnamed finds tests that no attribute of the module or its classes is named after.
-func (f *Finder) unnamed(file *source.File, function string) []Definition {
+func (f *Finder) unnamed(file *source.File, function string) []locate.Definition {
 	if sites := doctest(file, function); len(sites) > 0 {
-		return []Definition{{Sites: sites}}
+		return []locate.Definition{{Sites: sites}}
 	}
 	sites := f.spansOf(file).inner[function]
 	if len(sites) == 0 && strings.HasPrefix(function, "test") {
 		sites = f.spansOf(file).scenarios
 	}
 	if len(sites) > 0 {
-		return []Definition{{Sites: sites}}
+		return []locate.Definition{{Sites: sites}}
 	}
 	return f.expanded(file, function)
 }
 
 // expanded finds the decorated def from which parameterized or ddt made "test_x_0_name".
-func (f *Finder) expanded(file *source.File, function string) []Definition {
+func (f *Finder) expanded(file *source.File, function string) []locate.Definition {
 	for i := len(function) - 2; i > 0; i-- {
 		if function[i] != '_' || function[i+1] < '0' || function[i+1] > '9' {
 			continue
 		}
-		found := slices.DeleteFunc(f.named(file, function[:i]), func(d Definition) bool { return d.Body().First == d.Body().Line })
+		found := slices.DeleteFunc(f.named(file, function[:i]), func(d locate.Definition) bool { return d.Body().First == d.Body().Line })
 		for j := range found {
 			found[j].Guess = true
 		}
@@ -216,7 +196,7 @@ func (f *Finder) expanded(file *source.File, function string) []Definition {
 }
 
 // doctest finds what "package.module.Class.method" documents.
-func doctest(file *source.File, name string) []Site {
+func doctest(file *source.File, name string) []locate.Site {
 	module := strings.TrimSuffix(filepath.Base(file.Path), ".py")
 	if module == "__init__" {
 		module = filepath.Base(filepath.Dir(file.Path))
@@ -231,11 +211,11 @@ func doctest(file *source.File, name string) []Site {
 			continue
 		}
 		if i == len(parts)-1 {
-			return []Site{LineSite(file, 0)}
+			return []locate.Site{locate.LineSite(file, 0)}
 		}
-		sites := documented(file, file.Outline().Nodes, parts[i+1:])
+		sites := documented(file, Outline(file).Nodes, parts[i+1:])
 		// A property's setter shares its name, but has no examples.
-		if examples := slices.DeleteFunc(slices.Clone(sites), func(s Site) bool { return !strings.Contains(file.Span(s.Line, s.Last), ">>>") }); len(examples) > 0 {
+		if examples := slices.DeleteFunc(slices.Clone(sites), func(s locate.Site) bool { return !strings.Contains(file.Span(s.Line, s.Last), ">>>") }); len(examples) > 0 {
 			return examples
 		} else if len(sites) > 0 {
 			return sites
@@ -244,7 +224,7 @@ func doctest(file *source.File, name string) []Site {
 	return nil
 }
 
-func documented(file *source.File, nodes []*pyoutline.Node, path []string) (sites []Site) {
+func documented(file *source.File, nodes []*pyoutline.Node, path []string) (sites []locate.Site) {
 	for _, node := range nodes {
 		switch {
 		case node.Name != path[0] || node.Kind == pyoutline.Call:

@@ -1,4 +1,4 @@
-package view
+package other
 
 import (
 	"testing"
@@ -20,7 +20,7 @@ func TestForeignGistDropsWhatSurroundsTheError(t *testing.T) {
 			Extra: &result.Extra{Headline: "/ by zero", FailureType: "java.lang.ArithmeticException"},
 		},
 	} {
-		if got := result.Line(foreignGist(&c, c.Message)); got != want {
+		if got := result.Line(Language{}.Gist(&c, c.Message)); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

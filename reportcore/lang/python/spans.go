@@ -1,25 +1,27 @@
-package locate
+package python
 
 import (
 	"slices"
 	"strings"
 
-	"pytest-report-lsp/reportcore/locate/pyoutline"
+	"pytest-report-lsp/reportcore/lang/python/pyoutline"
+	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/result"
 )
 
 // spanIndex is a file's statements at any depth, whether or not they bind a test.
 type spanIndex struct {
 	byPath    map[string]*pyoutline.Node // defs and classes, as enclosing names them
-	inner     map[string][]Site          // defs inside functions, by name
-	scenarios []Site                     // pytest-bdd's calls
+	inner     map[string][]locate.Site   // defs inside functions, by name
+	scenarios []locate.Site              // pytest-bdd's calls
 }
 
 func (f *Finder) spansOf(file *source.File) *spanIndex {
 	index := f.spans[file]
 	if index == nil {
-		index = &spanIndex{byPath: map[string]*pyoutline.Node{}, inner: map[string][]Site{}}
-		index.add(file, file.Outline().Nodes, "", false)
+		index = &spanIndex{byPath: map[string]*pyoutline.Node{}, inner: map[string][]locate.Site{}}
+		index.add(file, Outline(file).Nodes, "", false)
 		f.spans[file] = index
 	}
 	return index
@@ -48,10 +50,10 @@ func hasBody(node *pyoutline.Node) bool {
 
 // around lists the defs and classes that hold a line, outermost first.
 func around(file *source.File, line int) (chain []*pyoutline.Node) {
-	if !source.IsPython(file.Path) {
+	if !IsSource(file.Path) {
 		return nil
 	}
-	for nodes := file.Outline().Nodes; ; {
+	for nodes := Outline(file).Nodes; ; {
 		next, _ := slices.BinarySearchFunc(nodes, line+1, func(n *pyoutline.Node, line int) int { return n.FirstLine - line })
 		if next == 0 || nodes[next-1].LastLine < line || !hasBody(nodes[next-1]) {
 			return chain
@@ -76,4 +78,22 @@ func (f *Finder) FunctionAt(file *source.File, line int) string {
 		}
 	}
 	return ""
+}
+
+// Enclosing finds the innermost def or class around a line of one version of a file, and the same in another.
+func (Language) Enclosing(sources *locate.Finder, before, now *source.File, line int) (was, is locate.Site, found bool) {
+	if path, node := enclosing(before, line); node != nil {
+		if moved := In(sources).spansOf(now).byPath[path]; moved != nil {
+			return nodeSite(before, node), nodeSite(now, moved), true
+		}
+	}
+	return was, is, false
+}
+
+// MayBeAt picks the tests that are named after the def around a line.
+func (Language) MayBeAt(sources *locate.Finder, file *source.File, line int) func(name string) bool {
+	function := In(sources).FunctionAt(file, line)
+	return func(name string) bool {
+		return function != "" && strings.HasPrefix(name, function) && result.Function(name) == function
+	}
 }

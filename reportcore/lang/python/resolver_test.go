@@ -1,4 +1,4 @@
-package locate
+package python
 
 import (
 	"errors"
@@ -7,11 +7,13 @@ import (
 	"strings"
 	"testing"
 
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/result"
 )
 
 // workspace makes empty files in a repository, and returns a Project on its folder "w".
-func workspace(t *testing.T, files string) (top string, project *Project) {
+func workspace(t *testing.T, files string) (top string, project *locate.Project) {
 	top = t.TempDir()
 	index := map[string][]string{}
 	for _, name := range strings.Fields(".git/HEAD w/README " + files) {
@@ -23,14 +25,16 @@ func workspace(t *testing.T, files string) (top string, project *Project) {
 			index[filepath.Base(path)] = append(index[filepath.Base(path)], path)
 		}
 	}
-	return top, &Project{Folders: []string{filepath.Join(top, "w")}, Index: func(base string) []string { return index[base] }}
+	return top, &locate.Project{Folders: []string{filepath.Join(top, "w")}, Index: func(base string) []string { return index[base] }}
 }
 
 func short(top string, paths ...string) string {
 	return filepath.ToSlash(strings.ReplaceAll(strings.Join(paths, " "), top+string(filepath.Separator), ""))
 }
 
-func noFit(string, string) int { return 0 }
+func suitesOf(project *locate.Project, reportDir string, run *result.Run) *suites {
+	return Language{}.Suites(locate.NewResolver(project, locate.NewFinder(source.NewCache().Get, Language{}.Enclosing), reportDir, run)).(*suites)
+}
 
 func TestSuites(t *testing.T) {
 	const monorepo = "w/a/pytest.ini w/a/tests/x.py w/b/pytest.ini w/b/tests/x.py w/b/tests/y.py"
@@ -70,7 +74,7 @@ func TestSuites(t *testing.T) {
 			for suite := range strings.FieldsSeq(c.suites) {
 				run.Cases = append(run.Cases, result.Case{Suite: suite})
 			}
-			found := NewResolver(project, filepath.Join(top, c.reportDir), run, noFit).Suite(run.Cases[0].Suite)
+			found := suitesOf(project, filepath.Join(top, c.reportDir), run).Suite(run.Cases[0].Suite)
 			got := []string{found.File, found.Class}
 			if found.Clues != nil {
 				got = append(got, found.Clues.Rivals...)
@@ -84,16 +88,18 @@ func TestSuites(t *testing.T) {
 
 func TestFitBreaksATie(t *testing.T) {
 	top, project := workspace(t, "w/a/x.py w/b/x.py")
-	run := &result.Run{Naming: result.PytestPath, Cases: []result.Case{{Suite: "x.py"}}}
-	fit := func(file, _ string) int { return strings.Count(short(top, file), "/b/") }
-	if found := NewResolver(project, project.Folders[0], run, fit).Suite("x.py"); short(top, found.File) != "w/b/x.py" || found.Clues != nil {
+	run := &result.Run{Naming: result.PytestPath, Cases: []result.Case{{Suite: "x.py", Name: "test_b"}}}
+	if err := os.WriteFile(filepath.Join(top, "w/b/x.py"), []byte("def test_b(): pass"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if found := suitesOf(project, project.Folders[0], run).Suite("x.py"); short(top, found.File) != "w/b/x.py" || found.Clues != nil {
 		t.Errorf("%+v", found)
 	}
 }
 
 func TestTracebackPaths(t *testing.T) {
 	top, project := workspace(t, "w/conftest.py w/tests/conftest.py w/tests/api/conftest.py w/tests/api/x.py w/src/shop/utils.py w/src/shop/case.py")
-	resolver := NewResolver(project, project.Folders[0], &result.Run{Naming: result.PytestPath}, noFit)
+	resolver := suitesOf(project, project.Folders[0], &result.Run{Naming: result.PytestPath})
 	for path, want := range map[string]string{
 		"tests/conftest.py":                       "w/tests/conftest.py",
 		"conftest.py":                             "w/conftest.py",

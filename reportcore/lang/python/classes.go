@@ -1,11 +1,11 @@
-package locate
+package python
 
 import (
 	"slices"
 	"strings"
 	"unicode"
 
-	"pytest-report-lsp/reportcore/locate/pyoutline"
+	"pytest-report-lsp/reportcore/lang/python/pyoutline"
 	"pytest-report-lsp/reportcore/locate/source"
 )
 
@@ -104,7 +104,7 @@ func (f *Finder) class(file *source.File, path string) *class {
 
 func (f *Finder) collectClasses(file *source.File) (classes []*class) {
 	starred := map[string]bool{}
-	for _, node := range file.Outline().Nodes {
+	for _, node := range Outline(file).Nodes {
 		at, name := binding{file, node}, pyoutline.Identifier(node.Name)
 		switch {
 		case name == "*":
@@ -140,7 +140,7 @@ func (f *Finder) starNames(star binding, hops int) (names []string) {
 	if file == nil || hops > 2 {
 		return nil
 	}
-	for _, node := range file.Outline().Nodes {
+	for _, node := range Outline(file).Nodes {
 		if node.Name == "*" {
 			names = append(names, f.starNames(binding{file, node}, hops+1)...)
 		} else if isCapitalised(node.Name) {
@@ -216,7 +216,7 @@ func (f *Finder) resolveBase(outer *class, definition binding, dotted string) (b
 	}
 	// The name may have been bound again since: "class TestA(TestA)".
 	if bound := f.module(definition.file)[name]; len(bound) > 0 && bound[0].Line >= definition.node.Line {
-		for _, node := range slices.Backward(definition.file.Outline().Nodes) {
+		for _, node := range slices.Backward(Outline(definition.file).Nodes) {
 			if node.Name == name && node.Line < definition.node.Line {
 				return f.follow(binding{definition.file, node}, rest, 0)
 			}

@@ -1,10 +1,11 @@
-package view
+package other
 
 import (
 	"regexp"
 	"strings"
 	"sync"
 
+	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -14,8 +15,8 @@ var noise = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^(?:Failed|\s*(?:=== [A-Z]+ |--- [A-Z]+: ).*|[ \t]+at .*(?:\)|:\d+))$|^[ \t]*\S+\.\w+:\d+(?:: |$)`)
 })
 
-// foreignGist is the error of a runner other than pytest, from plain text.
-func foreignGist(c *result.Case, message string) string {
+// Gist is the error without what runners print around it.
+func (Language) Gist(c *result.Case, message string) string {
 	more := c.More()
 	text := strings.TrimSpace(result.Plain(more.Headline))
 	if !strings.Contains(text, " ") { // One word is "Failed" or such.
@@ -24,9 +25,9 @@ func foreignGist(c *result.Case, message string) string {
 		// "/ by zero" says little without its exception.
 		text = more.FailureType[strings.LastIndexByte(more.FailureType, '.')+1:] + ": " + text
 	}
-	gist := noise().ReplaceAllString(text[:min(len(text), maxHead)], "")
+	gist := noise().ReplaceAllString(text[:min(len(text), locate.MaxGist)], "")
 	if strings.TrimSpace(gist) == "" && strings.Contains(text, "--- FAIL: ") {
-		return NoMessage // A Go test that failed through its subtests.
+		return locate.NoMessage // A Go test that failed through its subtests.
 	}
 	return gist
 }

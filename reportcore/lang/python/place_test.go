@@ -1,4 +1,4 @@
-package locate
+package python_test
 
 import (
 	"fmt"
@@ -6,6 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"pytest-report-lsp/reportcore/lang"
+	"pytest-report-lsp/reportcore/lang/python"
+	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/result"
 )
@@ -13,7 +16,7 @@ import (
 var testFile = filepath.FromSlash("/p/t.py")
 
 // finderOn has t.py with this text, beside a module of mixins.
-func finderOn(text string) *Finder {
+func finderOn(text string) *lang.Finder {
 	files := map[string]*source.File{testFile: source.New(testFile, text)}
 	for name, text := range map[string]string{
 		"/p/base.py":   "class Mixin:\n    def test_m(self): pass\ndef test_i(): pass\nclass TestShared(Mixin): pass\n",
@@ -21,11 +24,11 @@ func finderOn(text string) *Finder {
 	} {
 		files[filepath.FromSlash(name)] = source.New(filepath.FromSlash(name), text)
 	}
-	return NewFinder(func(path string) *source.File { return files[path] })
+	return lang.NewFinder(func(path string) *source.File { return files[path] })
 }
 
 // spell gives the kind, each marked line with its marked text, and where the real def is.
-func spell(p Placement) string {
+func spell(p locate.Placement) string {
 	text := string(p.Kind)
 	for _, site := range p.Sites {
 		text += fmt.Sprintf(" %d:%s", site.Line+1, site.File.Line(site.Line)[site.Start:site.End])
@@ -69,10 +72,10 @@ var placements = []struct{ source, test, want string }{
 	{"", "test_a", "file 1:"},
 }
 
-func target(test string) (Target, string) {
-	target := Target{File: testFile, Python: true}
+func target(test string) (locate.Target, string) {
+	target := locate.Target{File: testFile, Language: python.Name}
 	if end := strings.LastIndex(result.Function(test), "::"); end >= 0 {
-		target.Class, target.Certainty, test = test[:end], Named, test[end+2:]
+		target.Class, target.Certainty, test = test[:end], locate.Named, test[end+2:]
 	}
 	return target, test
 }
@@ -90,12 +93,12 @@ func TestPlace(t *testing.T) {
 func TestPlaceOutsidePython(t *testing.T) {
 	finder := finderOn("")
 	guide := finder.File(filepath.FromSlash("/p/guide.txt"))
-	for want, placement := range map[string]Placement{
-		"exact 1:Text":      finder.Place(Target{File: guide.Path, Python: true}, "guide.txt"),
-		"exact 2:>>> 1":     finder.Place(Target{File: guide.Path, Clues: &Clues{At: &Anchor{guide, 1}}}, "Suite::check"),
-		"ambiguous 2:>>> 1": finder.Place(Target{File: guide.Path, Clues: &Clues{At: &Anchor{guide, 1}, Rivals: []string{testFile}}}, "check"),
-		"file 1:Text":       finder.Place(Target{File: guide.Path}, "check"),
-		"none":              finder.Place(Target{File: "gone.py", Python: true}, "test_a"),
+	for want, placement := range map[string]locate.Placement{
+		"exact 1:Text":      finder.Place(locate.Target{File: guide.Path, Language: python.Name}, "guide.txt"),
+		"exact 2:>>> 1":     finder.Place(locate.Target{File: guide.Path, Clues: &locate.Clues{At: &locate.Anchor{Origin: guide, Line: 1}}}, "Suite::check"),
+		"ambiguous 2:>>> 1": finder.Place(locate.Target{File: guide.Path, Clues: &locate.Clues{At: &locate.Anchor{Origin: guide, Line: 1}, Rivals: []string{testFile}}}, "check"),
+		"file 1:Text":       finder.Place(locate.Target{File: guide.Path}, "check"),
+		"none":              finder.Place(locate.Target{File: "gone.py", Language: python.Name}, "test_a"),
 	} {
 		if got := spell(placement); got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -105,7 +108,7 @@ func TestPlaceOutsidePython(t *testing.T) {
 
 func TestATracebackPicksBetweenConditionalDefs(t *testing.T) {
 	finder := finderOn("if x:\n def test_a():\n  pass\nelse:\n def test_a():\n  assert 0")
-	test := Target{File: testFile, Python: true, Clues: &Clues{Frames: []Anchor{{finder.File(testFile), 5}}}}
+	test := locate.Target{File: testFile, Language: python.Name, Clues: &locate.Clues{Frames: []locate.Anchor{{Origin: finder.File(testFile), Line: 5}}}}
 	if got := spell(finder.Place(test, "test_a")); got != "exact 5:test_a" {
 		t.Error(got)
 	}
@@ -126,8 +129,8 @@ func TestEditsMoveMarksAndAreNoticed(t *testing.T) {
 		{a + "def test_b():\n    assert 1\n", -1, true},
 	} {
 		finder := finderOn(c.now)
-		site, found := finder.Follow(Anchor{origin, 3})
-		edited := finder.Place(Target{File: testFile, Python: true, Clues: &Clues{Origin: origin}}, "test_b").Edited
+		site, found := finder.Follow(locate.Anchor{Origin: origin, Line: 3})
+		edited := finder.Place(locate.Target{File: testFile, Language: python.Name, Clues: &locate.Clues{Origin: origin}}, "test_b").Edited
 		if found != (c.line >= 0) || found && site.Line != c.line || edited != c.edited {
 			t.Errorf("%q: line %d, found %v, edited %v", c.now, site.Line, found, edited)
 		}
@@ -136,8 +139,8 @@ func TestEditsMoveMarksAndAreNoticed(t *testing.T) {
 
 func TestQuotedTextDecidesAnAnchor(t *testing.T) {
 	file := source.New(testFile, "a = 1\nb = 2\nc = 3")
-	for frame, want := range map[Frame]int{{Line: 2}: 1, {Line: 1, Text: "c = 3"}: 2, {Line: 1, Text: "another file's"}: -1, {Line: 9}: -1} {
-		if anchor, found := NewAnchor(file, frame); found != (want >= 0) || found && anchor.Line != want {
+	for frame, want := range map[locate.Frame]int{{Line: 2}: 1, {Line: 1, Text: "c = 3"}: 2, {Line: 1, Text: "another file's"}: -1, {Line: 9}: -1} {
+		if anchor, found := locate.NewAnchor(file, frame); found != (want >= 0) || found && anchor.Line != want {
 			t.Errorf("%+v: line %d, found %v", frame, anchor.Line, found)
 		}
 	}
@@ -150,14 +153,14 @@ func FuzzPlace(f *testing.F) {
 	f.Fuzz(func(t *testing.T, before, now, test string, line int) {
 		finder, origin := finderOn(now), source.New(testFile, before)
 		which, name := target(test)
-		which.SharedName, which.Clues = line%4 > 1, &Clues{Origin: origin, Generated: line < 0}
-		var sites []Site
-		if anchor, found := NewAnchor(origin, Frame{Line: line}); found {
+		which.SharedName, which.Clues = line%4 > 1, &locate.Clues{Origin: origin, Generated: line < 0}
+		var sites []locate.Site
+		if anchor, found := locate.NewAnchor(origin, locate.Frame{Line: line}); found {
 			site, _ := finder.Follow(anchor)
-			which.Clues.Frames, sites = []Anchor{anchor}, append(sites, site)
+			which.Clues.Frames, sites = []locate.Anchor{anchor}, append(sites, site)
 		}
 		placement := finder.Place(which, name)
-		if finder.FunctionAt(origin, line); len(placement.Sites) == 0 || placement.Kind == Exact && len(placement.Sites) > 1 {
+		if python.In(finder.Finder).FunctionAt(origin, line); len(placement.Sites) == 0 || placement.Kind == locate.Exact && len(placement.Sites) > 1 {
 			t.Fatalf("%+v", placement)
 		}
 		for _, site := range append(sites, placement.Sites...) {

@@ -1,4 +1,4 @@
-package locate
+package python
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -19,9 +20,9 @@ type rootdir struct {
 
 // inferRootdirs returns the rootdirs under which most suites exist, nearest the
 // report first. There are several only when nothing tells them apart.
-func (r *Resolver) inferRootdirs(suites []string, search bool) []rootdir {
+func (r *suites) inferRootdirs(suites []string, search bool) []rootdir {
 	votes := map[rootdir]int{}
-	for _, dir := range r.chain {
+	for _, dir := range r.Chain {
 		root := rootdir{dir: dir}
 		for _, suite := range suites {
 			if r.under(root, suite).File != "" {
@@ -44,31 +45,23 @@ func (r *Resolver) inferRootdirs(suites []string, search bool) []rootdir {
 		}
 	}
 	rank := func(a, b rootdir) int {
-		return cmp.Or(votes[b]-votes[a], a.prefix-b.prefix, distance(r.reportDir, a.dir)-distance(r.reportDir, b.dir))
+		return cmp.Or(votes[b]-votes[a], a.prefix-b.prefix, locate.Distance(r.ReportDir, a.dir)-locate.Distance(r.ReportDir, b.dir))
 	}
 	roots := slices.SortedFunc(maps.Keys(votes), func(a, b rootdir) int { return cmp.Or(rank(a, b), cmp.Compare(a.dir, b.dir)) })
 	if len(roots) == 0 {
-		return []rootdir{{dir: r.home()}}
+		return []rootdir{{dir: r.Home()}}
 	}
 	best := roots[0]
 	return slices.DeleteFunc(roots, func(root rootdir) bool { return rank(best, root) != 0 })
 }
 
-// home is the project that the report is in.
-func (r *Resolver) home() string {
-	if i := slices.IndexFunc(r.chain, r.project.looksLikeRoot); i >= 0 {
-		return r.chain[i]
-	}
-	return r.reportDir
-}
-
 // rootdirsOf lists every rootdir in the workspace under which a suite exists.
-func (r *Resolver) rootdirsOf(suite string) (roots []rootdir) {
+func (r *suites) rootdirsOf(suite string) (roots []rootdir) {
 	if r.naming == result.PytestPath {
 		path, _, _ := strings.Cut(suite, "::")
-		parts, _ := segments(path)
-		for _, file := range r.project.Index(parts[len(parts)-1]) {
-			if shared, dir := sharedSuffix(file, parts); shared == len(parts) {
+		parts, _ := locate.Segments(path)
+		for _, file := range r.Project.Index(parts[len(parts)-1]) {
+			if shared, dir := locate.SharedSuffix(file, parts); shared == len(parts) {
 				roots = append(roots, rootdir{dir: dir})
 			}
 		}
@@ -76,18 +69,18 @@ func (r *Resolver) rootdirsOf(suite string) (roots []rootdir) {
 		roots = r.dottedRootdirs(strings.Split(suite, "."))
 	}
 	// A report inside one project of a monorepo says nothing about the others.
-	if home := r.home(); !slices.Contains(r.project.Folders, home) {
-		roots = slices.DeleteFunc(roots, func(root rootdir) bool { return !disk.Within(home, root.dir) && !slices.Contains(r.chain, root.dir) })
+	if home := r.Home(); !slices.Contains(r.Project.Folders, home) {
+		roots = slices.DeleteFunc(roots, func(root rootdir) bool { return !disk.Within(home, root.dir) && !slices.Contains(r.Chain, root.dir) })
 	}
 	return roots
 }
 
-func (r *Resolver) dottedRootdirs(parts []string) (roots []rootdir) {
+func (r *suites) dottedRootdirs(parts []string) (roots []rootdir) {
 	for module, name := range parts {
-		for _, file := range r.project.Index(name + ".py") {
+		for _, file := range r.Project.Index(name + ".py") {
 			// Each folder that the dotted name also has is a possible start.
 			for dir, prefix := filepath.Dir(file), module; ; dir = filepath.Dir(dir) {
-				if root := (rootdir{dir, prefix}); (prefix == 0 || r.project.looksLikeRoot(dir)) && !slices.Contains(roots, root) {
+				if root := (rootdir{dir, prefix}); (prefix == 0 || r.Project.LooksLikeRoot(dir)) && !slices.Contains(roots, root) {
 					roots = append(roots, root)
 				}
 				folder := strings.Split(filepath.Base(dir), ".")
@@ -102,28 +95,28 @@ func (r *Resolver) dottedRootdirs(parts []string) (roots []rootdir) {
 }
 
 // under finds a suite below one rootdir.
-func (r *Resolver) under(root rootdir, suite string) Target {
-	var target Target
+func (r *suites) under(root rootdir, suite string) locate.Target {
+	var target locate.Target
 	if r.naming == result.PytestPath {
 		path, class, _ := strings.Cut(suite, "::")
-		parts, _ := segments(path)
-		target = Target{File: filepath.Join(root.dir, filepath.Join(parts...)), Class: class}
-		if slices.Contains(parts, "..") && !r.project.Holds(target.File) {
-			return Target{}
+		parts, _ := locate.Segments(path)
+		target = locate.Target{File: filepath.Join(root.dir, filepath.Join(parts...)), Class: class}
+		if slices.Contains(parts, "..") && !r.Project.Holds(target.File) {
+			return locate.Target{}
 		}
 	} else if parts := strings.Split(suite, "."); root.prefix < len(parts) && len(parts) <= maxDotted && !strings.ContainsAny(suite, `/\`) {
 		target = r.dotted(root.dir, parts[root.prefix:])
 	}
 	// A folder's collection error comes from its conftest.py.
-	if r.project.kind(target.File) == folder {
+	if r.Project.IsFolder(target.File) {
 		if target.File = filepath.Join(target.File, "conftest.py"); r.naming == result.Foreign {
-			return Target{}
+			return locate.Target{}
 		}
 	}
-	if r.project.kind(target.File) != regular {
-		return Target{}
+	if !r.Project.IsFile(target.File) {
+		return locate.Target{}
 	}
-	target.Python = true
+	target.Language = Name
 	return target
 }
 
@@ -131,24 +124,24 @@ func (r *Resolver) under(root rootdir, suite string) Target {
 const maxDotted = 32
 
 // dotted splits module from classes by what is on disk, as folders can hold dots.
-func (r *Resolver) dotted(dir string, parts []string) Target {
+func (r *suites) dotted(dir string, parts []string) locate.Target {
 	for end := 1; end <= len(parts); end++ {
 		name := strings.Join(parts[:end], ".")
 		if strings.Trim(name, ".") == "" {
 			continue
 		}
 		path := filepath.Join(dir, name)
-		if end < len(parts) && r.project.kind(path) == folder {
+		if end < len(parts) && r.Project.IsFolder(path) {
 			if target := r.dotted(path, parts[end:]); target.File != "" {
 				return target
 			}
 		}
-		if r.project.kind(path+".py") == regular {
-			return Target{File: path + ".py", Class: strings.Join(parts[end:], "::"), Certainty: Named}
+		if r.Project.IsFile(path + ".py") {
+			return locate.Target{File: path + ".py", Class: strings.Join(parts[end:], "::"), Certainty: locate.Named}
 		}
-		if end == len(parts) && r.naming == result.PytestDotted && r.project.kind(path) != absent {
-			return Target{File: path, Certainty: Named} // a text doctest, or a folder
+		if end == len(parts) && r.naming == result.PytestDotted && (r.Project.IsFile(path) || r.Project.IsFolder(path)) {
+			return locate.Target{File: path, Certainty: locate.Named} // a text doctest, or a folder
 		}
 	}
-	return Target{}
+	return locate.Target{}
 }

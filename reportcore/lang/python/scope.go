@@ -1,11 +1,12 @@
-package locate
+package python
 
 import (
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"pytest-report-lsp/reportcore/locate/pyoutline"
+	"pytest-report-lsp/reportcore/lang/python/pyoutline"
+	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
 )
 
@@ -18,7 +19,7 @@ type binding struct {
 	node *pyoutline.Node
 }
 
-func (b binding) site() Site { return nodeSite(b.file, b.node) }
+func (b binding) site() locate.Site { return nodeSite(b.file, b.node) }
 
 // scope maps each name of a module or class to the statements that may be in
 // force when its body ends: the last sure one, and the conditional ones after it.
@@ -42,40 +43,10 @@ func newScope(nodes []*pyoutline.Node) scope {
 	return names
 }
 
-// A Finder looks tests up in one state of the sources, and remembers what it
-// has worked out. It is not safe for concurrent use.
-type Finder struct {
-	lookup  source.Lookup
-	modules map[*source.File]scope
-	bodies  map[*pyoutline.Node]scope
-	classes map[*source.File]*classIndex
-	tests   map[function]*definitionList
-	imports map[[2]string]*source.File
-	spans   map[*source.File]*spanIndex
-	changed map[[2]Site]bool // whether two versions of a def differ
-}
-
-// NewFinder returns a Finder on these sources.
-func NewFinder(lookup source.Lookup) *Finder {
-	return &Finder{
-		lookup: lookup, modules: map[*source.File]scope{}, bodies: map[*pyoutline.Node]scope{},
-		classes: map[*source.File]*classIndex{}, tests: map[function]*definitionList{},
-		imports: map[[2]string]*source.File{}, spans: map[*source.File]*spanIndex{}, changed: map[[2]Site]bool{},
-	}
-}
-
-// File returns the current version of a file, or nil.
-func (f *Finder) File(path string) *source.File {
-	if path == "" {
-		return nil
-	}
-	return f.lookup(path)
-}
-
 func (f *Finder) module(file *source.File) scope {
 	names, known := f.modules[file]
 	if !known {
-		names = newScope(file.Outline().Nodes)
+		names = newScope(Outline(file).Nodes)
 		f.modules[file] = names
 	}
 	return names
@@ -166,11 +137,11 @@ func (f *Finder) searchModule(dir, module string) *source.File {
 	path := filepath.Join(strings.Split(name, ".")...)
 	in := func(dir string) *source.File {
 		if name != "" {
-			if file := f.lookup(filepath.Join(dir, path+".py")); file != nil {
+			if file := f.File(filepath.Join(dir, path+".py")); file != nil {
 				return file
 			}
 		}
-		return f.lookup(filepath.Join(dir, path, "__init__.py"))
+		return f.File(filepath.Join(dir, path, "__init__.py"))
 	}
 	if dots := len(module) - len(name); dots > 0 {
 		return in(filepath.Join(dir, strings.Repeat("../", dots-1)))

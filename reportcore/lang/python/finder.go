@@ -1,0 +1,37 @@
+package python
+
+import (
+	"pytest-report-lsp/reportcore/lang/python/pyoutline"
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/locate/source"
+)
+
+// A Finder looks Python's names up in one state of the sources, and remembers what it has worked out.
+type Finder struct {
+	*locate.Finder
+	modules map[*source.File]scope
+	bodies  map[*pyoutline.Node]scope
+	classes map[*source.File]*classIndex
+	tests   map[function]*definitionList
+	imports map[[2]string]*source.File
+	spans   map[*source.File]*spanIndex
+}
+
+// In returns the Finder for these sources.
+func In(sources *locate.Finder) *Finder {
+	return locate.Remembered(sources, func() *Finder {
+		return &Finder{
+			Finder: sources, modules: map[*source.File]scope{}, bodies: map[*pyoutline.Node]scope{},
+			classes: map[*source.File]*classIndex{}, tests: map[function]*definitionList{},
+			imports: map[[2]string]*source.File{}, spans: map[*source.File]*spanIndex{},
+		}
+	})
+}
+
+// Outline parses a file as Python, once.
+func Outline(file *source.File) *pyoutline.Outline { return source.Parsed(file, pyoutline.Parse) }
+
+func nodeSite(file *source.File, node *pyoutline.Node) locate.Site {
+	start := node.Offset - file.Start(node.Line)
+	return locate.Site{File: file, Line: node.Line, Start: start, End: start + len(node.Name), First: node.FirstLine, Last: node.LastLine, Group: node.Kind == pyoutline.Class}
+}

@@ -1,0 +1,144 @@
+package python
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/result"
+)
+
+// suites finds the files of one report's suites.
+type suites struct {
+	*locate.Resolver
+	naming result.Naming
+	roots  []rootdir
+	found  map[string]locate.Target
+}
+
+// Suites infers the report's rootdir from its suites, unless that is known.
+func (Language) Suites(files *locate.Resolver) locate.Suites {
+	run := files.Run
+	r := &suites{Resolver: files, naming: run.Naming, roots: []rootdir{{dir: files.Rootdir()}}, found: map[string]locate.Target{}}
+	if files.Sure() {
+		return r
+	}
+	var relative []string
+	seen, previous, search := map[string]bool{}, "", run.Naming != result.Foreign
+	for i := range run.Cases {
+		c := &run.Cases[i]
+		search = search || c.Status.Failing() && (strings.Contains(c.Message, ".py") || strings.HasSuffix(c.More().File, ".py"))
+		if c.Suite != previous && !seen[c.Suite] {
+			seen[c.Suite] = true
+			if r.isRelative(c.Suite) {
+				relative = append(relative, c.Suite)
+			}
+		}
+		previous = c.Suite
+	}
+	if len(relative) > 0 {
+		r.roots = r.bestFitting(r.inferRootdirs(relative, search), relative)
+		files.SetRootdir(r.roots[0].dir, len(r.roots) == 1 && r.roots[0].prefix == 0 &&
+			slices.ContainsFunc(relative, func(suite string) bool { return r.under(r.roots[0], suite).File != "" }))
+	}
+	return r
+}
+
+// fit counts a suite's tests whose names a file has. Of two rootdirs that have the file, that tells the likelier.
+func (r *suites) fit(path, suite string) (score int) {
+	file, tried := r.Finder.File(path), 0
+	for i := 0; file != nil && i < len(r.Run.Cases) && tried < 50; i++ {
+		if c := &r.Run.Cases[i]; c.Suite == suite {
+			tried++
+			if strings.Contains(file.Text, result.Function(c.Name)) {
+				score++
+			}
+		}
+	}
+	return score
+}
+
+// Certain finds the file and class of a case's suite.
+func (r *suites) Certain(c *result.Case, naming result.Naming) (file, scope string) {
+	target := r.Suite(c.Suite)
+	if target.File == "" && r.Sure() {
+		target = expectedTarget(r.Rootdir(), c.Suite, naming)
+	}
+	// A file that is only a guess must not let one project's pass end another's failure.
+	if target.Clues != nil {
+		return "", ""
+	}
+	return target.File, target.Class
+}
+
+func (r *suites) isRelative(suite string) bool {
+	path, _, _ := strings.Cut(suite, "::")
+	parts, absolute := locate.Segments(path)
+	return len(parts) > 0 && !absolute
+}
+
+func (r *suites) bestFitting(roots []rootdir, suites []string) (best []rootdir) {
+	if len(roots) == 1 {
+		return roots
+	}
+	top := -1
+	for _, root := range roots {
+		score := 0
+		for _, suite := range suites[:min(len(suites), 20)] {
+			score += r.fit(r.under(root, suite).File, suite)
+		}
+		if score > top {
+			top, best = score, nil
+		}
+		if score == top {
+			best = append(best, root)
+		}
+	}
+	return best
+}
+
+// Suite finds a suite's file, and its class where the name has one. The
+// Target's Clues are set, and shared, only when other files fit as well.
+func (r *suites) Suite(suite string) locate.Target {
+	target, known := r.found[suite]
+	if known {
+		return target
+	}
+	var files []string
+	if r.isRelative(suite) {
+		for _, root := range slices.Backward(r.roots) {
+			if found := r.under(root, suite); found.File != "" {
+				target, files = found, slices.Insert(files, 0, found.File)
+			}
+		}
+	} else if r.naming == result.PytestPath {
+		path, class, _ := strings.Cut(suite, "::")
+		if files = r.Path(path, ""); len(files) > 0 {
+			target = locate.Target{File: files[0], Class: class, Language: Name}
+		}
+	}
+	if len(files) > 1 {
+		target.Clues = &locate.Clues{Rivals: files[1:]}
+	}
+	r.found[suite] = target
+	return target
+}
+
+// expectedTarget is where a pytest suite would be, when it is on another branch or has been deleted.
+func expectedTarget(rootdir, suite string, naming result.Naming) (target locate.Target) {
+	path, class, _ := strings.Cut(suite, "::")
+	if naming == result.PytestDotted {
+		parts := strings.Split(suite, ".")
+		module := slices.IndexFunc(parts, func(part string) bool { return part == "" || unicode.IsUpper(rune(part[0])) })
+		if module < 0 {
+			module = len(parts)
+		}
+		path, class = strings.Join(parts[:module], "/")+".py", strings.Join(parts[module:], "::")
+	}
+	if naming == result.Foreign || !filepath.IsLocal(path) || !IsSource(path) || path == ".py" {
+		return target
+	}
+	return locate.Target{File: filepath.Join(rootdir, path), Class: class}
+}
