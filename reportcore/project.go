@@ -46,6 +46,7 @@ func (l *load) projectOf(folder snapshot.Folder) *project {
 			p.store = l.storeOf(key.root)
 			p.code = code.NewReader(key.root, p.store)
 		}
+		p.origins.Code = p.code
 		p.history, l.projects[key] = history.New(p.store), p
 	}
 	if !slices.Contains(l.shownProjects, p) {
@@ -89,8 +90,9 @@ func (w *Workspace) codeReading(p *project) func(context.Context) map[uint64]cod
 			reports[path] = true
 		}
 	}
+	known := code.Known{Runs: sessions, Versions: p.history.Versions(), IsReport: func(path string) bool { return reports[path] }}
 	return func(ctx context.Context) map[uint64]code.Mark {
-		tree, marks := p.code.Read(ctx, sessions, func(path string) bool { return reports[path] }), map[uint64]code.Mark{}
+		tree, marks := p.code.Read(ctx, known), map[uint64]code.Mark{}
 		for id, session := range unread {
 			if ctx.Err() == nil {
 				marks[id] = tree.At(session)

@@ -26,13 +26,13 @@ func (s stamp) isRacy(began time.Time) bool {
 	return began.Sub(changed) < tick && time.Until(changed) < tick
 }
 
-// digest stands for a file's content. Zero is no content: no file, or prose with no tests.
-type digest uint64
+// Digest stands for a file's content. Zero is no content: no file, or prose with no tests.
+type Digest uint64
 
 // edit is a change of what a file gives to the Version.
 type edit struct {
 	At         result.Instant
-	Content    digest
+	Content    Digest
 	IsDeletion bool
 }
 
@@ -45,13 +45,17 @@ type entry struct {
 	Racy, Gone bool
 	IsSource   bool
 	// Content and Written are of the latest write, whoever made it.
-	Content digest
+	Content Digest
 	Written result.Instant
 	// Edits is oldest first. A run is often known only after its writes were
 	// seen, and taking them out of this list undoes them.
 	Edits []edit
 	// Output is the content that a run last left, and OutputAs is what that content counts as.
-	Output, OutputAs digest
+	Output, OutputAs Digest
+
+	// counted is what the file gave to the last Version, and countedSize is its size then.
+	counted     Digest
+	countedSize int64
 }
 
 func latest(edits []edit) edit {
@@ -66,10 +70,12 @@ func (e *entry) matches(file listedFile) bool {
 	return !e.Gone && e.Stamp == file.stamp && file.moved <= e.Written
 }
 
+func (e *entry) count() { e.counted, e.countedSize = latest(e.Edits).Content, e.Stamp.Size }
+
 func (e *entry) isOutput() bool { return e.Output != 0 && e.Content == e.Output }
 
 // addEdit records content, unless the file already counts as that.
-func (e *entry) addEdit(at result.Instant, content digest) {
+func (e *entry) addEdit(at result.Instant, content Digest) {
 	if content != 0 && content == e.Output {
 		content = e.OutputAs
 	}

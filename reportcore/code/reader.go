@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -18,21 +20,37 @@ import (
 
 // Keeper holds data between processes.
 type Keeper interface {
-	Keep(name string, data []byte)
+	// KeepAll stores all of the blobs or none. A nil one is deleted.
+	KeepAll(blobs map[string][]byte)
 	Kept(name string) []byte
+	KeptNames(prefix string) []string
 }
 
-const indexName = "code-index"
+const (
+	indexName = "code-index"
+	pastName  = "code-past"
+)
+
+// Known is what a project's history says, for one reading of its code.
+type Known struct {
+	Runs     []Session        // all recent ones
+	Unread   []Session        // those whose code is yet to be found
+	Versions map[Version]bool // that the others saw
+	IsReport func(absolutePath string) bool
+	KeepText bool
+}
 
 // deletionMemory is how long the index remembers that a file was deleted.
 const deletionMemory = 30 * 24 * time.Hour
 
-// Reader reads one project's code, and opens only the files that changed. One goroutine uses it at a time.
+// Reader reads one project's code, and opens only the files that changed. One goroutine calls Read at a time.
 type Reader struct {
 	project string
 	keeper  Keeper
 	index   map[string]*entry
-	keptSum uint64 // of the index as the keeper last had it
+	keptSum uint64  // of the index as the keeper last had it
+	version Version // of the index
+	past    atomic.Pointer[Past]
 }
 
 // NewReader touches nothing. The keeper may be nil.
@@ -40,9 +58,25 @@ func NewReader(project string, keeper Keeper) *Reader {
 	return &Reader{project: filepath.Clean(project), keeper: keeper, index: map[string]*entry{}}
 }
 
-// Read returns the code as it is now, given the sessions of all known recent runs. The Tree knows
+// Past is the versions that are known so far. Any goroutine may call it.
+func (r *Reader) Past() *Past {
+	if r.past.Load() == nil {
+		r.past.CompareAndSwap(nil, r.keptPast())
+	}
+	return r.past.Load()
+}
+
+func (r *Reader) keptPast() *Past {
+	var steps []step
+	if r.keeper == nil || gob.NewDecoder(bytes.NewReader(r.keeper.Kept(pastName))).Decode(&steps) != nil {
+		return pastOf(nil)
+	}
+	return pastOf(steps)
+}
+
+// Read returns the code as it is now. The Tree knows
 // nothing if ctx ends first, or if the project is past the limits, or is the home folder or above it.
-func (r *Reader) Read(ctx context.Context, runs []Session, isReport func(absolutePath string) bool) *Tree {
+func (r *Reader) Read(ctx context.Context, known Known) *Tree {
 	if holdsHome(r.project) {
 		return &Tree{}
 	}
@@ -57,14 +91,14 @@ func (r *Reader) Read(ctx context.Context, runs []Session, isReport func(absolut
 	var unread []listedFile
 	for _, files := range folders {
 		for _, file := range files {
-			isCode := file.kind == sourceFile || isReport == nil || !isReport(filepath.Join(r.project, file.path))
+			isCode := file.kind == sourceFile || known.IsReport == nil || !known.IsReport(filepath.Join(r.project, file.path))
 			present[file.path] = isCode
 			if e := r.index[file.path]; isCode && (e == nil || e.Racy || !e.matches(file)) {
 				unread = append(unread, file)
 			}
 		}
 	}
-	contents := make([]digest, len(unread))
+	contents := make([]Digest, len(unread))
 	if parallel.Each(ctx, workers, len(unread), func(buffer *[]byte, i int) { contents[i] = r.digestOf(unread[i], buffer) }) != nil {
 		return &Tree{}
 	}
@@ -72,25 +106,50 @@ func (r *Reader) Read(ctx context.Context, runs []Session, isReport func(absolut
 	for i, file := range unread {
 		changed = r.noteWrite(file, contents[i], began) || changed
 	}
+	var changes []Change
 	for path, e := range r.index {
 		isCode, isListed := present[path]
 		if !isListed && !e.Gone {
 			r.noteDeletion(path, e)
 			changed = true
 		}
-		changed = e.undoOutputs(path, runs) || changed
+		changed = e.undoOutputs(path, known.Runs) || changed
 		if last := latest(e.Edits); isListed && !isCode || e.Gone && last.Content == 0 && began.Sub(last.At.Time()) > deletionMemory {
 			delete(r.index, path)
-			changed = true
+			e.Edits, changed = nil, true
 		}
+		if now := latest(e.Edits).Content; now != e.counted && r.version != 0 {
+			changes = append(changes, Change{path, e.counted, now, e.countedSize})
+		}
+		e.count()
 	}
-	if changed {
+	tree := treeOf(r.index)
+	isNew := r.noteVersion(tree.version, changes, known.Versions)
+	if changed || isNew {
 		r.keep()
 	}
-	return treeOf(r.index)
+	ran := slices.ContainsFunc(known.Unread, func(run Session) bool { return tree.At(run).Version != 0 })
+	if r.keeper != nil && known.KeepText && (ran || isNew) {
+		r.keepTexts(ctx, ran)
+	}
+	return tree
 }
 
-func (r *Reader) digestOf(file listedFile, buffer *[]byte) digest {
+// noteVersion takes the changes since the last reading, and reports whether the Past has gained a version.
+func (r *Reader) noteVersion(now Version, changes []Change, seen map[Version]bool) bool {
+	past, before := r.Past(), r.version
+	if r.version = now; past.Latest() == now {
+		return false
+	}
+	next := step{Version: now, Gap: true}
+	if before == past.Latest() {
+		next = step{Version: now, Changes: changes}
+	}
+	r.past.Store(past.with(next, seen))
+	return true
+}
+
+func (r *Reader) digestOf(file listedFile, buffer *[]byte) Digest {
 	path := filepath.Join(r.project, file.path)
 	var err error
 	if file.isLink {
@@ -101,11 +160,11 @@ func (r *Reader) digestOf(file listedFile, buffer *[]byte) digest {
 	} else if file.kind == proseFile && !holdsExample(*buffer) {
 		return 0
 	}
-	return digest(xxhash.Sum64(*buffer))
+	return Digest(xxhash.Sum64(*buffer))
 }
 
 // noteWrite records what was read of a file, and reports whether any of it is new.
-func (r *Reader) noteWrite(file listedFile, content digest, began time.Time) bool {
+func (r *Reader) noteWrite(file listedFile, content Digest, began time.Time) bool {
 	e := r.index[file.path]
 	if e == nil {
 		e = &entry{IsSource: file.kind == sourceFile}
@@ -147,15 +206,19 @@ func (r *Reader) takeUpKept() {
 	if sum := xxhash.Sum64(data); len(data) > 0 && sum != r.keptSum {
 		index := map[string]*entry{}
 		if r.keptSum = sum; gob.NewDecoder(bytes.NewReader(data)).Decode(&index) == nil {
-			r.index = index
+			r.index, r.version = index, treeOf(index).version
+			r.past.Store(r.keptPast())
+			for _, e := range index {
+				e.count()
+			}
 		}
 	}
 }
 
 func (r *Reader) keep() {
-	var data bytes.Buffer
-	if r.keeper != nil && gob.NewEncoder(&data).Encode(r.index) == nil {
+	var data, past bytes.Buffer
+	if r.keeper != nil && gob.NewEncoder(&data).Encode(r.index) == nil && gob.NewEncoder(&past).Encode(r.Past().steps) == nil {
 		r.keptSum = xxhash.Sum64(data.Bytes())
-		r.keeper.Keep(indexName, data.Bytes())
+		r.keeper.KeepAll(map[string][]byte{indexName: data.Bytes(), pastName: past.Bytes()})
 	}
 }

@@ -3,6 +3,7 @@ package code
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,12 +16,23 @@ import (
 
 // memory is a Keeper that counts its writes.
 type memory struct {
-	data   []byte
+	blobs  map[string][]byte
 	writes int
 }
 
-func (m *memory) Keep(_ string, data []byte) { m.data = data; m.writes++ }
-func (m *memory) Kept(string) []byte         { return m.data }
+func (m *memory) Kept(name string) []byte { return m.blobs[name] }
+
+func (m *memory) KeepAll(blobs map[string][]byte) {
+	if m.writes++; m.blobs == nil {
+		m.blobs = map[string][]byte{}
+	}
+	maps.Copy(m.blobs, blobs)
+	maps.DeleteFunc(m.blobs, func(_ string, data []byte) bool { return data == nil })
+}
+
+func (m *memory) KeptNames(prefix string) []string {
+	return slices.DeleteFunc(slices.Collect(maps.Keys(m.blobs)), func(name string) bool { return !strings.HasPrefix(name, prefix) })
+}
 
 // sample is a project on disk, with the runs that are known of it.
 type sample struct {
@@ -79,7 +91,7 @@ func (s *sample) runDoing(work func()) Session {
 
 // read is what a new process sees.
 func (s *sample) read() *Tree {
-	return NewReader(s.root, &s.kept).Read(s.Context(), s.runs, func(path string) bool { return path == s.path("unit.xml") })
+	return NewReader(s.root, &s.kept).Read(s.Context(), Known{Runs: s.runs, IsReport: func(path string) bool { return path == s.path("unit.xml") }})
 }
 
 func (s *sample) wantSame(before Version, after string) {
@@ -247,13 +259,13 @@ func TestOnlyARacyStampIsReadAgain(t *testing.T) {
 	for _, racy := range []bool{true, false} {
 		s := newSample(t, "a.py", "1")
 		reader := NewReader(s.root, nil)
-		before := reader.Read(t.Context(), nil, nil).Version()
+		before := reader.Read(t.Context(), Known{}).Version()
 		s.write("a.py", "2")
 		// As if both writes had fallen in one tick.
 		same, err := stampOf(s.path("a.py"))
 		s.must(err)
 		reader.index["a.py"].Stamp, reader.index["a.py"].Racy = same, racy
-		if noticed := reader.Read(t.Context(), nil, nil).Version() != before; noticed != racy {
+		if noticed := reader.Read(t.Context(), Known{}).Version() != before; noticed != racy {
 			t.Errorf("racy %v: noticed %v", racy, noticed)
 		}
 	}
@@ -268,10 +280,10 @@ func TestOnlyARacyStampIsReadAgain(t *testing.T) {
 func TestTheIndexIsShared(t *testing.T) {
 	s := newSample(t, "a.py", "1")
 	server := NewReader(s.root, &s.kept)
-	first := server.Read(t.Context(), nil, nil).Version()
+	first := server.Read(t.Context(), Known{}).Version()
 	s.run("shot.png", "x")
 	s.read()
-	if server.Read(t.Context(), nil, nil).Version() != first {
+	if server.Read(t.Context(), Known{}).Version() != first {
 		t.Error("an output that another process found counts as code")
 	}
 	writes := s.kept.writes
@@ -282,7 +294,7 @@ func TestTheIndexIsShared(t *testing.T) {
 	if s.kept.writes > writes+2 {
 		t.Errorf("%d writes with nothing changed", s.kept.writes-writes)
 	}
-	s.kept.data = slices.Clone(s.kept.data[:len(s.kept.data)/2])
+	s.kept.blobs[indexName] = slices.Clone(s.kept.blobs[indexName][:len(s.kept.blobs[indexName])/2])
 	s.wantSame(first, "damage to the index")
 }
 
@@ -292,10 +304,10 @@ func TestTreesThatKnowNothing(t *testing.T) {
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 	trees := map[string]*Tree{
-		"cancelled": NewReader(s.root, nil).Read(cancelled, nil, nil),
-		"home":      NewReader(s.path(".."), nil).Read(t.Context(), nil, nil),
-		"above":     NewReader(s.path("../.."), nil).Read(t.Context(), nil, nil),
-		"missing":   NewReader(s.path("none"), nil).Read(t.Context(), nil, nil),
+		"cancelled": NewReader(s.root, nil).Read(cancelled, Known{}),
+		"home":      NewReader(s.path(".."), nil).Read(t.Context(), Known{}),
+		"above":     NewReader(s.path("../.."), nil).Read(t.Context(), Known{}),
+		"missing":   NewReader(s.path("none"), nil).Read(t.Context(), Known{}),
 	}
 	for i := range MaxBytes/MaxFileBytes + 1 {
 		s.write(fmt.Sprint(i), "")
@@ -333,18 +345,18 @@ func BenchmarkRead(b *testing.B) {
 		}
 		time.Sleep(100 * time.Millisecond)
 		known := NewReader(s.root, &s.kept)
-		known.Read(b.Context(), s.runs, nil)
+		known.Read(b.Context(), Known{Runs: s.runs})
 		measure := func(name string, work func()) {
 			b.Run(fmt.Sprint(count, "/", name), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
 					work()
 				}
-				b.ReportMetric(float64(len(s.kept.data)), "index-bytes")
+				b.ReportMetric(float64(len(s.kept.blobs[indexName])), "index-bytes")
 			})
 		}
-		measure("first", func() { NewReader(s.root, &memory{}).Read(b.Context(), s.runs, nil) })
-		measure("known", func() { known.Read(b.Context(), s.runs, nil) })
-		measure("new-process", func() { NewReader(s.root, &s.kept).Read(b.Context(), s.runs, nil) })
+		measure("first", func() { NewReader(s.root, &memory{}).Read(b.Context(), Known{Runs: s.runs}) })
+		measure("known", func() { known.Read(b.Context(), Known{Runs: s.runs}) })
+		measure("new-process", func() { NewReader(s.root, &s.kept).Read(b.Context(), Known{Runs: s.runs}) })
 	}
 }

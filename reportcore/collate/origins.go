@@ -1,13 +1,23 @@
 package collate
 
 import (
+	"pytest-report-lsp/reportcore/code"
+	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
 // Origins remembers each file as it was when a result was first loaded, which
 // is what "edited since this run" and anchored lines are measured from.
-type Origins struct{ kept, used map[originKey]*source.File }
+type Origins struct {
+	Code       *code.Reader
+	kept, used map[originKey]*source.File
+}
+
+// changedFiles lists the files that differ between the code of two entries' runs, by path within the project. Answers are cached.
+func (x *collator) changedFiles(a, b judge.Entry) (changes []code.Change, known bool) {
+	return x.Origins.Code.Past().Changes(x.Runs[a.Run()].Code.Version, x.Runs[b.Run()].Code.Version)
+}
 
 type originKey struct {
 	record uint64

@@ -22,6 +22,7 @@ CREATE TABLE records (
 	PRIMARY KEY (report, place, start, id)) WITHOUT ROWID;
 CREATE TABLE blobs (name TEXT PRIMARY KEY, data BLOB);`
 	selectRecords = "SELECT report, place, start, id, list, open, header FROM records "
+	namePrefix    = "name >= ?1 AND name < ?1 || char(0x10ffff)"
 	newestFirst   = "ORDER BY report DESC, place DESC, start DESC, id DESC"
 )
 

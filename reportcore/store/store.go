@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
@@ -44,15 +45,10 @@ type Store struct {
 // job is a queued piece of work. One of its fields is set.
 type job struct {
 	change  *Change
-	keep    *namedBlob
+	keep    map[string][]byte
 	drop    *string
 	damaged *disk.Stamp // the file to repair
 	retire  string      // a version 1 file to remove
-}
-
-type namedBlob struct {
-	name string
-	data []byte
 }
 
 // Open returns the store of a project's folder. The first write makes its file, below dir.
@@ -67,7 +63,33 @@ func Open(dir, project string) *Store {
 func (s *Store) Write(change Change) { s.enqueue(job{change: &change}) }
 
 // Keep queues a small blob to be stored under a name. The caller must not change data afterwards.
-func (s *Store) Keep(name string, data []byte) { s.enqueue(job{keep: &namedBlob{name, data}}) }
+func (s *Store) Keep(name string, data []byte) { s.KeepAll(map[string][]byte{name: data}) }
+
+// KeepAll is Keep for several blobs, in one transaction. A nil one is deleted.
+func (s *Store) KeepAll(blobs map[string][]byte) {
+	if len(blobs) > 0 {
+		s.enqueue(job{keep: blobs})
+	}
+}
+
+// KeptNames lists the kept blobs whose names start with prefix.
+func (s *Store) KeptNames(prefix string) []string {
+	jobs, names := s.queued(), map[string]bool{}
+	s.view(func(t *transaction) error {
+		var name string
+		return t.each("SELECT name FROM blobs WHERE "+namePrefix, []any{keptPrefix + prefix}, []any{&name}, func() error {
+			names[strings.TrimPrefix(name, keptPrefix)] = true
+			return nil
+		})
+	})
+	for _, j := range jobs {
+		for name, data := range j.keep {
+			names[name] = data != nil && strings.HasPrefix(name, prefix)
+		}
+		maps.DeleteFunc(names, func(name string, held bool) bool { return !held || j.drop != nil && strings.HasPrefix(name, *j.drop) })
+	}
+	return slices.Collect(maps.Keys(names))
+}
 
 // Drop wipes the kept blobs whose names start with prefix.
 func (s *Store) Drop(prefix string) { s.enqueue(job{drop: &prefix}) }
@@ -75,8 +97,8 @@ func (s *Store) Drop(prefix string) { s.enqueue(job{drop: &prefix}) }
 // Kept returns what was last given to Keep, or nil.
 func (s *Store) Kept(name string) (data []byte) {
 	for _, j := range slices.Backward(s.queued()) {
-		if j.keep != nil && j.keep.name == name {
-			return j.keep.data
+		if data, found := j.keep[name]; found {
+			return data
 		} else if j.drop != nil && strings.HasPrefix(name, *j.drop) {
 			return nil
 		}

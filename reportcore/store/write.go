@@ -126,15 +126,29 @@ func (b *batch) do(j job) error {
 		b.changed = true
 		return b.apply(j.change)
 	case j.keep != nil:
-		return b.putBlob(keptPrefix+j.keep.name, j.keep.data)
+		return b.keep(j.keep)
 	case j.drop != nil:
-		deleted, err := b.Exec("DELETE FROM blobs WHERE instr(name, ?) = 1", keptPrefix+*j.drop)
+		deleted, err := b.Exec("DELETE FROM blobs WHERE "+namePrefix, keptPrefix+*j.drop)
 		if err != nil {
 			return err
 		}
 		count, err := deleted.RowsAffected()
 		b.wipe = b.wipe || count > 0
 		return err
+	}
+	return nil
+}
+
+func (b *batch) keep(blobs map[string][]byte) (err error) {
+	for _, name := range slices.Sorted(maps.Keys(blobs)) {
+		if blobs[name] == nil {
+			err = b.exec("DELETE FROM blobs WHERE name = ?", keptPrefix+name)
+		} else {
+			err = b.putBlob(keptPrefix+name, blobs[name])
+		}
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }
