@@ -9,6 +9,11 @@ builds:
     flags: [-trimpath]
     ldflags: ["-s -w -X main.version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
+    hooks:
+      post:
+        # Each binary also goes into a wheel, beside the pytest plugin.
+        - cmd: python3 -m pip wheel --quiet --no-deps --wheel-dir dist/wheels ./clients/pytest
+          env: ["PYTEST_REPORT_LSP_BINARY={{ .Path }}", "GOOS={{ .Os }}", "GOARCH={{ .Arch }}"]
 
 archives:
   - formats: [tar.gz]
@@ -19,6 +24,8 @@ archives:
 
 checksum:
   name_template: checksums.txt
+  extra_files:
+    - glob: dist/wheels/*.whl
 
 release:
   disable: true

@@ -1,0 +1,66 @@
+"""Where a run's log goes, how it is written, and which old logs are kept."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import re
+import time
+import warnings
+from pathlib import Path
+
+import pytest
+
+MAX_FILES = 50
+MAX_BYTES = 200_000_000
+
+
+class LogFile:
+    """A file of JSON lines, each of which can be read as soon as it is written."""
+
+    def __init__(self, config: pytest.Config, start: float, environment: str) -> None:
+        folder = _make_folder(config)
+        stamp = time.strftime("%Y%m%d-%H%M%S", time.gmtime(start)) + f"-{int(start % 1 * 1e6):06}"
+        label = re.sub(r"[^\w.-]+", "_", environment, flags=re.ASCII)[:60]
+        self.path = folder / f"{stamp}-{label}.jsonl"
+        # Captured output can hold secrets, so only the owner may read it.
+        self._file = open(self.path, "xb", buffering=0, opener=lambda path, flags: os.open(path, flags, 0o600))  # noqa: SIM115
+
+    def write(self, record: dict[str, object]) -> None:
+        self.write_line(json.dumps(record, default=str, separators=(",", ":")) + "\n")
+
+    def write_line(self, line: str) -> None:
+        data = line.encode()
+        if self._file.write(data) != len(data):
+            raise OSError("the disk is full")
+
+    def close(self, *, keep: bool) -> None:
+        self._file.close()
+        if not keep:
+            self.path.unlink()
+
+    def remove_old_logs(self) -> None:
+        others = sorted((path for path in self.path.parent.glob("*.jsonl") if path != self.path), reverse=True)
+        size = 0
+        for count, path in enumerate(others, start=2):
+            with contextlib.suppress(OSError):  # another run may be doing the same
+                size += path.stat().st_size
+                if count > MAX_FILES or size > MAX_BYTES:
+                    path.unlink()
+
+
+def _make_folder(config: pytest.Config) -> Path:
+    setting = str(config.getini("cache_dir"))
+    tox = os.environ.get("TOX_ENV_DIR")
+    if tox and Path(setting) == Path(tox, ".pytest_cache"):
+        setting = ".pytest_cache"  # tox's folders can be anywhere, and are wiped when it rebuilds them
+    cache = config.rootpath / os.path.expandvars(os.path.expanduser(setting))
+    if not cache.exists():
+        # pytest adds its .gitignore only to a cache folder that it makes itself.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            pytest.Cache(cache, config, _ispytest=True).set("report-lsp/created", True)
+    folder = cache / "d" / "report-lsp"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
