@@ -10,6 +10,7 @@ import (
 	"pytest-report-lsp/reportcore/format/htmlreporter"
 	"pytest-report-lsp/reportcore/format/junit"
 	"pytest-report-lsp/reportcore/format/mapped"
+	"pytest-report-lsp/reportcore/format/reportlog"
 	"pytest-report-lsp/reportcore/format/xmldoc"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/settings"
@@ -28,6 +29,8 @@ type reader[S any] struct {
 // The built-in formats. The XML ones get a document that stands on its root.
 var (
 	byteReaders = []reader[[]byte]{
+		{reportlog.Files, reportlog.Recognise, reportlog.Read},
+		{reportlog.GzipFiles, reportlog.RecogniseGzip, reportlog.ReadGzip},
 		{htmlreporter.Files, htmlreporter.Recognise, htmlreporter.Read},
 	}
 	xmlReaders = []reader[*xmldoc.Reader]{

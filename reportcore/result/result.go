@@ -30,11 +30,13 @@ const (
 	PytestPath
 	// PytestDotted suites are a module path and its classes, joined by dots.
 	PytestDotted
+	// PytestNodeID suites are file paths from pytest's rootdir, and Extra.Class has the classes. It is the most exact.
+	PytestNodeID
 )
 
 // Run is one report file: one run of a test suite.
 type Run struct {
-	Format   string // "pytest-html-reporter", "junit", "cppunit", "mapped" or "pytest-cache"
+	Format   string // "pytest-html-reporter", "junit", "cppunit", "mapped", "report-log" or "pytest-cache"
 	Naming   Naming
 	Start    time.Time // zero when the report does not say
 	Coverage *float64  // percent
@@ -48,6 +50,15 @@ type Run struct {
 	Interrupted bool     // it ended before all of its tests had run
 	Problems    []string // what was odd in a file that could still be read
 	Cases       []Case   // in run order
+
+	// The rest is known only of a report log.
+
+	Session    string // tells the run from others, and stays as its file grows; empty until the log has a time
+	Rootdir    string // as the machine that ran it spells it
+	Planned    int    // the number of tests that were to run; zero when not known
+	Subset     bool   // paths or options chose only some of the project's tests
+	Unfinished bool   // the log has no end: the run is going on, or its process died
+	Process    int    // the id of pytest's process on Host, which was alive at Start; zero when not known
 }
 
 // Tests yields the cases by their index among the tests, passing over those at the sorted indexes of attempts.
@@ -99,6 +110,11 @@ type Extra struct {
 	Owners      []string  `json:"owners,omitempty"`
 	Severity    string    `json:"severity,omitempty"`
 	Time        time.Time `json:"time,omitzero"` // when this case ran
+	// Output is what a failing test printed and logged. It can hold secrets.
+	Output string `json:"output,omitempty"`
+	// Actual and Expected are the left and right sides of the == that failed.
+	Actual   string `json:"actual,omitempty"`
+	Expected string `json:"expected,omitempty"`
 }
 
 // More returns the case's rare fields, all zero when it has none.

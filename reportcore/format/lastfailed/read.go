@@ -39,14 +39,10 @@ func Read(data []byte) (*result.Run, error) {
 }
 
 func caseOf(id string) result.Case {
-	file, rest, isTest := strings.Cut(id, "::")
-	if !isTest {
-		return result.Case{Suite: file, Name: result.CollectionError, Status: result.Error, Extra: &result.Extra{}}
+	if !strings.Contains(id, "::") {
+		return result.Case{Suite: id, Name: result.CollectionError, Status: result.Error, Extra: &result.Extra{}}
 	}
-	rest = result.WithoutGroup(rest)
-	class := ""
-	if end := strings.LastIndex(result.Function(rest), "::"); end >= 0 {
-		class, rest = rest[:end], rest[end+2:]
-	}
-	return result.Case{Suite: file, Name: rest, Status: result.Failed, Extra: &result.Extra{Class: class}}
+	c := result.CaseOfNode(id)
+	c.Status, c.Extra = result.Failed, new(c.More())
+	return c
 }

@@ -1,0 +1,160 @@
+package reportlog
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"pytest-report-lsp/reportcore/result"
+)
+
+// Bounds on one case's text, in bytes.
+const (
+	maxMessage = 256 << 10
+	maxOutput  = 32 << 10
+	maxSide    = 64 << 10
+	gap        = "\n…\n"
+)
+
+// progress is where a test's case is, and whether its last attempt is to be tried again.
+type progress struct {
+	index    int32
+	retrying bool
+}
+
+// status is what a report says of its test. It is Unknown for a part that decides nothing, such as a setup that passed.
+func (r *record) status() result.Status {
+	failed := r.outcome == "failed" || r.outcome == "rerun"
+	switch {
+	case failed && (r.isCollector() || r.when == "setup" || r.when == "teardown"):
+		return result.Error
+	case failed:
+		return result.Failed
+	case r.subtest != nil:
+		return result.Unknown
+	case r.outcome == "skipped" && r.wasXFail != nil:
+		return result.XFailed
+	case r.outcome == "skipped":
+		return result.Skipped
+	case r.outcome != "passed" || r.when != "call":
+		return result.Unknown
+	case r.wasXFail != nil:
+		return result.XPassed
+	}
+	return result.Passed
+}
+
+func (r *record) isCollector() bool { return r.kind == "CollectReport" }
+
+// add folds a report into its test's case. A failure stands whatever follows it, unless pytest said that it would try again.
+func (t *Tail) add(r *record) (index int, changed bool) {
+	status := r.status()
+	if status == result.Unknown {
+		return 0, false
+	}
+	at, known := t.cases[r.nodeID]
+	if !known {
+		if len(t.run.Cases) >= result.MaxCases {
+			t.err = fmt.Errorf("more than %d test cases", result.MaxCases)
+			return 0, false
+		}
+		at.index = int32(len(t.run.Cases))
+		t.run.Cases = append(t.run.Cases, r.newCase())
+		if !r.isCollector() {
+			t.tests++
+		}
+	}
+	c := &t.run.Cases[at.index]
+	if at.retrying {
+		retries := c.Retries + 1
+		*c = r.newCase()
+		c.Retries = retries
+	}
+	at.retrying = r.outcome == "rerun"
+	t.cases[r.nodeID] = at
+
+	if r.subtest == nil { // its time is within its test's
+		c.Duration = max(c.Duration, c.Duration+r.duration)
+	}
+	switch {
+	case status.Failing():
+		r.addFailure(c, status)
+	case !c.Status.Failing():
+		c.Status, c.Message = status, r.reason()
+	}
+	return int(at.index), true
+}
+
+func (r *record) newCase() result.Case {
+	if !r.isCollector() {
+		return result.CaseOfNode(r.nodeID)
+	}
+	name := result.CollectionError
+	if r.outcome == "skipped" {
+		name = result.ModuleSkipped
+	}
+	return result.CaseOfNode(cmp.Or(r.nodeID, ".") + "::" + name)
+}
+
+// reason says why a test was skipped, or was expected to fail.
+func (r *record) reason() string {
+	if r.wasXFail != nil {
+		return strings.TrimPrefix(*r.wasXFail, "reason: ")
+	}
+	return r.message()
+}
+
+func (r *record) message() string {
+	if r.longrepr == nil {
+		return ""
+	}
+	return result.Shorten(traceback(parse(r.longrepr)), maxMessage, gap)
+}
+
+func (r *record) addFailure(c *result.Case, status result.Status) {
+	more, message := c.More(), r.message()
+	if !c.Status.Failing() {
+		c.Status, c.Message = status, ""
+		sides, location := parse(r.comparison), parse(r.location)
+		more.Actual = result.Shorten(sides.get("left").text, maxSide, gap)
+		more.Expected = result.Shorten(sides.get("right").text, maxSide, gap)
+		if line, err := strconv.ParseInt(location.at(1).text, 10, 31); err == nil && line >= 0 {
+			more.File, more.Line = location.at(0).text, int(line)+1
+		}
+	} else if strings.HasPrefix(message, "contains ") && strings.Contains(message, " failed subtest") {
+		message = "" // pytest's count of the failures that are already here
+	}
+	if r.subtest != nil {
+		message = heading(subtestTitle(parse(r.subtest))) + "\n" + message
+	}
+	c.Message = appendNew(c.Message, "\n\n", message, maxMessage)
+	for _, section := range parse(r.sections).items {
+		text := heading(section.at(0).text) + "\n" + strings.TrimRight(section.at(1).text, "\n")
+		more.Output = appendNew(more.Output, "\n", text, maxOutput)
+	}
+	c.Extra = &more
+}
+
+// appendNew passes over repeats: each phase's report has the output of those before, and each xdist worker has the same collection errors.
+func appendNew(text, separator, addition string, limit int) string {
+	if strings.Contains(text, addition) {
+		return text
+	}
+	if text != "" {
+		addition = text + separator + addition
+	}
+	return strings.Clone(result.Shorten(addition, limit, gap))
+}
+
+func subtestTitle(context value) string {
+	title := "subtest"
+	if message := context.get("msg").text; message != "" {
+		title += " [" + message + "]"
+	}
+	arguments := context.get("kwargs")
+	for i, name := range arguments.keys {
+		title += " " + name + "=" + arguments.items[i].text
+	}
+	return result.Line(title)
+}

@@ -1,0 +1,120 @@
+package reportlog
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/go-faster/jx"
+
+	"pytest-report-lsp/reportcore/result"
+)
+
+const (
+	maxLine     = 256 << 20
+	maxProblems = 5
+)
+
+// pytest's exit statuses for a session that did not reach its end.
+const (
+	exitInterrupted = 2
+	exitUsageError  = 4
+)
+
+// A Tail reads one log as it grows. Its zero value is ready for the first bytes.
+// A file that was truncated or replaced needs a new Tail.
+type Tail struct {
+	run     *result.Run
+	cases   map[string]progress // by node id
+	tests   int                 // the cases that are not collectors
+	partial []byte              // a last line whose newline has not come
+	lines   int
+	decoder jx.Decoder
+	err     error
+}
+
+// Run is the run so far, or nil before the first whole line. Feed changes it and
+// its Cases in place, so copy what must last. An Extra is never changed.
+func (t *Tail) Run() *result.Run { return t.run }
+
+// Feed reads the bytes that follow those already fed, and keeps no reference to them. It returns the sorted
+// indexes of the cases that ended or changed. A damaged line is one of the run's Problems; an error is final.
+func (t *Tail) Feed(data []byte) (changed []int, err error) {
+	for t.err == nil && len(data) > 0 {
+		line, rest, whole := bytes.Cut(data, []byte("\n"))
+		if len(t.partial)+len(line) > maxLine {
+			t.err = errors.New("a line of the report log is too long")
+			break
+		}
+		if !whole || len(t.partial) > 0 {
+			t.partial = append(t.partial, line...)
+			line = t.partial
+		}
+		if !whole {
+			break
+		}
+		if index, ok := t.readLine(line); ok {
+			changed = append(changed, index)
+		}
+		data, t.partial = rest, nil
+	}
+	slices.Sort(changed)
+	return slices.Compact(changed), t.err
+}
+
+func (t *Tail) readLine(line []byte) (index int, changed bool) {
+	t.lines++
+	if len(bytes.TrimSpace(line)) == 0 {
+		return 0, false
+	}
+	var r record
+	t.decoder.ResetBytes(line)
+	err := r.decode(&t.decoder)
+	t.decoder.ResetBytes(nil)
+	switch {
+	case t.run == nil && (err != nil || r.kind != "SessionStart"):
+		t.err = fmt.Errorf("%w: its first line is not a report log's SessionStart", result.ErrNotReport)
+	case err != nil:
+		if len(t.run.Problems) < maxProblems {
+			t.run.Problems = append(t.run.Problems, fmt.Sprintf("line %d is damaged, and was left out", t.lines))
+		}
+	case r.kind == "SessionStart":
+		t.start(&r)
+	case r.kind == "CollectionFinish":
+		t.run.Planned = max(r.tests, 0)
+	case r.kind == "SessionFinish":
+		t.advanceClock(&r)
+		t.run.Unfinished = false
+		t.run.Interrupted = r.exitStatus >= exitInterrupted && r.exitStatus <= exitUsageError || t.tests < t.run.Planned
+	case r.outcome != "":
+		t.advanceClock(&r)
+		return t.add(&r)
+	}
+	return 0, false
+}
+
+func (t *Tail) start(r *record) {
+	if t.run != nil {
+		t.err = fmt.Errorf("line %d starts a second run, but a report log holds one", t.lines)
+		return
+	}
+	t.cases = map[string]progress{}
+	t.run = &result.Run{
+		Format: Name, Naming: result.PytestNodeID, Unfinished: true,
+		Rootdir: r.rootdir, Environment: r.environment, Host: r.host, Process: max(r.pid, 0), Subset: r.subset,
+	}
+	t.advanceClock(r)
+}
+
+// advanceClock dates the run from its first line with a time. With pytest-reportlog, that is the first test's.
+func (t *Tail) advanceClock(r *record) {
+	if t.run.Start.IsZero() && r.start > 0 {
+		t.run.Start = time.Unix(0, int64(r.start))
+		t.run.Session = fmt.Sprintf("%d-%d", t.run.Start.UnixMicro(), t.run.Process)
+	}
+	if !t.run.Start.IsZero() {
+		t.run.Elapsed = max(t.run.Elapsed, r.stop-time.Duration(t.run.Start.UnixNano()))
+	}
+}

@@ -1,0 +1,59 @@
+package reportlog
+
+import "github.com/go-faster/jx"
+
+// value is decoded JSON, for the deep and loosely typed parts of a failure. What is absent is empty.
+type value struct {
+	text   string // of a string, or a number as it was written
+	items  []value
+	keys   []string // an object's, one for each of its items
+	isText bool
+}
+
+// parse decodes JSON that the line's decoder has already checked.
+func parse(raw jx.Raw) (v value) {
+	if raw != nil {
+		_ = v.decode(jx.DecodeBytes(raw))
+	}
+	return v
+}
+
+func (v *value) decode(d *jx.Decoder) (err error) {
+	item := func(d *jx.Decoder) error {
+		v.items = append(v.items, value{})
+		return v.items[len(v.items)-1].decode(d)
+	}
+	switch d.Next() {
+	case jx.Array:
+		return d.Arr(item)
+	case jx.Object:
+		return d.Obj(func(d *jx.Decoder, key string) error {
+			v.keys = append(v.keys, key)
+			return item(d)
+		})
+	case jx.Number:
+		raw, err := d.Num()
+		v.text = raw.String()
+		return err
+	default:
+		v.isText = d.Next() == jx.String
+		v.text, err = text(d)
+		return err
+	}
+}
+
+func (v value) at(index int) value {
+	if index < 0 || index >= len(v.items) {
+		return value{}
+	}
+	return v.items[index]
+}
+
+func (v value) get(key string) value {
+	for i, name := range v.keys {
+		if name == key {
+			return v.items[i]
+		}
+	}
+	return value{}
+}
