@@ -17,3 +17,6 @@ func CaseOfNode(id string) Case {
 	}
 	return c
 }
+
+// IsPath reports whether suites are file paths from pytest's rootdir.
+func (n Naming) IsPath() bool { return n == PytestPath || n == PytestNodeID }
