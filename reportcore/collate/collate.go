@@ -5,6 +5,7 @@ package collate
 import (
 	"slices"
 
+	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/locate"
@@ -33,6 +34,8 @@ type Input struct {
 	// Reports are those on show.
 	Reports []*Source
 	Origins *Origins
+	// Differ is that of judge.Facts.
+	Differ func(a, b code.Version) (files []string, known bool)
 }
 
 // collator holds the state of one call of Tests.
@@ -42,6 +45,7 @@ type collator struct {
 	byName map[string]*Source
 	owners []*Source // of each run: the report that it is shown under, or nil
 	gone   goneIndex
+	facts  map[history.ID]*judge.Facts
 	listed map[string]map[history.ID]bool // by cache
 	// positions give the place of each failure in the records that have been asked about.
 	positions map[*history.Record]map[history.ID]int
@@ -62,7 +66,9 @@ func Tests(in Input) (tests []*snapshot.Test, complete bool) {
 	defer in.Origins.end()
 	x.describeReports()
 
+	x.nameSeries()
 	standing := x.judgeTroubled()
+	x.gatherFacts(standing)
 	for run, origin := range x.Sessions {
 		if owner := x.owners[run]; owner != nil && origin.Current {
 			x.addRun(owner, run, standing)
@@ -142,6 +148,8 @@ func (x *collator) addRun(owner *Source, run int, all troubled) {
 			x.complete(owner, &test, id, p.trail)
 		case isTroubled || x.hasLater(test.Trail, test.Entry):
 			test.Presence = snapshot.Overruled
+		case test.Duration >= judge.MinSlowdown && x.facts[id] != nil:
+			x.complete(owner, &test, id, x.remembered(id))
 		default:
 			test.Trail = x.Runs.Window(test.Trail, owner.History.MaxBuilds)
 		}
@@ -223,7 +231,7 @@ func (x *collator) cacheListing(run *history.Run, id history.ID) *Source {
 	return cache
 }
 
-// complete judges a test that has had trouble and, if there is anything to show, looks at its source.
+// complete judges a test that has had trouble or is slow and, if there is anything to show, looks at its source.
 func (x *collator) complete(owner *Source, test *snapshot.Test, id history.ID, trail judge.Trail) {
 	test.Trail = x.Runs.Window(trail, owner.History.MaxBuilds)
 	if !owner.History.Enabled || owner.Fallback() || test.Key.Ambiguous() {
@@ -231,7 +239,9 @@ func (x *collator) complete(owner *Source, test *snapshot.Test, id history.ID, t
 	}
 	failing := test.Status.Failing()
 	if failing || test.Name != result.CollectionError {
-		test.Verdict = test.Reading().Verdict
+		x.facts[id].FlakyFlips = owner.History.FlakyFlips
+		test.Judged = new(x.Runs.Judge(test.Trail, test.Entry, x.facts[id]))
+		test.Verdict = test.Judged.Verdict
 	}
 	if !failing && test.Name == result.CollectionError {
 		test.Presence = snapshot.Overruled

@@ -125,6 +125,7 @@ func (h *History) Import(file *File, resolver *resolve.Resolver, caches []*Cache
 	cache := draft.noteCache(file.Run, resolver.Rootdir(), caches)
 	record := h.addRun(draft, resolver.Run(file.Run, file.names, h.evidence(draft, cache)))
 	record.failures = failuresOf(file.Run, record)
+	record.noteFacts(file.Run)
 	h.hold(file.Report, record)
 	return record
 }
@@ -162,6 +163,7 @@ func (h *History) ImportEarlier(file *File, resolver *resolve.Resolver, caches [
 	draft.noteCache(run, resolver.Rootdir(), caches)
 	record := h.addRun(draft, resolver.Run(run, file.names, nil))
 	record.reread = file.Reread
+	record.noteFacts(run)
 	if file.Reread == nil {
 		record.failures = failuresOf(run, record)
 	}
@@ -213,6 +215,7 @@ func (h *History) Settle(report string) {
 	if first < 0 {
 		return
 	}
+	explainSpikes(records)
 	seen, lastList := make([]bool, len(h.tests.keys)), uint64(0)
 	for _, record := range slices.Backward(records[first:]) {
 		if record.Open && record.Tests != nil && !record.hasFailureBesides(seen) {

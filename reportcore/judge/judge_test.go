@@ -40,7 +40,7 @@ func tell(story string) (timeline Timeline, trail Trail) {
 
 func verdictOf(story string, flakyFlips int) string {
 	timeline, trail := tell(story)
-	reading := timeline.Judge(trail, trail[len(trail)-1], flakyFlips)
+	reading := timeline.Judge(trail, trail[len(trail)-1], &Facts{FlakyFlips: flakyFlips})
 	return strings.TrimSpace(string(reading.Verdict) + " " + string(reading.Evidence))
 }
 
@@ -74,13 +74,14 @@ func TestAnEditBetweenRunsOfUnknownCodeIsAChange(t *testing.T) {
 
 func TestVerdicts(t *testing.T) {
 	for want, stories := range map[string]string{
-		"":                "F P G PP SF FS PFS FPP PX pF Fp pFpF pF2pF",
-		"broken":          "FF FE FSF GG F2F Ff",
-		"flaky retry":     "R RP RF",
-		"flaky same-code": "PFP FPF PSFSP P2P1F2F PF2PF",
-		"flaky pattern":   "0PFP PF0P pf0PFP 0PFP1pf",
-		"regressed":       "PF PFF XE PSF PG P2F3P4F p2F P2F1P2F",
-		"fixed":           "FP FFP FSP P2F3P PF2P P2F1P f2P",
+		"":                  "F P G PP SF FS PFS FPP PX pF Fp pFpF pF2pF",
+		"broken":            "FF FE FSF GG F2F Ff",
+		"flaky retry":       "R RP RF",
+		"flaky same-code":   "PFP FPF PSFSP P2P1F2F PF2PF",
+		"flaky pattern":     "0PFP PF0P pf0PFP 0PFP1pf",
+		"regressed":         "PF PFF XE PSF PG P2F3P4F p2F P2F1P2F",
+		"fixed":             "0FP F2P P2F3P PF2P P2F1P f2P",
+		"passed on a rerun": "FP FFP FSP P2FP",
 	} {
 		for story := range strings.FieldsSeq(stories) {
 			if got := verdictOf(story, 2); got != want {
@@ -92,7 +93,7 @@ func TestVerdicts(t *testing.T) {
 
 // naiveVerdict reads the story of one series on known code as text.
 func naiveVerdict(story string, flakyFlips int) string {
-	runs, version, byVersion := "", '1', map[rune]string{}
+	runs, version, lastFailure, byVersion := "", '1', '0', map[rune]string{}
 	for _, letter := range strings.NewReplacer("X", "P", "R", "P", "E", "F", "G", "F").Replace(story) {
 		if unicode.IsDigit(letter) {
 			version = letter
@@ -100,6 +101,9 @@ func naiveVerdict(story string, flakyFlips int) string {
 		}
 		if runs += string(letter); letter != 'S' {
 			byVersion[version] += string(letter)
+		}
+		if letter == 'F' {
+			lastFailure = version
 		}
 	}
 	flips := 0
@@ -115,6 +119,8 @@ func naiveVerdict(story string, flakyFlips int) string {
 		return "flaky same-code"
 	case regexp.MustCompile(`P.*F$`).MatchString(runs):
 		return "regressed"
+	case regexp.MustCompile(`FS*P$`).MatchString(runs) && lastFailure == version:
+		return "passed on a rerun"
 	case regexp.MustCompile(`FS*P$`).MatchString(runs):
 		return "fixed"
 	}

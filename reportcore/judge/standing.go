@@ -44,7 +44,7 @@ func (t Timeline) disagree(trail Trail, one, other int) bool {
 	met := map[seen]bool{}
 	for _, entry := range trail {
 		run := &t[entry.Run()]
-		if run.Code.Version == 0 || run.Series != one && run.Series != other || !entry.failing() && !entry.passing() {
+		if run.Code.Version == 0 || run.Series != one && run.Series != other || !entry.decided() {
 			continue
 		}
 		if met[seen{run.Code.Version, one + other - run.Series, !entry.failing()}] {

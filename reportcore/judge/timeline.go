@@ -19,7 +19,12 @@ type Run struct {
 	// Plain is set for a run that wrote no report, and is known only from pytest's cache.
 	Plain          bool
 	Total, Failing int
+	Timed          bool   // its tests' durations are known
+	SeriesName     string // set where there are several
 }
+
+// proven reports whether the run's code is known. Nothing says when a plain run began, so an edit may have come during it.
+func (r *Run) proven() bool { return r.Code.Version != 0 && !r.Plain }
 
 // Timeline is a project's runs, oldest first.
 type Timeline []Run
@@ -36,6 +41,21 @@ func (t Timeline) Changed(a, b Entry) bool { return t.Compare(a, b) == code.Chan
 // Series is that of an entry's run.
 func (t Timeline) Series(e Entry) int { return t[e.Run()].Series }
 
+// sameConditions reports whether two entries' runs are of one series, and proven to be on the same code.
+func (t Timeline) sameConditions(a, b Entry) bool {
+	one, other := &t[a.Run()], &t[b.Run()]
+	return one.Series == other.Series && one.Code.Version == other.Code.Version && one.proven() && other.proven()
+}
+
+func (t Timeline) seriesOf(trail Trail) (series []int) {
+	for _, entry := range trail {
+		if !slices.Contains(series, t.Series(entry)) {
+			series = append(series, t.Series(entry))
+		}
+	}
+	return series
+}
+
 // Entry is one outcome of one test. It is packed, as a project has millions.
 type Entry uint32
 
@@ -50,9 +70,14 @@ func (e Entry) Outcome() result.Outcome { return result.Outcome(e & 0xff) }
 
 func (e Entry) failing() bool { return e.Outcome().Failing() }
 func (e Entry) passing() bool { return e.Outcome().Passing() }
+func (e Entry) decided() bool { return e.failing() || e.passing() }
 
 // Trail is one test's outcomes, oldest first.
 type Trail []Entry
+
+func (t Trail) where(keep func(Entry) bool) Trail {
+	return slices.DeleteFunc(slices.Clone(t), func(e Entry) bool { return !keep(e) })
+}
 
 // Troubled reports whether the test ever failed or needed a retry.
 func (t Trail) Troubled() bool {

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"slices"
+	"time"
 
 	"pytest-report-lsp/reportcore/code"
 )
@@ -11,12 +12,22 @@ type Verdict string
 
 // The verdicts, in the order in which they are tried.
 const (
-	Broken    Verdict = "broken"
-	Flaky     Verdict = "flaky"
-	Regressed Verdict = "regressed"
-	Fixed     Verdict = "fixed"
-	NoVerdict Verdict = ""
+	Broken        Verdict = "broken"
+	Flaky         Verdict = "flaky"
+	Regressed     Verdict = "regressed"
+	PassedOnRerun Verdict = "passed on a rerun"
+	Fixed         Verdict = "fixed"
+	Slower        Verdict = "slower"
+	NoVerdict     Verdict = ""
 )
+
+// Public is the verdict as JSON has it, where those that are only worth a badge are none.
+func (v Verdict) Public() Verdict {
+	if v == PassedOnRerun || v == Slower {
+		return NoVerdict
+	}
+	return v
+}
 
 // Evidence is why a test is called flaky.
 type Evidence string
@@ -28,116 +39,130 @@ const (
 	Pattern  Evidence = "pattern"
 )
 
+// Facts are what is known of a test besides its outcomes. Only FlakyFlips is needed.
+type Facts struct {
+	FlakyFlips int    // how many flips make a test flaky
+	File       string // the test's, as Differ spells it
+	// Differ lists, sorted, the files that differ between two versions, if that is known.
+	Differ func(a, b code.Version) (files []string, known bool)
+	// Causes and Durations are by run. A Timed run that has no duration here took less than Brief.
+	Causes    map[int]Cause
+	Durations map[int]time.Duration
+	Excused   []Entry // its failures in outages
+}
+
 // Reading is a verdict and its grounds.
 type Reading struct {
-	Verdict          Verdict
-	Evidence         Evidence
-	Runs             int // that had the test, skips included
-	Passes, Failures int
-	RetriedPasses    int
-	Streak           int // failures since the last pass, in the series of the result on show
-	Flips                // of the series with the most
+	Verdict  Verdict
+	Evidence Evidence
+	Runs     int // that had the test, skips included
+	// Tally is of a flaky test's worst series, and otherwise of all.
+	Tally
+	Flips           // of the worst series
+	Streak      int // failures since the last pass, in the series of the result on show
+	InOutages   int // failures that count for nothing
+	PassesAlone bool
+	OnlyIn      []string // the series in which it fails, while it passes in another
+	Pace        Pace
 }
 
-// Flips counts the changes between pass and failure within one series.
-type Flips struct{ OnSameCode, OnUnknownCode, OnChangedCode int }
-
-// suspect are the flips that work does not explain.
-func (f Flips) suspect() int { return f.OnSameCode + f.OnUnknownCode }
+// Tally counts outcomes. A plain run shows only the tests whose result changed, so it is left out.
+type Tally struct{ Passes, Failures, RetriedPasses int }
 
 // PassRate is over decided outcomes. It is not ok when there are none.
-func (r Reading) PassRate() (rate float64, ok bool) {
-	if r.Passes+r.Failures == 0 {
+func (t Tally) PassRate() (rate float64, ok bool) {
+	if t.Passes+t.Failures == 0 {
 		return 0, false
 	}
-	return float64(r.Passes) / float64(r.Passes+r.Failures), true
+	return float64(t.Passes) / float64(t.Passes+t.Failures), true
 }
 
-// Judge reads a test's trail. shown is the result on show, and flakyFlips is how many flips make a test flaky.
-func (t Timeline) Judge(trail Trail, shown Entry, flakyFlips int) Reading {
-	reading := Reading{Runs: len(trail)}
-	var judged []int
-	for _, entry := range trail {
-		inSeries := t.Series(entry) == t.Series(shown)
-		switch {
-		case entry.failing():
-			reading.Failures++
-			if inSeries {
-				reading.Streak++
-			}
-			if !slices.Contains(judged, t.Series(entry)) {
-				judged = append(judged, t.Series(entry))
-				reading.Flips = worse(reading.Flips, t.flips(trail, t.Series(entry)), flakyFlips)
-			}
-		case entry.passing():
-			reading.Passes++
-			if inSeries {
-				reading.Streak = 0
-			}
-			if entry.Outcome().PassedOnRetry() {
-				reading.RetriedPasses++
-			}
+// Judge reads a test's trail, of which shown is the result on show.
+func (t Timeline) Judge(trail Trail, shown Entry, facts *Facts) Reading {
+	reading := Reading{Runs: len(trail), Pace: t.pace(trail, shown, facts.Durations)}
+	evidence := trail
+	if trail.Troubled() {
+		evidence = trail.where(func(e Entry) bool { return e.decided() && !slices.Contains(facts.Excused, e) })
+		reading.InOutages = len(trail.where(Entry.decided)) - len(evidence)
+		t.readWorstSeries(&reading, evidence, facts)
+	}
+	if reading.Evidence == "" {
+		reading.Tally, reading.OnlyIn = t.tally(evidence), t.onlyIn(trail, shown)
+	}
+	for _, entry := range slices.Backward(trail) {
+		if t.Series(entry) == t.Series(shown) && entry.passing() {
+			break
+		} else if t.Series(entry) == t.Series(shown) && entry.failing() {
+			reading.Streak++
 		}
 	}
-	switch {
-	case reading.Failures >= 2 && reading.Passes == 0:
+	switch failure, follows := t.failureBefore(trail, shown); {
+	case reading.Failures >= 2 && !slices.ContainsFunc(trail, Entry.passing):
 		reading.Verdict = Broken
-	case reading.RetriedPasses > 0:
-		reading.Verdict, reading.Evidence = Flaky, Retry
-	case reading.OnSameCode >= flakyFlips:
-		reading.Verdict, reading.Evidence = Flaky, SameCode
-	case reading.suspect() >= flakyFlips:
-		reading.Verdict, reading.Evidence = Flaky, Pattern
+	case reading.Evidence != "":
+		reading.Verdict = Flaky
 	case shown.failing() && slices.ContainsFunc(trail, func(e Entry) bool { return e.passing() && t.precedes(trail, e, shown) }):
 		reading.Verdict = Regressed
-	case shown.passing() && t.followsFailure(trail, shown):
+	case follows && t[failure.Run()].proven() && t.Compare(failure, shown) == code.Same:
+		reading.Verdict = PassedOnRerun
+	case follows:
 		reading.Verdict = Fixed
+	case reading.Pace.Now > 0:
+		reading.Verdict = Slower
 	}
 	return reading
 }
 
-// worse picks the flips that say more against a test: proof, then suspicion.
-func worse(a, b Flips, flakyFlips int) Flips {
-	weight := func(f Flips) []int {
-		return []int{f.OnSameCode / max(flakyFlips, 1), f.suspect(), f.OnSameCode, f.OnChangedCode}
+// readWorstSeries fills in what the series with the most against the test says.
+func (t Timeline) readWorstSeries(reading *Reading, evidence Trail, facts *Facts) {
+	var worst []int
+	for _, series := range t.seriesOf(evidence) {
+		own := evidence.where(func(e Entry) bool { return t.Series(e) == series })
+		tally, flips, found := t.tally(own), t.flips(own, facts), Evidence("")
+		switch {
+		case tally.RetriedPasses > 0:
+			found = Retry
+		case flips.OnSameCode >= facts.FlakyFlips:
+			found = SameCode
+		case flips.OnSameCode+flips.OnUnknownCode >= facts.FlakyFlips, flips.Blips >= blipsForPattern:
+			found = Pattern
+		}
+		weight := []int{slices.Index([]Evidence{Pattern, SameCode, Retry}, found), flips.OnSameCode + flips.OnUnknownCode, flips.OnSameCode, flips.OnChangedCode}
+		if slices.Compare(weight, worst) > 0 {
+			worst, reading.Evidence, reading.Tally, reading.Flips, reading.PassesAlone = weight, found, tally, flips, t.passesAlone(own)
+		}
 	}
-	if slices.Compare(weight(b), weight(a)) > 0 {
-		return b
-	}
-	return a
 }
 
-// flips compares each outcome with the last one on the same code, however long ago, and else with the one before.
-func (t Timeline) flips(trail Trail, series int) (flips Flips) {
-	var previous *Entry
-	lastOn := map[code.Version]Entry{}
-	for i, entry := range trail {
-		run := &t[entry.Run()]
-		if run.Series != series || !entry.failing() && !entry.passing() {
-			continue
-		}
-		// Nothing says when a plain run began, so an edit may have come during it.
-		proven := run.Code.Version != 0 && !run.Plain
-		last, seen := lastOn[run.Code.Version]
+func (t Timeline) tally(trail Trail) (tally Tally) {
+	for _, entry := range trail {
 		switch {
-		case proven && seen:
-			if last.failing() != entry.failing() {
-				flips.OnSameCode++
-			} else if previous.failing() != entry.failing() {
-				flips.OnChangedCode++
+		case t[entry.Run()].Plain:
+		case entry.failing():
+			tally.Failures++
+		case entry.passing():
+			if tally.Passes++; entry.Outcome().PassedOnRetry() {
+				tally.RetriedPasses++
 			}
-		case previous == nil, previous.failing() == entry.failing(), !run.Code.Read:
-		case t.Changed(*previous, entry):
-			flips.OnChangedCode++
-		default:
-			flips.OnUnknownCode++
-		}
-		previous = &trail[i]
-		if proven {
-			lastOn[run.Code.Version] = entry
 		}
 	}
-	return flips
+	return tally
+}
+
+// onlyIn names the series in which a failure stands, if another's last word is a pass that is not merely the failure's past.
+func (t Timeline) onlyIn(trail Trail, shown Entry) (names []string) {
+	if !shown.failing() {
+		return nil
+	}
+	standing := Trail(t.Standing(trail))
+	if !slices.ContainsFunc(standing, func(e Entry) bool { return e.passing() && !t.precedes(trail, e, shown) }) {
+		return nil
+	}
+	for _, failure := range standing.where(Entry.failing) {
+		names = append(names, t[failure.Run()].SeriesName)
+	}
+	slices.Sort(names)
+	return names
 }
 
 // precedes reports whether an outcome is part of another's past, rather than what another environment makes of the test.
@@ -146,12 +171,12 @@ func (t Timeline) precedes(trail Trail, earlier, later Entry) bool {
 		t.Changed(earlier, later) && !t.disagree(trail, t.Series(earlier), t.Series(later)))
 }
 
-// followsFailure reports whether the last decided outcome in a pass's past is a failure.
-func (t Timeline) followsFailure(trail Trail, pass Entry) bool {
+// failureBefore finds the failure that a pass has ended: the last decided outcome in its past.
+func (t Timeline) failureBefore(trail Trail, pass Entry) (failure Entry, found bool) {
 	for _, entry := range slices.Backward(trail) {
-		if (entry.failing() || entry.passing()) && t.precedes(trail, entry, pass) {
-			return entry.failing()
+		if pass.passing() && entry.decided() && t.precedes(trail, entry, pass) {
+			return entry, entry.failing()
 		}
 	}
-	return false
+	return 0, false
 }

@@ -34,6 +34,7 @@ type Test struct {
 	// Gone is set on a failure whose test has left the source, with no run since.
 	Gone    bool
 	Verdict judge.Verdict
+	Judged  *judge.Reading // nil for a test that has been neither in trouble nor slow
 	// Others are its results in the other series. Only a test of Snapshot.Tests has them.
 	Others []*Test
 }
@@ -57,7 +58,10 @@ func (t *Test) Leftover() bool {
 
 // Reading is the test's verdict with its grounds.
 func (t *Test) Reading() judge.Reading {
-	return t.Report.Runs.Judge(t.Trail, t.Entry, t.Report.History.FlakyFlips)
+	if t.Judged != nil {
+		return *t.Judged
+	}
+	return t.Report.Runs.Judge(t.Trail, t.Entry, &judge.Facts{FlakyFlips: t.Report.History.FlakyFlips})
 }
 
 // Change is how the result differs from the test's previous one.
@@ -66,7 +70,7 @@ func (t *Test) Change() judge.Change {
 		return 0
 	}
 	change := t.Report.Runs.Change(t.Trail, t.Entry)
-	if t.Verdict == judge.Flaky {
+	if t.Verdict == judge.Flaky || t.Verdict == judge.PassedOnRerun {
 		change &^= judge.NoLongerFailing // It only happened to pass.
 	}
 	return change

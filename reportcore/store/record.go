@@ -50,6 +50,10 @@ type Header struct {
 	Failing     int     `json:"failing,omitzero"`
 	Interrupted bool    `json:"interrupted,omitzero"`
 	Elsewhere   bool    `json:"elsewhere,omitzero"` // it ran on other files than the project's
+	// Causes has a digest of each failure's error. Ticks has the durations that are not brief, if the run is Timed.
+	Causes result.Sparse `json:"causes,omitempty"`
+	Ticks  result.Sparse `json:"ticks,omitempty"`
+	Timed  bool          `json:"timed,omitzero"`
 }
 
 // Failure is what is needed to show a failure after its report has gone.

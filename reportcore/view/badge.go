@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/snapshot"
@@ -19,20 +20,53 @@ func Badge(test *snapshot.Test) string {
 			retries = "passed after " + retries
 		}
 	}
-	if test.Verdict == judge.NoVerdict || len(test.Trail) < 2 {
+	reading := test.Judged
+	if reading == nil || len(test.Trail) < 2 {
 		return retries
 	}
-	return Join(Dot, verdictBadge(test.Reading()), retries)
+	var alone, only, slower string
+	if reading.PassesAlone && reading.Verdict != judge.Fixed && (reading.Verdict != judge.NoVerdict || test.Status.Failing()) {
+		alone = "passes alone"
+	}
+	if reading.OnlyIn != nil {
+		only = "fails only in " + seriesList(reading.OnlyIn)
+	}
+	if pace := reading.Pace; pace.Now > 0 {
+		slower = "slower" + Dot + roughly(pace.Usual) + " → " + roughly(pace.Now)
+	}
+	return Join(Dot, verdictBadge(reading), alone, only, slower, retries)
 }
 
-func verdictBadge(reading judge.Reading) string {
+func seriesList(names []string) string {
+	const named = 3
+	if len(names) > named {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:named], ", "), len(names)-named)
+	}
+	return strings.Join(names, ", ")
+}
+
+// roughly is "0.1 s" or "3 s".
+func roughly(d time.Duration) string {
+	switch {
+	case d < judge.Brief:
+		return "<" + roughly(judge.Brief)
+	case d < time.Minute:
+		return fmt.Sprintf("%.2g s", d.Round(judge.Brief).Seconds())
+	}
+	return Duration(d)
+}
+
+func verdictBadge(reading *judge.Reading) string {
 	switch reading.Verdict {
 	case judge.Broken:
 		return fmt.Sprintf("broken%s0/%d", Dot, reading.Failures)
 	case judge.Flaky:
-		// A pass that needed a retry leaves the rate at 100%, which "flaky" would contradict.
-		rate, _ := reading.PassRate()
-		badge := "flaky" + Dot + Percent(min(rate, 0.99))
+		badge := "flaky"
+		// Where plain runs gave all the failures, or all the passes, there is no fair rate.
+		if rate, _ := reading.PassRate(); reading.Passes > 0 && reading.Failures+reading.RetriedPasses > 0 {
+			// A pass that needed a retry leaves the rate at 100%, which "flaky" would contradict.
+			badge += Dot + Percent(min(rate, 0.99))
+		}
 		if reading.Evidence == judge.Pattern {
 			badge = "likely " + badge
 		}
@@ -45,6 +79,8 @@ func verdictBadge(reading judge.Reading) string {
 			return fmt.Sprintf("failing for %d runs", reading.Streak)
 		}
 		return "new failure"
+	case judge.Slower:
+		return "" // Badge adds the times to any verdict.
 	default:
 		return string(reading.Verdict)
 	}
@@ -63,33 +99,6 @@ var ticks = strings.NewReplacer("P", "✓", "F", "✗", "S", "–")
 
 // Ticks draws a Trend.
 func Ticks(trend string) string { return ticks.Replace(trend) }
-
-// Evidence gives the grounds for a test's verdict, or is empty when it has no history.
-func Evidence(test *snapshot.Test) string {
-	reading := test.Reading()
-	if reading.Runs < 2 {
-		return ""
-	}
-	parts := []string{fmt.Sprintf("passed %d of %s", reading.Passes, Count(reading.Passes+reading.Failures, "run"))}
-	var flips []string
-	for _, kind := range []struct {
-		count int
-		words string
-	}{
-		{reading.OnSameCode, " on the same code"}, {reading.OnUnknownCode, " on code that is not known"}, {reading.OnChangedCode, " after a change of the code"},
-	} {
-		if kind.count > 0 {
-			flips = append(flips, times(kind.count)+kind.words)
-		}
-	}
-	if len(flips) > 0 {
-		parts = append(parts, "flipped "+strings.Join(flips, ", "))
-	}
-	if reading.RetriedPasses > 0 {
-		parts = append(parts, "passed on a retry "+times(reading.RetriedPasses))
-	}
-	return strings.Join(parts, "; ")
-}
 
 func times(n int) string {
 	switch n {

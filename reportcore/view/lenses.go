@@ -70,7 +70,7 @@ func (v *View) Lenses(path string) (lenses []Offer) {
 					Offer{Site: spot.site, Title: "Copy error", Command: CopyError, Test: lens.Test},
 					Offer{Site: spot.site, Title: "Open report", Command: OpenReport, Test: lens.Test})
 			}
-		case first.Verdict == judge.Flaky || first.Verdict == judge.Fixed:
+		case first.Verdict != judge.NoVerdict && first.Verdict != judge.Broken:
 			lens.Title = Join(Dot, Badge(first.Test), Ticks(Trend(first.Test)), parameterID(first.Name))
 			lenses = append(lenses, lens)
 		}

@@ -17,7 +17,8 @@ func (p *Printer) Status(v *view.View, all bool) {
 	sections := v.Sections()
 	p.failures(v, view.Count(v.Summary.Failing(), "failing test"), slices.Concat(sections.Failing...))
 	p.failures(v, view.Count(len(sections.Carried), "carried failure"), sections.Carried)
-	p.tests(v, view.Count(len(sections.Flaky), "flaky test"), sections.Flaky)
+	flaky := slices.DeleteFunc(sections.Flaky, func(test *snapshot.Test) bool { return test.Presence != snapshot.InRun })
+	p.tests(v, view.Count(len(flaky), "flaky test"), flaky)
 	p.tests(v, view.Count(len(sections.Fixed), "fixed test"), sections.Fixed)
 	if all {
 		others := v.Others()

@@ -1,0 +1,53 @@
+package collate
+
+import (
+	"time"
+
+	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/judge"
+)
+
+// gatherFacts finds what the judge needs to know of the tests that have had trouble, and of those that are slow now.
+func (x *collator) gatherFacts(all troubled) {
+	x.facts = make(map[history.ID]*judge.Facts, len(all.order))
+	suspects := make([]judge.Suspect, len(all.order))
+	for i, id := range all.order {
+		x.facts[id] = &judge.Facts{File: x.Keys[id].File, Differ: x.Differ, Causes: map[int]judge.Cause{}}
+		suspects[i] = judge.Suspect{Trail: all.byTest[id].trail, Facts: x.facts[id]}
+	}
+	for run, origin := range x.Sessions {
+		main := origin.Records[0]
+		for i, cause := range main.Causes.Below(len(main.Tests)) {
+			if facts := x.facts[main.Tests[i]]; facts != nil {
+				facts.Causes[run] = judge.Cause(cause)
+			}
+		}
+	}
+	x.Runs.FindOutages(suspects)
+	x.gatherDurations()
+}
+
+func (x *collator) gatherDurations() {
+	slow := map[history.ID]map[int]time.Duration{}
+	for run, origin := range x.Sessions {
+		x.Runs[run].Timed = origin.Records[0].Timed
+		if !origin.Current {
+			continue
+		}
+		for id, duration := range origin.Records[0].Durations() {
+			if duration >= judge.MinSlowdown {
+				if slow[id] = map[int]time.Duration{}; x.facts[id] == nil {
+					x.facts[id] = &judge.Facts{}
+				}
+				x.facts[id].Durations = slow[id]
+			}
+		}
+	}
+	for run := 0; run < len(x.Sessions) && len(slow) > 0; run++ {
+		for id, duration := range x.Sessions[run].Records[0].Durations() {
+			if slow[id] != nil {
+				slow[id][run] = duration
+			}
+		}
+	}
+}

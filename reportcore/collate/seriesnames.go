@@ -1,0 +1,92 @@
+package collate
+
+import (
+	"cmp"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"pytest-report-lsp/reportcore/history"
+)
+
+// A name is shown unquoted in Markdown, so it is made only of words and what joins them.
+var (
+	nameWord    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN]{1,40}(?:\.\d{1,3}\b)?`) })
+	plainJoints = []string{"/", "-"}
+	extensions  = []string{"xml", "json", "jsonl"}
+)
+
+// nameSeries calls each series by its environment, or else by what tells its report's path from the others.
+func (x *collator) nameSeries() {
+	paths, environments := map[int]string{}, map[int]string{}
+	for run, origin := range x.Sessions {
+		series := x.Runs[run].Series
+		for _, record := range origin.Records {
+			environments[series] = cmp.Or(record.Environment, environments[series])
+		}
+		paths[series] = origin.Records[0].Continues()
+	}
+	if len(paths) < 2 {
+		return
+	}
+	words := map[int][]string{}
+	for series, path := range paths {
+		paths[series] = filepath.ToSlash(strings.TrimPrefix(history.SeriesName(x.Scope.Root, path), x.Scope.Root))
+		words[series] = nameWord().FindAllString(paths[series], -1)
+	}
+	names := map[int]string{}
+	for series, path := range paths {
+		const longest = 6
+		if own := nameWord().FindAllString(environments[series], longest); own != nil {
+			names[series] = strings.Join(own, "-")
+			continue
+		}
+		from, to := distinctWords(words, series)
+		names[series] = spell(path, max(from, to-longest), to)
+	}
+	for run := range x.Runs {
+		x.Runs[run].SeriesName = names[x.Runs[run].Series]
+	}
+}
+
+// distinctWords finds the fewest words in a row that only one series has, or else takes them all.
+func distinctWords(words map[int][]string, series int) (from, to int) {
+	own := words[series]
+	isShared := func(part []string) bool {
+		for other, theirs := range words {
+			for i := 0; other != series && i+len(part) <= len(theirs); i++ {
+				if slices.Equal(theirs[i:i+len(part)], part) {
+					return true
+				}
+			}
+		}
+		return false
+	}
+	for count := 1; count < len(own); count++ {
+		for from := range len(own) - count + 1 {
+			if !isShared(own[from : from+count]) {
+				return from, from + count
+			}
+		}
+	}
+	return 0, len(own)
+}
+
+// spell writes some of a path's words.
+func spell(path string, from, to int) (name string) {
+	spans := nameWord().FindAllStringIndex(path, -1)[from:to]
+	for i, span := range spans {
+		word := path[span[0]:span[1]]
+		if i > 0 {
+			joint := path[spans[i-1][1]:span[0]]
+			if isExtension := joint == "." && slices.Contains(extensions, word); !isExtension && !slices.Contains(plainJoints, joint) {
+				joint = "-"
+			}
+			name += joint
+		}
+		name += word
+	}
+	return name
+}

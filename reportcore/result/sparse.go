@@ -1,0 +1,37 @@
+package result
+
+import (
+	"encoding/binary"
+	"iter"
+)
+
+// Sparse holds a number for some of a run's tests, in about three bytes each.
+type Sparse []byte
+
+// NewSparse takes positions in rising order, and leaves out the zeros.
+func NewSparse(numbers iter.Seq2[int, uint32]) (s Sparse) {
+	last := 0
+	for position, number := range numbers {
+		if number != 0 {
+			s, last = binary.AppendUvarint(binary.AppendUvarint(s, uint64(position-last)), uint64(number)), position
+		}
+	}
+	return s
+}
+
+// Below yields each position under a limit with its number. It stops at any damage.
+func (s Sparse) Below(limit int) iter.Seq2[int, uint32] {
+	return func(yield func(int, uint32) bool) {
+		for rest, position := s, 0; ; {
+			step, stepSize := binary.Uvarint(rest)
+			if stepSize <= 0 || step >= uint64(limit-position) {
+				return
+			}
+			number, size := binary.Uvarint(rest[stepSize:])
+			if position += int(step); size <= 0 || !yield(position, uint32(number)) {
+				return
+			}
+			rest = rest[stepSize+size:]
+		}
+	}
+}
