@@ -34,8 +34,8 @@ type Input struct {
 	// Reports are those on show.
 	Reports []*Source
 	Origins *Origins
-	// Differ is that of judge.Facts.
-	Differ func(a, b code.Version) (files []string, known bool)
+	// Versions gives the code that runs saw. It is called only when a verdict needs it.
+	Versions func() *code.Past
 }
 
 // collator holds the state of one call of Tests.

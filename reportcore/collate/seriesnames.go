@@ -18,10 +18,13 @@ var (
 	extensions  = []string{"xml", "json", "jsonl"}
 )
 
-// nameSeries calls each series by its environment, or else by what tells its report's path from the others.
+// nameSeries calls each series on show by its environment, or else by what tells its report's path from the others.
 func (x *collator) nameSeries() {
 	paths, environments := map[int]string{}, map[int]string{}
 	for run, origin := range x.Sessions {
+		if x.owners[run] == nil {
+			continue
+		}
 		series := x.Runs[run].Series
 		for _, record := range origin.Records {
 			environments[series] = cmp.Or(record.Environment, environments[series])

@@ -29,9 +29,9 @@ func tell(story string) (timeline Timeline, trail Trail) {
 			version = code.Version(letter - '0')
 			continue
 		}
-		run := Run{Code: code.Mark{Read: true, Version: version}}
+		run := Run{SeriesName: "big", Code: code.Mark{Read: true, Version: version}}
 		if unicode.IsLower(letter) {
-			run.Series = 1
+			run.Series, run.SeriesName = 1, "small"
 		}
 		trail, timeline = append(trail, NewEntry(len(timeline), outcomes[unicode.ToUpper(letter)])), append(timeline, run)
 	}

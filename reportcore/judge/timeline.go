@@ -20,7 +20,7 @@ type Run struct {
 	Plain          bool
 	Total, Failing int
 	Timed          bool   // its tests' durations are known
-	SeriesName     string // set where there are several
+	SeriesName     string // set for a series on show, where there are several
 }
 
 // proven reports whether the run's code is known. Nothing says when a plain run began, so an edit may have come during it.

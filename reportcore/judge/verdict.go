@@ -154,7 +154,7 @@ func (t Timeline) onlyIn(trail Trail, shown Entry) (names []string) {
 	if !shown.failing() {
 		return nil
 	}
-	standing := Trail(t.Standing(trail))
+	standing := Trail(t.Standing(trail)).where(func(e Entry) bool { return t[e.Run()].SeriesName != "" })
 	if !slices.ContainsFunc(standing, func(e Entry) bool { return e.passing() && !t.precedes(trail, e, shown) }) {
 		return nil
 	}

@@ -70,7 +70,7 @@ func (t *Test) Change() judge.Change {
 		return 0
 	}
 	change := t.Report.Runs.Change(t.Trail, t.Entry)
-	if t.Verdict == judge.Flaky || t.Verdict == judge.PassedOnRerun {
+	if t.Verdict == judge.Flaky {
 		change &^= judge.NoLongerFailing // It only happened to pass.
 	}
 	return change

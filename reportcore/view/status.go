@@ -127,6 +127,9 @@ func (v *View) Status() Status {
 	if len(shown) > listed {
 		tooltip = append(tooltip, "and "+Count(len(shown)-listed, "more report"))
 	}
+	if len(shown) > 0 && len(shown[0].Runs) == 1 && shown[0].History.Enabled && !v.isFallback() {
+		tooltip = append(tooltip, OneRun)
+	}
 	status.Tooltip = strings.Join(append(tooltip, v.Problems...), "\n")
 	return status
 }
