@@ -145,7 +145,7 @@ func TestUnreadableFilesAndFolders(t *testing.T) {
 		t.Cleanup(func() { _ = os.Chmod(p.path(name), 0o755) })
 	}
 	s := p.start(options{Prepare: unprivileged(p)})
-	equal(t, "marks", s.marks(), []string{totalMark, cart + ":5: test_empty: assert 0 (failed in work/junit.xml, passed in report/output.json)"})
+	equal(t, "marks", s.marks(), []string{totalMark, cart + ":5: [fails only in junit] test_empty: assert 0 (failed in work/junit.xml, passed in report/output.json)"})
 
 	must(t, os.WriteFile(p.path("next"), []byte(p.junit(pass(empty))), 0))
 	must(t, os.Rename(p.path("next"), p.path("junit.xml")))
