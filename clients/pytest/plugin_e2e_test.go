@@ -120,6 +120,9 @@ func TestEveryOutcome(t *testing.T) {
 				!strings.Contains(sides.Output, "printed") || !strings.Contains(sides.Output, "logged") {
 				p.Errorf("%s: %+v", options, sides)
 			}
+			if first, why := named(run, "test_both").Extra.Headline, named(run, "test_skip").Message; !strings.Contains(first, "in the call") || why != "not now" {
+				p.Error(first, why)
+			}
 			both, parts := named(run, "test_both").Message, named(run, "test_subtests").Message
 			if named(run, "test_caught").Extra.Actual != "" || !strings.Contains(both, "in the call") || !strings.Contains(both, "OSError: in teardown") ||
 				!strings.Contains(parts, "part 0") || !strings.Contains(parts, "part 1") {

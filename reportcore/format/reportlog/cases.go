@@ -81,7 +81,8 @@ func (t *Tail) add(r *record) (index int, changed bool) {
 	case status.Failing():
 		r.addFailure(c, status)
 	case !c.Status.Failing():
-		c.Status, c.Message = status, r.reason()
+		c.Status = status
+		r.addReason(c)
 	}
 	return int(at.index), true
 }
@@ -97,25 +98,22 @@ func (r *record) newCase() result.Case {
 	return result.CaseOfNode(cmp.Or(r.nodeID, ".") + "::" + name)
 }
 
-// reason says why a test was skipped, or was expected to fail.
-func (r *record) reason() string {
+// addReason says why a test was skipped, or was expected to fail. A skip's longrepr is [path, line, reason].
+func (r *record) addReason(c *result.Case) {
 	if r.wasXFail != nil {
-		return strings.TrimPrefix(*r.wasXFail, "reason: ")
+		c.Message = strings.TrimPrefix(*r.wasXFail, "reason: ")
+	} else if r.longrepr != nil {
+		longrepr := parse(r.longrepr)
+		c.Message = strings.TrimPrefix(cmp.Or(longrepr.text, longrepr.at(2).text), "Skipped: ")
 	}
-	return r.message()
-}
-
-func (r *record) message() string {
-	if r.longrepr == nil {
-		return ""
-	}
-	return result.Shorten(traceback(parse(r.longrepr)), maxMessage, gap)
 }
 
 func (r *record) addFailure(c *result.Case, status result.Status) {
-	more, message := c.More(), r.message()
+	longrepr := parse(r.longrepr)
+	more, message := c.More(), traceback(longrepr)
 	if !c.Status.Failing() {
 		c.Status, c.Message = status, ""
+		more.Headline = result.Shorten(longrepr.get("reprcrash").get("message").text, maxOutput, gap)
 		sides, location := parse(r.comparison), parse(r.location)
 		more.Actual = result.Shorten(sides.get("left").text, maxSide, gap)
 		more.Expected = result.Shorten(sides.get("right").text, maxSide, gap)

@@ -1,7 +1,9 @@
 package reportlog
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-faster/jx"
@@ -77,6 +79,18 @@ func (r *record) decode(d *jx.Decoder) error {
 			err = d.Skip()
 		}
 		return err
+	})
+}
+
+var stringOrNaN = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`) })
+
+// withoutNaN puts null for the numbers that Python writes and JSON lacks. A test can record one as a property.
+func withoutNaN(line []byte) []byte {
+	return stringOrNaN().ReplaceAllFunc(line, func(token []byte) []byte {
+		if token[0] == '"' {
+			return token
+		}
+		return []byte("null")
 	})
 }
 

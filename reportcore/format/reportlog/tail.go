@@ -69,10 +69,10 @@ func (t *Tail) readLine(line []byte) (index int, changed bool) {
 	if len(bytes.TrimSpace(line)) == 0 {
 		return 0, false
 	}
-	var r record
-	t.decoder.ResetBytes(line)
-	err := r.decode(&t.decoder)
-	t.decoder.ResetBytes(nil)
+	r, err := t.decode(line)
+	if err != nil {
+		r, err = t.decode(withoutNaN(line))
+	}
 	switch {
 	case t.run == nil && (err != nil || r.kind != "SessionStart"):
 		t.err = fmt.Errorf("%w: its first line is not a report log's SessionStart", result.ErrNotReport)
@@ -93,6 +93,13 @@ func (t *Tail) readLine(line []byte) (index int, changed bool) {
 		return t.add(&r)
 	}
 	return 0, false
+}
+
+func (t *Tail) decode(line []byte) (r record, err error) {
+	t.decoder.ResetBytes(line)
+	err = r.decode(&t.decoder)
+	t.decoder.ResetBytes(nil)
+	return r, err
 }
 
 func (t *Tail) start(r *record) {

@@ -8,13 +8,10 @@ import (
 // width is that of the terminal for which pytest lays out a report's text.
 const width = 80
 
-// traceback prints a longrepr as pytest does. It is text, a skip's [path, line, reason], or a chain of exceptions.
+// traceback prints a longrepr as pytest does. It is text, or a chain of exceptions.
 func traceback(longrepr value) string {
 	if longrepr.keys == nil {
-		if longrepr.isText {
-			return longrepr.text
-		}
-		return longrepr.at(0).text + ":" + longrepr.at(1).text + ": " + longrepr.at(2).text
+		return longrepr.text
 	}
 	var p printer
 	chain := longrepr.get("chain").items
