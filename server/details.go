@@ -11,5 +11,5 @@ func (s *server) openDetails(args arguments) (any, error) {
 	if args.Node != "" {
 		name = "details-" + disk.FileName(args.Node) + ".html"
 	}
-	return s.openPage(args, name, "details", func(v *view.View) ([]byte, error) { return details.HTML(v, args.Node) })
+	return s.openPage(args, name, "details", func(v *view.View) ([]byte, error) { return details.LinkedHTML(v, args.Node) })
 }

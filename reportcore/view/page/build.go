@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/judge"
@@ -15,32 +13,29 @@ import (
 	"pytest-report-lsp/reportcore/view/tree"
 )
 
-// builder holds the state of one call of build.
+// builder holds the state of one call of build. It keeps only a record of each case, as there can be millions.
 type builder struct {
 	view *view.View
 	doc  *document
 	*paths
+	origins
+	grouping
 
 	lines, pieces *table[string]
-	groups        *table[group]
-	messages      map[string]int // by raw text
-	times         map[stamp]int
-	origins       map[string]int // by path
-	rootOf        map[string]*snapshot.Root
+	times         *table[stamp]
+	durations     *table[int64]    // microseconds
+	messages      map[string]int32 // by raw text
+	rows          map[rowKey]int32 // pieces
 }
 
-// entry is a case, and whether it shows among all reports, under its own, or both.
-type entry struct {
-	*tree.Case
-	inAll, inReport bool
-}
+// The places where a case can show.
+const (
+	amongAll    = 1 << inAll
+	underReport = 1 << inReport
+)
 
-type stamp struct {
-	unix   int64
-	ofFile bool
-}
-
-func build(v *view.View, id string) (*document, error) {
+// build makes the document on one node of the tree. With links, it holds the machine's paths.
+func build(v *view.View, id string, links bool) (*document, error) {
 	v.Exported = true
 	defer func() { v.Exported = false }()
 	t := tree.Build(v, tree.Options{})
@@ -51,18 +46,20 @@ func build(v *view.View, id string) (*document, error) {
 		}
 	}
 	x := builder{
-		view: v, paths: newPaths(v), lines: newTable[string](), pieces: newTable[string](), groups: newTable[group](),
-		messages: map[string]int{"": 0}, origins: map[string]int{}, rootOf: rootsByReport(v),
-		doc: &document{Exported: "Exported " + view.ZonedDate(v.Now), Counters: wordings(), Messages: [][]int{nil}, Partial: node != nil},
+		view: v, paths: newPaths(v, links), origins: newOrigins(v),
+		lines: newTable[string](), pieces: newTable[string](), times: newTable[stamp](), durations: newTable[int64](),
+		messages: map[string]int32{"": 0}, rows: map[rowKey]int32{},
+		doc: &document{Exported: "Exported " + view.ZonedDate(v.Now), Counters: wordings(), Messages: [][]int32{nil}, Partial: node != nil},
 	}
+	x.startGroups(t.HasTypes(node))
 	x.name(node)
-	entries := x.entries(t, node)
-	x.addOrigins(entries, node)
-	x.addTimes(entries)
-	x.addCases(entries)
-	x.addGroups(entries)
+	x.addCases(t, node)
+	x.finishOrigins()
+	x.finishTimes()
+	x.finishDurations()
+	x.finishGroups()
 	x.addProblems(t, node)
-	x.addNotice(entries, node)
+	x.addNotice(node)
 
 	doc := x.doc
 	doc.lines, doc.Lines = x.lines.values, strings.Join(x.lines.values, "\n")
@@ -78,86 +75,39 @@ func (x *builder) name(node *tree.Node) {
 	}
 	x.doc.Title = cmp.Or(strings.Join(names, ", "), "Tests")
 	if node != nil {
-		x.doc.Title, keys = node.Label, append(keys, node.ID)
+		x.doc.Title, keys = x.shorten(node.Label), append(keys, node.ID)
+	}
+	// An editor's page keeps its search from run to run, but one export's must not hide the failures of another.
+	if !x.links {
+		keys = append(keys, x.view.Now.String())
 	}
 	x.doc.ID = disk.FileName(strings.Join(keys, "\x00"))
 }
 
-func (x *builder) entries(t *tree.Tree, node *tree.Node) []entry {
-	cases := t.Cases(node)
-	entries, several := make([]entry, len(cases)), false
-	for i := range cases {
-		c := &cases[i]
-		entries[i] = entry{c, true, true}
-		several = several || c.Test != nil && len(c.Test.Others) > 0
-	}
+func (x *builder) addCases(t *tree.Tree, node *tree.Node) {
 	if node != nil {
-		return entries
+		t.Cases(node, func(c tree.Case) { x.add(&c, amongAll|underReport) })
+		return
 	}
+	for _, report := range x.view.Shown() {
+		x.reportOrigin(report)
+	}
+	x.doc.Cases = make([]record, 0, len(x.view.Tests))
+	t.Cases(nil, func(c tree.Case) {
+		if x.add(&c, amongAll|underReport); c.Test == nil {
+			return
+		}
+		// Its results in other series are for when the page is narrowed to one of those.
+		for _, other := range c.Test.Others {
+			if other.Presence == snapshot.InRun || other.Presence == snapshot.Carried {
+				x.add(new(t.CaseOf(other)), underReport)
+			}
+		}
+	})
 	// A subset run does not make the other tests any less flaky.
 	for _, test := range x.view.Notable {
 		if test.Presence == snapshot.Absent && test.Verdict == judge.Flaky {
-			entries = append(entries, entry{x.absentCase(test), true, true})
+			x.add(new(t.CaseOf(test)), amongAll|underReport)
 		}
-	}
-	if several {
-		return withOtherSeries(t, entries)
-	}
-	return entries
-}
-
-func (x *builder) absentCase(test *snapshot.Test) *tree.Case {
-	c := &tree.Case{
-		Row: x.view.Row(test), Test: test, ReportPath: test.Report.Path, FileLabel: x.view.SuiteLabel(test),
-		Date: test.When(), DateOfFile: !test.Report.Dated,
-	}
-	c.Label = view.Name(view.Join("::", c.Class, c.Name))
-	if sites := x.view.Place(test).Sites; len(sites) > 0 {
-		c.Source = x.view.Location(sites[0])
-	}
-	return c
-}
-
-// withOtherSeries follows each test with its results in other series, for when the page is narrowed to one of those.
-func withOtherSeries(t *tree.Tree, entries []entry) (all []entry) {
-	own := map[*snapshot.Test]*tree.Case{}
-	for _, top := range t.Nodes(nil, 1) {
-		cases := t.Cases(top)
-		for i := range cases {
-			own[cases[i].Test] = &cases[i]
-		}
-	}
-	for _, e := range entries {
-		if all = append(all, e); e.Test == nil {
-			continue
-		}
-		for _, other := range e.Test.Others {
-			if c := own[other]; c != nil {
-				all = append(all, entry{c, false, true})
-			}
-		}
-	}
-	return all
-}
-
-func stampOf(c *tree.Case) stamp { return stamp{c.Date.Unix(), c.DateOfFile} }
-
-func (x *builder) addTimes(entries []entry) {
-	x.times = map[stamp]int{}
-	var stamps []stamp
-	for _, e := range entries {
-		if _, known := x.times[stampOf(e.Case)]; !known && !e.Date.IsZero() {
-			x.times[stampOf(e.Case)], stamps = 0, append(stamps, stampOf(e.Case))
-		}
-	}
-	slices.SortStableFunc(stamps, func(a, b stamp) int { return cmp.Compare(a.unix, b.unix) })
-	x.doc.Times = []moment{{}}
-	for _, s := range stamps {
-		text := view.ZonedDate(time.Unix(s.unix, 0))
-		m := moment{Text: text, Markdown: text, OfFile: s.ofFile}
-		if s.ofFile {
-			m.Markdown += " (file)"
-		}
-		x.times[s], x.doc.Times = len(x.doc.Times), append(x.doc.Times, m)
 	}
 }

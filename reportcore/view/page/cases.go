@@ -3,7 +3,6 @@ package page
 import (
 	"bytes"
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -14,66 +13,50 @@ import (
 	"pytest-report-lsp/reportcore/view/tree"
 )
 
-func (x *builder) addCases(entries []entry) {
-	cases := make([]record, len(entries))
-	for i, e := range entries {
-		if cases[i] = x.record(e); cases[i].is(timed) {
-			x.doc.Slowest = append(x.doc.Slowest, i)
-		}
+// add records a case, to show among all reports, under its own, or both.
+func (x *builder) add(c *tree.Case, where int32) {
+	c.Label, c.Source, c.Snippet = x.shorten(c.Label), x.shortPath(c.Source), x.shorten(c.Snippet)
+	if c.File != "" {
+		c.Source = x.ownPath(c.Source)
 	}
-	slices.SortFunc(x.doc.Slowest, func(a, b int) int {
-		return cmp.Or(cases[b][fieldMicroseconds]-cases[a][fieldMicroseconds], a-b)
-	})
-	x.doc.Cases = cases
-}
-
-func (x *builder) record(e entry) record {
-	c := e.Case
-	c.Source = x.shortPath(c.Source)
+	c.Badge = x.shorten(cmp.Or(c.Badge, c.ChangeWords()))
 	r := record{
-		fieldName:         x.lines.add(c.Label),
-		fieldSource:       x.lines.add(c.Source),
-		fieldBadge:        x.lines.add(c.Badge),
-		fieldNotes:        x.lines.add(x.notesOf(c)),
-		fieldMessage:      x.message(c.RawMessage, c.Message),
-		fieldStatus:       x.pieces.add(c.Status),
-		fieldVerdict:      x.pieces.add(string(c.Verdict)),
-		fieldTrend:        x.pieces.add(c.Trend),
-		fieldDuration:     x.pieces.add(view.Duration(durationOf(c))),
-		fieldMicroseconds: int(durationOf(c).Microseconds()),
-		fieldTime:         x.times[stampOf(c)],
-		fieldLine:         c.Line,
-		fieldOrigin:       x.originOf(c),
+		fieldName:     x.lines.add(c.Label),
+		fieldSource:   x.lines.add(c.Source),
+		fieldBadge:    x.lines.add(c.Badge),
+		fieldNotes:    x.lines.add(x.notesOf(c)),
+		fieldBuild:    x.lines.add(c.Build),
+		fieldMessage:  x.message(c.RawMessage, c.Message),
+		fieldStatus:   x.pieces.add(c.Status),
+		fieldVerdict:  x.pieces.add(string(c.Verdict)),
+		fieldTrend:    x.pieces.add(c.Trend),
+		fieldDuration: x.durations.add((durationOf(c) + time.Microsecond - 1).Microseconds()),
+		fieldTime:     x.times.add(stampOf(c)),
+		fieldLine:     int32(c.Line),
+		fieldOrigin:   x.originOf(c),
 	}
 	if c.File != "" {
 		r[fieldFile] = x.link(c.Path)
 	}
 	if c.InRun {
-		r[fieldReruns] = c.Retries
+		r[fieldReruns] = int32(c.Retries)
 	}
 	if x.showsSnippet(c) {
 		r[fieldSnippet] = x.lines.add(c.Snippet)
 	}
 	if c.Test != nil {
-		r[fieldEvidence] = x.pieces.add(view.Evidence(c.Test))
-		if trail := trailOf(c.Test); trail != "" {
-			r[fieldTrail], r[fieldTimeline] = x.pieces.add(trail), x.reportOrigin(c.Test.Report)
-		}
+		r[fieldEvidence], r[fieldTrail] = x.pieces.add(x.shorten(view.Evidence(c.Test))), x.pieces.add(trailOf(c.Test))
 	}
-	r[fieldFlags] = flagsOf(c, r[fieldTrail] != 0)
-	if e.inAll {
-		r[fieldFlags] |= 1 << inAll
+	r[fieldFlags] = where | flagsOf(c, r[fieldTrail] != 0, x.wasCompared(c))
+	if statusNamed(c.Status).Failing() {
+		r[fieldMarkdown] = x.pieces.add(x.caseMarkdown(c, &r))
 	}
-	if e.inReport {
-		r[fieldFlags] |= 1 << inReport
+	if r.is(timed) || r.is(flaky) || r.is(fixed) || r.is(newTest) {
+		r[fieldMarkdownRow] = x.rowMarkdown(c, &r)
 	}
-	if statusOf(c).Failing() {
-		r[fieldMarkdown] = x.pieces.add(x.template(x.caseMarkdown(c), c, &r))
-	}
-	if r.is(timed) || r.is(flaky) || r.is(fixed) {
-		r[fieldMarkdownRow] = x.pieces.add(x.template(x.rowMarkdown(c), c, &r))
-	}
-	return r
+	x.addDuration(c, &r)
+	x.addToGroups(c, &r)
+	x.doc.Cases = append(x.doc.Cases, r)
 }
 
 func (x *builder) showsSnippet(c *tree.Case) bool {
@@ -81,10 +64,6 @@ func (x *builder) showsSnippet(c *tree.Case) bool {
 		return x.view.Settings().ShowErrorSnippets
 	}
 	return c.Test.Report.ShowErrorSnippets && !c.Test.NameOnly()
-}
-
-func durationOf(c *tree.Case) time.Duration {
-	return time.Duration(math.Round(c.Seconds * float64(time.Second)))
 }
 
 func (x *builder) notesOf(c *tree.Case) string {
@@ -101,7 +80,7 @@ func (x *builder) notesOf(c *tree.Case) string {
 	if c.Severity != "" {
 		notes = append(notes, "severity: "+c.Severity)
 	}
-	return view.Name(strings.Join(notes, view.Dot))
+	return x.shorten(view.Name(strings.Join(notes, view.Dot)))
 }
 
 // trailOf is a letter for each build in the window: P, F, S, R for a pass on a
@@ -126,37 +105,34 @@ func trailOf(test *snapshot.Test) string {
 }
 
 // message stores a message line by line, since failures share most of their tracebacks.
-func (x *builder) message(raw, plain string) int {
+func (x *builder) message(raw, plain string) int32 {
 	index, known := x.messages[raw]
 	if !known {
-		var lines []int
-		for _, line := range colouredLines(raw, plain) {
-			lines = append(lines, x.lines.add(line))
+		text := x.shorten(withColours(raw, plain))
+		lines := make([]int32, 0, strings.Count(text, "\n")+1)
+		for line := range strings.Lines(text) {
+			lines = append(lines, x.lines.add(strings.TrimSuffix(line, "\n")))
 		}
-		index = len(x.doc.Messages)
+		index = int32(len(x.doc.Messages))
 		x.messages[raw], x.doc.Messages = index, append(x.doc.Messages, lines)
 	}
 	return index
 }
 
-// colouredLines is a message's plain form, with the colour codes of its raw form put back.
-func colouredLines(raw, plain string) []string {
-	if plain == "" {
-		return nil
-	}
-	if !strings.Contains(raw, "\x1b") {
-		return strings.Split(plain, "\n")
+// withColours is a message's plain form, with the colour codes of its raw form put back.
+func withColours(raw, plain string) string {
+	if plain == "" || !strings.Contains(raw, "\x1b") {
+		return plain
 	}
 	// The plain form lacks only the codes and some white space.
-	var out strings.Builder
+	out := make([]byte, 0, len(raw))
 	for coloured, size := result.Coloured(raw), 0; coloured != ""; coloured = coloured[size:] {
 		if size = 1; coloured[0] == '\x1b' {
 			size = result.EscapeLength(coloured)
-			out.WriteString(coloured[:size])
+			out = append(out, coloured[:size]...)
 		} else if plain != "" && coloured[0] == plain[0] {
-			out.WriteByte(plain[0])
-			plain = plain[1:]
+			out, plain = append(out, plain[0]), plain[1:]
 		}
 	}
-	return strings.Split(out.String()+plain, "\n")
+	return string(append(out, plain...))
 }

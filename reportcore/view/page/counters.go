@@ -34,7 +34,8 @@ const (
 	flaky
 	troubled // it has a row in the history grid
 	timed
-	shared // it has a shared cause
+	shared   // it has a shared cause
+	compared // there is an earlier run to tell its changes from
 	counterCount
 )
 
@@ -53,7 +54,7 @@ func wordings() []wording {
 	adjective := func(name, keyword string) wording { return wording{name, name, name, keyword} }
 	return []wording{
 		inAll: {Name: "inAll"}, inReport: {Name: "inReport"}, decided: {Name: "decided"}, troubled: {Name: "troubled"}, timed: {Name: "timed"},
-		shared: {Name: "shared"},
+		shared: {Name: "shared"}, compared: {Name: "compared"},
 
 		total:   noun("total", "test", ""),
 		passed:  adjective("passed", ""),
@@ -79,23 +80,23 @@ var statusCounters = [...]counter{
 	result.Skipped: skipped, result.XPassed: xpassed, result.XFailed: xfailed,
 }
 
-// statusOf reads back a row's status.
-func statusOf(c *tree.Case) result.Status {
+// statusNamed reads back a row's status.
+func statusNamed(name string) result.Status {
 	for status := range result.Status(len(statusCounters)) {
-		if status.String() == c.Status {
+		if status.String() == name {
 			return status
 		}
 	}
 	return result.Unknown
 }
 
-func flagsOf(c *tree.Case, hasTrail bool) (flags int) {
+func flagsOf(c *tree.Case, hasTrail, wasCompared bool) (flags int32) {
 	set := func(which counter, when bool) {
 		if when {
 			flags |= 1 << which
 		}
 	}
-	status := statusOf(c)
+	status := statusNamed(c.Status)
 	set(total, c.InRun)
 	set(statusCounters[status], c.InRun)
 	set(retried, c.InRun && c.Retries > 0)
@@ -109,5 +110,6 @@ func flagsOf(c *tree.Case, hasTrail bool) (flags int) {
 	set(newTest, c.NewTest)
 	set(flaky, c.Verdict == judge.Flaky)
 	set(troubled, hasTrail)
+	set(compared, wasCompared)
 	return flags
 }

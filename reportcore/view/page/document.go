@@ -1,5 +1,7 @@
 package page
 
+import "strconv"
+
 // document is all that the page shows; web/data.js reads it. Whatever repeats
 // is in it once, and referred to by index. Index 0 of each table means none.
 type document struct {
@@ -16,15 +18,20 @@ type document struct {
 	Sources      []origin  `json:"sources"`
 	Counters     []wording `json:"counters"`
 
-	Lines    string   `json:"lines"`    // all that a search looks at, joined by newlines
-	Messages [][]int  `json:"messages"` // as lines
-	Pieces   []string `json:"pieces"`   // text that is not searched
-	Files    []file   `json:"files"`
-	Times    []moment `json:"times"` // oldest first
-	Groups   []group  `json:"groups"`
-	Cases    []record `json:"cases"`
-	Slowest  []int    `json:"slowest"` // the timed cases
-	Outline  []block  `json:"outline"`
+	// NoChanges stands for the counts of changes where nothing was compared.
+	NoChanges string `json:"noChanges"`
+
+	Lines        string    `json:"lines"`    // all that a search looks at, joined by newlines
+	Messages     [][]int32 `json:"messages"` // as lines
+	Pieces       []string  `json:"pieces"`   // text that is not searched
+	Files        []file    `json:"files"`
+	Times        []moment  `json:"times"` // oldest first
+	Durations    []string  `json:"durations"`
+	Microseconds []int64   `json:"microseconds"` // of each of the durations
+	Groups       []group   `json:"groups"`
+	Cases        []record  `json:"-"`       // see appendCases
+	Slowest      []int32   `json:"slowest"` // the timed cases
+	Outline      []block   `json:"outline"`
 
 	lines []string
 }
@@ -36,7 +43,7 @@ type notice struct {
 	Text  string `json:"text"`
 }
 
-// origin is a live report or an explored root: what the page can be narrowed to.
+// origin is a live report, an explored root or one of its reports: what the page can be narrowed to.
 type origin struct {
 	Label    string    `json:"label"`
 	Facts    string    `json:"facts"`
@@ -44,19 +51,21 @@ type origin struct {
 	HTML     *file     `json:"html,omitzero"`
 	Path     string    `json:"path,omitzero"` // only with HTML, for an editor to open it by
 	Builds   []pastRun `json:"builds"`
+	Root     *int32    `json:"root,omitzero"` // the origin that holds an explored report
 }
 
 type pastRun struct {
-	Date    string `json:"date"`
+	Name    string `json:"name"` // its build, and its date
 	Failing int    `json:"failing"`
+	Partial bool   `json:"partial,omitzero"`
 	Title   string `json:"title"`
 }
 
-// file is the target of a link, and the only place for an absolute path.
+// file is the target of a link, and the only place for an absolute path. In an export it has only a label.
 type file struct {
 	Label string `json:"label"`
-	Path  string `json:"path"`
-	URL   string `json:"url"`
+	Path  string `json:"path,omitzero"`
+	URL   string `json:"url,omitzero"`
 }
 
 type moment struct {
@@ -68,11 +77,11 @@ type moment struct {
 // group is cases that are counted together. Group 0 is all of them.
 type group struct {
 	Kind   string `json:"kind"`
-	Label  int    `json:"label"`           // a line
-	Parent int    `json:"parent,omitzero"` // a file's type
-	Source int    `json:"source,omitzero"` // a line: the text of its link
-	File   int    `json:"file,omitzero"`
-	Line   int    `json:"line,omitzero"`
+	Label  int32  `json:"label"`           // a line
+	Parent int32  `json:"parent,omitzero"` // a file's type
+	Source int32  `json:"source,omitzero"` // a line: the text of its link
+	File   int32  `json:"file,omitzero"`
+	Line   int32  `json:"line,omitzero"`
 
 	whole string // tells apart errors whose labels were cut to the same text
 }
@@ -86,7 +95,7 @@ const (
 )
 
 // record is one case.
-type record [fieldCount]int
+type record [fieldCount]int32
 
 // The fields of a record, in the order in which web/data.js reads them.
 const (
@@ -95,6 +104,7 @@ const (
 	fieldBadge
 	fieldSnippet
 	fieldNotes
+	fieldBuild
 
 	fieldFlags   // the counters that count it
 	fieldMessage // one of the messages
@@ -109,16 +119,14 @@ const (
 	fieldTrend
 	fieldEvidence
 	fieldTrail
-	fieldDuration
 	fieldMarkdown
 	fieldMarkdownRow
 
-	fieldMicroseconds
+	fieldDuration
 	fieldTime
 	fieldFile
 	fieldLine
 	fieldOrigin
-	fieldTimeline // the origin whose builds the trail follows
 	fieldReruns
 	fieldNamesakes // how many cases before it have its file and name
 	fieldCount
@@ -126,21 +134,40 @@ const (
 
 func (r *record) is(c counter) bool { return r[fieldFlags]&(1<<c) != 0 }
 
+// appendCases writes the records as JSON, several times faster than reflection does.
+func (d *document) appendCases(out []byte) []byte {
+	out = append(out, '[')
+	for i := range d.Cases {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		separator := byte('[')
+		for _, field := range &d.Cases[i] {
+			out, separator = strconv.AppendInt(append(out, separator), int64(field), 10), ','
+		}
+		out = append(out, ']')
+	}
+	return append(out, ']')
+}
+
 // table holds each value once. Its first is the zero value.
 type table[T comparable] struct {
 	values  []T
-	indexes map[T]int
+	indexes map[T]int32
 }
 
 func newTable[T comparable]() *table[T] {
 	var zero T
-	return &table[T]{values: []T{zero}, indexes: map[T]int{zero: 0}}
+	return &table[T]{values: []T{zero}, indexes: map[T]int32{zero: 0}}
 }
 
-func (t *table[T]) add(value T) int {
+func (t *table[T]) add(value T) int32 {
+	if value == t.values[0] {
+		return 0
+	}
 	index, known := t.indexes[value]
 	if !known {
-		index = len(t.values)
+		index = int32(len(t.values))
 		t.indexes[value], t.values = index, append(t.values, value)
 	}
 	return index

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,57 +14,27 @@ import (
 // ungrouped labels the cases with no type, where others have one.
 const ungrouped = "Other"
 
-func (x *builder) addGroups(entries []entry) {
-	cases := x.doc.Cases
-	typed := slices.ContainsFunc(entries, func(e entry) bool { return e.Type != "" })
-	namesakes := make(map[[2]int]int, len(entries))
-	for i, e := range entries {
-		if typed {
-			cases[i][fieldType] = x.groups.add(group{Kind: byType, Label: x.lines.add(cmp.Or(e.Type, ungrouped))})
-		}
-		cases[i][fieldSuite] = x.groups.add(x.fileGroup(e.Case, cases[i][fieldType]))
-		key := [2]int{cases[i][fieldSuite], cases[i][fieldName]}
-		cases[i][fieldNamesakes] = namesakes[key]
-		namesakes[key]++
-	}
+// bareAssertion is an error that unrelated tests have in common.
+var bareAssertion = regexp.MustCompile(`^(AssertionError:? ?)?(assert (False|None|0|not True)|False is not true|True is not false)?$`)
 
-	failureTypes, classified := make([]group, len(entries)), false
-	for i, e := range entries {
-		if cases[i].is(failing) {
-			name := failureTypeOf(e.Case)
-			classified = classified || name != ""
-			failureTypes[i] = group{Kind: byFailureType, Label: x.lines.add(cmp.Or(name, ungrouped))}
-		}
-	}
-	if classified {
-		x.addBySize(failureTypes, fieldFailureType, 1)
-	}
-	x.addBySize(x.causes(entries), fieldCause, 2)
-	for i := range cases {
-		if cases[i][fieldCause] != 0 {
-			cases[i][fieldFlags] |= 1 << shared
-		}
-	}
+// grouping is the builder's part that sorts cases into groups.
+type grouping struct {
+	groups     *table[group]
+	typed      bool
+	classified bool // some failure has a type
+	namesakes  map[[2]int32]int32
+	atLine     map[*snapshot.Test]group
+	// These become groups once their sizes are known.
+	failureTypes, causes []member
 }
 
-// fileGroup is a case's report when that is under a root, else its source file or suite.
-func (x *builder) fileGroup(c *tree.Case, parent int) group {
-	path := c.ReportPath
-	if x.rootOf[path] == nil && c.Test.Target.Language != "" && c.Test.Target.File != "" {
-		path = c.Test.Target.File
-	}
-	g := group{Kind: byFile, Label: x.lines.add(c.FileLabel), Parent: parent, File: x.link(path)}
-	g.Source = x.lines.add(x.files[g.File].Label)
-	return g
+type member struct {
+	group
+	index int // of the case
 }
 
-func failureTypeOf(c *tree.Case) string {
-	return cmp.Or(c.FailureType, view.ExceptionName(c.Snippet))
-}
-
-// causes gives each failure the line that it shares with others or, failing that, its error.
-func (x *builder) causes(entries []entry) []group {
-	atLine := map[*snapshot.Test]group{}
+func (x *builder) startGroups(typed bool) {
+	x.grouping = grouping{groups: newTable[group](), typed: typed, namesakes: map[[2]int32]int32{}, atLine: map[*snapshot.Test]group{}}
 	for _, cause := range x.view.Causes() {
 		site, found := x.view.CauseSite(cause)
 		if !found {
@@ -73,25 +44,62 @@ func (x *builder) causes(entries []entry) []group {
 		if slices.ContainsFunc(cause.Tests, func(test *snapshot.Test) bool { return x.view.Snippet(test) != label }) {
 			label = "different errors at one line"
 		}
-		g := group{Kind: byCause, Label: x.lines.add(label), Source: x.lines.add(x.view.Location(site)), File: x.link(site.File.Path), Line: site.Line + 1}
+		g := group{
+			Kind: byCause, Label: x.lines.add(x.shorten(label)),
+			Source: x.lines.add(x.shortPath(x.view.Location(site))), File: x.link(site.File.Path), Line: int32(site.Line + 1),
+		}
 		for _, test := range cause.Tests {
 			for _, seen := range append([]*snapshot.Test{test}, test.Others...) {
-				atLine[seen] = g
+				x.atLine[seen] = g
 			}
 		}
 	}
-	causes := make([]group, len(entries))
-	for i, e := range entries {
-		if !x.doc.Cases[i].is(failing) {
-			continue
-		}
-		if g, shared := atLine[e.Test]; shared {
-			causes[i] = g
-		} else if e.Message != "" {
-			causes[i] = group{Kind: byCause, Label: x.lines.add(e.Snippet), whole: wholeError(e.Case)}
+}
+
+// addToGroups takes the case that is about to be added.
+func (x *builder) addToGroups(c *tree.Case, r *record) {
+	if x.typed {
+		r[fieldType] = x.groups.add(group{Kind: byType, Label: x.lines.add(cmp.Or(c.Type, ungrouped))})
+	}
+	r[fieldSuite] = x.groups.add(x.fileGroup(c, r[fieldType]))
+	key := [2]int32{r[fieldSuite], r[fieldName]}
+	r[fieldNamesakes] = x.namesakes[key]
+	x.namesakes[key]++
+	if !r.is(failing) {
+		return
+	}
+	index, name := len(x.doc.Cases), cmp.Or(c.FailureType, view.ExceptionName(c.Snippet))
+	x.classified = x.classified || name != ""
+	x.failureTypes = append(x.failureTypes, member{group{Kind: byFailureType, Label: x.lines.add(cmp.Or(name, ungrouped))}, index})
+	// A cause is the line that a failure shares with others or, failing that, its error.
+	if g, shared := x.atLine[c.Test]; shared {
+		x.causes = append(x.causes, member{g, index})
+	} else if c.Message != "" && !bareAssertion.MatchString(c.Snippet) {
+		x.causes = append(x.causes, member{group{Kind: byCause, Label: x.lines.add(c.Snippet), whole: wholeError(c)}, index})
+	}
+}
+
+func (x *builder) finishGroups() {
+	if x.classified {
+		x.addBySize(x.failureTypes, fieldFailureType, 1)
+	}
+	x.addBySize(x.causes, fieldCause, 2)
+	for _, m := range x.causes {
+		if r := &x.doc.Cases[m.index]; r[fieldCause] != 0 {
+			r[fieldFlags] |= 1 << shared
 		}
 	}
-	return causes
+}
+
+// fileGroup is a case's report when that is under a root, else its source file or suite.
+func (x *builder) fileGroup(c *tree.Case, parent int32) group {
+	path := c.ReportPath
+	if x.rootOf[path] == nil && c.Test.Target.Language != "" && c.Test.Target.File != "" {
+		path = c.Test.Target.File
+	}
+	g := group{Kind: byFile, Label: x.lines.add(x.shortPath(c.FileLabel)), Parent: parent, File: x.link(path)}
+	g.Source = x.lines.add(x.files[g.File].Label)
+	return g
 }
 
 func wholeError(c *tree.Case) string {
@@ -104,24 +112,25 @@ func wholeError(c *tree.Case) string {
 	return view.Gist(c.Test.Case, c.Test.Target.Language)
 }
 
-// addBySize puts each case in its group, if that has at least so many. The largest group comes first.
-func (x *builder) addBySize(of []group, field, least int) {
+// addBySize puts each case in its group, if that has at least so many. The largest comes
+// first, but a shared line is a surer cause than a shared text, and comes before any.
+func (x *builder) addBySize(members []member, field, least int) {
 	sizes := map[group]int{}
 	var order []group
-	for i, g := range of {
-		if g.Kind != "" && x.doc.Cases[i].is(inAll) {
-			if sizes[g]++; sizes[g] == least {
-				order = append(order, g)
+	for _, m := range members {
+		if x.doc.Cases[m.index].is(inAll) {
+			if sizes[m.group]++; sizes[m.group] == least {
+				order = append(order, m.group)
 			}
 		}
 	}
-	slices.SortStableFunc(order, func(a, b group) int { return sizes[b] - sizes[a] })
+	slices.SortStableFunc(order, func(a, b group) int { return cmp.Or(int(min(b.Line, 1)-min(a.Line, 1)), sizes[b]-sizes[a]) })
 	for _, g := range order {
 		x.groups.add(g)
 	}
-	for i, g := range of {
-		if sizes[g] >= least || least == 1 {
-			x.doc.Cases[i][field] = x.groups.add(g)
+	for _, m := range members {
+		if sizes[m.group] >= least || least == 1 {
+			x.doc.Cases[m.index][field] = x.groups.add(m.group)
 		}
 	}
 }

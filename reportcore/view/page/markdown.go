@@ -13,7 +13,7 @@ import (
 // tally counts one group's cases.
 type tally struct {
 	counts         [counterCount]int
-	oldest, latest int // of the times
+	oldest, latest int32 // of the times
 }
 
 func (d *document) tallies() []tally {
@@ -60,6 +60,9 @@ func (d *document) overall(tallies []tally) map[string]string {
 		"files": strconv.Itoa(files), "filesPassing": strconv.Itoa(filesPassing), "filters": "", "unfiltered": "1", "oldest": "",
 		"rate": view.Percent(float64(all.counts[passing]) / float64(max(1, all.counts[decided]))),
 	}
+	if values["uncompared"] = "1"; all.counts[compared] > 0 || all.counts[total] == 0 {
+		values["uncompared"] = ""
+	}
 	if all.oldest != all.latest {
 		values["oldest"] = d.Times[all.oldest].Markdown
 	}
@@ -80,13 +83,13 @@ func (d *document) markdown() []byte {
 			}
 			return strconv.Itoa(tallies[b.Group].counts[slices.IndexFunc(d.Counters, func(w wording) bool { return w.Name == slot })])
 		}
-		if b.When != "" && (valueOf(b.When) == "" || valueOf(b.When) == "0") {
+		if b.Source != nil && d.Sources[*b.Source].Root != nil || b.When != "" && (valueOf(b.When) == "" || valueOf(b.When) == "0") {
 			continue
 		}
 		fillSlots(&out, b.Text, valueOf)
-		kept := slices.DeleteFunc(slices.Clone(b.Cases), func(i int) bool { return !d.Cases[i].is(inAll) })
+		kept := slices.DeleteFunc(slices.Clone(b.Cases), func(i int32) bool { return !d.Cases[i].is(inAll) })
 		if b.Slowest > 0 {
-			kept = slices.DeleteFunc(slices.Clone(d.Slowest), func(i int) bool { return !d.Cases[i].is(inAll) })
+			kept = slices.DeleteFunc(slices.Clone(d.Slowest), func(i int32) bool { return !d.Cases[i].is(inAll) })
 			kept = kept[:min(len(kept), b.Slowest)]
 		}
 		for _, i := range kept {
@@ -108,10 +111,8 @@ func (d *document) writeCase(out *bytes.Buffer, r *record, field int) {
 			return d.lines[r[fieldName]]
 		case "source":
 			return d.lines[r[fieldSource]]
-		case "file":
-			return d.Files[r[fieldFile]].Label
 		case "duration":
-			return d.Pieces[r[fieldDuration]]
+			return d.Durations[r[fieldDuration]]
 		}
 		var lines []string
 		for _, line := range d.Messages[r[fieldMessage]] {

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"slices"
 	"strings"
 
 	"pytest-report-lsp/reportcore/result"
@@ -12,20 +11,20 @@ import (
 // addProblems lists whatever may be missing from the page.
 func (x *builder) addProblems(t *tree.Tree, node *tree.Node) {
 	add := func(problem string) {
-		x.doc.Problems = append(x.doc.Problems, view.Name(x.shortener.Replace(problem)))
+		x.doc.Problems = append(x.doc.Problems, x.ownPath(problem))
 	}
 	for _, problem := range x.view.Problems {
 		add(problem)
 	}
 	for _, report := range x.view.Shown() {
-		if _, shown := x.origins[report.Path]; shown {
+		if _, shown := x.originAt[report.Path]; shown {
 			for _, archive := range report.Unreadable {
 				add("Unreadable archive: " + archive)
 			}
 		}
 	}
 	for _, root := range x.view.Roots {
-		if _, shown := x.origins[root.Path]; shown || node == nil && x.view.Selected == "" {
+		if _, shown := x.originAt[root.Path]; shown || node == nil && x.view.Selected == "" {
 			for _, problem := range root.Exploration.Problems() {
 				add(problem)
 			}
@@ -49,20 +48,19 @@ func (x *builder) addProblems(t *tree.Tree, node *tree.Node) {
 }
 
 // addNotice says that a run is unfinished, or else why there are no failures to show.
-func (x *builder) addNotice(entries []entry, node *tree.Node) {
+func (x *builder) addNotice(node *tree.Node) {
 	say := func(state view.State, title, text string) { x.doc.Notice = &notice{string(state), title, text} }
-	x.doc.Interrupted = node == nil && x.view.Summary.Interrupted || node != nil && node.Status == tree.Interrupted ||
-		slices.ContainsFunc(entries, func(e entry) bool { return e.Test != nil && e.Test.Report.Interrupted })
+	x.doc.Interrupted = x.doc.Interrupted || node == nil && x.view.Summary.Interrupted || node != nil && node.Status == tree.Interrupted
 	if x.doc.Interrupted {
 		say(view.Results, "The run was interrupted", "Some tests did not run, so there may be failures that are not shown.")
 		return
 	}
 	var counts result.Counts
-	for _, e := range entries {
-		if status := statusOf(e.Case); e.inAll && status.Failing() {
+	for i := range x.doc.Cases {
+		if r := &x.doc.Cases[i]; r.is(inAll) && (r.is(failing) || r.is(carried)) {
 			return
-		} else if e.inAll && e.InRun {
-			counts.Add(status, e.Retries)
+		} else if r.is(inAll) && r.is(total) {
+			counts.Add(statusNamed(x.pieces.values[r[fieldStatus]]), int(r[fieldReruns]))
 		}
 	}
 	tally := view.Tally(counts, 0) + "."
@@ -78,7 +76,7 @@ func (x *builder) addNotice(entries []entry, node *tree.Node) {
 	case counts.Total > 0:
 		say(view.AllPassed, "All tests passed", tally)
 	case node != nil && (node.Status == tree.Unreadable || node.Status == tree.Missing):
-		say(view.Unreadable, "Nothing could be read", x.shortener.Replace(node.Description))
+		say(view.Unreadable, "Nothing could be read", x.ownPath(node.Description))
 	case node != nil:
 		say(view.Empty, "No results", node.Description)
 	case state == view.Loading:

@@ -6,85 +6,139 @@ import (
 	"strings"
 	"time"
 
+	"pytest-report-lsp/reportcore/roots"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
 )
 
-// rootsByReport finds the root that holds each report file.
-func rootsByReport(v *view.View) map[string]*snapshot.Root {
-	rootOf := map[string]*snapshot.Root{}
+// fullRun is the least share of the largest run's tests that a run has, unless it is drawn as partial.
+const fullRun = 0.8
+
+// origins is the builder's part that knows where each case came from.
+type origins struct {
+	rootOf   map[string]*snapshot.Root // by the path of a report
+	changed  map[*snapshot.Root]bool   // the explored roots in which a case has changed
+	originAt map[string]int32          // by path
+	spent    []time.Duration           // by origin
+	spentAll time.Duration
+}
+
+func newOrigins(v *view.View) origins {
+	o := origins{rootOf: map[string]*snapshot.Root{}, changed: map[*snapshot.Root]bool{}, originAt: map[string]int32{}}
 	for i := range v.Roots {
 		root := &v.Roots[i]
 		for _, f := range root.Files {
-			rootOf[f.Path] = root
+			o.rootOf[f.Path] = root
 		}
 		if root.Exploration != nil {
 			for _, report := range root.Exploration.Reports {
-				rootOf[report.Path] = root
+				o.rootOf[report.Path], o.changed[root] = root, o.changed[root] || hasChanges(&report)
 			}
 		}
 	}
-	return rootOf
+	return o
 }
 
-func (x *builder) addOrigins(entries []entry, node *tree.Node) {
-	if node == nil {
-		for _, report := range x.view.Shown() {
-			x.reportOrigin(report)
+func hasChanges(report *roots.Report) bool {
+	for i := 0; report.Run != nil && i < len(report.Run.Cases); i++ {
+		if report.Change(i) != 0 {
+			return true
 		}
 	}
-	var all time.Duration
-	each := map[int]time.Duration{}
-	for _, e := range entries {
-		index := x.originOf(e.Case)
-		if e.InRun && e.inAll {
-			all += durationOf(e.Case)
-		}
-		if e.InRun && e.inReport {
-			each[index] += durationOf(e.Case)
+	return false
+}
+
+// wasCompared reports whether a case is known to have been compared with an earlier run. An exploration keeps only the changes.
+func (o *origins) wasCompared(c *tree.Case) bool {
+	if c.Test == nil {
+		return o.changed[o.rootOf[c.ReportPath]]
+	}
+	return len(c.Test.Report.Window) > 1
+}
+
+func (x *builder) addDuration(c *tree.Case, r *record) {
+	if !c.InRun {
+		return
+	}
+	x.spent[r[fieldOrigin]] += durationOf(c)
+	if r.is(inAll) {
+		x.spentAll += durationOf(c)
+		if root := x.doc.Sources[r[fieldOrigin]].Root; root != nil {
+			x.spent[*root] += durationOf(c)
 		}
 	}
-	x.doc.Duration = view.Duration(all)
-	for index, duration := range each {
-		x.doc.Sources[index].Duration = view.Duration(duration)
+}
+
+func (x *builder) finishOrigins() {
+	x.doc.Duration, x.doc.NoChanges = view.Duration(x.spentAll), "Only one run is known"
+	reports := 0
+	for i := range x.doc.Sources {
+		source := &x.doc.Sources[i]
+		if source.Duration = view.Duration(x.spent[i]); source.Root != nil {
+			x.doc.NoChanges = "None is known"
+		} else {
+			reports++
+		}
 	}
-	if n := len(x.doc.Sources); n > 1 {
-		x.doc.Facts = view.Count(n, "report")
+	if reports > 1 {
+		x.doc.Facts = view.Count(reports, "report")
 	}
 	x.doc.OnlyFailures = slices.ContainsFunc(x.view.Shown(), (*snapshot.Report).Fallback)
 }
 
-func (x *builder) originOf(c *tree.Case) int {
+func (x *builder) originOf(c *tree.Case) int32 {
 	if c.Test != nil {
 		return x.reportOrigin(c.Test.Report)
 	}
-	root := x.rootOf[c.ReportPath]
-	return x.origin(root.Path, func() origin {
-		return origin{Label: view.Name(root.Label), Facts: "explored " + view.ZonedDate(root.Exploration.Date)}
+	return x.origin(c.ReportPath, func() origin {
+		root := x.rootOf[c.ReportPath]
+		facts := "explored " + view.ZonedDate(root.Exploration.Date)
+		index := x.origin(root.Path, func() origin { return origin{Label: x.shortPath(root.Label), Facts: facts} })
+		return origin{Label: x.shortPath(c.ReportPath), Facts: facts, Root: &index}
 	})
 }
 
-func (x *builder) reportOrigin(report *snapshot.Report) int {
+func (x *builder) reportOrigin(report *snapshot.Report) int32 {
 	return x.origin(report.Path, func() origin {
-		o := origin{Label: view.Name(report.Label), Facts: strings.Replace(x.view.ReportFacts(report), view.Date(report.Start)+" ("+x.view.Ago(report.Start)+")", view.ZonedDate(report.Start), 1)}
-		if html := report.FindHTML(); html != "" {
-			o.HTML, o.Path = new(x.describe(html)), report.Path
+		x.doc.Interrupted = x.doc.Interrupted || report.Interrupted
+		when := view.Date(report.Start) + " (" + x.view.Ago(report.Start) + ")"
+		o := origin{
+			Label: x.ownPath(report.Label), Builds: pastRuns(report),
+			Facts: strings.Replace(x.view.ReportFacts(report), when, view.ZonedDate(report.Start), 1),
 		}
-		for _, index := range report.Window {
-			run := report.Runs[index]
-			date := view.ZonedDate(run.Start.Time())
-			o.Builds = append(o.Builds, pastRun{date, run.Failing, fmt.Sprintf("%s: %d failing of %s", date, run.Failing, view.Count(run.Total, "test"))})
+		if html := report.FindHTML(); html != "" && x.links {
+			o.HTML, o.Path = new(x.describe(html)), report.Path
 		}
 		return o
 	})
 }
 
-func (x *builder) origin(path string, describe func() origin) int {
-	index, known := x.origins[path]
+func pastRuns(report *snapshot.Report) (runs []pastRun) {
+	largest := 0
+	for _, index := range report.Window {
+		largest = max(largest, report.Runs[index].Total)
+	}
+	for _, index := range report.Window {
+		run := report.Runs[index]
+		past := pastRun{
+			Name:    view.Join(", ", view.Name(report.BuildOf(index)), view.ZonedDate(run.Start.Time())),
+			Failing: run.Failing, Partial: run.Plain || float64(run.Total) < fullRun*float64(largest),
+		}
+		if past.Title = fmt.Sprintf("%s: %d failing of %s", past.Name, run.Failing, view.Count(run.Total, "test")); past.Partial {
+			past.Title += ", where the largest run has " + fmt.Sprint(largest)
+		}
+		runs = append(runs, past)
+	}
+	return runs
+}
+
+func (x *builder) origin(path string, describe func() origin) int32 {
+	index, known := x.originAt[path]
 	if !known {
-		index = len(x.doc.Sources)
-		x.origins[path], x.doc.Sources = index, append(x.doc.Sources, describe())
+		o := describe()
+		index = int32(len(x.doc.Sources))
+		x.originAt[path], x.doc.Sources, x.spent = index, append(x.doc.Sources, o), append(x.spent, 0)
 	}
 	return index
 }

@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"pytest-report-lsp/reportcore/view"
@@ -18,11 +19,13 @@ const slowestListed = 10
 
 // block is a stretch of the Markdown: its text, then those of its cases that are kept.
 type block struct {
-	Text  string `json:"text"`
-	Group int    `json:"group"` // whose counts fill the slots
-	When  string `json:"when"`  // a slot; the block is left out when that is empty or zero
-	Cases []int  `json:"cases,omitempty"`
-	Full  bool   `json:"full,omitzero"` // each case whole, not as a row
+	Text  string  `json:"text"`
+	Group int32   `json:"group"` // whose counts fill the slots
+	When  string  `json:"when"`  // a slot; the block is left out when that is empty or zero
+	Cases []int32 `json:"cases,omitempty"`
+	Full  bool    `json:"full,omitzero"` // each case whole, not as a row
+	// Source is the origin that the block is about. It is left out when the page is narrowed to another.
+	Source *int32 `json:"source,omitzero"`
 	// Slowest asks for so many of the slowest cases, in place of Cases.
 	Slowest int `json:"slowest,omitzero"`
 }
@@ -45,6 +48,7 @@ func (d *document) outline() []block {
 	o.failures("Carried failures", carried)
 	o.rows("## Flaky tests ({flaky})", flaky, o.where(flaky), 0)
 	o.rows("## Fixed tests ({fixed})", fixed, o.where(fixed), 0)
+	o.rows("## New tests ({newTest})", newTest, o.where(newTest), 0)
 	o.tally(byType, "Type", "Last run")
 	o.tally(byFailureType, "Failure type", "Last run")
 	o.tally(byFile, "File", "Time")
@@ -52,14 +56,14 @@ func (d *document) outline() []block {
 	return o.blocks
 }
 
-func (o *outliner) add(group int, when, format string, args ...any) {
+func (o *outliner) add(group int32, when, format string, args ...any) {
 	o.blocks = append(o.blocks, block{Text: slots(format, args...), Group: group, When: when})
 }
 
-func (o *outliner) where(c counter) (indexes []int) {
+func (o *outliner) where(c counter) (indexes []int32) {
 	for i := range o.Cases {
 		if o.Cases[i].is(c) {
-			indexes = append(indexes, i)
+			indexes = append(indexes, int32(i))
 		}
 	}
 	return indexes
@@ -80,26 +84,36 @@ func (o *outliner) summary() {
 		name := o.Counters[c].Name
 		o.add(0, name, view.Dot+"%s: {"+name+"}", o.Counters[c].Many)
 	}
-	o.add(0, "total", "\n- New errors: {newError}"+view.Dot+"fixed: {fixed}"+view.Dot+"new tests: {newTest}\n")
+	o.add(0, "total", "\n")
+	o.add(0, "uncompared", "- Changes: %s\n", strings.ToLower(o.NoChanges))
+	o.add(0, "compared", "- New errors: {newError}"+view.Dot+"fixed: {fixed}"+view.Dot+"new tests: {newTest}\n")
 	o.add(0, "oldest", "- Oldest run: {oldest}\n")
 	o.add(0, "latest", "- Latest run: {latest}\n")
 	if o.Duration != "" {
 		o.add(0, "unfiltered", "- Duration: %s\n", o.Duration)
 	}
-	for _, source := range o.Sources {
-		o.add(0, "", "- %s: %s\n", view.Code(source.Label), source.Facts)
+	for i, source := range o.Sources {
+		text := fmt.Sprintf("- %s: %s\n", view.Code(source.Label), source.Facts)
 		if len(source.Builds) > 1 {
-			counts := make([]string, len(source.Builds))
-			for i, run := range source.Builds {
-				counts[i] = fmt.Sprint(run.Failing)
-			}
-			o.add(0, "", "  - Failures per build, oldest first: %s\n", strings.Join(counts, " "))
+			text += "  - Failures per build, oldest first: " + failuresPerBuild(source.Builds) + "\n"
 		}
+		o.blocks = append(o.blocks, block{Text: text, Source: new(int32(i))})
 	}
 	for _, problem := range o.Problems {
 		o.add(0, "", "- Problem: %s\n", view.Code(problem))
 	}
 	o.add(0, "", "- %s\n", o.Exported)
+}
+
+// failuresPerBuild is "2 1 (0) 3", with a key to the brackets.
+func failuresPerBuild(runs []pastRun) string {
+	counts, key := make([]string, len(runs)), ""
+	for i, run := range runs {
+		if counts[i] = fmt.Sprint(run.Failing); run.Partial {
+			counts[i], key = "("+counts[i]+")", "; a partial run is in brackets"
+		}
+	}
+	return strings.Join(counts, " ") + key
 }
 
 // noticeMarkdown quotes all but a tally, as the others can hold a path or a flag.
@@ -114,7 +128,7 @@ func (o *outliner) causes() {
 	o.add(0, "shared", "\n## Shared causes\n\n| Tests | Error | Line |\n|--:|---|---|\n")
 	for i, g := range o.Groups {
 		if g.Kind == byCause {
-			o.add(i, "failing", "| {failing} | %s | %s |\n", view.Cell(o.lines[g.Label]), view.Cell(o.lines[g.Source]))
+			o.add(int32(i), "failing", "| {failing} | %s | %s |\n", view.Cell(o.lines[g.Label]), view.Cell(o.lines[g.Source]))
 		}
 	}
 }
@@ -123,8 +137,8 @@ func (o *outliner) causes() {
 func (o *outliner) failures(title string, c counter) {
 	when := o.Counters[c].Name
 	o.add(0, when, "\n## %s ({"+when+"})\n", title)
-	members, files := map[int][]int{}, map[int][]int{}
-	var types []int
+	members, files := map[int32][]int32{}, map[int32][]int32{}
+	var types []int32
 	for _, i := range o.where(c) {
 		kind, suite := o.Cases[i][fieldType], o.Cases[i][fieldSuite]
 		if files[kind] == nil {
@@ -148,7 +162,7 @@ func (o *outliner) failures(title string, c counter) {
 	}
 }
 
-func (o *outliner) rows(heading string, c counter, cases []int, slowest int) {
+func (o *outliner) rows(heading string, c counter, cases []int32, slowest int) {
 	text := slots("\n" + heading + "\n\n| Test | Status | History | Source | Duration | Time |\n|---|---|---|---|--:|---|\n")
 	o.blocks = append(o.blocks, block{Text: text, When: o.Counters[c].Name, Cases: cases, Slowest: slowest})
 }
@@ -158,6 +172,9 @@ func (o *outliner) tally(kind, title, timeTitle string) {
 		"| {passing}/{decided} | %s | {failing} | {newError} | {fixed} | {newTest} | {latest} |\n", "total"
 	if kind == byFailureType {
 		head, row, when = "| %s | Failing | New errors | %s |\n|---|--:|--:|---|\n", "| %s | {failing} | {newError} | {latest} |\n", "failing"
+	}
+	if !slices.ContainsFunc(o.Cases, func(r record) bool { return r.is(compared) }) {
+		row = strings.NewReplacer("{newError}", "–", "{fixed}", "–", "{newTest}", "–").Replace(row)
 	}
 	row, headed := slots(strings.ReplaceAll(row, "%s", "%%s")), false
 	for i, g := range o.Groups {
@@ -169,6 +186,6 @@ func (o *outliner) tally(kind, title, timeTitle string) {
 			o.add(0, when, "\n## By %s\n\n"+head, strings.ToLower(title), title, timeTitle)
 		}
 		label := view.Join(" / ", view.Cell(o.lines[o.Groups[g.Parent].Label]), view.Cell(o.lines[g.Label]))
-		o.blocks = append(o.blocks, block{Text: fmt.Sprintf(row, label), Group: i, When: when})
+		o.blocks = append(o.blocks, block{Text: fmt.Sprintf(row, label), Group: int32(i), When: when})
 	}
 }

@@ -25,13 +25,19 @@ var styles = []string{"theme.css", "layout.css", "summary.css", "cases.css", "ta
 // scripts are joined into one module, so each comes after those that it
 // imports, has every import on one line, and shares no top-level name.
 var scripts = []string{
-	"data.js", "dom.js", "host.js", "state.js", "colours.js", "search.js", "found.js", "markdown.js",
+	"data.js", "dom.js", "host.js", "state.js", "colours.js", "filters.js", "search.js", "found.js", "markdown.js",
 	"widgets.js", "table.js", "cards.js", "columns.js", "summary.js", "sections.js", "main.js",
 }
 
 // HTML is the report on one node of the tree or, when node is empty, on everything.
-func HTML(v *view.View, node string) ([]byte, error) {
-	doc, err := build(v, node)
+// It is for sending on, so it has no links to this machine's files, nor their folders.
+func HTML(v *view.View, node string) ([]byte, error) { return html(v, node, false) }
+
+// LinkedHTML is the same report for this machine, with links to its files.
+func LinkedHTML(v *view.View, node string) ([]byte, error) { return html(v, node, true) }
+
+func html(v *view.View, node string, links bool) ([]byte, error) {
+	doc, err := build(v, node, links)
 	if err != nil {
 		return nil, err
 	}
@@ -43,12 +49,16 @@ func HTML(v *view.View, node string) ([]byte, error) {
 	policy := fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'", hashOf(style), hashOf(script))
 	frame := strings.NewReplacer("{{policy}}", policy, "{{style}}", style, "{{script}}", script)
 	head, tail, _ := strings.Cut(source("page.html"), "{{data}}")
-	return append(append([]byte(frame.Replace(head)), data...), frame.Replace(tail)...), nil
+	const usualRecord = 3 * fieldCount // bytes
+	head, tail = frame.Replace(head), frame.Replace(tail)
+	out := append(make([]byte, 0, len(head)+len(data)+usualRecord*len(doc.Cases)+len(tail)+len(`"cases":[],`)), head...)
+	out = doc.appendCases(append(out, `{"cases":`...))
+	return append(append(append(out, ','), data[1:]...), tail...), nil
 }
 
 // Markdown is the same report as a document: what the page copies when nothing is searched for.
 func Markdown(v *view.View, node string) ([]byte, error) {
-	doc, err := build(v, node)
+	doc, err := build(v, node, false)
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
 )
@@ -86,14 +87,13 @@ func run(start int, tests ...string) string {
 
 const demo = "../../../testdata/demo"
 
-func TestMarkdownHoldsEachFailureAsTheEditorCopiesIt(t *testing.T) {
+func TestMarkdownHoldsEachFailureWhole(t *testing.T) {
 	v := load(t, demo)
-	v.Now = v.Reports[0].Start.Add(5 * time.Minute)
 	text := markdownOf(t, v, "")
 	wantAll(t, text, "Score: **14/22**, 64% pass rate", "## Failing tests (8)", "| 4 | `KeyError: 'quantity'` | `shop/inventory.py:16` |", "| 8/11 | `tests/test_cart.py` | 3 | 2 | 1 | 0 |")
 	for _, test := range v.Tests {
 		if test.Status.Failing() {
-			wantAll(t, text, strings.ReplaceAll(v.CaseMarkdown(test), v.When(test.When()), view.ZonedDate(test.When())))
+			wantAll(t, text, view.Fence(test.Message), view.Badge(test), view.Evidence(test), view.Code(v.RerunCommand(test)), view.ZonedDate(test.When()))
 		}
 	}
 }
@@ -149,8 +149,8 @@ func TestASubsetRunKeepsCarriedAndFlakyTests(t *testing.T) {
 		"archive/output_3.json": run(3, "test_a PASS", "test_b PASS", "test_c FAIL assert 0"),
 		"output.json":           run(4, "test_a PASS"),
 	}))
-	wantAll(t, markdownOf(t, v, ""), "**1/1**", "## Carried failures (1)", "not in the last run; failed on ", "## Flaky tests (1)", "| `test_b` | passed | ✓✗✓ likely flaky")
-	doc, err := build(v, "")
+	wantAll(t, markdownOf(t, v, ""), "**1/1**", "## Carried failures (1)", "not in the last run; failed on ", "## Flaky tests (1)", "oldest first: 0 1 1 (0); a partial run", "| `test_b` | passed | ✓✗✓ likely flaky")
+	doc, err := build(v, "", false)
 	must(t, err)
 	var trails []string
 	for _, r := range doc.Cases {
@@ -182,14 +182,39 @@ func TestOnlyEqualErrorsShareACause(t *testing.T) {
 	wantAll(t, text, "|--:|---|---|\n| 2 | `OSError: full` |  |\n\n## Failing tests (6)", "| `ValueError` | 2 |", "| `Other` | 2 |")
 }
 
-func TestTheMachinesPathsAreOnlyInLinks(t *testing.T) {
-	v := load(t, demo)
-	doc, err := build(v, "")
-	must(t, err)
-	html, err := HTML(v, "")
-	must(t, err)
-	if got, want := strings.Count(string(html), filepath.ToSlash(v.Folders[0].Path)), 2*(len(doc.Files)-1); got != want {
-		t.Errorf("the workspace's path is in the page %d times, but its links need %d", got, want)
+func TestAnExportHoldsNoPathOfTheMachineAndNoCapturedOutput(t *testing.T) {
+	elsewhere, folder := t.TempDir(), project(t, map[string]string{"test_a.py": "def test_a(): pass\n"})
+	for name, text := range map[string]string{
+		"pytest-report-lsp.toml": fmt.Sprintf("reports = ['junit.xml', '%s/gone.xml']", elsewhere),
+		"junit.xml": `<testsuite name="pytest"><testcase classname="test_a" name="test_a"><failure>OSError: no ` + folder + `/data in ` + folder +
+			`</failure><system-out>printed secret</system-out></testcase></testsuite>`,
+	} {
+		must(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644))
+	}
+	v := load(t, folder)
+	for _, render := range []func(*view.View, string) ([]byte, error){HTML, Markdown} {
+		text, err := render(v, "")
+		must(t, err)
+		wantAll(t, string(text), "OSError: no ./data in .", "…/gone.xml")
+		for _, private := range []string{filepath.Dir(folder), "printed secret"} {
+			if strings.Contains(string(text), private) {
+				t.Errorf("%q is in the export", private)
+			}
+		}
+	}
+}
+
+func TestOnlyAWholeFolderIsShortened(t *testing.T) {
+	p := newPaths(view.New(&snapshot.Snapshot{Folders: []snapshot.Folder{{Path: "/app"}}}), false)
+	if got, want := p.shorten("/app/a /src/app/b /apple \x1b[1m/app/c"), "./a /src/app/b /apple \x1b[1m./c"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestOneRunIsNotThreeZeros(t *testing.T) {
+	text := markdownOf(t, load(t, project(t, map[string]string{"output.json": run(0, "test_a FAIL")})), "")
+	if wantAll(t, text, "- Changes: only one run is known", "| 1 | – | – | – |"); strings.Contains(text, "New errors: ") {
+		t.Errorf("changes are counted in:\n%s", text)
 	}
 }
 
@@ -221,14 +246,14 @@ func TestEverySourceFileIsInThePage(t *testing.T) {
 	}
 }
 
-func TestColouredLinesAreThePlainMessageWithItsColours(t *testing.T) {
+func TestAColouredMessageIsThePlainMessageWithItsColours(t *testing.T) {
 	for raw, want := range map[string]string{
 		"\n   a\n     b \n":                        "a\n  b",
 		"  \x1b[31m a\x1b[0m\n\n    b\x1b[2J\r\n ": "\x1b[31ma\x1b[0m\n\n b",
 		"\x1b[1mé\x1b]0;x\a\xff\x1b[0m":            "\x1b[1mé\x1b[0m",
 		"\x1b[0m \n":                               "",
 	} {
-		got := strings.Join(colouredLines(raw, view.PlainMessage(raw)), "\n")
+		got := withColours(raw, view.PlainMessage(raw))
 		if got != want || result.Plain(got) != view.PlainMessage(raw) {
 			t.Errorf("%q gives %q, want %q", raw, got, want)
 		}

@@ -1,56 +1,104 @@
 package page
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/view"
 )
 
-// paths keeps the machine's folders out of everything but the targets of links, as pages get sent on.
+// paths keeps the machine's folders out of an export, as those get sent on.
 type paths struct {
-	shortener *strings.Replacer
-	files     []file
-	indexes   map[string]int
+	links   bool    // the page stays on this machine
+	aliases []alias // the longest folder first
+	files   []file
+	indexes map[string]int32
 }
 
-func newPaths(v *view.View) *paths {
-	var pairs []string
-	shorten := func(folder, to string) {
-		if folder != filepath.Dir(folder) {
-			pairs = append(pairs, folder+string(filepath.Separator), to, filepath.ToSlash(folder)+"/", to)
+// alias is a short name for a folder.
+type alias struct {
+	folder, name string
+	pattern      *regexp.Regexp // the folder as a whole path or the start of one, between its neighbours
+}
+
+// foreignFolder is the folder of an absolute path that starts a word.
+var foreignFolder = regexp.MustCompile(`(^|[\s"'(])(?:/|[A-Za-z]:[/\\])\S*[/\\]`)
+
+func newPaths(v *view.View, links bool) *paths {
+	p := &paths{links: links, files: []file{{}}, indexes: map[string]int32{"": 0}}
+	name := func(folder, name string) {
+		for _, spelt := range slices.Compact([]string{folder, filepath.ToSlash(folder)}) {
+			if folder != filepath.Dir(folder) {
+				pattern := regexp.MustCompile(`(^|[^\w.~-]|\x1b\[[\d;]*m)` + regexp.QuoteMeta(spelt) + `($|[^\w.-])`)
+				p.aliases = append(p.aliases, alias{spelt, name, pattern})
+			}
 		}
 	}
 	for _, folder := range v.Folders {
-		shorten(folder.Path, "")
+		name(folder.Path, ".")
 	}
 	for _, root := range v.Roots {
-		shorten(root.Path, view.Name(root.Label)+"/")
+		if !root.Live {
+			name(root.Path, foreignFolder.ReplaceAllString(view.Name(root.Label), "$1"))
+		}
 	}
 	if home, err := os.UserHomeDir(); err == nil {
-		shorten(home, "~/")
+		name(home, "~")
 	}
-	return &paths{shortener: strings.NewReplacer(pairs...), files: []file{{}}, indexes: map[string]int{"": 0}}
+	slices.SortStableFunc(p.aliases, func(a, b alias) int { return cmp.Compare(len(b.folder), len(a.folder)) })
+	return p
+}
+
+func (p *paths) withAliases(text string) string {
+	for _, a := range p.aliases {
+		if strings.Contains(text, a.folder) {
+			text = a.pattern.ReplaceAllString(text, "${1}"+strings.ReplaceAll(a.name, "$", "$$")+"${2}")
+		}
+	}
+	return text
+}
+
+// shorten takes the machine's folders out of report text, in an export.
+func (p *paths) shorten(text string) string {
+	if p.links {
+		return text
+	}
+	return p.withAliases(text)
 }
 
 // shortPath spells an absolute path from its workspace folder, its root or the home folder.
 func (p *paths) shortPath(path string) string {
-	if !filepath.IsAbs(path) {
-		return view.Name(path)
+	if filepath.IsAbs(path) {
+		path = strings.TrimPrefix(filepath.ToSlash(p.withAliases(path)), "./")
 	}
-	return view.Name(filepath.ToSlash(p.shortener.Replace(path)))
+	return view.Name(path)
+}
+
+// ownPath is for text that we wrote, about this machine's files. An export drops even the folders that have no alias.
+func (p *paths) ownPath(text string) string {
+	text = p.withAliases(view.Name(text))
+	if !p.links && (filepath.IsAbs(text) || strings.Contains(text, " ")) {
+		text = foreignFolder.ReplaceAllString(text, "$1…/")
+	}
+	return strings.TrimPrefix(text, "./")
 }
 
 func (p *paths) describe(path string) file {
+	if !p.links {
+		return file{Label: p.ownPath(p.shortPath(path))}
+	}
 	return file{Label: p.shortPath(path), Path: path, URL: disk.URI(path)}
 }
 
-func (p *paths) link(path string) int {
+func (p *paths) link(path string) int32 {
 	index, known := p.indexes[path]
 	if !known {
-		index = len(p.files)
+		index = int32(len(p.files))
 		p.indexes[path], p.files = index, append(p.files, p.describe(path))
 	}
 	return index

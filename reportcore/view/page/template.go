@@ -1,74 +1,108 @@
 package page
 
 import (
-	"path/filepath"
 	"strings"
 
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
 )
 
-func (x *builder) caseMarkdown(c *tree.Case) string {
-	if c.Test != nil {
-		text := x.view.CaseMarkdown(c.Test)
-		// The facts follow the message, which must stay as it is.
-		end := strings.LastIndex(text, "\n\n")
-		facts := text[end:]
-		if filepath.IsAbs(c.File) {
-			facts = strings.ReplaceAll(facts, view.Name(c.File), x.shortPath(c.File))
-		}
-		return text[:end] + facts
-	}
-	// An explored case has no history, and no place in the workspace's text.
-	text := view.Join(view.Dot, view.Code(c.Label)+" **"+c.Status+"**", view.Duration(durationOf(c))) + "\n\n"
-	if c.Message == "" {
-		text += view.NoMessage + "\n\n"
-	} else {
-		text += view.Fence(c.Message) + "\n"
-	}
-	if c.FailureType != "" {
-		text += "- Failure type: " + view.Code(c.FailureType) + "\n"
-	}
-	text += "- Report: " + view.Join(", ", view.Code(x.shortPath(c.ReportPath)), x.doc.Times[x.times[stampOf(c)]].Markdown) + "\n"
-	if c.Source != "" {
-		text += "- Source: " + view.Code(c.Source) + "\n"
+// A case's Markdown has slots for what its record holds already, so most cases share one piece.
+// It is made of a case's listed facts alone, so no captured output or stored source can get in.
+
+const (
+	// maxOtherErrors is how many other reports' errors follow a case's own.
+	maxOtherErrors = 3
+	// maxRerun is how many tests an ambiguous case can be, and still have a command that runs them all.
+	maxRerun = 10
+)
+
+func slot(name string) string { return slotMark + name + slotMark }
+
+// quoted is a value as code, with a slot in its place unless quoting has changed it.
+func quoted(quote func(string) string, name, value string) string {
+	text := quote(value)
+	if len(text) == len(value)+len("``") && text[1:len(text)-1] == value {
+		return "`" + slot(name) + "`"
 	}
 	return text
 }
 
-func (x *builder) rowMarkdown(c *tree.Case) string {
-	cells := []string{
-		view.Cell(c.Label), c.Status, view.Join(" ", view.Ticks(c.Trend), c.Badge), view.Cell(c.Source),
-		view.Duration(durationOf(c)), x.doc.Times[x.times[stampOf(c)]].Markdown,
+func durationSlot(r *record) string {
+	if r[fieldDuration] == 0 {
+		return ""
 	}
-	return "| " + strings.Join(cells, " | ") + " |\n"
+	return slot("duration")
 }
 
-// caseSlots are in the order in which they are cut out of a case's Markdown.
-var caseSlots = [...]string{"message", "source", "file", "name", "duration"}
-
-// template cuts out of a case's Markdown whatever its record holds already.
-// What is left is the same for most cases, so it is in the page once.
-func (x *builder) template(markdown string, c *tree.Case, r *record) string {
-	values := [len(caseSlots)]string{c.Message, c.Source, x.files[r[fieldFile]].Label, c.Label, x.pieces.values[r[fieldDuration]]}
+func (x *builder) caseMarkdown(c *tree.Case, r *record) string {
 	var out strings.Builder
-	var cut func(text string, slot int)
-	cut = func(text string, slot int) {
-		if slot == len(caseSlots) {
-			out.WriteString(text)
-			return
-		}
-		for values[slot] != "" {
-			before, after, found := strings.Cut(text, values[slot])
-			if !found {
-				break
-			}
-			cut(before, slot+1)
-			out.WriteString(slotMark + caseSlots[slot] + slotMark)
-			text = after
-		}
-		cut(text, slot+1)
+	out.WriteString(view.Join(view.Dot, quoted(view.Code, "name", c.Label)+" **"+c.Status+"**", badgeMarkdown(c.Badge), durationSlot(r)) + "\n\n")
+	switch {
+	case c.Message == "":
+		out.WriteString(view.NoMessage + "\n\n")
+	case strings.Contains(c.Message, "```"):
+		out.WriteString(view.Fence(x.shorten(c.Message)) + "\n")
+	default:
+		out.WriteString("```text\n" + slot("message") + "\n```\n\n")
 	}
-	cut(markdown, 0)
+	x.writeOtherErrors(&out, c)
+	fact := func(label, value string) {
+		if value != "" {
+			out.WriteString("- " + label + ": " + value + "\n")
+		}
+	}
+	fact("History", view.Join(" ", view.Ticks(c.Trend), badgeMarkdown(x.pieces.values[r[fieldEvidence]])))
+	fact("Failure type", view.Code(c.FailureType))
+	fact("Build", view.Code(c.Build))
+	fact("Report", view.Join(", ", view.Code(x.doc.Sources[r[fieldOrigin]].Label), stampOf(c).moment().Markdown))
+	fact("Note", view.Code(x.lines.values[r[fieldNotes]]))
+	fact("Source", quoted(view.Code, "source", c.Source))
+	if c.Test != nil && len(c.Candidates) <= maxRerun {
+		// Without this machine's folders, a command would run another test or none.
+		if command := x.view.RerunCommand(c.Test); command == x.shorten(command) {
+			fact("Rerun", strings.Replace(view.Code(command), "::"+c.Label, "::"+slot("name"), 1))
+		}
+	}
 	return out.String()
+}
+
+// writeOtherErrors adds the errors that the same test has in other reports.
+func (x *builder) writeOtherErrors(out *strings.Builder, c *tree.Case) {
+	if c.Test == nil {
+		return
+	}
+	written := 0
+	for _, other := range c.Test.Others {
+		if written < maxOtherErrors && other.Status.Failing() && !other.NameOnly() && x.view.Snippet(other) != x.view.Snippet(c.Test) {
+			out.WriteString("In " + view.Code(x.ownPath(other.Report.Label)) + ":\n\n" + view.Fence(x.shorten(other.Message)) + "\n")
+			written++
+		}
+	}
+}
+
+// badgeMarkdown quotes a badge or its evidence if that could be markup, as it may name an environment.
+func badgeMarkdown(text string) string {
+	if strings.ContainsAny(text, "\\`<[*_&@#~$|") || strings.Contains(text, "://") || strings.Contains(text, "www.") {
+		return view.Cell(text)
+	}
+	return text
+}
+
+// rowKey is all that a row's piece is made from.
+type rowKey struct {
+	name, source, duration     string
+	status, trend, badge, time int32
+}
+
+func (x *builder) rowMarkdown(c *tree.Case, r *record) int32 {
+	key := rowKey{
+		quoted(view.Cell, "name", c.Label), quoted(view.Cell, "source", c.Source), durationSlot(r),
+		r[fieldStatus], r[fieldTrend], r[fieldBadge], r[fieldTime],
+	}
+	if x.rows[key] == 0 {
+		cells := []string{key.name, c.Status, view.Join(" ", view.Ticks(c.Trend), badgeMarkdown(c.Badge)), key.source, key.duration, stampOf(c).moment().Markdown}
+		x.rows[key] = x.pieces.add("| " + strings.Join(cells, " | ") + " |\n")
+	}
+	return x.rows[key]
 }

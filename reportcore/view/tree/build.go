@@ -30,7 +30,7 @@ type builder struct {
 // Build arranges a view's results: the reports under no root, then the roots.
 func Build(v *view.View, options Options) *Tree {
 	x := builder{
-		Tree:    &Tree{view: v, options: options, byID: map[string]*branch{}, sources: map[sourceKey]string{}},
+		Tree:    &Tree{view: v, options: options, byID: map[string]*branch{}, sources: map[sourceKey]string{}, rootedFiles: map[*snapshot.Report]*file{}},
 		reports: map[string]*snapshot.Report{}, rooted: map[string]bool{},
 	}
 	for _, report := range v.Reports {
@@ -86,6 +86,9 @@ func (x *builder) addRoot(top *branch, root *snapshot.Root) {
 		line := x.child(parent, "file", f.path, f.Label)
 		f.id, f.root, f.suite, f.label = line.id, root.Path, f.Suite, f.Label
 		line.file, line.path = f.file, f.path
+		if f.live != nil {
+			x.rootedFiles[f.live] = f.file
+		}
 	}
 }
 

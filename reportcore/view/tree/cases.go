@@ -21,6 +21,7 @@ type Case struct {
 	Test  *snapshot.Test // nil under an explored root
 	Label string         // as in the tree
 	Type  string         // its suite's category, or empty
+	Build string         // the name of its CI build, or empty
 	// ReportPath is the absolute path of its report. FileLabel is the line that
 	// holds it: the report's under a root, else its source file or suite.
 	ReportPath, FileLabel string
@@ -34,47 +35,53 @@ type Case struct {
 	NewError, Fixed, NewTest bool
 }
 
-// Cases lists the tests below a line, carried failures included. For nil it
-// lists all of them, and a test that is in two live reports comes once.
-func (t *Tree) Cases(node *Node) []Case {
+// Cases visits the tests below a line, carried failures included. For nil it visits all of
+// them, and a test that is in two live reports comes once. Each is worded as it is reached.
+func (t *Tree) Cases(node *Node, visit func(Case)) {
+	visitFile := func(f *file) {
+		for _, i := range f.order(t.options.FailedFirst) {
+			visit(t.caseOf(f, f.entry(i)))
+		}
+	}
 	if node == nil {
-		return t.allCases()
-	}
-	var cases []Case
-	if b := t.byID[node.ID]; b != nil {
-		b.eachFile(func(f *file) { cases = t.appendCases(cases, f) })
+		for _, test := range t.view.Tests {
+			if test.Presence != snapshot.Absent {
+				visit(t.CaseOf(test))
+			}
+		}
+		t.eachFile(nil, func(f *file) {
+			if f.explored != nil {
+				visitFile(f)
+			}
+		})
 	} else if f, e, found := t.findCase(node.ID); found {
-		cases = append(cases, t.caseOf(f, e))
+		visit(t.caseOf(f, e))
+	} else {
+		t.eachFile(node, visitFile)
 	}
-	return cases
 }
 
-func (t *Tree) allCases() []Case {
-	var explored []*file
-	rooted := map[*snapshot.Report]*file{}
-	size := len(t.view.Tests)
-	(&branch{children: t.top}).eachFile(func(f *file) {
-		if f.explored != nil {
-			explored, size = append(explored, f), size+f.size()
-		} else if f.root != "" {
-			rooted[f.live] = f
-		}
-	})
-	cases := make([]Case, 0, size)
-	for _, test := range t.view.Tests {
-		if test.Presence == snapshot.Absent {
-			continue
-		}
-		f := rooted[test.Report]
-		if f == nil {
-			f = &file{path: test.Report.Path, label: t.view.SuiteLabel(test)}
-		}
-		cases = append(cases, t.caseOf(f, liveEntry(test)))
+// CaseOf words any result of a live report.
+func (t *Tree) CaseOf(test *snapshot.Test) Case {
+	f := t.rootedFiles[test.Report]
+	if f == nil {
+		f = &file{path: test.Report.Path, label: t.view.SuiteLabel(test)}
 	}
-	for _, f := range explored {
-		cases = t.appendCases(cases, f)
+	return t.caseOf(f, liveEntry(test))
+}
+
+// HasTypes reports whether any case below a line, or any at all for nil, has a Type.
+func (t *Tree) HasTypes(node *Node) (typed bool) {
+	t.eachFile(node, func(f *file) { typed = typed || f.suite != "" && f.size() > 0 })
+	return typed
+}
+
+func (t *Tree) eachFile(node *Node, visit func(*file)) {
+	if node == nil {
+		(&branch{children: t.top}).eachFile(visit)
+	} else if id, _, _ := strings.Cut(node.ID, caseMark); t.byID[id] != nil {
+		t.byID[id].eachFile(visit)
 	}
-	return cases
 }
 
 func (b *branch) eachFile(visit func(*file)) {
@@ -86,13 +93,6 @@ func (b *branch) eachFile(visit func(*file)) {
 	}
 }
 
-func (t *Tree) appendCases(cases []Case, f *file) []Case {
-	for _, i := range f.order(t.options.FailedFirst) {
-		cases = append(cases, t.caseOf(f, f.entry(i)))
-	}
-	return cases
-}
-
 func (t *Tree) caseOf(f *file, e entry) Case {
 	more := e.More()
 	c := Case{
@@ -101,7 +101,7 @@ func (t *Tree) caseOf(f *file, e entry) Case {
 		NewError: e.change&judge.NewError != 0, Fixed: e.change&judge.NoLongerFailing != 0, NewTest: e.change&judge.NewTest != 0,
 	}
 	if e.test != nil {
-		c.Row = t.view.Row(e.test)
+		c.Row, c.Build = t.view.Row(e.test), view.Name(e.test.Report.BuildOf(e.test.Entry.Run()))
 	} else {
 		c.Row = t.exploredRow(f, e)
 	}

@@ -52,9 +52,9 @@ func TestFailedFirstAlsoOrdersAReportsSourceFiles(t *testing.T) {
 func TestATestInTwoReportsIsUnderBothButListedOnce(t *testing.T) {
 	p := pytestProject(t, oneRoot, "work/a.xml", pytest("test_a:test_one! test_b:test_three"), "work/b.xml", pytest("test_a:test_one!"), "builds/r.xml", junit("far"))
 	built := p.explored()
-	equal(t, labels(built.Cases(at(built, 0))), []string{"test_a.py test_one", "test_b.py test_three"})
-	equal(t, labels(built.Cases(at(built, 1))), []string{"test_a.py test_one"})
-	equal(t, labels(built.Cases(nil)), []string{"test_a.py test_one", "test_b.py test_three", "r.xml far"})
+	equal(t, labels(casesOf(built, at(built, 0))), []string{"test_a.py test_one", "test_b.py test_three"})
+	equal(t, labels(casesOf(built, at(built, 1))), []string{"test_a.py test_one"})
+	equal(t, labels(casesOf(built, nil)), []string{"test_a.py test_one", "test_b.py test_three", "r.xml far"})
 }
 
 func TestASelectionNarrowsTheTree(t *testing.T) {

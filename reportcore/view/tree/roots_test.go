@@ -184,7 +184,7 @@ func TestAnExploredCaseIsAtItsSourceOrElseItsReport(t *testing.T) {
 	equal(t, at(built, 0, 0).Location, &tree.Location{Path: p.path("builds/src/a.cpp"), Line: 7})
 	equal(t, at(built, 0, 1).Location, &tree.Location{Path: p.path("builds/out/r.xml"), Line: 1})
 	tooltipHas(t, at(built, 0, 1), "Source: gone.cpp:9")
-	cases := built.Cases(at(built, 0, 0))
+	cases := casesOf(built, at(built, 0, 0))
 	c := cases[0]
 	equal(t, []any{len(cases), c.Test == nil, c.Label, c.Type, c.FileLabel, c.FailureType, c.Snippet, c.DateOfFile},
 		[]any{1, true, "A::one", "Unit", "r", "Assertion", "no good", true})

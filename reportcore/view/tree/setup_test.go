@@ -125,3 +125,8 @@ func tooltipHas(t *testing.T, node *tree.Node, lines ...string) {
 		}
 	}
 }
+
+func casesOf(built *tree.Tree, node *tree.Node) (cases []tree.Case) {
+	built.Cases(node, func(c tree.Case) { cases = append(cases, c) })
+	return cases
+}

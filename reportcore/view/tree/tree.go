@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 )
 
@@ -21,6 +22,8 @@ type Tree struct {
 	top     []*branch
 	byID    map[string]*branch
 	sources map[sourceKey]string
+	// rootedFiles are the lines of the live reports that are under a root.
+	rootedFiles map[*snapshot.Report]*file
 }
 
 // caseMark parts a case's ID into its file's and its own.

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -52,6 +53,8 @@ func (b *branch) describe(status string) (description, explanation string) {
 		return "scanning…", "Being explored."
 	case status == Missing:
 		return "folder not found", "This folder was not found on the disk."
+	case status == Unexplored && slices.ContainsFunc(b.children, func(c *branch) bool { return c.root.Unasked && c.status() == Unexplored }):
+		return "not explored yet", "Refresh each folder's own line to explore it. This line skips those that only the project's settings name."
 	case status == Unexplored:
 		return "not explored yet", "Refresh this line to explore it."
 	case b.root != nil && b.root.Unrecognised:
@@ -82,7 +85,7 @@ func (t *Tree) caseNode(f *file, e entry, id string) *Node {
 	if c.Test != nil {
 		node.Test = c.Test.ID()
 	} else {
-		node.Description = changeWords(c)
+		node.Description = c.ChangeWords()
 	}
 	badge := node.Description
 	if e.Status == result.XFailed || e.Status == result.XPassed {
@@ -99,7 +102,8 @@ func (t *Tree) caseNode(f *file, e entry, id string) *Node {
 	return node
 }
 
-func changeWords(c Case) string {
+// ChangeWords says how a case differs from its previous result, or is empty.
+func (c *Case) ChangeWords() string {
 	switch {
 	case c.NewTest && c.NewError:
 		return "new test, failing"

@@ -65,8 +65,23 @@ before(async () => {
     }),
     empty: await harness.project('empty', { 'junit.xml': '<testsuite name="pytest" tests="0"/>' }),
   };
+  projects.crowded = await harness.project('crowded', {
+    'conftest.py': 'def db():\n    raise OSError\n',
+    'tests/test_a.py': numbered(124, (i) => `def test_${i}(): pass\n`).join(''),
+    'junit.xml': `<testsuite name="pytest">${numbered(124, (i) => `<testcase classname="tests.test_a" name="test_${i}"><failure>${
+      i < 27 ? 'E   assert False' : i < 47 ? 'E   OSError\n\nconftest.py:2: OSError' : i < 70 ? 'E   KeyError: 1' : `E   ValueError: ${i} ${'word '.repeat(40)}`
+    }</failure></testcase>`).join('')}<testcase classname="gone.test_b.TestB" name="test_c[a b]"/></testsuite>`,
+  });
+  projects.changed = await harness.project('changed', {
+    'archive/output_1.json': pluginReport({ 'a.py': [['test_kept', 'PASS'], ['test_broke', 'PASS'], ['test_mended', 'FAIL']] }, 1_600_000_000),
+    'archive/output_2.json': pluginReport({ 'a.py': [['test_kept', 'PASS']] }, 1_650_000_000),
+    'output.json': pluginReport({ 'a.py': [['test_kept', 'PASS'], ['test_broke', 'FAIL'], ['test_mended', 'PASS'], ['test_new', 'PASS'], ['test_new_bad', 'FAIL']] }),
+  });
   for (const [name, folder] of Object.entries(projects)) {
     pages[name] = { folder, path: await harness.export(folder, `${name}.html`) };
+  }
+  for (const name of ['demo', 'xml', 'hostile']) {
+    pages[`${name} in an editor`] = { path: await harness.openDetails(projects[name], 'results') };
   }
 });
 
@@ -139,12 +154,12 @@ test('few failures among many tests stay visible, and tone the ring', async (t) 
   assert.equal(await page.locator('.ring b').textContent(), '99%');
 });
 
-test('links lead to sources, to XML reports and to the plugin’s report', async (t) => {
+test('in an editor’s page, links lead to sources, to XML reports and to the plugin’s report', async (t) => {
   const target = (scope, name) => scope.getByRole('link', { name }).first().getAttribute('href');
-  const page = await open(t, 'demo');
+  const page = await open(t, 'demo in an editor');
   assert.equal(await target(page, 'tests/test_cart.py:13'), pathToFileURL(join(demo, 'tests/test_cart.py')).href);
   assert.equal(await target(page, 'Open HTML report'), pathToFileURL(join(demo, 'report/pytest_html_report.html')).href);
-  const xml = await open(t, 'xml');
+  const xml = await open(t, 'xml in an editor');
   assert.match(await target(section(xml, 'file'), 'Radio'), /^file:.*\/Radio\/Unit\/cppunit\.xml$/);
   assert.equal(await xml.getByRole('link', { name: 'Open HTML report' }).count(), 0);
 });
@@ -206,7 +221,7 @@ test('cards, rows and causes unfold', async (t) => {
   assert.match(await section(page, 'flaky').locator('.detail pre').textContent(), /^TimeoutError/);
   await section(page, 'causes').locator('.error-text').click();
   assert.equal(await section(page, 'causes').locator('.card').count(), 4);
-  assert.equal(await section(page, 'causes').getByRole('link').first().textContent(), 'shop/inventory.py:16');
+  assert.equal(await section(page, 'causes').locator('.cause > header').getByText('shop/inventory.py:16').count(), 1);
 });
 
 test('long lists grow on request, and a folded suite makes room', async (t) => {
@@ -280,11 +295,13 @@ test('columns resize and hide in every table of a kind, through a search and a r
 test('the switcher narrows to one report, and a test in two counts once', async (t) => {
   const page = await open(t, 'twice');
   assert.equal((await figures(page)).Score, '1/2');
-  await page.getByRole('combobox').selectOption('twice/junit.xml');
+  await page.locator('#source').selectOption('twice/junit.xml');
   assert.equal((await figures(page)).Score, '0/1');
-  await page.getByRole('combobox').selectOption('twice/output.json');
+  await page.locator('#source').selectOption('twice/output.json');
   assert.deepEqual(await column(section(page, 'all')), ['test_both', 'test_json']);
-  assert.ok(await (await open(t, 'demo')).getByRole('combobox').isHidden());
+  const markdown = await copied(page, page, 'Copy as Markdown');
+  assert.deepEqual(markdown.match(/^- `twice.*?`/gm), ['- `twice/output.json`']);
+  assert.ok(await (await open(t, 'demo')).locator('#source').isHidden());
 });
 
 test('Copy as Markdown gives what export writes', async (t) => {
@@ -315,7 +332,7 @@ test('a refused copy says so', async (t) => {
 });
 
 test('report text stays text, and colour codes become colours', async (t) => {
-  const page = await open(t, 'hostile');
+  const page = await open(t, 'hostile in an editor');
   assert.deepEqual(await texts(page.locator('.card .name')), [`test_x[${MARKUP}${MARKDOWN}]`, '__proto__']);
   assert.equal(await page.locator('h4 .path').textContent(), 'tests/<b>`#%?.py');
   assert.equal(await page.locator('.card a').first().getAttribute('href'), pathToFileURL(pages.hostile.folder).href + '/tests/%3Cb%3E%60%23%25%3F.py');
@@ -376,7 +393,9 @@ test('the keyboard reaches everything, and keeps its place', async (t) => {
   await keys('/');
   await page.keyboard.type('a/b');
   assert.equal(await page.getByRole('searchbox').inputValue(), 'a/b');
-  await keys('Escape', 'Tab', 'Enter', 'Tab', 'Tab', 'Tab', 'Tab', 'Enter', 'Tab', 'Enter');
+  await keys('Escape', 'Tab', 'Tab', 'Tab', 'Enter');
+  await section(page, 'failing').locator('h2 button').focus();
+  await keys('Tab', 'Enter', 'Tab', 'Enter');
   assert.equal(await page.locator(':focus').textContent(), 'Columns');
   assert.ok(await page.getByRole('checkbox', { name: 'Status' }).isVisible());
   await keys('Escape', 'Tab', 'Enter');
@@ -396,7 +415,9 @@ test('it follows the colour and motion preferences, and fits a phone', async (t)
   assert.equal(await style(page.locator('#fold'), 'transitionDuration'), '0s');
   await page.locator('.card .name').nth(3).click();
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-  assert.ok(await page.locator('.scroller').first().evaluate((box) => box.scrollWidth > box.clientWidth));
+  const cutOff = await page.locator('.scroller, pre, td .pill, td .grid i').evaluateAll((all) =>
+    all.filter((element) => element.scrollWidth > element.clientWidth || element.getBoundingClientRect().right > innerWidth - 14).map((element) => element.outerHTML));
+  assert.deepEqual(cutOff, []);
   await page.emulateMedia({ colorScheme: 'light', reducedMotion: 'no-preference' });
   await page.locator('html[data-theme="light"]').waitFor();
   assert.notEqual(await style(page.locator('#fold'), 'transitionDuration'), '0s');
@@ -413,7 +434,7 @@ test('it works when storage is refused', async (t) => {
 });
 
 test('in a webview it posts messages, and keeps its view when it is replaced', async (t) => {
-  const page = await open(t, 'demo', {
+  const page = await open(t, 'demo in an editor', {
     prepare: () => {
       history.scrollRestoration = 'manual';
       Object.defineProperty(window, 'localStorage', { value: undefined });
@@ -443,4 +464,69 @@ test('in a webview it posts messages, and keeps its view when it is replaced', a
   assert.equal(await page.evaluate(() => scrollY), 500);
   await page.evaluate(() => (document.body.dataset.vscodeThemeKind = 'vscode-high-contrast'));
   await page.locator('html[data-theme="dark"]').waitFor();
+});
+
+test('each figure names its tests, and one run is not three zeros', async (t) => {
+  const page = await open(t, 'changed');
+  assert.deepEqual(await column(section(page, 'new')), ['test_new', 'test_new_bad']);
+  for (const [figure, names] of Object.entries({ 'New errors': ['test_broke', 'test_new_bad'], Fixed: ['test_mended'], 'New tests': ['test_new', 'test_new_bad'] })) {
+    const button = page.locator('.figures div', { hasText: figure }).getByRole('button');
+    await button.click();
+    assert.deepEqual(await column(section(page, 'all')), names);
+    await button.click();
+  }
+  assert.equal(await page.locator('.bars').getAttribute('aria-label'), 'Oldest first: 1 in a partial run, 0 in a partial run, 2');
+  assert.equal(await page.locator('.bars .passed').count(), 0);
+  const first = await open(t, 'green');
+  assert.deepEqual(Object.keys(await figures(first)), ['Score', 'Files passing', 'Changes', 'Latest run']);
+  assert.equal((await figures(first)).Changes, 'Only one run is known');
+  assert.deepEqual(await texts(section(first, 'file').locator('th')), ['Score', 'File', 'Failing', 'Time']);
+});
+
+test('the status and the badge filter, and the page says what they hide', async (t) => {
+  const page = await open(t, 'demo');
+  await page.locator('#status').selectOption('errors');
+  assert.equal(await page.locator('.card').count(), 4);
+  assert.match(await page.locator('.hiding').textContent(), /^The search hides 4 failing tests/);
+  await press(page, 'Clear the search');
+  assert.equal(await page.locator(':focus').getAttribute('id'), 'search');
+  await page.locator('#badge').selectOption('broken');
+  assert.deepEqual(await column(section(page, 'all'), 3), numbered(3, () => 'broken · 0/8'));
+});
+
+test('a node id finds its test, with or without its file', async (t) => {
+  for (const [name, id] of [['demo', 'tests/test_cart.py::TestCoupons::test_unknown_code_is_refused'], ['crowded', 'gone/test_b.py::TestB::test_c[a b]']]) {
+    const page = await open(t, name);
+    await page.getByRole('searchbox').fill(id);
+    assert.equal(await page.locator('#matches').textContent(), '1 test found', id);
+  }
+});
+
+test('a shared line outranks a shared error, and a bare assertion is no cause', async (t) => {
+  const page = await open(t, 'crowded');
+  assert.deepEqual(await texts(page.locator('.cause > header')), ['20 testsOSErrorconftest.py:2', '23 testsKeyError: 1']);
+});
+
+test('an export has no link to this machine, and no other export’s search', async (t) => {
+  const page = await open(t, 'demo');
+  assert.equal(await page.getByRole('link').count(), 0);
+  assert.ok(!(await page.content()).includes(harness.scratch));
+  await page.getByRole('searchbox').fill('money');
+  await harness.export(demo, 'demo.html');
+  await page.reload();
+  assert.equal(await page.locator('.card').count(), 8);
+});
+
+test('Show more moves the focus to the first new item, and paper gets every failure', async (t) => {
+  const page = await open(t, 'crowded');
+  for (const first of ['test_20', 'test_70']) {
+    await press(section(page, 'failing'), 'Show more');
+    assert.equal(await page.locator(':focus').textContent(), first);
+  }
+  const fresh = await open(t, 'crowded', { colorScheme: 'dark' });
+  await press(fresh, 'Fold all');
+  await fresh.evaluate(() => addEventListener('beforeprint', () => (window.printed = [document.querySelectorAll('.card').length, document.documentElement.dataset.theme])));
+  await fresh.pdf({ pageRanges: '1' });
+  assert.deepEqual(await fresh.evaluate(() => window.printed), [124, 'light']);
+  assert.equal(await fresh.locator('.card').count(), 0);
 });

@@ -6,7 +6,7 @@ import { digits, h } from './dom.js';
 import { copy } from './host.js';
 import { caseMarkdown } from './markdown.js';
 import { state } from './state.js';
-import { amount, button, fold, paged, pill, sourceLink, timeOf, trendStrip, unfoldButton, unfolder } from './widgets.js';
+import { amount, button, fold, isOpen, paged, pill, sourceLink, timeOf, trendStrip, unfoldButton, unfolder } from './widgets.js';
 
 /** @typedef {import('./data.js').Case} Case */
 /** @typedef {import('./data.js').Group} Group */
@@ -53,7 +53,7 @@ function particulars(test, key) {
  */
 function footer(test, key) {
   const failureType = !test.snippet.startsWith(test.failureType.label) && test.failureType.label;
-  const notes = [!state.unfolded[key] && failureType, test.notes].filter(Boolean).join(' · ');
+  const notes = [!state.unfolded[key] && failureType, test.build && `build: ${test.build}`, test.notes].filter(Boolean).join(' · ');
   return h('footer', '', test.source && h('span', '', sourceLink(test)), notes && h('span', '', notes), copyButtons(test, key));
 }
 
@@ -87,12 +87,11 @@ function card(test, list) {
  * @param {(suite: Group) => number} size
  */
 export function cardsBySuite(list, tests, size) {
-  const isFolded = (/** @type {Group} */ suite) => state.allFolded !== Boolean(state.folded[`${list}:${keyOf(suite)}`]);
   // A folded suite takes the room of one card, so that folding a long one brings up the next.
   let folded = false;
   const visible = tests.filter(({ suite }, i) => {
     const first = suite !== tests[i - 1]?.suite;
-    folded = first ? isFolded(suite) : folded;
+    folded = first ? !isOpen(`${list}:${keyOf(suite)}`) : folded;
     return first || !folded;
   });
   const { shown, more } = paged(list, visible, FIRST_CARDS);

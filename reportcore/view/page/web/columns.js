@@ -9,6 +9,9 @@ import { OUTCOMES, pill, score, sourceLink, timeOf, trendStrip } from './widgets
 /** @typedef {import('./table.js').Column<Case>} CaseColumn */
 /** @typedef {import('./table.js').Column<Group>} GroupColumn */
 
+// A longer history wraps, so that the newest builds are always in sight.
+const MOST_GRID_WIDTH = 560;
+
 /** @param {Group} group */
 function groupLink(group) {
   return sourceLink({ ...group, source: group.label });
@@ -18,9 +21,10 @@ function groupLink(group) {
 export const CASE = {
   name: { title: 'Test', width: 330, style: 'name', value: (test) => test.name },
   status: { title: 'Status', width: 96, value: (test) => test.status, cell: (test) => pill(test.status, test.status) },
-  verdict: { title: 'Verdict', width: 160, value: (test) => test.badge, cell: (test) => pill(`verdict ${test.verdict}`, test.badge) },
+  verdict: { title: 'Verdict', width: 170, style: 'badge', value: (test) => test.badge, cell: (test) => pill(`verdict ${test.verdict}`, test.badge) },
   trend: { title: 'Trend', width: 120, value: (test) => (test.trend ? test.trend.split('F').length : 0), cell: trendStrip },
   evidence: { title: 'History', width: 300, value: (test) => test.evidence },
+  build: { title: 'Build', width: 130, value: (test) => test.build },
   type: { title: 'Type', width: 110, value: (test) => test.type.label },
   failureType: { title: 'Failure type', width: 130, value: (test) => test.failureType.label },
   message: { title: 'Message', width: 250, style: 'code', value: (test) => test.snippet },
@@ -38,7 +42,7 @@ const unfilled = new Set(Object.values(CASE).filter((column) => !cases.some((tes
  * @returns {CaseColumn[]} with the others to choose from
  */
 export function caseColumns(...wanted) {
-  const shown = wanted.filter((column) => !unfilled.has(column));
+  const shown = wanted.toSpliced(2, 0, CASE.build).filter((column) => !unfilled.has(column));
   const others = Object.values(CASE).filter(({ title }) => !shown.some((column) => column.title === title));
   return [...shown, ...others.map((column) => ({ ...column, hidden: true }))];
 }
@@ -59,11 +63,11 @@ export function durationBar(longest) {
 export function historyGrid(builds) {
   const cell = (/** @type {Case} */ test) => {
     const outcomes = [...test.trail].map((letter) => OUTCOMES[letter]);
-    const dates = data.sources[test.timeline].builds;
+    const dates = data.sources[test.origin].builds;
     return h('span', { class: builds > 25 ? 'grid dense' : 'grid', role: 'img', 'aria-label': outcomes.join(', ') },
-      outcomes.map((outcome, i) => h('i', { class: outcome, title: `${dates[i].date}: ${outcome}` })));
+      outcomes.map((outcome, i) => h('i', { class: outcome, title: `${dates[i].name}: ${outcome}` })));
   };
-  const width = Math.max(200, 32 + builds * (builds > 25 ? 10 : 19));
+  const width = Math.min(MOST_GRID_WIDTH, Math.max(200, 32 + builds * (builds > 25 ? 10 : 19)));
   return { title: 'Builds, oldest first', width, value: (test) => test.trail.split('F').length, cell };
 }
 
@@ -76,7 +80,7 @@ export function historyGrid(builds) {
 export function groupColumns(found, kind, title) {
   /** @type {(title: string, counter: string, tone: string) => GroupColumn} */
   const counted = (title, counter, tone) => ({
-    title, width: 96, style: 'number', live: true, value: (group) => found.count(counter, group),
+    title, width: 96, style: 'number', live: true, hidden: counter !== 'failing' && !found.count('compared'), value: (group) => found.count(counter, group),
     cell: (group) => h('span', found.count(counter, group) ? `toned ${tone}` : 'nil', digits(found.count(counter, group))),
   });
   const rate = (/** @type {Group} */ group) => found.count('passing', group) / (found.count('decided', group) || 1);

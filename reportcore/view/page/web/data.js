@@ -1,11 +1,11 @@
 // What Go wrote into the page. The types mirror document.go.
 
-/** @typedef {{label: string, path: string, url: string}} File */
+/** @typedef {{label: string, path?: string, url?: string}} File */
 /** @typedef {{text: string, markdown: string, ofFile?: boolean}} Time */
-/** @typedef {{date: string, failing: number, title: string}} Build */
-/** @typedef {{label: string, path?: string, facts: string, duration: string, html?: File, builds: Build[]}} Source */
+/** @typedef {{name: string, failing: number, partial?: boolean, title: string}} Build */
+/** @typedef {{label: string, path?: string, facts: string, duration: string, html?: File, builds: Build[], root?: number}} Source */
 /** @typedef {{name: string, one: string, many: string, keyword?: string}} Counter */
-/** @typedef {{text: string, group: number, when: string, cases?: number[], full?: boolean, slowest?: number}} Block */
+/** @typedef {{text: string, group: number, when: string, cases?: number[], full?: boolean, slowest?: number, source?: number}} Block */
 /** @typedef {{kind: string, label: number, parent?: number, file?: number, line?: number, source?: number}} GroupRecord */
 
 /**
@@ -22,11 +22,14 @@
  * @property {string[]} problems
  * @property {Source[]} sources
  * @property {Counter[]} counters
+ * @property {string} noChanges
  * @property {string} lines
  * @property {number[][]} messages
  * @property {string[]} pieces
  * @property {File[]} files
  * @property {Time[]} times
+ * @property {string[]} durations
+ * @property {number[]} microseconds
  * @property {GroupRecord[]} groups
  * @property {number[][]} cases
  * @property {number[]} slowest
@@ -55,7 +58,7 @@ export const groups = data.groups.map((record, index) => ({
 export const everything = groups[0];
 
 // How many fields at the start of a record are lines that a search looks at.
-export const SEARCHED_FIELDS = 5;
+export const SEARCHED_FIELDS = 6;
 
 export const cases = data.cases.map((record, index) => ({
   index,
@@ -64,31 +67,34 @@ export const cases = data.cases.map((record, index) => ({
   badge: lines[record[2]],
   snippet: lines[record[3]],
   notes: lines[record[4]],
-  flags: record[5],
-  message: record[6],
-  suite: groups[record[7]],
-  type: groups[record[8]],
-  failureType: groups[record[9]],
-  cause: groups[record[10]],
-  status: data.pieces[record[11]],
-  verdict: data.pieces[record[12]],
-  trend: data.pieces[record[13]],
-  evidence: data.pieces[record[14]],
-  trail: data.pieces[record[15]],
-  duration: data.pieces[record[16]],
+  build: lines[record[5]],
+  flags: record[6],
+  message: record[7],
+  suite: groups[record[8]],
+  type: groups[record[9]],
+  failureType: groups[record[10]],
+  cause: groups[record[11]],
+  status: data.pieces[record[12]],
+  verdict: data.pieces[record[13]],
+  trend: data.pieces[record[14]],
+  evidence: data.pieces[record[15]],
+  trail: data.pieces[record[16]],
   markdown: data.pieces[record[17]],
   markdownRow: data.pieces[record[18]],
-  microseconds: record[19],
+  duration: data.durations[record[19]],
+  microseconds: data.microseconds[record[19]],
   time: record[20],
   file: data.files[record[21]],
   line: record[22],
   origin: record[23],
-  timeline: record[24],
-  reruns: record[25],
-  namesakes: record[26],
+  reruns: record[24],
+  namesakes: record[25],
 }));
 
 /** @typedef {typeof cases[number]} Case */
+
+/** The reports and roots, without the reports inside a root. */
+export const topSources = data.sources.filter((source) => source.root === undefined);
 
 const positions = new Map(data.counters.map(({ name }, position) => [name, position]));
 
@@ -100,7 +106,7 @@ export function positionOf(counter) {
 /**
  * Makes the test for whether a counter counts a case.
  * @param {string} counter
- * @returns {(test: Case) => boolean}
+ * @returns {(test: {flags: number}) => boolean}
  */
 export function is(counter) {
   const mask = 1 << positionOf(counter);

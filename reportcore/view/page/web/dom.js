@@ -66,6 +66,7 @@ export function digits(n) {
 
 /**
  * Replaces an element's content. Descendants with a data-key keep their focus and scroll position.
+ * When the focused one goes, the one that takes its place gets the focus.
  * @param {HTMLElement} parent
  * @param {Child[]} children
  */
@@ -75,6 +76,7 @@ export function redraw(parent, children) {
     element.dataset.key,
     { focused: element === document.activeElement, left: element.scrollLeft, top: element.scrollTop },
   ]));
+  const focusedAt = keyed().findIndex((element) => element === document.activeElement);
   parent.replaceChildren(fill(h('div', 'stack'), {}, children));
   for (const element of keyed()) {
     const was = before.get(element.dataset.key);
@@ -85,5 +87,8 @@ export function redraw(parent, children) {
     if (was?.focused) {
       element.focus({ preventScroll: true });
     }
+  }
+  if (focusedAt >= 0 && !parent.contains(document.activeElement)) {
+    keyed().slice(0, focusedAt + 1).at(-1)?.focus({ preventScroll: true });
   }
 }

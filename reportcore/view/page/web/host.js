@@ -35,7 +35,7 @@ export function remember(view) {
 /**
  * A link that an editor follows itself.
  * @param {import('./dom.js').Attributes} attributes
- * @param {string} url
+ * @param {string | undefined} url
  * @param {object} message
  * @param {string} text
  */
@@ -94,15 +94,19 @@ async function writeClipboard(text) {
   }
 }
 
-/** Follows the editor's theme, or else the system's. */
-export function followTheme() {
+/**
+ * Follows the editor's theme, or else the system's. It returns the function that looks again.
+ * @param {() => boolean} onPaper
+ */
+export function followTheme(onPaper) {
   const system = matchMedia('(prefers-color-scheme: dark)');
   const apply = () => {
     const kind = document.body.dataset.vscodeThemeKind;
     const dark = kind ? !kind.endsWith('light') : system.matches;
-    document.documentElement.dataset.theme = dark ? 'dark' : 'light';
+    document.documentElement.dataset.theme = dark && !onPaper() ? 'dark' : 'light';
   };
   system.addEventListener('change', apply);
   new MutationObserver(apply).observe(document.body, { attributes: true });
   apply();
+  return apply;
 }

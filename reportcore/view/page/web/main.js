@@ -1,40 +1,49 @@
 // Wires up the toolbar, and draws the page after every change.
 
-import { cases, data } from './data.js';
+import { cases, data, is, topSources } from './data.js';
 import { byId, h, redraw } from './dom.js';
+import { FILTERS, choices, hasStatusAndBadge, isFrom, setFilters } from './filters.js';
 import { Found } from './found.js';
 import { copy, followTheme, losesScroll } from './host.js';
 import { reportMarkdown } from './markdown.js';
 import { search, wordsOf } from './search.js';
 import { htmlReportLink, sections } from './sections.js';
-import { changes, save, state, update } from './state.js';
+import { changes, medium, save, state, update } from './state.js';
 import { summary } from './summary.js';
 import { closeChoosers } from './table.js';
 import { amount, button } from './widgets.js';
 
 const searchField = /** @type {HTMLInputElement} */ (byId('search'));
-const switcher = /** @type {HTMLSelectElement} */ (byId('switcher'));
+const listOf = (/** @type {string} */ filter) => /** @type {HTMLSelectElement} */ (byId(filter));
 
-/** @type {{key: string, found: Found} | undefined} */
+/** @type {{key: string, found: Found, hidden: number} | undefined} */
 let lastSearch;
+
+const unresolved = cases.filter(is('failing')).concat(cases.filter(is('carried'))).filter(is('inAll'));
 
 function currentView() {
   const index = data.sources.findIndex(({ label }) => label === state.source);
-  const words = wordsOf(state.query);
-  const key = [index, ...words].join(' ');
+  const words = [choices.status.get(state.status) ?? '', state.badge, ...wordsOf(state.query)].filter(Boolean);
+  const key = JSON.stringify([index, state.status, state.badge, words]);
   if (lastSearch?.key !== key) {
-    lastSearch = { key, found: new Found(search(index, state.query)) };
+    const [isInSource, isChosen] = [isFrom(index), hasStatusAndBadge()];
+    const found = new Found(search((test) => isInSource(test) && isChosen(test), state.query));
+    lastSearch = { key, found, hidden: unresolved.length - found.count('failing') - found.count('carried') };
   }
-  return { found: lastSearch.found, source: index < 0 ? undefined : data.sources[index], words };
+  return { ...lastSearch, source: index < 0 ? undefined : data.sources[index], words };
 }
 
 /** @param {string} query */
 function setQuery(query) {
-  if (searchField.value !== query) {
-    searchField.value = query;
-  }
   scrollTo(0, 0);
-  update(() => Object.assign(state, { query, lengths: {} }));
+  setFilters({ query });
+}
+
+function clearButton() {
+  return button('clear', 'Clear the search', () => {
+    setFilters({ query: '', source: '', status: '', badge: '' });
+    searchField.focus();
+  });
 }
 
 /** @param {{state: string, title: string, text: string}} notice */
@@ -44,20 +53,25 @@ function noticePanel(notice) {
 }
 
 function draw() {
-  const { found, source, words } = currentView();
+  const { found, hidden, source, words } = currentView();
+  if (searchField.value !== state.query) {
+    searchField.value = state.query;
+  }
+  FILTERS.forEach((filter) => (listOf(filter).value = state[filter]));
   const searching = words.length > 0 && cases.length > 0;
-  const only = source ?? (data.sources.length === 1 ? data.sources[0] : undefined);
+  const only = source ?? (topSources.length === 1 ? topSources[0] : undefined);
   byId('facts').textContent = only ? `${only.label} · ${only.facts}` : data.facts;
   byId('html-report').replaceChildren((only && htmlReportLink(only, 'button')) ?? '');
   byId('matches').textContent = searching ? `${amount('total', found.cases.length)} found` : '';
 
   const problems = data.problems.length > 0 && h('ul', { class: 'problems', 'aria-label': 'Problems' }, data.problems.map((problem) => h('li', '', problem)));
-  const notice = data.notice && !searching && noticePanel(data.notice);
+  const notice = data.notice && !searching && (!source || data.notice.state === 'results') && noticePanel(data.notice);
+  const hiding = hidden > 0 && h('p', 'hiding', `The search hides ${amount('failing', hidden)}.`, clearButton());
   if (found.cases.length > 0) {
-    redraw(byId('content'), [problems, summary(found, source, searching), notice, ...sections(found, searching || source !== undefined)]);
-  } else if (searching) {
-    const nothing = noticePanel({ state: 'empty', title: 'No test matches', text: 'A test must hold every word of the search.' });
-    nothing.append(button('clear', 'Clear the search', () => setQuery('')));
+    redraw(byId('content'), [problems, hiding, summary(found, source, searching), notice, ...sections(found, searching || source !== undefined)]);
+  } else if (searching || source) {
+    const nothing = noticePanel({ state: 'empty', title: 'No test matches', text: 'A test must hold every word of the search, and pass every filter.' });
+    nothing.append(clearButton());
     redraw(byId('content'), [problems, nothing]);
   } else {
     redraw(byId('content'), [notice, problems]);
@@ -79,26 +93,35 @@ function onKey(event) {
 }
 
 function start() {
-  followTheme();
+  const applyTheme = followTheme(() => medium.print);
   document.title = `${data.title} · Test report`;
   byId('title').textContent = data.title;
   byId('exported').textContent = data.exported;
   byId('toolbar').hidden = byId('copy').hidden = cases.length === 0;
 
-  searchField.value = state.query;
   searchField.addEventListener('input', () => setQuery(searchField.value));
-  switcher.hidden = data.sources.length < 2;
-  switcher.append(...data.sources.map(({ label }) => new Option(label, label, false, label === state.source)));
-  switcher.addEventListener('change', () => update(() => (state.source = switcher.value)));
+  for (const filter of FILTERS) {
+    const list = listOf(filter);
+    list.hidden = choices[filter].size === 0;
+    choices[filter].forEach((text, value) => list.append(new Option(text, value)));
+    list.addEventListener('change', () => setFilters({ [filter]: list.value }));
+  }
   byId('fold').addEventListener('click', () => update(() => Object.assign(state, { allFolded: true, folded: {} })));
   byId('unfold').addEventListener('click', () => update(() => Object.assign(state, { allFolded: false, folded: {} })));
   byId('copy').addEventListener('click', () => {
     const { found, source, words } = currentView();
-    copy('the report as Markdown', reportMarkdown(found, source ? [source.label, ...words] : words));
+    copy('the report as Markdown', reportMarkdown(found, source, source ? [source.label, ...words] : words));
   });
   document.addEventListener('keydown', onKey);
   document.addEventListener('pointerdown', (event) => closeChoosers(event.target));
 
+  for (const event of ['beforeprint', 'afterprint']) {
+    addEventListener(event, () => {
+      medium.print = event === 'beforeprint';
+      applyTheme();
+      draw();
+    });
+  }
   changes.addEventListener('change', draw);
   draw();
   if (losesScroll) {

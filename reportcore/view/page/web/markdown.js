@@ -17,15 +17,16 @@ function fillSlots(piece, valueOf) {
  */
 export function caseMarkdown(test, piece = test.markdown) {
   /** @type {Record<string, string>} */
-  const values = { name: test.name, source: test.source, file: test.file.label, duration: test.duration };
+  const values = { name: test.name, source: test.source, duration: test.duration };
   return fillSlots(piece, (slot) => (slot === 'message' ? withoutColours(messageOf(test)) : values[slot]));
 }
 
 /**
  * @param {import('./found.js').Found} found
+ * @param {import('./data.js').Source | undefined} source
  * @param {string[]} filters what narrows the page, in the reader's own words
  */
-export function reportMarkdown(found, filters) {
+export function reportMarkdown(found, source, filters) {
   const files = found.files();
   // A code span needs a longer fence than any run of backticks in it.
   const text = filters.join(' ');
@@ -36,6 +37,7 @@ export function reportMarkdown(found, filters) {
     filesPassing: files.passing,
     rate: `${found.percent()}%`,
     oldest: found.oldest() === found.latest() ? '' : data.times[found.oldest()].markdown,
+    uncompared: Number(found.count('total') > 0 && !found.count('compared')),
     unfiltered: text ? 0 : 1,
     filters: text && `${fence} ${text} ${fence}`,
   };
@@ -43,7 +45,8 @@ export function reportMarkdown(found, filters) {
     const group = groups[block.group];
     /** @param {string} slot */
     const valueOf = (slot) => overall[slot] ?? (slot === 'latest' ? data.times[found.latest(group)].markdown : found.count(slot, group));
-    if (block.when && !valueOf(block.when)) {
+    const about = block.source === undefined ? undefined : data.sources[block.source];
+    if ((block.when && !valueOf(block.when)) || (about && (source ? about !== source : about.root !== undefined))) {
       return '';
     }
     const kept = (block.slowest ? data.slowest : block.cases ?? []).map((index) => cases[index]).filter((test) => found.has(test)).slice(0, block.slowest);

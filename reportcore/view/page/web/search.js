@@ -2,7 +2,7 @@
 // page once, so it is searched once, however many cases share it.
 
 import { withoutColours } from './colours.js';
-import { SEARCHED_FIELDS, cases, data, is } from './data.js';
+import { SEARCHED_FIELDS, cases, data } from './data.js';
 
 const haystack = `${withoutColours(data.lines).toLowerCase()}\n`;
 
@@ -14,17 +14,17 @@ cases.forEach(({ flags, message, suite, type, failureType }, i) => {
   packed.set(data.cases[i].slice(0, SEARCHED_FIELDS), i * STRIDE + 5);
 });
 
-const inAllReports = Uint8Array.from(cases.map(is('inAll')), Number);
-
 /** @type {number[]} */
 const lineEnds = [];
 for (let end = haystack.indexOf('\n'); end >= 0; end = haystack.indexOf('\n', end + 1)) {
   lineEnds.push(end);
 }
 
-/** @param {string} word */
-function linesHolding(word) {
-  const found = new Uint8Array(lineEnds.length);
+/**
+ * @param {string} word
+ * @param {Uint8Array} found
+ */
+function linesHolding(word, found = new Uint8Array(lineEnds.length)) {
   for (let line = 0, at = haystack.indexOf(word); at >= 0; at = haystack.indexOf(word, lineEnds[line])) {
     while (lineEnds[line] < at) {
       line++;
@@ -41,6 +41,10 @@ function linesHolding(word) {
  */
 function narrow(kept, word) {
   const inLine = linesHolding(word);
+  // Where a test's file was not found, it has only the dotted name that JUnit gives.
+  if (/\/.*\.py$/.test(word)) {
+    linesHolding(word.slice(0, -'.py'.length).replaceAll('/', '.'), inLine);
+  }
   const inMessage = data.messages.map((message) => message.some((line) => inLine[line]));
   // A status matches from its start, so that "failed" leaves out "xfailed".
   const statuses = data.counters.reduce((mask, { keyword }, position) => (keyword?.startsWith(word) ? mask | (1 << position) : mask), 0);
@@ -61,13 +65,14 @@ export function wordsOf(query) {
 }
 
 /**
- * @param {number} source the index of a report, or -1 for all
+ * A node id is searched for part by part, as a case has its file and its name apart.
+ * @param {(test: import('./data.js').Case) => boolean} keep
  * @param {string} query
  */
-export function search(source, query) {
-  const inReport = is('inReport');
-  const kept = source < 0 ? inAllReports.slice() : Uint8Array.from(cases, (test) => Number(test.origin === source && inReport(test)));
-  for (const word of wordsOf(query.toLowerCase())) {
+export function search(keep, query) {
+  const kept = new Uint8Array(cases.length);
+  cases.forEach((test, i) => (kept[i] = Number(keep(test))));
+  for (const word of wordsOf(query.toLowerCase().replace(/(?<=\S)::/g, ' '))) {
     narrow(kept, word);
   }
   return cases.filter((_, i) => kept[i]);

@@ -2,7 +2,7 @@
 
 import { cardsBySuite, caseDetail, causeList } from './cards.js';
 import { CASE, caseColumns, durationBar, groupColumns, historyGrid } from './columns.js';
-import { cases, data, groups, is, keyOf } from './data.js';
+import { cases, data, groups, is, keyOf, topSources } from './data.js';
 import { digits, h } from './dom.js';
 import { link } from './host.js';
 import { state, update } from './state.js';
@@ -27,7 +27,7 @@ const bySuite = (counter) => cases.filter(is(counter)).sort((a, b) => a.suite.in
 
 const lists = {
   failing: bySuite('failing'), carried: bySuite('carried'), flaky: cases.filter(is('flaky')), fixed: cases.filter(is('fixed')),
-  troubled: cases.filter(is('troubled')), slowest: data.slowest.map((index) => cases[index]),
+  newTest: cases.filter(is('newTest')), troubled: cases.filter(is('troubled')), slowest: data.slowest.map((index) => cases[index]),
   type: groupsOf('type'), failureType: groupsOf('failureType'), file: groupsOf('file'), cause: groupsOf('cause'),
 };
 
@@ -115,8 +115,8 @@ function reportsSection() {
     { title: 'Run', width: 460, value: (source) => data.sources.indexOf(source), cell: (source) => source.facts },
     { title: 'HTML report', width: 160, hidden: !data.sources.some((source) => source.html), value: (source) => source.html?.label ?? '', cell: (source) => htmlReportLink(source) },
   ];
-  return section('reports', 'Reports', data.sources.length,
-    () => drawTable({ kind: 'reports', columns, rows: data.sources, keep: () => true, key: (source) => source.label }),
+  return section('reports', 'Reports', topSources.length,
+    () => drawTable({ kind: 'reports', columns, rows: topSources, keep: () => true, key: (source) => source.label }),
     () => columnChooser('reports', columns));
 }
 
@@ -135,6 +135,8 @@ export function sections(found, narrowed) {
       { rows: lists.flaky, columns: caseColumns(CASE.name, CASE.status, CASE.verdict, CASE.trend, CASE.evidence) }),
     caseSection(found, 'fixed', 'Fixed tests', found.count('fixed'),
       { rows: lists.fixed, columns: caseColumns(CASE.name, CASE.verdict, CASE.trend, CASE.source, CASE.time) }),
+    caseSection(found, 'new', 'New tests', found.count('newTest'),
+      { rows: lists.newTest, columns: caseColumns(CASE.name, CASE.status, whereabouts, CASE.time) }),
     historySection(found),
     tallySection(found, 'type', 'Type'),
     tallySection(found, 'failureType', 'Failure type'),
@@ -142,6 +144,6 @@ export function sections(found, narrowed) {
     slowestSection(found),
     caseSection(found, 'all', 'All tests', found.cases.length,
       { rows: cases, columns: caseColumns(CASE.name, CASE.status, CASE.verdict, whereabouts, CASE.duration, CASE.time) }),
-    !narrowed && data.sources.length > 1 && reportsSection(),
+    !narrowed && topSources.length > 1 && reportsSection(),
   ];
 }

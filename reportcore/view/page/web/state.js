@@ -8,6 +8,9 @@ const defaults = {
   query: '',
   /** The label of the report that the page is narrowed to. */
   source: '',
+  /** The name of a counter. */
+  status: '',
+  badge: '',
   layout: 'cards',
   allFolded: false,
   /** @type {Record<string, boolean>} sections that differ from allFolded */
@@ -47,3 +50,6 @@ export function update(change) {
 export function toggle(set, key) {
   update(() => (set[key] ? delete set[key] : (set[key] = true)));
 }
+
+/** Paper cannot be unfolded or asked for more, so the page is drawn in full for it. */
+export const medium = { print: false };

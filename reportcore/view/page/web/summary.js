@@ -1,7 +1,8 @@
 // The run at a glance.
 
-import { data, nounFor } from './data.js';
+import { data, nounFor, topSources } from './data.js';
 import { digits, h, sized, svg } from './dom.js';
+import { statusButton } from './filters.js';
 import { amount, score, timeOf } from './widgets.js';
 
 /** @typedef {import('./found.js').Found} Found */
@@ -47,8 +48,10 @@ function chips(found) {
   /** @type {[string, number][]} */
   const counts = CHIPS.map((status) => [status, found.count(status)]);
   counts.push(['retried', found.reruns]);
-  return h('ul', 'chips', counts.map(([status, n], i) => (n > 0 || i < 2) &&
-    h('li', `pill ${n ? status : 'skipped'}`, h('b', '', digits(n)), ` ${nounFor(status, n)}`)));
+  return h('ul', 'chips', counts.map(([status, n], i) => {
+    const words = [h('b', '', digits(n)), ` ${nounFor(status, n)}`];
+    return (n > 0 || i < 2) && h('li', `pill ${n ? status : 'skipped'}`, n ? statusButton(status, ...words) : words);
+  }));
 }
 
 /**
@@ -57,11 +60,12 @@ function chips(found) {
  */
 function chart({ builds }, scope) {
   const most = Math.max(...builds.map((build) => build.failing));
-  const bars = builds.map(({ failing, title }) => sized(
-    h('span', { class: failing ? 'failed' : 'passed', title }, builds.length <= 16 && h('small', '', failing), h('i', '')), failing / (most || 1)));
+  const bars = builds.map(({ failing, partial, title }) => sized(
+    h('span', { class: `${failing ? 'failed' : partial ? 'skipped' : 'passed'}${partial ? ' partial' : ''}`, title }, builds.length <= 16 && h('small', '', failing), h('i', '')), failing / (most || 1)));
   return h('figure', 'chart',
     h('figcaption', '', h('span', '', 'Failures per build'), h('span', '', scope || (builds.length > 16 && `at most ${digits(most)}`))),
-    h('div', { class: 'bars', role: 'img', 'aria-label': `Oldest first: ${builds.map((build) => build.failing).join(', ')}` }, bars));
+    h('div', { class: 'bars', role: 'img', 'aria-label': `Oldest first: ${builds.map((build) => build.failing + (build.partial ? ' in a partial run' : '')).join(', ')}` }, bars),
+    builds.some((build) => build.partial) && h('p', 'key', 'Striped: only some of the tests ran'));
 }
 
 /** @param {Found} found */
@@ -70,13 +74,16 @@ function figures(found) {
   /** @type {(name: string, value: import('./dom.js').Child, tone?: string) => HTMLElement} */
   const figure = (name, value, tone = '') => h('div', '', h('dt', '', name), h('dd', tone, value));
   /** @type {(name: string, counter: string, tone: string) => HTMLElement} */
-  const counted = (name, counter, tone) => figure(name, digits(found.count(counter)), found.count(counter) ? `toned ${tone}` : 'nil');
+  const counted = (name, counter, tone) => (found.count(counter)
+    ? figure(name, statusButton(counter, digits(found.count(counter))), `toned ${tone}`) : figure(name, '0', 'nil'));
   return h('dl', 'figures',
     !data.onlyFailures && [
       figure('Score', score(found)),
       figure('Files passing', `${digits(files.passing)}/${digits(files.decided)}`),
     ],
-    counted('New errors', 'newError', 'failed'), counted('Fixed', 'fixed', 'passed'), counted('New tests', 'newTest', 'new'),
+    found.count('compared') > 0
+      ? [counted('New errors', 'newError', 'failed'), counted('Fixed', 'fixed', 'passed'), counted('New tests', 'newTest', 'new')]
+      : found.count('total') > 0 && figure('Changes', data.noChanges, 'nil unknown'),
     found.oldest() !== found.latest() && figure('Oldest run', timeOf(found.oldest()), 'date'),
     found.latest() > 0 && figure('Latest run', timeOf(found.latest()), 'date'));
 }
@@ -87,7 +94,7 @@ function figures(found) {
  * @param {boolean} searching
  */
 export function summary(found, source, searching) {
-  const sources = source ? [source] : data.sources;
+  const sources = source ? [source] : topSources;
   const charts = sources.filter(({ builds }) => builds.length > 1).slice(0, MOST_CHARTS)
     .map((charted) => chart(charted, sources.length > 1 ? charted.label : searching || data.partial ? 'whole report' : ''));
   const failing = found.count('failing');

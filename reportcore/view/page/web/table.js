@@ -114,8 +114,7 @@ function isShown(kind, column) {
  */
 function applyWidths(element, kind, columns) {
   const { widths } = settingsOf(kind);
-  // On a phone the first column leaves room for the second.
-  const pixels = columns.map((column, i) => widths?.[column.title] ?? (i === 0 ? Math.min(column.width, innerWidth / 2) : column.width));
+  const pixels = columns.map((column) => widths?.[column.title] ?? column.width);
   element.querySelectorAll('th').forEach((header, i) => (header.style.width = `${pixels[i]}px`));
   element.style.width = `${pixels.reduce((sum, width) => sum + width, 0)}px`;
   element.classList.toggle('resized', widths !== undefined);
@@ -178,7 +177,7 @@ export function drawTable(table) {
   const { kind, id = kind } = table;
   const settings = settingsOf(kind);
   const columns = table.columns.filter((column) => isShown(kind, column));
-  const { shown, more } = paged(id, keptRows(table), FIRST_ROWS);
+  const { shown, more } = paged(id, keptRows(table), FIRST_ROWS, kind !== 'all');
   const element = h('table', { 'data-kind': kind });
 
   const headers = columns.map(({ title, style }, index) => {
@@ -194,7 +193,7 @@ export function drawTable(table) {
     const open = state.unfolded[key];
     const cells = columns.map((column, index) => {
       const content = (column.cell ?? column.value)(row);
-      const cell = h('td', column.style ?? '', index === 0 && unfoldButton(key, h('span', 'unseen', 'Details')), content);
+      const cell = h('td', { class: column.style, 'data-title': column.title }, index === 0 && unfoldButton(key, h('span', 'unseen', 'Details')), content);
       cell.title = [...cell.childNodes].slice(index === 0 ? 1 : 0).map((node) => node.textContent).join('');
       return cell;
     });

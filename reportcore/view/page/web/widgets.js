@@ -3,12 +3,14 @@
 import { data, nounFor } from './data.js';
 import { digits, h } from './dom.js';
 import { link } from './host.js';
-import { state, toggle, update } from './state.js';
+import { medium, state, toggle, update } from './state.js';
 
 /** @typedef {import('./dom.js').Child} Child */
 
 /** @type {Record<string, string>} */
 export const OUTCOMES = { P: 'passed', F: 'failed', S: 'skipped', R: 'retried', '.': 'absent' };
+
+const MOST_PRINTED = 2000;
 
 /**
  * Such as "3 failing tests".
@@ -70,6 +72,11 @@ export function timeOf(index) {
   return ofFile ? h('i', { title: `${text}: when the report file was written, as it gives no date` }, text) : text;
 }
 
+/** @param {string} key of a fold */
+export function isOpen(key) {
+  return medium.print || state.allFolded === Boolean(state.folded[key]);
+}
+
 /**
  * A heading that folds its body, which is made only when it shows.
  * @param {'h2' | 'h3' | 'h4'} level
@@ -79,7 +86,7 @@ export function timeOf(index) {
  * @param {() => Child} [tools]
  */
 export function fold(level, key, title, body, tools) {
-  const open = state.allFolded === Boolean(state.folded[key]);
+  const open = isOpen(key);
   const attributes = { type: 'button', class: 'twisty', 'aria-expanded': open, 'data-key': `fold:${key}`, click: () => toggle(state.folded, key) };
   return h('section', { class: `fold ${level}`, 'data-fold': key },
     h('header', '', h(level, '', h('button', attributes, title)), open && tools?.()),
@@ -92,11 +99,13 @@ export function fold(level, key, title, body, tools) {
  * @param {string} key
  * @param {T[]} items
  * @param {number} length
+ * @param {boolean} printed whether paper gets all of it
  */
-export function paged(key, items, length) {
-  length = state.lengths[key] ?? length;
+export function paged(key, items, length, printed = true) {
+  length = Math.max(state.lengths[key] ?? length, medium.print && printed ? MOST_PRINTED : 0);
   const more = items.length > length && h('p', 'more',
-    button(`more:${key}`, 'Show more', () => update(() => (state.lengths[key] = length + Math.max(length, 50)))),
+    // With a new key each time, the focus goes on to the first new item.
+    button(`more:${key}:${length}`, 'Show more', () => update(() => (state.lengths[key] = length + Math.max(length, 50)))),
     `${digits(length)} of ${digits(items.length)} shown`);
   return { shown: items.slice(0, length), more };
 }
