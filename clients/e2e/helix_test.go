@@ -57,3 +57,28 @@ language-servers = ["linter"]`)
 	term.press("Space", "t", "s")
 	term.see(`tests/test_price.py:9`)
 }
+
+func TestHelixServesCppWithInlineTablesAndAProjectsOwnList(t *testing.T) {
+	u := newUser(t, "testdata/cppunit")
+	u.append(".config/helix/languages.toml", `language-server = { linter = { command = "ruff" } }
+language = [{ name = "python", language-servers = ["linter"] }]`)
+	u.append("project/.helix/languages.toml", "[[language]]\nname = \"cpp\"\nlanguage-servers = [\"clangd\"]\n")
+	u.append(".config/helix/config.toml", "[editor]\nend-of-line-diagnostics = \"hint\"\n")
+	program := binaries + "/pytest-report-lsp"
+	const leftOut = ".helix/languages.toml leaves pytest-report out for cpp"
+
+	u.run(program, "setup", "helix", "--write")
+	if account := u.run(program, "doctor"); !strings.Contains(account, leftOut) {
+		t.Errorf("doctor misses the project's list:\n%s", account)
+	}
+	u.run(program, "setup", "helix", "--write", "--project")
+	if account := u.run(program, "doctor"); strings.Contains(account, "Helix") {
+		t.Errorf("doctor still complains:\n%s", account)
+	}
+	for language, other := range map[string]string{"python": "linter", "go": "gopls", "tsx": "typescript-language-server"} {
+		if health := u.run("hx", "--health", language); !strings.Contains(health, other) || !strings.Contains(health, program) {
+			t.Errorf("%s lacks a server:\n%s", language, health)
+		}
+	}
+	u.open("hx", "money_test.cpp").see("equality assertion failed")
+}

@@ -45,6 +45,17 @@ func (p *Printer) Doctor(v *view.View) {
 	p.section("Problems", trouble)
 }
 
+// EditorProblems adds to the doctor's account what is wrong in an editor's own configuration.
+func (p *Printer) EditorProblems(editor string, problems []string) {
+	var rows [][]span
+	for _, problem := range problems {
+		rows = append(rows, []span{{yellow, problem}})
+	}
+	if len(rows) > 0 {
+		p.section(editor, rows)
+	}
+}
+
 func (p *Printer) section(heading string, rows [][]span) {
 	p.heading(heading)
 	if len(rows) == 0 {

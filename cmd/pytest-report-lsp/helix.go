@@ -1,0 +1,57 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"pytest-report-lsp/clients"
+	"pytest-report-lsp/reportcore/view/terminal"
+)
+
+// withHelixWriting lets setup edit Helix's files, since not every TOML file can be appended to.
+func withHelixWriting(setup *cobra.Command) *cobra.Command {
+	write := setup.Flags().Bool("write", false, "for helix: edit your languages.toml in place")
+	project := setup.Flags().Bool("project", false, "with --write: also join the lists in this project's .helix/languages.toml")
+	setup.Example = "  pytest-report-lsp setup helix --write\n  pytest-report-lsp setup neovim >> ~/.config/nvim/init.lua"
+	printSetup := setup.RunE
+	setup.RunE = func(command *cobra.Command, args []string) error {
+		if !*write && !*project {
+			return printSetup(command, args)
+		}
+		if !*write || args[0] != "helix" {
+			return errors.New("--write is for helix only, and --project needs it")
+		}
+		folder, err := os.Getwd()
+		if err != nil {
+			return err
+		}
+		out := terminal.NewPrinter(os.Stdout)
+		say := func(done string, err error) error {
+			if err == nil {
+				out.Say(done)
+			}
+			return err
+		}
+		if err = say(clients.WriteHelix()); err == nil && *project {
+			err = say(clients.WriteHelixProject(folder))
+		}
+		if err == nil {
+			out.EditorProblems("Still to do", clients.HelixProblems(folder))
+		}
+		return errors.Join(err, out.Flush())
+	}
+	return setup
+}
+
+// withHelixCheck has doctor end with the lists of Helix that leave the server out.
+func withHelixCheck(doctor *cobra.Command) *cobra.Command {
+	doctor.PostRunE = func(*cobra.Command, []string) error {
+		folder, err := os.Getwd()
+		out := terminal.NewPrinter(os.Stdout)
+		out.EditorProblems("Helix", clients.HelixProblems(folder))
+		return errors.Join(err, out.Flush())
+	}
+	return doctor
+}
