@@ -53,6 +53,8 @@ type publisher struct {
 type publication struct {
 	uri         string
 	diagnostics jsontext.Value
+	// closedSince makes them due again at the next opening: Neovim drops them when it reads a file again.
+	closedSince bool
 }
 
 func newPublisher() publisher {
@@ -158,7 +160,7 @@ func (s *server) publish(path string) {
 	}
 	before := p.published[path]
 	if before.uri != now.uri && before.uri != "" {
-		s.send(publication{before.uri, jsontext.Value("[]")}) // null would clear nothing
+		s.send(publication{uri: before.uri, diagnostics: jsontext.Value("[]")}) // null would clear nothing
 		delete(p.published, path)
 	}
 	if now.uri == "" && s.documents.byPath[path] == nil {

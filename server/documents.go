@@ -108,6 +108,9 @@ func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
 	}
 	path := s.pathOf(uri)
 	s.open(uri, path, params.TextDocument.Text)
+	if sent := s.publisher.published[path]; sent.closedSince {
+		s.publisher.published[path] = publication{uri: sent.uri}
+	}
 	s.textChanged(path)
 	if s.follower != nil {
 		s.follower.Opened()
@@ -146,6 +149,10 @@ func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
 		return
 	}
 	s.close(document.uri)
+	if sent, shown := s.publisher.published[document.path]; shown {
+		sent.closedSince = true
+		s.publisher.published[document.path] = sent
+	}
 	if s.view != nil {
 		s.rereadClosed(document.path)
 	}

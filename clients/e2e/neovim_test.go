@@ -184,3 +184,69 @@ func TestNeovimOpensTheDemo(t *testing.T) {
 	term.see(`test_cart.py +\d+ failing`)
 	term.see("Copy error")
 }
+
+func TestNeovimOpensAFileThatHasBecomeShorter(t *testing.T) {
+	u := newUser(t, "testdata/project")
+	installPlugin(u)
+	u.pytest(1)
+	term := u.open("nvim")
+	term.see("<1 failing>")
+	must(t, os.WriteFile(u.project+"/tests/test_price.py", []byte("def test_price():\n    pass\n"), 0o600))
+	term.enter(":edit tests/test_price.py")
+	term.see(`def test_price\(\):.*assert 1 == 7|out of bounds`)
+	term.enter(":edit")
+	term.enter(":echo 'errors: [' . v:errmsg . ']'")
+	term.see(`errors: \[\]`)
+	term.see(`def test_price\(\):.*assert 1 == 7`)
+}
+
+func TestNeovimFindsTheRootOfEachLanguage(t *testing.T) {
+	for marker, file := range map[string]string{
+		".pytest.ini": "a.py", ".pytest.toml": "a.py", "go.mod": "a.go", "package.json": "a.tsx",
+		"pom.xml": "A.java", "settings.gradle.kts": "A.kt", "Cargo.toml": "a.rs", "CMakeLists.txt": "a.cpp",
+	} {
+		t.Run(marker, func(t *testing.T) {
+			u := newUser(t, "testdata/cppunit")
+			u.append("other/"+marker, "")
+			u.append("other/src/"+file, "\n")
+			u.setup("neovim", neovimInit)
+			u.append(neovimInit, `vim.api.nvim_create_autocmd('LspAttach', { callback = function(event)
+  print('root: ' .. vim.lsp.get_client_by_id(event.data.client_id).root_dir .. '.')
+end })`)
+			u.open("nvim", "../other/src/"+file).see(`root: \S+/other\.`)
+		})
+	}
+}
+
+func TestNeovimExploresARootThatOnlyTheProjectNames(t *testing.T) {
+	u := newUser(t, "testdata/project")
+	u.copy("testdata/cppunit", "nightly")
+	u.append("project/pytest-report-lsp.toml", `test_roots = "../nightly"`)
+	installPlugin(u)
+	u.append(neovimInit, "\nvim.api.nvim_create_autocmd('User', { pattern = 'PytestReportStatus', command = \"echo 'loaded'\" })")
+	term := u.open("nvim")
+	term.see("loaded")
+	term.enter(":PytestReport tree")
+	term.see("nightly +not explored")
+	term.press("r")
+	term.see("testAdd")
+}
+
+func TestNeovimTellsOfDoubtfulRuns(t *testing.T) {
+	u := newUser(t, "testdata/project")
+	installPlugin(u)
+	u.pytest(7)
+	term := u.open("nvim", "tests/test_price.py")
+	term.see("<2 passing>")
+	// A cache that is written just after a report is taken for that run's.
+	eventually(func() bool {
+		u.run("env", "PRICE=7", "pytest", "-o", "addopts=", "--disable-plugin-autoload")
+		return strings.Contains(term.screen(), "run since")
+	})
+	term.see("<2 passing.*run since>")
+	u.append("project/tests/test_stop.py", "def test_stop():\n    raise KeyboardInterrupt\n")
+	_ = u.command("env", "PRICE=7", "pytest", "--junitxml=report/junit.xml").Run() // It exits with 2.
+	term.see("<.*interrupted.*>")
+	term.enter(":PytestReport tree")
+	term.see(`\? report/junit.xml`)
+}

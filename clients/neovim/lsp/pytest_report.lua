@@ -2,12 +2,43 @@
 -- pytest-report-lsp: its root, lenses that refresh, and copying through registers.
 -- This part needs nothing else, so it also works pasted into init.lua.
 
-local project_files = {
-  'pytest-report-lsp.toml', 'pytest.toml', 'pytest.ini', 'pyproject.toml', 'tox.ini', 'setup.cfg', 'setup.py',
+local python_projects = {
+  'pytest-report-lsp.toml', 'pytest.toml', '.pytest.toml', 'pytest.ini', '.pytest.ini', 'pyproject.toml', 'tox.ini',
+  'setup.cfg', 'setup.py',
 }
+local other_projects = {
+  'go.work', 'go.mod', 'package.json', 'pom.xml', 'settings.gradle', 'settings.gradle.kts', 'build.gradle',
+  'build.gradle.kts', 'Cargo.toml', 'CMakeLists.txt', 'meson.build',
+}
+local libraries = {
+  '/site%-packages/', '/lib/python%d', '/typeshed', '/node_modules/', '/pkg/mod/', '/%.cargo/', '/rustlib/',
+  '^/usr/include/', '^/usr/lib/', '^/usr/local/go/', '/libexec/',
+}
+
+---@param folder string
+---@param names string[]
+---@return boolean
+local function has_any(folder, names)
+  return vim.iter(names):any(function(name) return vim.uv.fs_stat(folder .. '/' .. name) ~= nil end)
+end
+
+--- The outermost build below the home folder, because modules have build files of their own.
+---@param path string
+---@return string?
+local function build_of(path)
+  local build
+  for folder in vim.fs.parents(path .. '/.') do
+    if folder == vim.fs.normalize('~') or folder == vim.fs.dirname(folder) then
+      break
+    end
+    build = has_any(folder, other_projects) and folder or build
+  end
+  return build
+end
 
 --- The repository's outermost Python project, because a monorepo keeps its
 --- reports at the top. Outside a repository, the nearest one.
+--- With no Python project, the repository, or else another language's build.
 ---@param path string a file or a folder
 ---@return string?
 local function project_of(path)
@@ -16,14 +47,14 @@ local function project_of(path)
     repository = nil -- dotfiles
   end
   for folder in vim.fs.parents(path .. '/.') do
-    if vim.iter(project_files):any(function(name) return vim.uv.fs_stat(folder .. '/' .. name) ~= nil end) then
+    if has_any(folder, python_projects) then
       project = folder
     end
     if folder == repository or (project and not repository) then
       break
     end
   end
-  return project or repository
+  return project or repository or build_of(path)
 end
 
 --- The folder whose reports belong to a buffer. Installed libraries have none.
@@ -33,7 +64,7 @@ local function root_of(buffer)
   local path, cwd = vim.fs.normalize(vim.api.nvim_buf_get_name(buffer)), vim.fs.normalize(vim.fn.getcwd())
   if path == '' or vim.bo[buffer].buftype ~= '' or path:find('^%w%w+:/') then
     return project_of(cwd)
-  elseif path:find('/site%-packages/') or path:find('/lib/python%d') or path:find('/typeshed') then
+  elseif vim.iter(libraries):any(function(pattern) return path:find(pattern) ~= nil end) then
     return nil
   elseif vim.bo[buffer].filetype ~= 'python' then
     return project_of(path)
@@ -62,6 +93,22 @@ local function refresh_lenses(buffer)
     -- Neovim's own handler ignores the server once the buffer has been edited.
     codelens.enable(false, { bufnr = buffer })
     codelens.enable(true, { bufnr = buffer })
+  end
+end
+
+--- Neovim draws a closed file's diagnostics when it is read, even replaced ones, and throws
+--- on a line that the file no longer has. Drawn after the reading, they are kept within the file.
+---@param client_id integer
+---@param buffer integer
+local function draw_once_read(client_id, buffer)
+  local ours = { bufnr = buffer, ns_id = vim.lsp.diagnostic.get_namespace(client_id) }
+  if not vim.api.nvim_buf_is_loaded(buffer) and vim.diagnostic.is_enabled(ours) then
+    vim.diagnostic.enable(false, ours)
+    vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufNewFile' }, {
+      buffer = buffer,
+      once = true,
+      callback = function() vim.diagnostic.enable(true, ours) end,
+    })
   end
 end
 
@@ -109,7 +156,10 @@ end)
 ---@type vim.lsp.Config
 return {
   cmd = { 'pytest-report-lsp' },
-  filetypes = { 'python' },
+  filetypes = {
+    'python', 'go', 'javascript', 'javascriptreact', 'typescript', 'typescriptreact', 'java', 'kotlin', 'rust',
+    'c', 'cpp',
+  },
   root_dir = function(buffer, start)
     local root = root_of(buffer)
     if root then
@@ -140,6 +190,12 @@ return {
   },
   capabilities = { workspace = { codeLens = { refreshSupport = true } } },
   handlers = {
+    ['textDocument/publishDiagnostics'] = function(err, params, context)
+      if #params.diagnostics > 0 then
+        draw_once_read(context.client_id, vim.uri_to_bufnr(params.uri))
+      end
+      return vim.lsp.handlers['textDocument/publishDiagnostics'](err, params, context)
+    end,
     ['workspace/codeLens/refresh'] = function(_, _, context)
       local client = vim.lsp.get_client_by_id(context.client_id)
       for buffer in pairs(client and client.attached_buffers or {}) do
