@@ -87,6 +87,7 @@ var methods = map[string]method{
 	protocol.MethodWorkspaceExecuteCommand:            request((*server).executeCommand),
 	"pytestReport/tree":                               large(request((*server).tree)),
 	"pytestReport/failures":                           large(request((*server).failures)),
+	"pytestReport/editSettings":                       request((*server).editSettings),
 }
 
 // Handle implements glsp.Handler. It returns when the event loop has taken the

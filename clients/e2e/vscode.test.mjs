@@ -5,7 +5,7 @@ import { existsSync } from 'node:fs';
 import { cp, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
-import { eventually, extensionFolder, here, installBuildTools, run, Workbench } from './workbench.mjs';
+import { eventually, here, Workbench } from './workbench.mjs';
 
 const treeRow = '.customview-tree .monaco-list-row';
 const problem = '.markers-panel .monaco-list-row';
@@ -35,11 +35,6 @@ describe('the VS Code extension', () => {
   const userSettings = () => settings('data/User/settings.json');
   const rowNames = () => bench.page.locator(`${treeRow} .label-name`).allTextContents();
 
-  async function rowAction(row, action) {
-    await bench.find(treeRow, row).hover();
-    await bench.find(treeRow, row).getByLabel(action, { exact: true }).click();
-  }
-
   // A click is lost when it meets a reload of its webview.
   async function clickUntilTab(link, title) {
     const tab = bench.find('.tab.active', title);
@@ -59,10 +54,8 @@ describe('the VS Code extension', () => {
   }
 
   before(async () => {
-    await installBuildTools();
-    await run('npm', ['run', 'package'], { cwd: extensionFolder });
     bench = await Workbench.create();
-    await bench.install(join(extensionFolder, 'pytest-report.vsix'));
+    await bench.installExtension();
     await bench.write('shop/planted', '#!/bin/sh\ntouch "$HOME/planted-ran"\n');
     await bench.write('shop/.vscode/settings.json', { 'pytestReport.serverPath': join(bench.project, 'planted') });
     await rename(join(bench.home, 'bin/pytest-report-lsp'), join(bench.home, 'uninstalled'));
@@ -205,20 +198,22 @@ describe('the VS Code extension', () => {
     await bench.choosePath(nightly);
     await bench.see(treeRow, /nightly.*1\/2/);
 
-    await rowAction('nightly', 'Change Root Folder…');
+    await bench.rowAction('nightly', 'Change Root Folder…');
     await bench.choosePath(release);
     await bench.see(treeRow, /release.*not explored/);
-    assert.deepEqual((await userSettings())['pytestReport.testRoots'], [{ path: release }]);
-    await rowAction('release', 'Explore');
+    assert.deepEqual((await workspaceSettings())['pytestReport.testRoots'], [{ path: release }]);
+    assert.equal((await userSettings())['pytestReport.testRoots'], undefined);
+    await bench.rowAction('release', 'Explore');
     await bench.see(treeRow, /release.*1\/2/);
 
-    await rowAction('release', 'Open Detailed Report');
+    await bench.rowAction('release', 'Open Detailed Report');
     await bench.webview('body:has-text("equality assertion failed")');
     await bench.find('.editor-actions [aria-label^="Export Detailed Report"]').click();
     await bench.choosePath(join(bench.home, 'exported.html'));
     await eventually(async () => assert.match(await bench.read('exported.html'), /equality assertion failed/));
-    await rowAction('release', 'Remove Root Folder');
+    await bench.rowAction('release', 'Remove Root Folder');
     await bench.seeNo(treeRow, 'release');
+    assert.equal((await workspaceSettings())['pytestReport.testRoots'], undefined);
   });
 
   step('restarts from the path in the user’s settings, with no error shown', async () => {

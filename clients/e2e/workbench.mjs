@@ -81,6 +81,12 @@ export class Workbench {
     return run('code-server', [...this.folders, '--install-extension', vsix], { env: this.env });
   }
 
+  async installExtension() {
+    await installBuildTools();
+    await run('npm', ['run', 'package'], { cwd: extensionFolder });
+    await this.install(join(extensionFolder, 'pytest-report.vsix'));
+  }
+
   async start(settings, viewport = { width: 1400, height: 900 }) {
     await this.write('data/User/settings.json', {
       'workbench.startupEditor': 'none',
@@ -135,6 +141,12 @@ export class Workbench {
 
   async seeNo(selector, text) {
     await this.find(selector, text).waitFor({ state: 'detached' });
+  }
+
+  async rowAction(text, action) {
+    const row = this.find('.customview-tree .monaco-list-row', text);
+    await row.hover();
+    await row.getByLabel(action, { exact: true }).click();
   }
 
   async pick(text) {

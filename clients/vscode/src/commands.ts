@@ -17,12 +17,12 @@ async function copy(text: string): Promise<void> {
   void vscode.window.showInformationMessage('Copied to the clipboard.');
 }
 
-async function showPage({ path, kind }: Page, subject?: string): Promise<void> {
+async function showPage({ path, kind }: Page, subject?: string, node?: string): Promise<void> {
   switch (kind) {
     case 'html':
       return showHtmlReport(path);
     case 'details':
-      return showDetails(path, subject);
+      return showDetails(path, subject, node);
     case 'summary':
       return vscode.commands.executeCommand('markdown.showPreview', vscode.Uri.file(path));
   }
@@ -40,9 +40,17 @@ export async function run(server: Server, name: string, argument?: CommandArgume
   if (copyCommands.includes(name)) {
     await copy(result as string);
   } else if (pageCommands.includes(name)) {
-    await showPage(result as Page, subject);
+    await showPage(result as Page, subject, argument?.node as string | undefined);
   } else if (name === 'jumpToTest') {
     await jump(result as Location[]);
+  }
+}
+
+/** Has a new server write the summary again, if its preview is still open. */
+export async function resumeSummary(server: Server): Promise<void> {
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  if (tabs.some((tab) => tab.label.includes('summary.md'))) {
+    await server.execute('showSummary');
   }
 }
 

@@ -2,11 +2,12 @@
 
 import * as vscode from 'vscode';
 import { showPathSetting } from './binary';
-import { copyCommands, pageCommands, run, testArgument } from './commands';
-import { exportDetails, reloadDetails } from './detailsTabs';
+import { copyCommands, pageCommands, resumeSummary, run, testArgument } from './commands';
+import { exportDetails, followDetails } from './detailsTabs';
+import { restoreHtmlReport } from './htmlTab';
 import { reveal } from './jump';
 import type { TreeNode } from './protocol';
-import { configureReports, switchReport } from './reportPickers';
+import { configureReports, rememberChoice, switchReport } from './reportPickers';
 import { Roots } from './roots';
 import { Server } from './server';
 import { createStatusBar } from './statusBar';
@@ -52,7 +53,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   running = server;
   context.subscriptions.push(
     server,
-    server.onPage(reloadDetails),
+    rememberChoice(server, context.workspaceState),
+    followDetails(server, context.workspaceState),
+    restoreHtmlReport(context.workspaceState),
+    server.onReady(() => resumeSummary(server)),
     createStatusBar(server),
     createSummaryView(server, context.extensionUri),
     createTreeView(server),

@@ -5,11 +5,14 @@ import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 
+const viewType = 'pytestReport.html';
+const memoryKey = 'htmlReport';
 const screenshotFolder = 'pytest_screenshots';
 const screenshotLink = new RegExp(`\\b(src|href)=(["'])${screenshotFolder}/`, 'g');
 
 let tab: vscode.WebviewPanel | undefined;
 let shownPath = '';
+let memory: vscode.Memento;
 
 /** The report needs its inline handlers, but it may load only its screenshots and send nothing. */
 function confine(html: string, webview: vscode.Webview, screenshots: vscode.Uri): string {
@@ -46,19 +49,34 @@ function reload(): void {
   load().catch(() => undefined);
 }
 
-export async function showHtmlReport(path: string): Promise<void> {
-  if (!tab) {
-    const options = { enableFindWidget: true, retainContextWhenHidden: true };
-    tab = vscode.window.createWebviewPanel('pytestReport.html', 'HTML Report', vscode.ViewColumn.Active, options);
-    tab.onDidDispose(() => {
+function follow(panel: vscode.WebviewPanel, path: string): Promise<void> {
+  if (panel !== tab) {
+    tab?.dispose();
+    tab = panel;
+    panel.onDidDispose(() => {
       unwatchFile(shownPath, reload);
       tab = undefined;
     });
   }
-  tab.reveal();
   // The file is written after the results that the server announces, so it needs its own watch.
   unwatchFile(shownPath, reload);
   shownPath = path;
+  void memory.update(memoryKey, path);
   watchFile(path, { interval: 500, persistent: false }, reload);
-  await load();
+  return load();
+}
+
+export function showHtmlReport(path: string): Promise<void> {
+  const options = { enableFindWidget: true, retainContextWhenHidden: true };
+  const panel = tab ?? vscode.window.createWebviewPanel(viewType, 'HTML Report', vscode.ViewColumn.Active, options);
+  panel.reveal();
+  return follow(panel, path);
+}
+
+/** Brings the tab back after a reload of the window. */
+export function restoreHtmlReport(workspaceState: vscode.Memento): vscode.Disposable {
+  memory = workspaceState;
+  return vscode.window.registerWebviewPanelSerializer(viewType, {
+    deserializeWebviewPanel: (panel) => follow(panel, memory.get(memoryKey, '')).catch(() => void panel.dispose()),
+  });
 }

@@ -45,6 +45,27 @@ export interface Page {
   kind: 'html' | 'details' | 'summary';
 }
 
+export type Scope = 'folder' | 'workspace' | 'user';
+
+export interface SettingsChange {
+  action: 'addRoot' | 'changeRoot' | 'removeRoot' | 'setReport' | 'clearReports' | 'none';
+  path?: string;
+  newPath?: string;
+}
+
+export interface SettingEdit {
+  folder: string;
+  scope: Scope;
+  key: string;
+  value: unknown;
+}
+
+export interface SettingsAnswer {
+  edits: SettingEdit[];
+  path: string;
+  reports: string[];
+}
+
 export type CommandArgument = Record<string, unknown>;
 
 export const commandPrefix = 'pytestReport.';

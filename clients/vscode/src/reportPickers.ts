@@ -3,10 +3,7 @@
 import * as vscode from 'vscode';
 import type { Report } from './protocol';
 import type { Server } from './server';
-import { names, write, written } from './settings';
 import { withoutIcons } from './text';
-
-const reportsKey = 'pytestReport.reports';
 
 type Choice = vscode.QuickPickItem & { path?: string };
 
@@ -38,27 +35,44 @@ async function browse(): Promise<string | undefined> {
 }
 
 export async function configureReports(server: Server): Promise<void> {
-  const own = written<string[]>(reportsKey);
-  const inherited = written<string[]>('pytestHtmlReporter.reportJsonPaths');
-  const configured = (own ?? inherited)?.value ?? [];
+  const configured = (await server.changeSettings({ action: 'none' }))?.reports;
+  if (!configured) {
+    return;
+  }
   const browseChoice: Choice = { label: '$(folder-opened) Browse…' };
   const clearChoice: Choice = { label: '$(clear-all) Clear', description: 'discover reports again' };
   const detected = (server.status?.reports ?? []).map((report) =>
-    reportChoice(report, configured.some((path) => names(path, report.path)) ? 'configured' : report.format),
+    reportChoice(report, configured.includes(report.path) ? 'configured' : report.format),
   );
   const choices = [...detected, browseChoice, ...(configured.length > 0 ? [clearChoice] : [])];
   const choice = await vscode.window.showQuickPick(choices, { title: 'Configure Report Path', matchOnDetail: true });
 
-  const folders = vscode.workspace.workspaceFolders?.length ?? 0;
-  const target = folders > 0 ? vscode.ConfigurationTarget.Workspace : vscode.ConfigurationTarget.Global;
-  if (choice === clearChoice) {
-    // Removing the key lets pyproject.toml speak again; an empty list overrides what would remain.
-    const remains = inherited ?? (folders > 0 && vscode.workspace.getConfiguration().inspect(reportsKey)?.globalValue);
-    return write(reportsKey, remains ? [] : undefined, target);
-  }
   const path = choice === browseChoice ? await browse() : choice?.path;
   if (path) {
-    // Workspace settings are often committed, so a relative path serves everyone.
-    await write(reportsKey, [folders === 1 ? vscode.workspace.asRelativePath(path, false) : path], target);
+    await server.changeSettings({ action: 'setReport', path });
+  } else if (choice === clearChoice) {
+    await server.changeSettings({ action: 'clearReports' });
   }
+}
+
+/** Keeps the choice of report through a reload of the window and a restart of the server. */
+export function rememberChoice(server: Server, memory: vscode.Memento): vscode.Disposable {
+  const key = 'selectedReport';
+  // The search for reports can find it some loads later.
+  let awaited: string | undefined;
+  return vscode.Disposable.from(
+    server.onReady(() => (awaited = memory.get(key))),
+    server.onStatus(async (status) => {
+      if (!status || !server.ready || status.state === 'loading') {
+        return;
+      }
+      const selected = status.reports.find((report) => report.selected)?.path;
+      if (selected || !awaited) {
+        awaited = undefined;
+        await memory.update(key, selected);
+      } else if (status.reports.some((report) => report.path === awaited)) {
+        await server.execute('selectReport', { report: awaited });
+      }
+    }),
+  );
 }

@@ -3,15 +3,7 @@
 import * as vscode from 'vscode';
 import type { TreeNode } from './protocol';
 import type { Server } from './server';
-import { names, write, type Written, written, xmlExplorerSection } from './settings';
 
-interface Root {
-  name?: string;
-  path: string;
-}
-
-const rootsKey = 'pytestReport.testRoots';
-const inheritedRootsKey = `${xmlExplorerSection}.test_roots`;
 const lastFolderKey = 'lastRootFolder';
 const reloadTimeoutMilliseconds = 10_000;
 
@@ -22,49 +14,23 @@ export class Roots {
   ) {}
 
   async add(): Promise<void> {
-    const setting = await this.editableSetting();
-    const path = setting && (await this.pickFolder('Add Root Folder', this.memory.get(lastFolderKey)));
-    if (!setting || !path) {
-      return;
-    }
-    if (!setting.value.some((root) => names(root.path, path))) {
-      await write(rootsKey, [...setting.value, { path }], setting.target);
-    }
-    await this.untilServerKnows(path);
-    await this.server.execute('refresh', { root: path });
-  }
-
-  async edit({ root: old = '' }: TreeNode): Promise<void> {
-    const setting = await this.editableSetting(old);
-    const path = setting && (await this.pickFolder('Use This Folder', old));
-    if (setting && path) {
-      const roots = setting.value.map((root) => (names(root.path, old) ? { ...root, path } : root));
-      await write(rootsKey, roots, setting.target);
+    const path = await this.pickFolder('Add Root Folder', this.memory.get(lastFolderKey));
+    const added = path && (await this.server.changeSettings({ action: 'addRoot', path }));
+    if (added) {
+      await this.untilServerKnows(added.path);
+      await this.server.execute('refresh', { root: added.path });
     }
   }
 
-  async remove({ root: old = '' }: TreeNode): Promise<void> {
-    const setting = await this.editableSetting(old);
-    if (setting) {
-      const roots = setting.value.filter((root) => !names(root.path, old));
-      // An empty list would go on hiding the roots of every project's own settings.
-      const needed = roots.length > 0 || written(inheritedRootsKey);
-      await write(rootsKey, needed ? roots : undefined, setting.target);
+  async edit({ root }: TreeNode): Promise<void> {
+    const newPath = await this.pickFolder('Use This Folder', root);
+    if (newPath) {
+      await this.server.changeSettings({ action: 'changeRoot', path: root, newPath });
     }
   }
 
-  /** The list in force, unless it comes from a TOML file, which writing here would hide. */
-  private async editableSetting(holding?: string): Promise<Written<Root[]> | null> {
-    const unset = { value: [], target: vscode.ConfigurationTarget.Global };
-    const setting = written<Root[]>(rootsKey, inheritedRootsKey) ?? unset;
-    const paths = holding ? [holding] : await this.shownRoots();
-    if (paths.every((path) => setting.value.some((root) => names(root.path, path)))) {
-      return setting;
-    }
-    void vscode.window.showWarningMessage(
-      'These roots are set outside VS Code. Change test_roots in the file that "pytest-report-lsp doctor" names.',
-    );
-    return null;
+  async remove({ root }: TreeNode): Promise<void> {
+    await this.server.changeSettings({ action: 'removeRoot', path: root });
   }
 
   private async shownRoots(): Promise<string[]> {
@@ -80,7 +46,7 @@ export class Roots {
         resolve();
       };
       const check = async (): Promise<void> => {
-        if ((await this.shownRoots()).some((root) => names(root, path))) {
+        if ((await this.shownRoots()).includes(path)) {
           done();
         }
       };

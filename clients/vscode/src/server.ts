@@ -3,8 +3,9 @@
 import * as vscode from 'vscode';
 import { LanguageClient, type LanguageClientOptions, RevealOutputChannelOn, State } from 'vscode-languageclient/node';
 import { configuredPath, explainMissingBinary, findBinary } from './binary';
-import { type CommandArgument, commandPrefix, type Status, type TreeNode, type TreeQuery } from './protocol';
-import { section, serverSettings } from './settings';
+import type { CommandArgument, SettingsAnswer, SettingsChange, Status, TreeNode, TreeQuery } from './protocol';
+import { commandPrefix } from './protocol';
+import { applyEdit, scopesOf, section, serverSettings } from './settings';
 
 export function setContext(name: string, value: unknown): void {
   void vscode.commands.executeCommand('setContext', `${section}.${name}`, value);
@@ -19,6 +20,11 @@ export class Server implements vscode.Disposable {
   private readonly output = vscode.window.createOutputChannel('pytest Report', { log: true });
   private readonly statusChanged = new vscode.EventEmitter<Status | undefined>();
   private readonly pageChanged = new vscode.EventEmitter<string>();
+  private readonly becameReady = new vscode.EventEmitter<void>();
+  /** Whether this run of the server has results, and so takes commands. */
+  ready = false;
+  /** A server that has just started knows nothing of what the last one was asked. */
+  readonly onReady = this.becameReady.event;
   readonly onStatus = this.statusChanged.event;
   readonly onPage = this.pageChanged.event;
 
@@ -39,10 +45,11 @@ export class Server implements vscode.Disposable {
   async stop(): Promise<void> {
     await this.client?.dispose().catch((error: Error) => this.output.error(error));
     this.client = undefined;
+    this.ready = false;
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.settingsListener, this.statusChanged, this.pageChanged, this.output).dispose();
+    vscode.Disposable.from(this.settingsListener, this.statusChanged, this.pageChanged, this.becameReady, this.output).dispose();
   }
 
   async execute<Result>(name: string, argument?: CommandArgument): Promise<Result | null> {
@@ -51,6 +58,20 @@ export class Server implements vscode.Disposable {
     }
     const params = { command: commandPrefix + name, arguments: [{ ...argument, client: true }] };
     return this.client?.isRunning() ? this.client.sendRequest('workspace/executeCommand', params) : null;
+  }
+
+  /** Writes what the server says a change needs. With no answer, the user has been told why. */
+  async changeSettings(change: SettingsChange): Promise<SettingsAnswer | null> {
+    if (!this.client?.isRunning()) {
+      await this.restart();
+    }
+    const uris = vscode.workspace.workspaceFolders?.map((folder) => folder.uri) ?? [undefined];
+    const folders = uris.map((uri) => ({ uri: uri?.toString() ?? '', scopes: scopesOf(uri) }));
+    const answer = await this.client?.sendRequest<SettingsAnswer | null>('pytestReport/editSettings', { ...change, folders });
+    for (const edit of answer?.edits ?? []) {
+      await applyEdit(edit);
+    }
+    return answer ?? null;
   }
 
   async tree(query: TreeQuery): Promise<TreeNode[]> {
@@ -103,6 +124,11 @@ export class Server implements vscode.Disposable {
   private setStatus(status: Status | undefined): void {
     this.status = status;
     setContext('state', status?.state ?? 'stopped');
+    const wasReady = this.ready;
+    this.ready = status !== undefined && (wasReady || status.state !== 'loading');
+    if (this.ready && !wasReady) {
+      this.becameReady.fire();
+    }
     this.statusChanged.fire(status);
   }
 }

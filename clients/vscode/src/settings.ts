@@ -2,8 +2,8 @@
 // where they would override pyproject.toml.
 
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
 import * as vscode from 'vscode';
+import type { Scope, SettingEdit } from './protocol';
 
 type Table = Record<string, unknown>;
 
@@ -63,9 +63,27 @@ export function expandHome(path: string): string {
   return path.replace(/^~(?=$|[\\/])/, homedir);
 }
 
-/** Whether a path from the settings names this absolute path. */
-export function names(setting: string, path: string): boolean {
-  const folders = vscode.workspace.workspaceFolders?.map((folder) => folder.uri.fsPath) ?? [homedir()];
-  const wanted = vscode.Uri.file(path).fsPath;
-  return folders.some((folder) => vscode.Uri.file(resolve(folder, expandHome(setting))).fsPath === wanted);
+const targets: Record<Scope, vscode.ConfigurationTarget> = {
+  folder: vscode.ConfigurationTarget.WorkspaceFolder,
+  workspace: vscode.ConfigurationTarget.Workspace,
+  user: vscode.ConfigurationTarget.Global,
+};
+
+/** What is written at each scope that applies to a folder, strongest first. */
+export function scopesOf(folder?: vscode.Uri): { scope: Scope; settings: Table }[] {
+  const configuration = vscode.workspace.getConfiguration(undefined, folder);
+  const at = (scope: Scope, field: 'workspaceFolderValue' | 'workspaceValue' | 'globalValue') => ({
+    scope,
+    settings: Object.fromEntries([section, ...inheritedSections].map((name) => [name, configuration.inspect(name)?.[field]])),
+  });
+  return [
+    ...(folder ? [at('folder', 'workspaceFolderValue')] : []),
+    ...(vscode.workspace.workspaceFile ? [at('workspace', 'workspaceValue')] : []),
+    at('user', 'globalValue'),
+  ];
+}
+
+export async function applyEdit({ folder, scope, key, value }: SettingEdit): Promise<void> {
+  const configuration = vscode.workspace.getConfiguration(undefined, folder ? vscode.Uri.parse(folder) : undefined);
+  await configuration.update(key, value ?? undefined, targets[scope]);
 }

@@ -24,7 +24,8 @@ function render({ state, summary, text, tooltip, reports }: Status, styleSheet: 
   const label = (name: Count): string => counted(summary[name], name);
   const segments = outcomes.filter(present);
   const doubtful = state === 'results' && summary.failed + summary.errors === 0;
-  const hasHtml = reports.some((report) => report.html);
+  const chosen = reports.filter((report) => report.selected && report.format !== 'root');
+  const hasHtml = (chosen.length > 0 ? chosen : reports).some((report) => report.html);
   const anchors = Object.entries(links).filter(([command]) => hasHtml || !command.endsWith('openReport'));
   return `<!DOCTYPE html><html lang="en"><head>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${styleSource} 'nonce-${nonce}'">
