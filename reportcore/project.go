@@ -1,7 +1,6 @@
 package reportcore
 
 import (
-	"context"
 	"slices"
 
 	"pytest-report-lsp/reportcore/code"
@@ -21,10 +20,12 @@ type project struct {
 	shown   collated
 
 	code        *code.Reader
-	readingCode bool // a goroutine has the reader
+	read reading
+	blames blames
 
 	// These are set by each load.
 	window int
+	keepSource bool
 	caches []*pytestCache
 }
 
@@ -46,14 +47,16 @@ func (l *load) projectOf(folder snapshot.Folder) *project {
 			p.store = l.storeOf(key.root)
 			p.code = code.NewReader(key.root, p.store)
 		}
-		p.origins.Code = p.code
+		p.origins.Code, p.origins.Root = p.code, p.root
 		p.history, l.projects[key] = history.New(p.store), p
 	}
 	if !slices.Contains(l.shownProjects, p) {
+		p.keepSource = true
 		p.window, p.caches, l.shownProjects = 1, nil, append(l.shownProjects, p)
 	}
 	if l.byFolder[folder.Path] = p; key.kept {
 		p.window = max(p.window, folder.History.MaxBuilds)
+		p.keepSource = p.keepSource && folder.History.KeepSource
 	}
 	return p
 }
@@ -73,31 +76,4 @@ func (w *Workspace) storeOf(folder string) *store.Store {
 
 func (l *load) sourcesOf(p *project) resolve.Sources {
 	return resolve.Sources{Root: p.root, Project: l.searched, Finder: l.finder}
-}
-
-// codeReading returns the work of finding the code that new runs saw, or nil if there are none.
-// That work touches nothing else, so it can run beside a load.
-func (w *Workspace) codeReading(p *project) func(context.Context) map[uint64]code.Mark {
-	sessions, unread := p.history.Sessions()
-	// With history off, what a server saw of the code would be lost at its next start, and the results would change.
-	if len(unread) == 0 || p.store == nil {
-		return nil
-	}
-	reports := map[string]bool{}
-	for report := range w.tracker.All() {
-		reports[report.Path] = true
-		for _, path := range report.Earlier {
-			reports[path] = true
-		}
-	}
-	known := code.Known{Runs: sessions, Versions: p.history.Versions(), IsReport: func(path string) bool { return reports[path] }}
-	return func(ctx context.Context) map[uint64]code.Mark {
-		tree, marks := p.code.Read(ctx, known), map[uint64]code.Mark{}
-		for id, session := range unread {
-			if ctx.Err() == nil {
-				marks[id] = tree.At(session)
-			}
-		}
-		return marks
-	}
 }

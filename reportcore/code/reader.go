@@ -51,6 +51,7 @@ type Reader struct {
 	keptSum uint64  // of the index as the keeper last had it
 	version Version // of the index
 	past    atomic.Pointer[Past]
+	listed chan listing // of the walk that List began
 }
 
 // NewReader touches nothing. The keeper may be nil.
@@ -74,6 +75,16 @@ func (r *Reader) keptPast() *Past {
 	return pastOf(steps)
 }
 
+// List begins the walk for the next Read, so that it overlaps the caller's other work.
+func (r *Reader) List(ctx context.Context) {
+	if holdsHome(r.project) {
+		return
+	}
+	listed := make(chan listing, 1)
+	r.listed = listed
+	go func() { listed <- walk(ctx, r.project) }()
+}
+
 // Read returns the code as it is now. The Tree knows
 // nothing if ctx ends first, or if the project is past the limits, or is the home folder or above it.
 func (r *Reader) Read(ctx context.Context, known Known) *Tree {
@@ -81,15 +92,17 @@ func (r *Reader) Read(ctx context.Context, known Known) *Tree {
 		return &Tree{}
 	}
 	r.takeUpKept()
-	began := time.Now()
-	folders, err := walk(ctx, r.project)
-	if err != nil {
+	if r.listed == nil {
+		r.List(ctx)
+	}
+	found := <-r.listed
+	if r.listed = nil; found.err != nil {
 		return &Tree{}
 	}
 	// present holds every listed path, and is false for a report.
 	present := make(map[string]bool, len(r.index))
 	var unread []listedFile
-	for _, files := range folders {
+	for _, files := range found.files {
 		for _, file := range files {
 			isCode := file.kind == sourceFile || known.IsReport == nil || !known.IsReport(filepath.Join(r.project, file.path))
 			present[file.path] = isCode
@@ -104,7 +117,7 @@ func (r *Reader) Read(ctx context.Context, known Known) *Tree {
 	}
 	changed := false
 	for i, file := range unread {
-		changed = r.noteWrite(file, contents[i], began) || changed
+		changed = r.noteWrite(file, contents[i], found.began) || changed
 	}
 	var changes []Change
 	for path, e := range r.index {
@@ -114,7 +127,7 @@ func (r *Reader) Read(ctx context.Context, known Known) *Tree {
 			changed = true
 		}
 		changed = e.undoOutputs(path, known.Runs) || changed
-		if last := latest(e.Edits); isListed && !isCode || e.Gone && last.Content == 0 && began.Sub(last.At.Time()) > deletionMemory {
+		if last := latest(e.Edits); isListed && !isCode || e.Gone && last.Content == 0 && found.began.Sub(last.At.Time()) > deletionMemory {
 			delete(r.index, path)
 			e.Edits, changed = nil, true
 		}
@@ -125,6 +138,7 @@ func (r *Reader) Read(ctx context.Context, known Known) *Tree {
 	}
 	tree := treeOf(r.index)
 	isNew := r.noteVersion(tree.version, changes, known.Versions)
+	tree.project, tree.past, tree.folders = r.project, r.Past(), found.folders
 	if changed || isNew {
 		r.keep()
 	}

@@ -15,10 +15,16 @@ type Tree struct {
 	// lastWrite also counts a write that left the content as it was. It could have undone an edit that a run saw.
 	lastWrite result.Instant
 	edits     []result.Instant // sorted
+
+	project   string
+	past      *Past
+	folders   []string
+	lastInput result.Instant  // the latest edit that was surely no run's own
+	data      map[string]bool // the inputs that are not source
 }
 
 func treeOf(index map[string]*entry) *Tree {
-	tree := &Tree{version: 1, edits: make([]result.Instant, 0, len(index))}
+	tree := &Tree{version: 1, edits: make([]result.Instant, 0, len(index)), data: map[string]bool{}}
 	var pair []byte
 	for path, e := range index {
 		for _, edit := range e.Edits {
@@ -26,6 +32,12 @@ func treeOf(index map[string]*entry) *Tree {
 		}
 		last := latest(e.Edits)
 		tree.lastWrite = max(tree.lastWrite, last.At)
+		if e.isInput() && (e.IsSource || len(e.Edits) > 1) {
+			tree.lastInput = max(tree.lastInput, last.At)
+		}
+		if e.isInput() && !e.IsSource {
+			tree.data[path] = true
+		}
 		if last.Content == 0 {
 			continue
 		}

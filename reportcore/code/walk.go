@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"pytest-report-lsp/reportcore/parallel"
 	"pytest-report-lsp/reportcore/result"
@@ -51,24 +52,36 @@ type walker struct {
 	count, bytes atomic.Int64
 }
 
-// walk lists a project one depth at a time, and returns each folder's files.
-func walk(ctx context.Context, project string) (files [][]listedFile, err error) {
+// listing is what a walk found.
+type listing struct {
+	began   time.Time
+	files   [][]listedFile // by folder
+	folders []string       // absolute
+	err     error
+}
+
+// walk lists a project one depth at a time.
+func walk(ctx context.Context, project string) (found listing) {
+	found.began = time.Now()
 	w := walker{root: project + string(filepath.Separator), global: globalRules()}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	for level := []*folder{{rules: checkoutRules(w.global, project, "")}}; len(level) > 0 && err == nil; {
-		err = parallel.Each(ctx, workers, len(level), func(_ *struct{}, i int) {
+	for level := []*folder{{rules: checkoutRules(w.global, project, "")}}; len(level) > 0 && found.err == nil; {
+		found.err = parallel.Each(ctx, workers, len(level), func(_ *struct{}, i int) {
 			if err := w.list(level[i]); err != nil {
 				stop(err)
 			}
 		})
 		var next []*folder
 		for _, f := range level {
-			files, next = append(files, f.files), append(next, f.folders...)
+			found.files, next = append(found.files, f.files), append(next, f.folders...)
+			if f.files != nil {
+				found.folders = append(found.folders, filepath.Clean(w.root+f.prefix))
+			}
 		}
 		level = next
 	}
-	return files, err
+	return found
 }
 
 func (w *walker) list(f *folder) error {

@@ -1,17 +1,21 @@
 package collate
 
 import (
+"path/filepath"
+"time"
+
 	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
-// Origins remembers each file as it was when a result was first loaded, which
-// is what "edited since this run" and anchored lines are measured from.
+// Origins gives each file as a run saw it or, failing that, as it was when the result was first
+// loaded. That is what "edited since this run" and anchored lines are measured from.
 type Origins struct {
 	Code       *code.Reader
-	kept, used map[originKey]*source.File
+	Root       string
+	kept, used map[originKey]origin
 }
 
 // changedFiles lists the files that differ between the code of two entries' runs, by path within the project. Answers are cached.
@@ -24,18 +28,63 @@ type originKey struct {
 	path   string
 }
 
-func (o *Origins) begin() { o.kept, o.used = o.used, map[originKey]*source.File{} }
+func (o *Origins) begin() { o.kept, o.used = o.used, map[originKey]origin{} }
 func (o *Origins) end()   { o.kept = nil }
+
+type origin struct {
+	file    *source.File
+	version code.Version // of the run
+	ran time.Time
+	settled bool         // the kept text has been asked for
+}
+
+// change is how a file is known to differ from what a run saw.
+func (o *Origins) change(version code.Version, path string) (code.Change, bool) {
+	inside, err := filepath.Rel(o.Root, path)
+	if err != nil || version == 0 {
+		return code.Change{}, false
+	}
+	return o.Code.Past().ChangeSince(version, filepath.ToSlash(inside))
+}
+
+// settle takes the kept text of a file that has changed since its run, and reports whether that is news.
+func (o *Origins) settle(key originKey, found *origin) bool {
+	if found.settled || found.file == nil {
+		return false
+	}
+	change, changed := o.change(found.version, key.path)
+	if found.settled = changed; !changed || change.Before == 0 {
+		return false
+	}
+	text, kept := o.Code.Text(change.Before)
+	if !kept || text == found.file.Text {
+		return false
+	}
+	found.file = source.New(key.path, text)
+	found.file.Modified = found.ran.Add(-time.Nanosecond)
+	return true
+}
+
+// Outdated reports whether the last reading of the code has shown that some file is not as its run saw it.
+func (o *Origins) Outdated() (outdated bool) {
+	for key, found := range o.used {
+		outdated = o.settle(key, &found) || outdated
+		o.used[key] = found
+	}
+	return outdated
+}
 
 func (x *collator) origin(test *snapshot.Test, path string) *source.File {
 	origins, key := x.Origins, originKey{x.Sessions[test.Entry.Run()].Records[0].ID, path}
-	file := origins.used[key]
-	if file == nil {
-		file = origins.kept[key]
-		if file == nil {
-			file = x.Finder.File(path)
+	found := origins.used[key]
+	if found.file == nil {
+		if found = origins.kept[key]; found.file == nil {
+			found.file = x.Finder.File(path)
 		}
-		origins.used[key] = file
+		run := x.Runs[test.Entry.Run()]
+		found.version, found.ran = run.Code.Version, run.Start.Time()
+		origins.settle(key, &found)
+		origins.used[key] = found
 	}
-	return file
+	return found.file
 }

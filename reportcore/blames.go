@@ -1,0 +1,188 @@
+package reportcore
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"pytest-report-lsp/reportcore/blame"
+	"pytest-report-lsp/reportcore/code"
+	"pytest-report-lsp/reportcore/fault"
+	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// maxCompared is how many changed files of a pair of versions have their texts compared.
+const maxCompared = 300
+
+// versions are the code of a test's last pass and of its first failure since.
+type versions struct{ passed, failed code.Version }
+
+type blameKey struct {
+	versions
+	test uint64
+	series int
+}
+
+func keyOf(pair versions, test *snapshot.Test) blameKey {
+return blameKey{pair, test.Key.Hash(), test.Run().Series}
+}
+
+type blamed struct {
+	message  uint64 // a digest of the one that it was ranked by
+	breakage *blame.Breakage
+}
+
+// blames holds what broke each of a project's failures, so that it is worked out once.
+type blames struct {
+	known       map[blameKey]blamed
+	differences map[versions]*blame.Difference
+	pending     map[versions][]*snapshot.Test
+	// lacksVersions is set when a failure's versions are not in the code's past, which a reading may mend.
+	lacksVersions bool
+	busy          bool // a goroutine is working on what was pending
+	erasures      int  // so that work begun before one is not used
+	withText bool // the setting when they were made
+}
+
+// versionsOf goes by the earliest failure of the present streak whose code is known.
+func versionsOf(test *snapshot.Test) (found versions, changed bool) {
+	runs := test.Report.Runs
+	for _, entry := range slices.Backward(test.Trail) {
+		version := runs[entry.Run()].Code.Version
+		switch {
+		case entry.Run() > test.Entry.Run() || runs.Series(entry) != runs.Series(test.Entry):
+		case entry.Outcome().Passing():
+			found.passed = version
+			return found, version != 0 && found.failed != 0 && found.failed != version
+		case entry.Outcome().Failing() && version != 0:
+			found.failed = version
+		}
+	}
+	return found, false
+}
+
+// attachBlames gives newly collated failures what is known of them, and notes the rest as pending.
+func (p *project) attachBlames() {
+	b := &p.blames
+	known, used := map[blameKey]blamed{}, map[versions]bool{}
+	b.pending, b.lacksVersions = map[versions][]*snapshot.Test{}, false
+	attach := func(test *snapshot.Test) {
+		if !test.Status.Failing() {
+			return
+		}
+		pair, changed := versionsOf(test)
+		if !changed {
+			return
+		}
+		if _, found := p.code.Past().Changes(pair.passed, pair.failed); !found {
+			b.lacksVersions = true
+			return
+		}
+		key := keyOf(pair, test)
+		was, found := b.known[key]
+		if used[pair] = true; found {
+			// An order from another message is better than none, until the new one comes.
+			known[key], test.Breakage = was, was.breakage
+		}
+		if !found || was.message != xxhash.Sum64String(test.Message) {
+			b.pending[pair] = append(b.pending[pair], test)
+		}
+	}
+	for _, test := range p.shown.tests {
+		attach(test)
+		for _, other := range test.Others {
+			attach(other)
+		}
+	}
+	b.known = known
+	maps.DeleteFunc(b.differences, func(pair versions, _ *blame.Difference) bool { return !used[pair] })
+}
+
+// blaming returns the work on the pending failures, which touches nothing else.
+// Its result is to be applied on the goroutine of the loads.
+func (p *project) blaming() func(context.Context) (apply func()) {
+	b := &p.blames
+	pending, erasures, withText := b.pending, b.erasures, p.keepSource
+	differences := map[versions]*blame.Difference{}
+	maps.Copy(differences, b.differences)
+	return func(ctx context.Context) func() {
+		found, files := map[blameKey]blamed{}, source.NewCache()
+		for pair, tests := range pending {
+			breakages := make([]*blame.Breakage, len(tests))
+			_ = fault.Contain(func() {
+				if ctx.Err() != nil {
+					return
+				}
+				if differences[pair] == nil {
+					differences[pair] = p.difference(pair, withText)
+				}
+				breakages = differences[pair].Rank(failuresOf(tests), files.Get)
+			})
+			for i, test := range tests {
+				found[keyOf(pair, test)] = blamed{xxhash.Sum64String(test.Message), breakages[i]}
+			}
+		}
+		return func() {
+			if b.erasures == erasures && ctx.Err() == nil {
+				maps.Copy(b.known, found)
+				b.differences = differences
+			}
+			p.read.revision++
+		}
+	}
+}
+
+func failuresOf(tests []*snapshot.Test) []blame.Failure {
+	failures := make([]blame.Failure, len(tests))
+	for i, test := range tests {
+		failures[i] = blame.Failure{File: test.Target.File, Class: test.Target.Class, Name: test.Name, Message: test.Message, Frames: test.Target.Known().Frames}
+	}
+	return failures
+}
+
+func (p *project) difference(pair versions, withText bool) *blame.Difference {
+	changes, _ := p.code.Past().Changes(pair.passed, pair.failed)
+	edits := make([]blame.Edit, len(changes))
+	for i, change := range changes {
+		path := filepath.Join(p.root, change.Path)
+		if edits[i].Path = path; !withText || i >= maxCompared {
+			continue
+		}
+		before, hasBefore := p.code.Text(change.Before)
+		if after, hasAfter := p.code.Text(change.After); hasBefore && hasAfter {
+			edits[i].Before, edits[i].After = source.New(path, before), source.New(path, after)
+		}
+	}
+	return blame.Between(p.root, edits)
+}
+
+// dropBlames lets go of all that was made from kept text.
+func (p *project) dropBlames() {
+	p.blames = blames{known: map[blameKey]blamed{}, busy: p.blames.busy, erasures: p.blames.erasures + 1, withText: p.keepSource}
+	p.read.revision++
+}
+
+// eraseSource wipes the kept text. The next run's is kept again.
+func (p *project) eraseSource() {
+	if p.store != nil {
+		p.store.Drop(code.TextPrefix)
+		p.dropBlames()
+	}
+}
+
+// blame completes a project's newly collated tests. A Follower does the slow part beside its loads.
+func (l *load) blame(p *project) {
+	if p.blames.withText != p.keepSource {
+		p.dropBlames()
+		p.shown.basis.code = p.read.revision
+	}
+	if p.attachBlames(); len(p.blames.pending) > 0 && !l.tracker.Following {
+		p.blaming()(l.ctx)()
+		p.attachBlames()
+		p.shown.basis.code = p.read.revision
+	}
+}

@@ -1,0 +1,114 @@
+package reportcore
+
+import (
+	"slices"
+	"time"
+
+	"pytest-report-lsp/reportcore/code"
+	"pytest-report-lsp/reportcore/fault"
+	"pytest-report-lsp/reportcore/watch"
+)
+
+// editPause lets the writes of one save or checkout end before the code is read.
+const editPause = 250 * time.Millisecond
+
+// codeFollower is the part of a Follower that reads the projects' code beside the loads.
+type codeFollower struct {
+	watcher *watch.Watcher // nil until there is code to watch
+	busy    bool           // a goroutine has the readers; it stays set after a fault, which would only come again
+}
+
+// readCode reads the code of the projects that have new runs or changed files, and watches its folders.
+func (f *Follower) readCode() {
+	var reads []func() (*code.Tree, func() bool)
+	var folders []string
+	for _, p := range f.workspace.projects {
+		if !f.code.busy && (p.awaitsCode() || p.read.due) {
+			read := f.workspace.codeReading(p)
+			reads = append(reads, func() (*code.Tree, func() bool) { return read(f.ctx) })
+		} else if p.read.tree != nil {
+			folders = append(folders, p.read.tree.Folders()...)
+		}
+	}
+	if len(reads) == 0 {
+		return
+	}
+	f.code.busy = true
+	watcher, watching := f.codeWatcher(), f.workspace.tracker.AutoRefresh()
+	f.loop.Beside(func() func() bool {
+		var results []func() bool
+		err := fault.Contain(func() {
+			for _, read := range reads {
+				tree, apply := read()
+				folders, results = append(folders, tree.Folders()...), append(results, apply)
+			}
+			if !watching {
+				folders = nil
+			}
+			watcher.Set(folders)
+		})
+		return func() (reload bool) {
+			for _, apply := range results {
+				reload = apply() || reload
+			}
+			if f.code.busy = err != nil; !reload && f.ctx.Err() == nil {
+				f.readCode()
+			}
+			return reload
+		}
+	})
+}
+
+func (f *Follower) codeWatcher() *watch.Watcher {
+	if f.code.watcher != nil {
+		return f.code.watcher
+	}
+	watcher := watch.NewUnpolled()
+	f.code.watcher = watcher
+	go func() {
+		defer watcher.Close()
+		for {
+			select {
+			case <-f.ctx.Done():
+				return
+			case <-watcher.Changed():
+				time.Sleep(editPause)
+				paths := watcher.Drain()
+				f.loop.Do(func() bool {
+					f.codeChanged(paths)
+					return false
+				})
+			}
+		}
+	}()
+	return watcher
+}
+
+// codeChanged has the code read again if any of the paths is part of it.
+func (f *Follower) codeChanged(paths []string) {
+	for _, p := range f.workspace.projects {
+		// Before its first reading ends, a project cannot tell.
+		noticed := p.read.tree == nil && f.code.busy || p.read.tree != nil && slices.ContainsFunc(paths, p.read.tree.Notices)
+		p.read.due = p.read.due || noticed && p.store != nil && f.workspace.tracker.AutoRefresh()
+	}
+	if f.shown != nil && f.ctx.Err() == nil {
+		f.readCode()
+	}
+}
+
+// blame finds, beside the loads, what broke a project's new failures.
+func (f *Follower) blame(p *project) {
+	if p.blames.busy || len(p.blames.pending) == 0 {
+		return
+	}
+	p.blames.busy = true
+	work := p.blaming()
+	f.loop.Beside(func() func() bool {
+		apply := work(f.ctx)
+		return func() bool {
+			apply()
+			p.blames.busy = false
+			return true
+		}
+	})
+}
