@@ -23,12 +23,12 @@ type versions struct{ passed, failed code.Version }
 
 type blameKey struct {
 	versions
-	test uint64
+	test   uint64
 	series int
 }
 
 func keyOf(pair versions, test *snapshot.Test) blameKey {
-return blameKey{pair, test.Key.Hash(), test.Run().Series}
+	return blameKey{pair, test.Key.Hash(), test.Run().Series}
 }
 
 type blamed struct {
@@ -45,7 +45,7 @@ type blames struct {
 	lacksVersions bool
 	busy          bool // a goroutine is working on what was pending
 	erasures      int  // so that work begun before one is not used
-	withText bool // the setting when they were made
+	withText      bool // the setting when they were made
 }
 
 // versionsOf goes by the earliest failure of the present streak whose code is known.

@@ -24,6 +24,7 @@ type collated struct {
 // basis is all that a project's tests depend on.
 type basis struct {
 	revision int
+	code     int // the revision of its reading
 	sources  sourceVersion
 	scope    history.Scope
 	reports  []snapshot.Report // as they are before their tests are added
@@ -31,7 +32,7 @@ type basis struct {
 }
 
 func (b basis) equal(other basis) bool {
-	return b.revision == other.revision && b.sources == other.sources && slices.Equal(b.files, other.files) &&
+	return b.revision == other.revision && b.code == other.code && b.sources == other.sources && slices.Equal(b.files, other.files) &&
 		reflect.DeepEqual(b.scope, other.scope) && reflect.DeepEqual(b.reports, other.reports)
 }
 
@@ -64,7 +65,7 @@ func (l *load) source(t *tracked, label string) *collate.Source {
 // collate works out a project's reports and tests, unless nothing that they depend on has changed.
 func (l *load) collate(p *project, labels map[string]string) {
 	scope := history.Scope{Root: p.root, Alone: l.tracker.Selected != "" || l.config.OnlyReports, NoPlainRuns: l.config.OnlyReports}
-	now := basis{revision: p.history.Revision, sources: l.version, scope: scope}
+	now := basis{revision: p.history.Revision, code: p.read.revision, sources: l.version, scope: scope}
 	var sources []*collate.Source
 	for _, t := range l.active {
 		if t.project == p {
@@ -90,4 +91,5 @@ func (l *load) collate(p *project, labels map[string]string) {
 	for _, source := range sources {
 		p.shown.reports[source.Path] = source.Report
 	}
+	l.blame(p)
 }

@@ -8,9 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/discover"
-	"pytest-report-lsp/reportcore/fault"
 	"pytest-report-lsp/reportcore/follow"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/store"
@@ -48,6 +46,7 @@ type Follower struct {
 	walker       *follow.Repeater
 	refreshAsked bool // the next walk is for a refresh that the user asked for
 	explorer     explorer
+	code         codeFollower
 	shown        *snapshot.Snapshot // the last that the listener got
 	listening    map[*store.Store]bool
 	overtaken    bool
@@ -161,6 +160,9 @@ func (f *Follower) Refresh() {
 		f.workspace.tracker.DropListings()
 		f.workspace.tracker.Resume()
 		f.refreshAsked = true
+		for _, p := range f.workspace.projects {
+			p.read.due = p.read.tree != nil
+		}
 		f.walker.StartNow()
 	})
 }
@@ -181,6 +183,7 @@ func (f *Follower) Saved(path string) {
 		if f.workspace.tracker.AutoRefresh() {
 			f.walker.Start()
 		}
+		f.codeChanged([]string{path})
 		return f.matters([]string{path})
 	})
 }
@@ -202,29 +205,12 @@ func (f *Follower) load(asked bool) (news bool) {
 		f.show(loaded)
 	}
 	f.workspace.save()
+	f.readCode()
 	for _, p := range f.workspace.projects {
-		f.readCode(p)
+		f.blame(p)
 		f.listenTo(p.store)
 	}
 	return news
-}
-
-// readCode finds, beside the loads, the code that a project's new runs saw.
-func (f *Follower) readCode(p *project) {
-	read := f.workspace.codeReading(p)
-	if read == nil || p.readingCode {
-		return
-	}
-	p.readingCode = true
-	f.loop.Beside(func() func() bool {
-		var marks map[uint64]code.Mark
-		_ = fault.Contain(func() { marks = read(f.ctx) })
-		return func() bool {
-			p.history.SetCode(marks)
-			p.readingCode = marks == nil // A fault would only come again.
-			return true
-		}
-	})
 }
 
 // listenTo loads again when another process has stored a run first, whose facts then count.
@@ -273,5 +259,6 @@ func hasReport(s *snapshot.Snapshot) bool { return len(s.Reports) > 0 && !s.Repo
 func (f *Follower) alreadyShown(now *snapshot.Snapshot) bool {
 	was := f.shown
 	return was != nil && !was.Partial && slices.Equal(was.Reports, now.Reports) && slices.Equal(was.Problems, now.Problems) &&
-		was.Selected == now.Selected && was.Unsettled == now.Unsettled && reflect.DeepEqual(was.Folders, now.Folders) && reflect.DeepEqual(was.Roots, now.Roots)
+		was.Selected == now.Selected && was.Unsettled == now.Unsettled && was.Summary == now.Summary &&
+		reflect.DeepEqual(was.Folders, now.Folders) && reflect.DeepEqual(was.Roots, now.Roots)
 }

@@ -31,6 +31,7 @@ func (w *Workspace) Forget(what Forgetting) {
 		for path, report := range p.shown.reports {
 			if what.Test == nil && !report.Fallback() && (what.Report == "" || disk.Within(what.Report, path)) {
 				p.history.ForgetReport(report.Name)
+				p.eraseSource()
 				for _, companion := range report.Companions {
 					p.history.ForgetReport(companion.Name)
 				}

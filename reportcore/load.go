@@ -27,10 +27,9 @@ type sourceVersion struct {
 // load is the state of one call of Load.
 type load struct {
 	*Workspace
-	ctx       context.Context
-	version   sourceVersion
-	active    []*tracked // in order of discovery
-	unsettled bool
+	ctx     context.Context
+	version sourceVersion
+	active  []*tracked // in order of discovery
 
 	shownProjects []*project
 	byFolder      map[string]*project
@@ -57,6 +56,7 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 		p.history.Save()
 		return !slices.Contains(l.shownProjects, p)
 	})
+	l.listCode()
 	err := l.importRuns(func() {
 		if early != nil && !w.answered {
 			partial := l.snapshot()
@@ -69,10 +69,9 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 	}
 	for _, p := range l.shownProjects {
 		// A Follower reads the code beside its loads, so that no diagnostic waits for it.
-		if read := w.codeReading(p); read != nil && !w.tracker.Following {
-			p.history.SetCode(read(ctx))
-		} else if read != nil {
-			l.unsettled = true
+		if !w.tracker.Following && p.store != nil && len(p.history.Versions()) > 0 {
+			_, apply := w.codeReading(p)(ctx)
+			apply()
 		}
 	}
 	return l.snapshot(), ctx.Err()
@@ -108,7 +107,7 @@ func (l *load) findReports() {
 func (l *load) snapshot() *snapshot.Snapshot {
 	s := &snapshot.Snapshot{
 		Folders: l.folders, Roots: l.found.Roots, Selected: l.tracker.Selected, Sources: l.sources.Frozen(),
-		Problems: slices.Clone(l.found.Problems), Missing: l.found.Missing, Passed: l.found.Passed, Unsettled: l.unsettled,
+		Problems: slices.Clone(l.found.Problems), Missing: l.found.Missing, Passed: l.found.Passed,
 	}
 	var paths []string
 	for _, report := range l.active {
@@ -131,6 +130,8 @@ func (l *load) snapshot() *snapshot.Snapshot {
 		} else {
 			tests = append(tests, p.shown.tests...)
 		}
+		s.Summary.Stale = s.Summary.Stale || p.isStale()
+		s.Unsettled = s.Unsettled || l.tracker.Following && (p.awaitsCode() || len(p.blames.pending) > 0)
 		if maps.Copy(reports, p.shown.reports); p.store != nil {
 			s.Problems = append(s.Problems, p.store.Problems()...)
 		}

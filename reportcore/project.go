@@ -19,14 +19,14 @@ type project struct {
 	origins collate.Origins
 	shown   collated
 
-	code        *code.Reader
-	read reading
+	code   *code.Reader
+	read   reading
 	blames blames
 
 	// These are set by each load.
-	window int
+	window     int
 	keepSource bool
-	caches []*pytestCache
+	caches     []*pytestCache
 }
 
 // projectKey gives folders that have history turned off a history apart, which is not kept.

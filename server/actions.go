@@ -25,7 +25,7 @@ func (s *server) codeAction(params *codeActionParams) (any, error) {
 		tests := v.Around(path, int(params.Range.Start.Line))
 		s.remember(tests)
 		actions := []any{}
-		for _, offer := range v.Actions(tests) {
+		for _, offer := range append(v.Actions(tests), v.ChangeActions(path, int(params.Range.Start.Line))...) {
 			if literals {
 				actions = append(actions, protocol.CodeAction{Title: offer.Title, Command: commandOf(offer)})
 			} else {

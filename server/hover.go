@@ -19,11 +19,13 @@ func (s *server) hover(params *protocol.HoverParams) (any, error) {
 	path := s.pathOf(params.TextDocument.URI)
 	return s.reading(func(v *view.View) any {
 		tests := v.OnLine(path, int(params.Position.Line))
-		if len(tests) == 0 {
+		markdown := kind == protocol.MarkupKindMarkdown
+		text := v.ChangeHover(path, int(params.Position.Line), markdown) + v.Hover(tests, markdown)
+		if text == "" {
 			return nil
 		}
 		s.remember(tests)
-		return protocol.Hover{Contents: protocol.MarkupContent{Kind: kind, Value: v.Hover(tests, kind == protocol.MarkupKindMarkdown)}}
+		return protocol.Hover{Contents: protocol.MarkupContent{Kind: kind, Value: text}}
 	})
 }
 

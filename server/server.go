@@ -49,6 +49,7 @@ type server struct {
 	shownAt   time.Time
 	ageing    *time.Timer
 	cancelled bool // the last load was
+	stale     bool // the last status said so
 	trees     *treeCache
 	publisher publisher
 	problems  map[string]bool // those that have been shown and still hold

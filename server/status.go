@@ -17,6 +17,7 @@ func (s *server) announce() {
 		return // Its verdicts follow in a moment.
 	}
 	s.tellProblems()
+	s.tellStale()
 	s.refreshLenses()
 	s.notify("pytestReport/status", s.view.Status())
 	if !s.view.Partial {
@@ -24,6 +25,14 @@ func (s *server) announce() {
 		// The last snapshot has just died. Collected now, it leaves room for the next load to run without a collection.
 		go runtime.GC()
 	}
+}
+
+// tellStale stands in for the status in an editor that has no lenses, and so no plugin to show it, such as Helix.
+func (s *server) tellStale() {
+	if s.view.Summary.Stale != s.stale && s.client.TextDocument.CodeLens == nil {
+		s.say(protocol.MessageTypeInfo, "Tests: %s", s.view.Status().Text)
+	}
+	s.stale = s.view.Summary.Stale
 }
 
 // tellProblems gives each problem one message, for as long as it lasts.

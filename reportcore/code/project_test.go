@@ -18,9 +18,9 @@ func (s *sample) git(args ...string) string {
 }
 
 func (s *sample) listed() (paths []string) {
-	folders, err := walk(s.Context(), s.root)
-	s.must(err)
-	for _, file := range slices.Concat(folders...) {
+	found := walk(s.Context(), s.root)
+	s.must(found.err)
+	for _, file := range slices.Concat(found.files...) {
 		paths = append(paths, file.path)
 	}
 	slices.Sort(paths)

@@ -51,7 +51,7 @@ type Reader struct {
 	keptSum uint64  // of the index as the keeper last had it
 	version Version // of the index
 	past    atomic.Pointer[Past]
-	listed chan listing // of the walk that List began
+	listed  chan listing // of the walk that List began
 }
 
 // NewReader touches nothing. The keeper may be nil.

@@ -1,8 +1,8 @@
 package collate
 
 import (
-"path/filepath"
-"time"
+	"path/filepath"
+	"time"
 
 	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/judge"
@@ -34,8 +34,8 @@ func (o *Origins) end()   { o.kept = nil }
 type origin struct {
 	file    *source.File
 	version code.Version // of the run
-	ran time.Time
-	settled bool         // the kept text has been asked for
+	ran     time.Time
+	settled bool // the kept text has been asked for
 }
 
 // change is how a file is known to differ from what a run saw.

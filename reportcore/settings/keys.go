@@ -32,6 +32,7 @@ var keys = sync.OnceValue(func() []key {
 		keyFor("history.enabled", value.boolean, func(s *Settings) *bool { return &s.History.Enabled }),
 		keyFor("history.maxBuilds", count(10_000), func(s *Settings) *int { return &s.History.MaxBuilds }),
 		keyFor("history.flakyFlips", count(10_000), func(s *Settings) *int { return &s.History.FlakyFlips }),
+		keyFor("history.keepSource", value.boolean, func(s *Settings) *bool { return &s.History.KeepSource }),
 		keyFor("history.carryFailures", value.boolean, func(s *Settings) *bool { return &s.History.CarryFailures }),
 		keyFor("test_roots", listOf(value.testRoot), func(s *Settings) *[]TestRoot { return &s.TestRoots }),
 		keyFor("pre_paths", listOf(value.shape), func(s *Settings) *[]Shape { return &s.PrePaths }),

@@ -28,6 +28,7 @@ type History struct {
 	MaxBuilds     int
 	FlakyFlips    int
 	CarryFailures bool
+	KeepSource    bool
 }
 
 // TestRoot is a folder of reports.
@@ -80,7 +81,7 @@ func Default() Settings {
 		AutoRefresh:                true,
 		ShowErrorSnippets:          true,
 		MaxErrorLength:             150,
-		History:                    History{Enabled: true, MaxBuilds: 50, FlakyFlips: 2, CarryFailures: true},
+		History:                    History{Enabled: true, MaxBuilds: 50, FlakyFlips: 2, CarryFailures: true, KeepSource: true},
 		GroupRootFoldersByCategory: true,
 	}
 }

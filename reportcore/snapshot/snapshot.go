@@ -33,7 +33,7 @@ type Snapshot struct {
 	Passed   []discover.Passed // files that were looked at and are no reports
 	// Partial is set while history is still being read.
 	Partial bool
-	// Unsettled is set while the code that a new run saw is being read. Another snapshot follows.
+	// Unsettled is set while the code that a new run saw is being read and compared. Another snapshot follows.
 	Unsettled bool
 	// Sources are the files on disk, which the next load brings up to date.
 	Sources *source.Cache
@@ -52,7 +52,9 @@ type Summary struct {
 	// Interrupted is set when a current run ended before all of its tests had run.
 	Interrupted bool `json:"interrupted"`
 	// RunSince is set when pytest has run since the reports were written, and wrote none.
-	RunSince bool          `json:"runSince"`
+	RunSince bool `json:"runSince"`
+	// Stale is set when the code differs from that of the last run.
+	Stale    bool          `json:"stale"`
 	Duration time.Duration `json:"-"`
 }
 

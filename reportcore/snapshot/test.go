@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"pytest-report-lsp/reportcore/blame"
 	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
@@ -35,6 +36,8 @@ type Test struct {
 	Gone    bool
 	Verdict judge.Verdict
 	Judged  *judge.Reading // nil for a test that has been neither in trouble nor slow
+	// Breakage is what changed between its last pass and its failure. It is nil when nothing is known to have.
+	Breakage *blame.Breakage
 	// Others are its results in the other series. Only a test of Snapshot.Tests has them.
 	Others []*Test
 }

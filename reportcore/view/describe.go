@@ -85,6 +85,7 @@ func (v *View) describe(test Placed, markdown bool, room int) string {
 	}
 	more := test.More()
 	fact("History", Join(" ", Ticks(Trend(test.Test)), Evidence(test.Test)))
+	fact("Changed since it passed", v.changeList(test.Test, code))
 	fact("Owner", code(strings.Join(more.Owners, ", ")))
 	fact("Severity", code(more.Severity))
 	fact("Failure type", code(more.FailureType))

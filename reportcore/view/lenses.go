@@ -3,7 +3,6 @@ package view
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/locate"
@@ -96,10 +95,10 @@ func (v *View) failureTitle(first *snapshot.Test, all []Placed) string {
 	if first.NameOnly() {
 		age = ""
 	}
-	return Join(Dot, status, Badge(first), Ticks(Trend(first)), Duration(first.Duration), age)
+	return Join(Dot, status, Badge(first), Since(first), Ticks(Trend(first)), Duration(first.Duration), age)
 }
 
-// parameterID is "[eur]", or empty. VS Code draws "$(name)" in a lens as an icon.
+// parameterID is "[eur]", or empty.
 func parameterID(name string) string {
-	return strings.ReplaceAll(Cut(Name(name[len(result.Function(name)):]), 40), "$(", "$ (")
+	return withoutIcons(Cut(Name(name[len(result.Function(name)):]), 40))
 }

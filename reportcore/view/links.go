@@ -36,7 +36,7 @@ func (v *View) links(at locate.Site, test Placed) (links []Link) {
 			links = append(links, Link{site, message})
 		}
 	}
-	return links
+	return append(links, v.changeLinks(test.Test)...)
 }
 
 func (v *View) testLinks(tests []*snapshot.Test) (links []Link) {

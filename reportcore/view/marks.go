@@ -82,6 +82,7 @@ func (v *View) Marks(path string, options MarkOptions) []Mark {
 		}
 		marks = append(marks, Mark{Site: locate.LineSite(file, 0), Severity: loudest(x.tests[path]), Message: Count(leftOut, "more failing test") + " in this file; " + advice})
 	}
+	marks = append(marks, v.suspectMarks(path)...)
 	if unplaced := x.unplaced[path]; len(unplaced) > 0 {
 		marks = append(marks, v.unplacedMark(path, unplaced))
 	}

@@ -69,6 +69,7 @@ func (v *View) Notes(test *snapshot.Test, placement locate.Placement) (notes []s
 	add(true, v.disagreement(test))
 	add(test.Report.Problem != "", "last good result: the report cannot be read now")
 	add(placement.Edited, "edited since this run")
+	add(!placement.Edited && v.lineIsDoubtful(test), "its line may be out of date")
 	add(true, v.Doubt(test, placement))
 	return notes
 }

@@ -33,6 +33,7 @@ type Row struct {
 	Severity   string         `json:"severity,omitempty"`
 	Report     string         `json:"report"`
 	Notes      []string       `json:"notes,omitempty"`
+	Changes    []Change       `json:"changes"`
 	Snippet    string         `json:"snippet"`
 	Message    string         `json:"message"` // without colours
 
@@ -48,6 +49,9 @@ func (v *View) Row(test *snapshot.Test) Row {
 		Carried: test.Presence == snapshot.Carried, InRun: test.Presence == snapshot.InRun,
 		Seconds: test.Duration.Seconds(), Owners: more.Owners, Severity: more.Severity,
 		Report: v.Relative(test.Report.Path), Notes: v.Notes(test, placement), Path: test.Report.Path,
+	}
+	if row.Changes = v.Changes(test); Since(test) != "" {
+		row.Notes = append(row.Notes, Since(test))
 	}
 	if test.Message != "" || test.Status.Failing() {
 		row.Snippet, row.Message = v.Snippet(test), PlainMessage(test.Message)

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"pytest-report-lsp/reportcore/blame"
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/locate"
@@ -31,6 +32,7 @@ type View struct {
 	every func() map[string][]*snapshot.Test
 
 	finder     *lang.Finder
+	lines      blame.Lines
 	snippets   map[*result.Case]string
 	dependents map[string][]string // files whose marks link into a file
 	stop       <-chan struct{}     // see Run
@@ -74,7 +76,7 @@ func (v *View) Run(ctx context.Context, work func() error) (err error) {
 
 // SetSources says that the text or the time has moved on, as after an edit.
 func (v *View) SetSources(lookup source.Lookup) {
-	v.finder, v.Now = lang.NewFinder(lookup), time.Now()
+	v.finder, v.lines, v.Now = lang.NewFinder(lookup), blame.Lines{}, time.Now()
 }
 
 // Place finds a test in the current text.
@@ -104,10 +106,11 @@ type fileIndex struct {
 	tests    map[string][]*snapshot.Test
 	unplaced map[string][]*snapshot.Test // by their report's path
 	causes   map[string][]*Cause
+	suspects map[string][]*Suspect
 }
 
 func (v *View) indexFiles() *fileIndex {
-	x := &fileIndex{tests: map[string][]*snapshot.Test{}, unplaced: map[string][]*snapshot.Test{}, causes: map[string][]*Cause{}}
+	x := &fileIndex{tests: map[string][]*snapshot.Test{}, unplaced: map[string][]*snapshot.Test{}, causes: map[string][]*Cause{}, suspects: map[string][]*Suspect{}}
 	listed := map[string]bool{}
 	list := func(path string) {
 		if !listed[path] {
@@ -127,6 +130,10 @@ func (v *View) indexFiles() *fileIndex {
 		path := cause.Anchor.Origin.Path
 		x.causes[path] = append(x.causes[path], cause)
 		list(path)
+	}
+	for _, suspect := range v.suspects() {
+		x.suspects[suspect.Path] = append(x.suspects[suspect.Path], suspect)
+		list(suspect.Path)
 	}
 	return x
 }

@@ -57,7 +57,7 @@ func (p *plan) distribute() (started map[string]bool) {
 			continue
 		}
 		p.polled = append(p.polled, folder)
-		if w.listing == nil {
+		if w.listing == nil && p.limits.pollEvery > 0 {
 			w.listing = list(folder)
 		}
 	}

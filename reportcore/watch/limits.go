@@ -12,9 +12,9 @@ import (
 // limits keep a Watcher far below what the system allows.
 type limits struct {
 	watches     int
-	descriptors int // for the entries of watched folders; zero where they take none
-	pollEvery   time.Duration
-	pollAtOnce  int // more folders than this take turns
+	descriptors int           // for the entries of watched folders; zero where they take none
+	pollEvery   time.Duration // zero for never
+	pollAtOnce  int           // more folders than this take turns
 }
 
 func systemLimits() limits {

@@ -44,6 +44,14 @@ func New() *Watcher {
 	return start(notifier, systemLimits())
 }
 
+// NewUnpolled returns a Watcher that costs nothing at rest. It misses the folders that it would have to poll.
+func NewUnpolled() *Watcher {
+	notifier, _ := fsnotify.NewWatcher()
+	limits := systemLimits()
+	limits.pollEvery = 0
+	return start(notifier, limits)
+}
+
 func start(notifier *fsnotify.Watcher, limits limits) *Watcher {
 	w := &Watcher{
 		changed: make(chan struct{}, 1),
@@ -130,7 +138,7 @@ func (w *Watcher) maintain() {
 			if stale := w.takeStale(); len(stale) > 0 {
 				p.renew(stale)
 			}
-			if tick == nil && len(p.polled)+len(p.awaited) > 0 {
+			if tick == nil && p.limits.pollEvery > 0 && len(p.polled)+len(p.awaited) > 0 {
 				tick = time.After(p.limits.pollEvery)
 			}
 		})
