@@ -6,6 +6,7 @@ is that absolute paths become relative. Its HTML report is left out, because
 that bundles about a megabyte of third-party scripts; any run of pytest writes it.
 """
 
+import json
 import os
 import shutil
 import subprocess
@@ -30,14 +31,9 @@ class Change(NamedTuple):
     after: str
 
 
-CHANGES = [
-    # Breaks the inventory fixture.
-    Change(7, "tests/data/stock.csv", "sku,quantity", "sku,on_hand"),
-    # Fixes test_code_ignores_case.
-    Change(8, "shop/cart.py", "[code]", "[code.upper()]"),
-    # Breaks test_free_shipping_from_fifty.
-    Change(8, "shop/cart.py", ">= FREE_SHIPPING_FROM", "> FREE_SHIPPING_FROM"),
-]
+# They break the inventory fixture, fix test_code_ignores_case, and break
+# test_free_shipping_from_fifty. The program in replay/ makes them too.
+CHANGES = [Change(**edit) for edit in json.loads(DEMO.with_name("demo-edits.json").read_bytes())]
 
 
 def check_out(project: Path, build: int) -> None:

@@ -115,8 +115,8 @@ type Suspect struct {
 	Tests []*snapshot.Test
 }
 
-// suspects go by their text too, as tests that last passed on different code can share a change.
-func (v *View) suspects() (all []*Suspect) {
+// Suspects go by their text too, as tests that last passed on different code can share a change.
+func (v *View) Suspects() (all []*Suspect) {
 	type likeness struct {
 		path, diff string
 		line       int
@@ -141,14 +141,15 @@ func (v *View) suspects() (all []*Suspect) {
 	return all
 }
 
-func (s *Suspect) message() string {
+// Message is that of its diagnostic.
+func (s *Suspect) Message() string {
 	return Count(len(s.Tests), "test") + " began to fail after this change"
 }
 
 func (v *View) suspectMarks(path string) (marks []Mark) {
 	for _, suspect := range v.files().suspects[path] {
 		if site, found := v.HunkSite(suspect.Hunk); found {
-			marks = append(marks, Mark{Site: site, Severity: Information, Message: suspect.message(), Links: v.testLinks(suspect.Tests)})
+			marks = append(marks, Mark{Site: site, Severity: Information, Message: suspect.Message(), Links: v.testLinks(suspect.Tests)})
 		}
 	}
 	return marks
@@ -169,7 +170,7 @@ func (v *View) ChangeHover(path string, line int, markdown bool) string {
 	}
 	var out strings.Builder
 	for _, suspect := range v.suspectsAt(path, line) {
-		out.WriteString(suspect.message() + "\n\n" + block(suspect.Diff) + "\n")
+		out.WriteString(suspect.Message() + "\n\n" + block(suspect.Diff) + "\n")
 		for _, test := range suspect.Tests[:min(len(suspect.Tests), maxListed)] {
 			out.WriteString("- " + code(Cut(FullName(test), 2*maxName)) + "\n")
 		}

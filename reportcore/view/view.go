@@ -131,7 +131,7 @@ func (v *View) indexFiles() *fileIndex {
 		x.causes[path] = append(x.causes[path], cause)
 		list(path)
 	}
-	for _, suspect := range v.suspects() {
+	for _, suspect := range v.Suspects() {
 		x.suspects[suspect.Path] = append(x.suspects[suspect.Path], suspect)
 		list(suspect.Path)
 	}

@@ -80,6 +80,8 @@ type Summary struct {
 	XFailed int `json:"xfailed"`
 	Reruns  int `json:"reruns"`
 	Carried int `json:"carried"`
+
+	Stale bool `json:"stale"`
 }
 
 // Report is one that selectReport accepts.

@@ -17,6 +17,7 @@ func (p *Printer) Status(v *view.View, all bool) {
 	sections := v.Sections()
 	p.failures(v, view.Count(v.Summary.Failing(), "failing test"), slices.Concat(sections.Failing...))
 	p.failures(v, view.Count(len(sections.Carried), "carried failure"), sections.Carried)
+	p.changes(v)
 	flaky := slices.DeleteFunc(sections.Flaky, func(test *snapshot.Test) bool { return test.Presence != snapshot.InRun })
 	p.tests(v, view.Count(len(flaky), "flaky test"), flaky)
 	p.tests(v, view.Count(len(sections.Fixed), "fixed test"), sections.Fixed)
