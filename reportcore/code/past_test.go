@@ -71,7 +71,9 @@ func TestOnlyAnEditMakesResultsStale(t *testing.T) {
 		file, text string
 		stale      bool
 	}{{"shot.png", "2", false}, {"new.png", "1", false}, {"a.py", "2", true}, {"a.py", "1", false}, {"input.csv", "2", true}, {"input.csv", "1", false}, {"b.py", "", true}} {
-		if s.write(c.file, c.text); s.read().Differs(mark, run.End) != c.stale {
+		s.write(c.file, c.text)
+		tree := NewReader(s.root, &s.kept).Read(t.Context(), Known{Runs: s.runs, Versions: map[Version]bool{mark.Version: true}})
+		if tree.Differs(mark, run.End) != c.stale {
 			t.Errorf("after %v, stale is wrong", c)
 		}
 	}
