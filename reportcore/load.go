@@ -60,7 +60,7 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 	err := l.importRuns(func() {
 		if early != nil && !w.answered {
 			partial := l.snapshot()
-			partial.Partial = true
+			partial.Partial, partial.Unsettled = true, false
 			early(partial)
 		}
 	})
