@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -74,6 +75,9 @@ func (x *builder) notesOf(c *tree.Case) string {
 			notes = append(notes, note)
 		}
 	}
+	if len(c.Changes) > 0 {
+		notes = append(notes, "changed: "+x.changesOf(c))
+	}
 	if len(c.Owners) > 0 {
 		notes = append(notes, "owner: "+strings.Join(c.Owners, ", "))
 	}
@@ -81,6 +85,23 @@ func (x *builder) notesOf(c *tree.Case) string {
 		notes = append(notes, "severity: "+c.Severity)
 	}
 	return x.shorten(view.Name(strings.Join(notes, view.Dot)))
+}
+
+// changesOf names the likeliest places that broke a test. Their text stays in the store.
+func (x *builder) changesOf(c *tree.Case) string {
+	const named = 5
+	var places []string
+	for _, change := range c.Changes[:min(len(c.Changes), named)] {
+		place := x.ownPath(change.File)
+		if change.Line > 0 {
+			place += ":" + strconv.Itoa(change.Line)
+		}
+		places = append(places, place)
+	}
+	if len(c.Changes) > named {
+		places = append(places, "and "+strconv.Itoa(len(c.Changes)-named)+" more")
+	}
+	return strings.Join(places, ", ")
 }
 
 // trailOf is a letter for each build in the window: P, F, S, R for a pass on a

@@ -13,6 +13,7 @@ type document struct {
 	Partial      bool      `json:"partial,omitzero"`
 	OnlyFailures bool      `json:"onlyFailures,omitzero"`
 	Interrupted  bool      `json:"interrupted,omitzero"`
+	Stale        string    `json:"stale,omitzero"` // says that the code has changed since
 	Notice       *notice   `json:"notice,omitzero"`
 	Problems     []string  `json:"problems"`
 	Sources      []origin  `json:"sources"`

@@ -51,6 +51,9 @@ func (x *builder) addProblems(t *tree.Tree, node *tree.Node) {
 func (x *builder) addNotice(node *tree.Node) {
 	say := func(state view.State, title, text string) { x.doc.Notice = &notice{string(state), title, text} }
 	x.doc.Interrupted = x.doc.Interrupted || node == nil && x.view.Summary.Interrupted || node != nil && node.Status == tree.Interrupted
+	if x.view.Summary.Stale {
+		x.doc.Stale = "The code has changed since the last run."
+	}
 	if x.doc.Interrupted {
 		say(view.Results, "The run was interrupted", "Some tests did not run, so there may be failures that are not shown.")
 		return

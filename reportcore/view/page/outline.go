@@ -75,6 +75,9 @@ func (o *outliner) summary() {
 	if o.Notice != nil {
 		o.add(0, "unfiltered", "\n**%s.** %s\n", o.Notice.Title, noticeMarkdown(o.Notice))
 	}
+	if o.Stale != "" {
+		o.add(0, "", "\n%s\n", o.Stale)
+	}
 	o.add(0, "", "\n")
 	if !o.OnlyFailures && !o.Interrupted {
 		o.add(0, "decided", "- Score: **{passing}/{decided}**, {rate} pass rate\n- Files passing: {filesPassing}/{files}\n")

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"pytest-report-lsp/reportcore/roots"
+	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
 )
@@ -188,4 +190,13 @@ func TestAnExploredCaseIsAtItsSourceOrElseItsReport(t *testing.T) {
 	c := cases[0]
 	equal(t, []any{len(cases), c.Test == nil, c.Label, c.Type, c.FileLabel, c.FailureType, c.Snippet, c.DateOfFile},
 		[]any{1, true, "A::one", "Unit", "r", "Assertion", "no good", true})
+}
+
+func TestACategoryDoesNotPromiseToExploreWhatOnlyTheProjectNames(t *testing.T) {
+	root := func(path string) snapshot.Root {
+		return snapshot.Root{Root: roots.Root{Path: path, Label: path, Category: "MR", Grouped: true, Unasked: true}}
+	}
+	built := tree.Build(view.New(&snapshot.Snapshot{Roots: []snapshot.Root{root("1"), root("2")}}), tree.Options{})
+	tooltipHas(t, at(built, 0), "Refresh each folder's own line")
+	tooltipHas(t, at(built, 0, 0), "Refresh this line")
 }

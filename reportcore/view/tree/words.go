@@ -91,14 +91,17 @@ func (t *Tree) caseNode(f *file, e entry, id string) *Node {
 	if e.Status == result.XFailed || e.Status == result.XPassed {
 		node.Description = view.Join(view.Dot, c.Status, node.Description)
 	}
-	source := ""
+	var source, build string
+	if c.Build != "" {
+		build = "Build: " + c.Build
+	}
 	if c.Source != "" {
 		source = "Source: " + c.Source
 	}
 	node.Tooltip = view.Join("\n",
 		c.Label+": "+view.Join(view.Dot, c.Status, badge, view.Ticks(c.Trend), view.Duration(e.Duration)),
 		view.Join(": ", c.FailureType, c.Snippet), strings.Join(c.Notes, "\n"), source,
-		"Report: "+view.Name(c.ReportPath), ran(c.Date, c.DateOfFile))
+		build, "Report: "+view.Name(c.ReportPath), ran(c.Date, c.DateOfFile))
 	return node
 }
 

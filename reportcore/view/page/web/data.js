@@ -19,6 +19,7 @@
  * @property {boolean} [onlyFailures] no passes were recorded, so there is no pass rate
  * @property {boolean} [interrupted] some tests did not run, so there is no pass rate
  * @property {{state: string, title: string, text: string}} [notice]
+ * @property {string} [stale]
  * @property {string[]} problems
  * @property {Source[]} sources
  * @property {Counter[]} counters

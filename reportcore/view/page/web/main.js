@@ -68,7 +68,7 @@ function draw() {
   const notice = data.notice && !searching && (!source || data.notice.state === 'results') && noticePanel(data.notice);
   const hiding = hidden > 0 && h('p', 'hiding', `The search hides ${amount('failing', hidden)}.`, clearButton());
   if (found.cases.length > 0) {
-    redraw(byId('content'), [problems, hiding, summary(found, source, searching), notice, ...sections(found, searching || source !== undefined)]);
+    redraw(byId('content'), [problems, data.stale && h('p', 'problems stale', data.stale), hiding, summary(found, source, searching), notice, ...sections(found, searching || source !== undefined)]);
   } else if (searching || source) {
     const nothing = noticePanel({ state: 'empty', title: 'No test matches', text: 'A test must hold every word of the search, and pass every filter.' });
     nothing.append(clearButton());
