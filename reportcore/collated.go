@@ -49,13 +49,18 @@ func (l *load) source(t *tracked, label string) *collate.Source {
 	if report.Origin, report.Named, report.Unasked = t.Origin, t.Named, t.Unasked; t.Problem != nil {
 		report.Problem = t.Problem.Error()
 	}
+	if t.Build != nil {
+		report.Build = t.Build.Name
+	}
 	if t.File == nil {
 		return &collate.Source{Report: report}
 	}
 	run := t.File.Run
 	report.Format, report.Pytest, report.Coverage, report.Interrupted = run.Format, run.Naming != result.Foreign, run.Coverage, t.Interrupted
 	report.Start, report.Dated, report.HTML = t.Began(), !run.Start.IsZero(), report.FindHTML()
-	if t.project.store != nil {
+	if t.Build != nil {
+		report.Omitted = l.buildsWith(t)
+	} else if t.project.store != nil {
 		report.Unreadable = t.UnreadableArchives()
 		report.Omitted = t.EarlierBuilds(t.project.history.Since(t.Series)) + min(len(run.Cases), 1)
 	}

@@ -9,6 +9,7 @@ import (
 	"pytest-report-lsp/reportcore/fault"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/roots"
+	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/store"
 )
 
@@ -53,6 +54,12 @@ func (w *Workspace) toExplore(which Exploring) (chosen []roots.Root) {
 	return chosen
 }
 
+func (w *Workspace) hasRoot(path string) bool {
+	return slices.ContainsFunc(w.folders, func(folder snapshot.Folder) bool {
+		return slices.ContainsFunc(roots.Plan(folder.Settings, folder.Path), func(root roots.Root) bool { return root.Path == path })
+	})
+}
+
 // Explore reads the roots outside the workspace, one at a time, for the next load to show.
 func (w *Workspace) Explore(ctx context.Context, which Exploring, progress Progress) error {
 	w.readSettings()
@@ -88,6 +95,9 @@ type explorer struct {
 func (f *Follower) Explore(which Exploring) {
 	f.loop.Do(func() bool {
 		f.workspace.readSettings()
+		if which.Root != "" && !f.workspace.hasRoot(which.Root) {
+			f.listener.Failed(result.Line(which.Root) + " is not one of test_roots")
+		}
 		for _, root := range f.workspace.toExplore(which) {
 			if !slices.ContainsFunc(f.explorer.queue, func(r roots.Root) bool { return r.Path == root.Path }) {
 				f.explorer.queue = append(f.explorer.queue, root)

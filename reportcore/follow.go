@@ -158,6 +158,7 @@ func (f *Follower) Forget(what Forgetting) { f.loop.Change(func() { f.workspace.
 func (f *Follower) Refresh() {
 	f.loop.Change(func() {
 		f.workspace.tracker.DropListings()
+		f.workspace.tracker.Distrust()
 		f.workspace.tracker.Resume()
 		f.refreshAsked = true
 		for _, p := range f.workspace.projects {

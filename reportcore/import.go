@@ -34,7 +34,11 @@ func (l *load) resolverOf(t *tracked, run *result.Run) *locate.Resolver {
 		if len(t.File.Run.Cases) > 0 {
 			run = t.File.Run
 		}
-		t.files = l.sourcesOf(t.project).Files(filepath.Dir(t.Path), run)
+		folder := filepath.Dir(t.Path)
+		if t.Build != nil && !t.UnderRoot && !disk.Within(t.project.root, folder) {
+			folder = t.Folder.Path // Builds are about the workspace, wherever they were downloaded to.
+		}
+		t.files = l.sourcesOf(t.project).Files(folder, run)
 	}
 	return t.files
 }
@@ -49,19 +53,22 @@ func (l *load) resolver(t *tracked, run *result.Run) *resolve.Resolver {
 
 // importRuns brings each project's history up to date with the disk. The only error is the context's.
 func (l *load) importRuns(early func()) error {
-	readable := slices.DeleteFunc(slices.Clone(l.active), func(t *tracked) bool { return t.File == nil })
+	readable := slices.DeleteFunc(slices.Clone(l.active), func(t *tracked) bool { return t.File == nil || t.Build != nil })
 	for _, p := range l.shownProjects {
 		p.history.Sync(p.window)
 		for _, c := range p.caches {
 			c.prepare(l, p)
 		}
 	}
+	for _, builds := range l.found.Builds {
+		l.importBuilds(builds)
+	}
 	// Files that came together are taken in the order of their own clocks.
 	slices.SortStableFunc(readable, func(a, b *tracked) int { return a.Began().Compare(b.Began()) })
 	var earlier []reports.Earlier
 	var withArchives []*tracked
 	for _, t := range readable {
-		if l.importCurrent(t); t.project.store != nil && !l.found.IsPaused(t.Report) {
+		if l.importCurrent(t); t.project.store != nil && !t.IsPacked() && !l.found.IsPaused(t.Report) {
 			// Once the report has been replaced, its archive can hold later runs. They wait for the next load.
 			if t.ScanArchive(); isOnDisk(t.File) {
 				withArchives, earlier = append(withArchives, t), append(earlier, t.Unread(t.project.history)...)
@@ -106,7 +113,7 @@ func (l *load) importCurrent(t *tracked) {
 		t.upgraded = true
 		h.Upgrade(cmp.Or(t.OldName, t.Series), t.File, func(run *result.Run) *resolve.Resolver { return l.resolver(t, run) }, t.project.cacheStates())
 	}
-	t.File.Elsewhere = t.UnderRoot && !disk.Within(t.project.root, t.Path)
+	t.File.Elsewhere = t.IsPacked() || t.UnderRoot && !disk.Within(t.project.root, t.Path)
 	if t.record = h.Find(t.File); t.record == nil && len(t.File.Run.Cases) > 0 {
 		l.tracker.Sources.Age()
 		t.record, t.fresh = h.Import(t.File, l.resolver(t, t.File.Run), t.project.cacheStates()), true

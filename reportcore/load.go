@@ -51,6 +51,9 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 	l := &load{Workspace: w, ctx: ctx, version: sourceVersion{w.sources, w.sources.Revalidate()}, byFolder: map[string]*project{}}
 	l.searched = &locate.Project{Folders: w.config.Folders, Index: func(base string) []string { return w.tracker.Sources.Lookup(ctx, w.config.Folders, base) }}
 	l.finder = lang.NewFinder(w.sources.Get)
+	if w.config.Unkept {
+		l.keepNothing()
+	}
 	l.findReports()
 	maps.DeleteFunc(w.projects, func(_ projectKey, p *project) bool {
 		p.history.Save()

@@ -105,6 +105,12 @@ type Config struct {
 	Editor map[string][]byte
 	// OnlyReports shows what the named reports hold, and nothing of other series or of runs that wrote none.
 	OnlyReports bool
+	// Input is a report or a zip from standard input, or nil.
+	Input []byte
+	// Unkept neither reads the stored history nor adds to it.
+	Unkept bool
+	// NoRoots leaves out the reports under test_roots that were not named.
+	NoRoots bool
 }
 
 // Configure takes effect at the next load.
@@ -116,7 +122,7 @@ func (w *Workspace) Configure(config Config) {
 		}
 	}
 	config.Folders = folders
-	w.config = config
+	w.config, w.tracker.Input, w.tracker.NoRoots = config, config.Input, config.NoRoots
 }
 
 func (w *Workspace) readSettings() {

@@ -26,6 +26,7 @@ import (
 type Options struct {
 	Version string
 	Reports []string // absolute; they override every other setting
+	Builds  []string // the same, for folders of builds
 }
 
 type server struct {

@@ -93,7 +93,7 @@ func (s *server) didChangeFiles(params *protocol.DidChangeWatchedFilesParams) {
 // configure starts to follow the workspace, or tells the follower what has changed.
 func (s *server) configure() {
 	config := reportcore.Config{Editor: s.settings.answers, Overrides: settings.Overrides{
-		InitializationOptions: s.settings.initial, Editor: s.settings.pushed, Reports: s.Reports,
+		InitializationOptions: s.settings.initial, Editor: s.settings.pushed, Reports: s.Reports, Builds: s.Builds,
 	}}
 	for _, folder := range s.uris.folders {
 		config.Folders = append(config.Folders, folder.real)

@@ -91,6 +91,10 @@ func (b *bench) timeCommand(w *workspace, c command) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
+	return b.timeCommandIn(home, w, c)
+}
+
+func (b *bench) timeCommandIn(home []string, w *workspace, c command) (time.Duration, error) {
 	ctx, cancel := b.deadline()
 	defer cancel()
 	process := exec.CommandContext(ctx, b.binary, append(strings.Fields(c.line), w.dir)...)

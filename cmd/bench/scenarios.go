@@ -16,6 +16,7 @@ var (
 	longArchive = plan{name: "2000x1000", label: "2,000 x 1,000", shape: workload.Shape{Tests: 2000, Builds: 1000}}
 	large       = plan{name: "100000x50", label: "100,000 x 50", shape: workload.Shape{Tests: 100_000, Builds: 50}}
 	junit       = plan{name: "junit", label: "JUnit, 10,000 x 1", shape: workload.Shape{Tests: 10_000, Builds: 1, Format: workload.JUnit}}
+	ci          = plan{name: "builds", label: "200 builds of 10,000", shape: junit.shape}
 	allFail     = plan{name: "all-fail", label: "10,000 x 10, all failing", shape: workload.Shape{Tests: 10_000, Builds: 10, AllFail: true}}
 	oneSuite    = plan{name: "one-suite", label: "100,000 x 5, one suite", shape: workload.Shape{Tests: 100_000, Builds: 5, OneFile: true}}
 	bigMessages = plan{name: "messages", label: "500 x 3, 5 MB messages", shape: workload.Shape{Tests: 500, Builds: 3, MessageBytes: 5e6}}
@@ -71,6 +72,7 @@ var scenarios = []scenario{
 	{"cli", "each command on 10,000 x 50", []step{
 		{standard, timed(statusText, statusJSON, flaky, tree, exportHTML, exportMarkdown, doctor)},
 	}},
+	{"builds", "flaky on a folder of 200 CI builds of 10,000 tests", []step{{ci, (*bench).folderOfBuilds}}},
 	{"all-fail", "every test failing", append(unusual(allFail), step{allFail, (*bench).requests})},
 	{"one-suite", "one file of 100,000 cases", unusual(oneSuite)},
 	{"messages", "failure messages of 5 MB", unusual(bigMessages)},

@@ -3,11 +3,13 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"pytest-report-lsp/clients"
+	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
 )
 
@@ -16,12 +18,13 @@ func newStatus() *cobra.Command {
 		Use: "status", Short: "Sum up the last run, with each failure as path:line:col",
 		Example: `  pytest-report-lsp status
   pytest-report-lsp status junit.xml --format github --exit-code
+  pytest-report-lsp status --builds builds --baseline builds/41 --allow-flaky --exit-code
   nvim -q <(pytest-report-lsp status)`,
 	}
 	format := addFormat(command, "json", "markdown", "github")
 	all := command.Flags().Bool("all", false, "list passing and skipped tests too")
-	exitCode := command.Flags().Bool("exit-code", false, "exit with 1 when a test failed or the run was interrupted, and 2 when a report is unreadable")
-	return reading{do: func(s *session) (err error) {
+	exitCode := command.Flags().Bool("exit-code", false, "exit with 1 when a test failed or the run was interrupted, and 2 when a report is unreadable or missing")
+	return reading{gate: &gate{}, do: func(s *session) (err error) {
 		switch format.value {
 		case "json":
 			err = s.out.StatusJSON(s.view, *all)
@@ -34,9 +37,9 @@ func newStatus() *cobra.Command {
 		}
 		switch {
 		case err != nil || !*exitCode:
-		case s.view.HasUnreadable():
+		case s.view.Untrusted():
 			return unusable
-		case s.view.Summary.Failing() > 0 || s.view.Summary.Interrupted:
+		case slices.ContainsFunc(s.view.Notable, s.view.Blocks) || s.view.Summary.Interrupted:
 			return testsFailed
 		}
 		return err
@@ -46,14 +49,21 @@ func newStatus() *cobra.Command {
 func newFlaky() *cobra.Command {
 	command := &cobra.Command{
 		Use: "flaky", Short: "List broken and flaky tests, worst first",
-		Example: "  pytest-report-lsp flaky",
+		Example: `  pytest-report-lsp flaky
+  pytest-report-lsp flaky --builds builds`,
 	}
 	format := addFormat(command, "json")
 	return reading{do: func(s *session) error {
+		note := view.Join(" ", s.view.BuildsRead(), s.view.BuildsHint())
 		if format.value == "json" {
+			if note != "" {
+				s.view.Problems = append(s.view.Problems, note)
+			}
 			return s.out.FlakyJSON(s.view)
 		}
-		s.out.Flaky(s.view)
+		if s.out.Flaky(s.view); note != "" {
+			s.out.Say(note)
+		}
 		return nil
 	}}.attach(command)
 }

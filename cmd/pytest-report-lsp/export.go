@@ -43,7 +43,7 @@ func newExport() *cobra.Command {
 		if err := os.WriteFile(*output, data, 0o666); err != nil {
 			return fmt.Errorf("%s: %w", *output, disk.Cause(err))
 		}
-		s.out.Say("Wrote " + *output)
+		s.out.Say("Wrote " + *output + ". It holds error text and quoted source, so look it over before you share it.")
 		return nil
 	}}.attach(command)
 }

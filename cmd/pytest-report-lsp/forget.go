@@ -15,7 +15,7 @@ import (
 func newForget() *cobra.Command {
 	command := &cobra.Command{
 		Use: "forget", Short: "Clear the history of the reports, or of one test",
-		Long: "Clear the history of the reports, or of one test. The last run stays, and no report file is changed.",
+		Long: "Clear the history of the reports, or of one test. No report file is changed, so its last run stays; but --test also hides that test's failure, even in a current report.",
 		Example: `  pytest-report-lsp forget report/output.json
   pytest-report-lsp forget --test tests/test_cart.py::test_total
   pytest-report-lsp forget --carried`,

@@ -3,29 +3,39 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/roots"
+	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 )
 
 // input is what a command line says to read. Its paths are absolute.
 type input struct {
-	folder string
-	named  []string
-	roots  []string // to explore, though only the project names them
-	only   string   // a report file given alone, which hides the roots' reports too
+	folder  string
+	named   []string
+	builds  []string
+	earlier []string // folders of builds that only say which tests are flaky
+	piped   []byte   // a report from standard input, or nil
+	roots   []string // to explore, though only the project names them
+	only    string   // a report file given alone, which hides the roots' reports too
 }
 
 func addReports(command *cobra.Command) *[]string {
 	return command.Flags().StringArray("report", nil, "read this `PATH` (file, folder or glob) and discover no others; can be repeated")
+}
+
+func addBuilds(command *cobra.Command) *[]string {
+	return command.Flags().StringArray("builds", nil, "read each child of this `FOLDER` as one CI build, and discover no other reports; can be repeated")
 }
 
 // absolute resolves the links in each path's folder, as a workspace does in its own.
@@ -44,7 +54,44 @@ func absolute(paths []string) ([]string, error) {
 	return resolved, nil
 }
 
-func newInput(argument string, reports []string) (input, error) {
+// standardInput is the path that stands for it.
+const standardInput = "-"
+
+func newInput(argument string, reports, builds []string) (in input, err error) {
+	piped := argument == standardInput || slices.Contains(reports, standardInput)
+	if argument == standardInput {
+		argument = "."
+	}
+	if in, err = inputAt(argument, slices.DeleteFunc(reports, func(path string) bool { return path == standardInput })); err != nil {
+		return in, err
+	}
+	if piped || len(builds) > 0 {
+		in.only = ""
+	}
+	if in.builds, err = absolute(builds); err != nil || !piped {
+		return in, err
+	}
+	switch in.piped, err = io.ReadAll(io.LimitReader(os.Stdin, disk.MaxReport+1)); {
+	case err != nil:
+		return in, fmt.Errorf("standard input: %w", disk.Cause(err))
+	case len(in.piped) > disk.MaxReport:
+		return in, fmt.Errorf("standard input: %w: the limit is %d MiB", disk.ErrTooLarge, disk.MaxReport>>20)
+	}
+	return in, nil
+}
+
+// isNamed reports whether the command line says what to read, so that nothing is discovered.
+func (in input) isNamed() bool { return len(in.named)+len(in.builds) > 0 || in.piped != nil }
+
+// config keeps nothing of standard input, which has no name to tell one suite's runs from another's.
+func (in input) config() reportcore.Config {
+	return reportcore.Config{
+		Folders: []string{in.folder}, Overrides: settings.Overrides{Reports: in.named, Builds: in.builds, NoDiscovery: in.isNamed()},
+		OnlyReports: in.isNamed(), Input: in.piped, Unkept: in.piped != nil, NoRoots: in.piped != nil || len(in.builds) > 0,
+	}
+}
+
+func inputAt(argument string, reports []string) (input, error) {
 	paths, err := absolute(append([]string{".", argument}, reports...))
 	if err != nil {
 		return input{}, err
@@ -80,7 +127,7 @@ func (in input) checkRoots(v *view.View) error {
 // hasResults reports whether anything that was asked for has been read.
 func (in input) hasResults(v *view.View, explored bool) bool {
 	// pytest's cache is no stand-in for a report that was named.
-	if slices.ContainsFunc(v.Shown(), func(r *snapshot.Report) bool { return len(in.named) == 0 || !r.Fallback() }) {
+	if slices.ContainsFunc(v.Shown(), func(r *snapshot.Report) bool { return !in.isNamed() || !r.Fallback() }) {
 		return in.only == "" || v.Selected != ""
 	}
 	return explored && slices.ContainsFunc(v.Roots, func(root snapshot.Root) bool {
@@ -96,14 +143,16 @@ func (in input) missesNamed(v *view.View) bool {
 				return slices.ContainsFunc(root.Files, func(file roots.File) bool { return file.Path == path })
 			})
 	}
-	return len(in.named) > 0 && (v.Missing ||
-		slices.ContainsFunc(v.Reports, func(r *snapshot.Report) bool { return r.Problem != "" && isNamed(r.Path) }))
+	return in.isNamed() && (v.Missing ||
+		slices.ContainsFunc(v.Reports, func(r *snapshot.Report) bool {
+			return r.Problem != "" && isNamed(r.Path) && (r.Build == "" || len(in.builds) == 0)
+		}))
 }
 
 // whyNothing says what to do about having no results.
 func (in input) whyNothing(v *view.View, explored bool) string {
 	switch {
-	case len(in.named) > 0 || v.State() == view.Unreadable || explored && len(v.Roots) > 0:
+	case in.isNamed() || v.State() == view.Unreadable || explored && len(v.Roots) > 0:
 		return "no report could be read"
 	case slices.ContainsFunc(v.Roots, func(root snapshot.Root) bool { return !root.Live }):
 		return "no report is in this folder; tree and export read the roots outside it"

@@ -12,16 +12,16 @@ import (
 	"github.com/tliron/commonlog"
 
 	"pytest-report-lsp/reportcore"
-	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/terminal"
 )
 
 // reading is a command that loads the reports once.
 type reading struct {
-	explores bool // it reads the roots outside the workspace too
-	accounts bool // it prints even when no report was read, to say why
-	stores   bool // its work is lost if the store cannot be written
+	explores bool  // it reads the roots outside the workspace too
+	accounts bool  // it prints even when no report was read, to say why
+	stores   bool  // its work is lost if the store cannot be written
+	gate     *gate // nil unless it takes --baseline
 	do       func(*session) error
 }
 
@@ -32,9 +32,12 @@ type session struct {
 	out       *terminal.Printer
 }
 
-// attach makes r the work of a command, which then takes a path and --report.
+// attach makes r the work of a command, which then takes a path, --report and --builds.
 func (r reading) attach(command *cobra.Command) *cobra.Command {
-	reports := addReports(command)
+	reports, builds := addReports(command), addBuilds(command)
+	if r.gate != nil {
+		r.gate.addFlags(command)
+	}
 	var roots []string
 	if r.explores {
 		command.Flags().StringArrayVar(&roots, "root", nil, "also explore the root at this `PATH`, which the project's own settings name; can be repeated")
@@ -42,7 +45,7 @@ func (r reading) attach(command *cobra.Command) *cobra.Command {
 	command.Use += " [FOLDER | REPORT]"
 	command.Args = cobra.MaximumNArgs(1)
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		in, err := newInput(append(args, ".")[0], *reports)
+		in, err := newInput(append(args, ".")[0], *reports, *builds)
 		if err != nil {
 			return err
 		}
@@ -58,10 +61,11 @@ func (r reading) run(in input) error {
 	commonlog.SetBackend(nil) // What matters is told as a problem.
 	stderr := terminal.NewPrinter(os.Stderr)
 	defer func() { _ = stderr.Flush() }()
-	s := &session{
-		workspace: reportcore.Open(reportcore.Config{Folders: []string{in.folder}, Overrides: settings.Overrides{Reports: in.named}, OnlyReports: len(in.named) > 0}),
-		out:       terminal.NewPrinter(os.Stdout),
+	// A run that is named and gated is not one of the builds, so their newest is not current.
+	if r.gate != nil && (len(r.gate.baseline) > 0 || r.gate.allowFlaky) && (len(in.named) > 0 || in.piped != nil) {
+		in.earlier, in.builds = in.builds, nil
 	}
+	s := &session{workspace: reportcore.Open(in.config()), out: terminal.NewPrinter(os.Stdout)}
 	r.explores = r.explores && in.only == ""
 	if err := r.load(s, in, stderr); err != nil {
 		return err
@@ -106,7 +110,7 @@ func (r reading) load(s *session, in input, stderr *terminal.Printer) error {
 	progress := terminal.ShowProgress(os.Stderr)
 	defer progress.Stop()
 
-	if len(in.named) == 0 {
+	if !in.isNamed() {
 		progress.Set("Looking for reports")
 		s.workspace.Survey(ctx)
 	}
@@ -123,6 +127,11 @@ func (r reading) load(s *session, in input, stderr *terminal.Printer) error {
 	loaded, err := s.workspace.Load(ctx, nil)
 	if err != nil {
 		return err
+	}
+	if r.gate != nil {
+		if loaded, err = r.gate.apply(ctx, in.folder, in.earlier, loaded); err != nil {
+			return errors.Join(err, s.workspace.Close())
+		}
 	}
 	s.view = view.New(loaded)
 	return nil

@@ -18,7 +18,7 @@ import (
 // makeServer gives a command the server's flags and work.
 func makeServer(command *cobra.Command, version string) {
 	flags := command.Flags()
-	reports := addReports(command)
+	reports, builds := addReports(command), addBuilds(command)
 	log := flags.String("log", "", "append the log to `FILE`")
 	verbosity := flags.CountP("verbose", "v", "log, to standard error unless --log is given; -vv logs more")
 	flags.Bool("stdio", false, "accepted for editors that pass it; there is no other transport")
@@ -29,6 +29,10 @@ func makeServer(command *cobra.Command, version string) {
 		if err != nil {
 			return err
 		}
+		folders, err := absolute(*builds)
+		if err != nil {
+			return err
+		}
 		if err := configureLog(*log, *verbosity); err != nil {
 			return err
 		}
@@ -36,7 +40,7 @@ func makeServer(command *cobra.Command, version string) {
 			fmt.Fprintf(os.Stderr, "Waiting for an editor to speak LSP. Press Ctrl-C and see '%s --help' for the commands.\n", reportcore.Name)
 		}
 		tuneForServing()
-		return exitStatus(server.Serve(server.Options{Version: version, Reports: named}))
+		return exitStatus(server.Serve(server.Options{Version: version, Reports: named, Builds: folders}))
 	}
 }
 

@@ -38,8 +38,9 @@ func (x *collator) describeReports() {
 	for _, cache := range x.Unreported {
 		latest = max(latest, cache.Order)
 	}
+	builds := x.Builds()
 	for _, source := range x.Reports {
-		source.Runs, source.Latest = x.Runs, latest
+		source.Runs, source.Builds, source.Latest = x.Runs, builds, latest
 		source.Omitted = max(source.Omitted, x.History.Runs(source.Name))
 		source.Window = source.Window[max(0, len(source.Window)-source.History.MaxBuilds):]
 		source.Omitted -= max(len(source.Window), 1)

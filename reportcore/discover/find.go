@@ -61,7 +61,7 @@ type Found struct {
 func Find(folder string, s settings.Settings, survey Survey) Found {
 	f := newFinder(filepath.Clean(folder), survey)
 	f.watch(f.folder)
-	discovering := len(s.Reports) == 0
+	discovering := len(s.Reports) == 0 && !s.NoDiscovery
 	var missing []Passed
 	if !discovering {
 		var anyExists bool

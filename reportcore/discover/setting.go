@@ -96,6 +96,14 @@ func (f *finder) namedFolder(folder string) (reason string) {
 			s.Reports = append(s.Reports, path)
 		}
 	}
+	// A folder of downloaded artifacts has only zips.
+	if len(s.Reports) == 0 {
+		for _, entry := range entries {
+			if hasExtension(entry.Name(), ".zip") {
+				s.Reports = append(s.Reports, filepath.Join(folder, entry.Name()))
+			}
+		}
+	}
 	before := f.offered
 	f.watchNewest(folder, entered, settingWatches)
 	f.surveyed(folder, s, bySetting)
@@ -126,7 +134,7 @@ func (f *finder) namedGlob(path string) (reason string) {
 			}
 		case IsTemporary(filepath.Base(match)):
 		default:
-			if err := Sniff(match); err == nil || errors.Is(err, fs.ErrPermission) {
+			if err := Sniff(match); err == nil || hasExtension(match, ".zip") || errors.Is(err, fs.ErrPermission) {
 				s.Reports = append(s.Reports, match)
 			} else {
 				s.Others = append(s.Others, Passed{match, err.Error()})

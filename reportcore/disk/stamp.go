@@ -36,6 +36,12 @@ func (s Stamp) Same(other Stamp) bool {
 		s.Size == other.Size && s.Modified.Equal(other.Modified) && os.SameFile(s.info, other.info)
 }
 
+// Doubted is the stamp as if it had been taken just after the write, so that it vouches for nothing.
+func (s Stamp) Doubted() Stamp {
+	s.taken = s.Modified
+	return s
+}
+
 // Vouches reports whether what was read under s is still the file's content.
 // A stamp taken just after a write does not: a second write could share its time.
 func (s Stamp) Vouches(now Stamp) bool {

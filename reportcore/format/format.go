@@ -31,6 +31,7 @@ var (
 	byteReaders = []reader[[]byte]{
 		{reportlog.Files, reportlog.Recognise, reportlog.Read},
 		{reportlog.GzipFiles, reportlog.RecogniseGzip, reportlog.ReadGzip},
+		{htmlreporter.ShardFiles, htmlreporter.RecogniseShard, htmlreporter.ReadShard},
 		{htmlreporter.Files, htmlreporter.Recognise, htmlreporter.Read},
 	}
 	xmlReaders = []reader[*xmldoc.Reader]{

@@ -39,8 +39,10 @@ type History struct {
 	forgotten map[uint64]store.Forgotten
 	onDisk    map[string]uint64  // the ID of the record that each report holds now
 	emptyRuns map[string]*Record // by report: its last pytest run that ended no test
-	tests     tests
-	fitted    int // the Revision at which the window was last fitted
+	// buildsSince gives, by report, the Order of the oldest build in the window.
+	buildsSince map[string]result.Instant
+	tests       tests
+	fitted      int // the Revision at which the window was last fitted
 
 	added   []*Record
 	unsaved store.Change

@@ -81,10 +81,7 @@ func (h *History) Find(file *File) *Record {
 	}
 	// An earlier report that has been put back is the latest news again.
 	if record != nil && record != newest && file.arrival() > newest.Seen {
-		h.release(record)
-		record.Order = h.placeOf(file, newest.Order+1)
-		h.insert(record)
-		put(&h.change().Move, record.ID, record.Order)
+		h.move(record, h.placeOf(file, newest.Order+1))
 	}
 	if len(file.Run.Cases) == 0 {
 		record = nil

@@ -15,7 +15,7 @@ var (
 		return regexp.MustCompile(`(^|\D)(?:` + date + clock + `|[12]\d{9}(?:\.?\d{3,9})?)(\D|$)|(?i:((?:^|/)(?:run|build|pipeline)[-_. ]?#?))\d+(/)`)
 	})
 	shardNumber = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)((?:^|[^a-z])(?:shard|split|group|part|chunk)[-_. /]?)\d+(?:[-_.]?of[-_.]?\d+)?`)
+		return regexp.MustCompile(`(?i)((?:^|[^a-z])(?:shard|split|group|part|chunk)(?:s/|[-_. /])?)\d+(?:[-_.]?of[-_.]?\d+|-\d+\b)?`)
 	})
 )
 
@@ -27,6 +27,7 @@ func LastingName(folder, path string) string {
 
 // SeriesName is a path without those, and without a shard's number.
 func SeriesName(folder, path string) string {
+	path, _, _ = strings.Cut(path, repeatMark)
 	return replaceBelow(folder, LastingName(folder, path), shardNumber, "$1*")
 }
 

@@ -46,7 +46,7 @@ func exactness(r *Record) int {
 // isOneRun reports whether two files are of one session. One pytest process stamps
 // its reports together. Two that start together write the same kind of file.
 func isOneRun(a, b *Record) bool {
-	if a.Start == 0 || b.Start == 0 || a.Report == b.Report {
+	if a.Start == 0 || b.Start == 0 || a.Report == b.Report || a.Build != b.Build {
 		return false
 	}
 	if a.Start == b.Start && a.Content == b.Content && !a.toTheSecond() {
@@ -97,7 +97,7 @@ func possiblePairs(records []*Record) (pairs []filePair) {
 	for i, b := range records {
 		for _, a := range records[max(0, i-neighbours):i] {
 			if isOneRun(a, b) {
-				pairs = append(pairs, filePair{a, b, sharedWords(a.Report, b.Report), max(a.Written-b.Written, b.Written-a.Written)})
+				pairs = append(pairs, filePair{a, b, SharedWords(a.Report, b.Report), max(a.Written-b.Written, b.Written-a.Written)})
 			}
 		}
 	}
@@ -105,7 +105,8 @@ func possiblePairs(records []*Record) (pairs []filePair) {
 	return pairs
 }
 
-func sharedWords(a, b string) (count int) {
+// SharedWords counts the words of one path that another has too.
+func SharedWords(a, b string) (count int) {
 	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	words := strings.FieldsFunc(a, isSeparator)
 	for word := range strings.FieldsFuncSeq(b, isSeparator) {

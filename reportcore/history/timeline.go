@@ -44,6 +44,7 @@ func (h *History) Timeline(scope Scope) *Timeline {
 	for i, origin := range t.Sessions {
 		t.Runs[i] = origin.describe(series[i])
 	}
+	t.joinBuilds()
 	t.markCurrent(scope.Present)
 	t.makeTrails()
 	return t
@@ -53,7 +54,7 @@ func (t *Timeline) findRuns(scope Scope) {
 	var reports, caches []*Record
 	for _, record := range t.history.byID {
 		switch held := t.history.byID[t.history.onDisk[record.Report]]; {
-		case record.Tests == nil:
+		case record.Tests == nil, record.Build != "" && record.Order < t.history.buildsSince[record.Report]:
 		case record.fromCache():
 			caches = append(caches, record)
 		// Another process may have stored a run that this one has not been asked to read.
@@ -125,7 +126,8 @@ func (t *Timeline) markCurrent(present map[string]bool) {
 		if run.Plain() {
 			continue
 		}
-		run.Current = present[run.Records[0].Report]
+		main := run.Records[0]
+		run.Current = present[main.Report] && (main.Build == "" || t.history.onDisk[main.Report] == main.ID)
 		reported[t.Runs[i].Series] = reported[t.Runs[i].Series] || run.Current
 		for _, record := range run.Records {
 			replaced[record.Report] = replaced[record.Report] || !isBeside(record, later[record.Report])

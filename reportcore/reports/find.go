@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"pytest-report-lsp/reportcore/discover"
+	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/format"
 	"pytest-report-lsp/reportcore/format/mapped"
 	"pytest-report-lsp/reportcore/history"
@@ -21,6 +22,13 @@ type wanted struct {
 	read      func([]byte) (*result.Run, error)
 	UnderRoot bool
 	OldName   string // what version 1 of the store knew it by, where that is not Series
+	Build     *Build // that it is in, or nil
+
+	content
+	top string // the root that it is under
+	// These are from a glance at a file in a build or a zip.
+	listed disk.Stamp
+	start  result.Instant
 }
 
 // findReports discovers the reports and reads those that have changed.
@@ -33,12 +41,18 @@ func (s *search) findReports() {
 		s.Passed, s.Watched = append(s.Passed, found.Passed...), append(s.Watched, found.Folders...)
 		maps.Copy(unavailable, found.Unavailable)
 		// A mapping goes first, as it may read a file that discovery also found.
-		reports = append(reports, s.findRootReports(folder)...)
-		reports = append(reports, s.discovered(folder, found, reports)...)
+		rooted, project := s.findRootReports(folder), s.projectOf(folder).Root
+		files := slices.Concat(rooted, s.discovered(folder, found, slices.Concat(reports, rooted)), s.standardInput(folder))
+		if s.NoRoots {
+			files = slices.DeleteFunc(files, func(file wanted) bool {
+				return file.UnderRoot && !slices.ContainsFunc(slices.Concat(folder.Reports, folder.Builds), func(named string) bool { return disk.Within(named, file.Path) })
+			})
+		}
+		reports = append(reports, byLastingName(project, s.byBuild(folder, project, s.openZips(files)))...)
 		s.CacheRoots[folder.Path] = found.CacheRoots
 	}
 	unseen, before := s.unseen(reports), s.bySeries
-	s.bySeries = map[string]*Report{}
+	s.bySeries, s.glanced = map[string]*Report{}, s.glancedNow
 	s.track(append(reports, unseen...), before)
 	// A report that is still tracked says for itself when it has been unreadable for too long.
 	s.Problems = slices.DeleteFunc(Unique(s.Problems), func(problem string) bool {
@@ -60,7 +74,7 @@ func byLastingName(folder string, files []wanted) (reports []wanted) {
 	index := map[string]int{}
 	for _, file := range files {
 		name := history.LastingName(folder, file.Path)
-		if name == file.Path || file.Series != file.Path {
+		if name == file.Path || file.Series != file.Path || file.UnderRoot || file.IsPacked() {
 			reports = append(reports, file)
 			continue
 		}
@@ -96,10 +110,10 @@ func (s *search) discovered(folder snapshot.Folder, found discover.Found, rooted
 	var files []wanted
 	for _, candidate := range candidates {
 		if !taken[candidate.Path] {
-			files = append(files, wanted{Candidate: candidate, Folder: folder, read: format.Read})
+			files = append(files, fileAt(candidate, folder, format.Read))
 		}
 	}
-	return byLastingName(p.Root, files)
+	return files
 }
 
 // unseen lists the reports on show that discovery has missed, as it does one that is being rewritten.
@@ -112,7 +126,7 @@ func (s *search) unseen(found []wanted) (unseen []wanted) {
 		report := missed[series]
 		i := slices.IndexFunc(s.folders, func(f snapshot.Folder) bool { return f.Path == report.Folder.Path })
 		switch {
-		case i < 0, report.unwanted, report.File == nil, s.isExternal(report.Path):
+		case i < 0, report.unwanted, report.File == nil, report.Build != nil, report.IsPacked(), s.isExternal(report.Path):
 		case slices.ContainsFunc(found, func(w wanted) bool { return slices.Contains(w.Earlier, report.Path) }):
 		// What the reports setting leads to needs no walk, so there a whole file is never missed.
 		case len(s.folders[i].Reports) > 0 && report.untouched():
@@ -132,10 +146,12 @@ func (s *search) track(files []wanted, before map[string]*Report) {
 			continue
 		}
 		report := before[file.Series]
-		if report == nil {
-			report = &Report{}
-		} else if report.Path == s.Selected {
+		if report != nil && report.Path == s.Selected {
 			s.Selected = file.Path // The next of a dated series has another name.
+		}
+		// One build's results never stand in for those of the next.
+		if report == nil || file.Build != nil && report.Path != file.Path {
+			report = &Report{}
 		}
 		report.wanted, report.unwanted, paths[file.Path], s.bySeries[file.Series] = file, false, true, report
 		reports = append(reports, report)
@@ -143,7 +159,7 @@ func (s *search) track(files []wanted, before map[string]*Report) {
 	inParallel(slices.DeleteFunc(slices.Clone(reports), s.IsPaused), func(_ *struct{}, t *Report) { t.refresh(s.Following) }, (*Report).fail)
 
 	for _, report := range reports {
-		s.Watched = append(s.Watched, filepath.Dir(report.Path))
+		s.Watched = append(s.Watched, filepath.Dir(report.holder))
 		switch report.state() {
 		case gone:
 			delete(s.bySeries, report.Series)

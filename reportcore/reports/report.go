@@ -51,7 +51,7 @@ func (r *Report) Began() time.Time {
 // refresh reads the file if it may have changed.
 func (r *Report) refresh(withGrace bool) {
 	before, digest, failure := r.stamp, r.digest, r.err
-	stamp, err := disk.Stat(r.Path)
+	stamp, err := r.stat()
 	if err != nil {
 		r.stamp, r.digest, r.err = stamp, 0, err
 	} else if r.err != nil && r.digest == 0 || !r.stamp.Vouches(stamp) {
@@ -61,7 +61,7 @@ func (r *Report) refresh(withGrace bool) {
 	// The file can change between the look and the reading, so both are asked.
 	changed := err == nil && !before.Same(r.stamp) || digest != r.digest || fmt.Sprint(failure) != fmt.Sprint(r.err)
 	wasRotating := r.rotating
-	r.rotating = r.missing() && r.File != nil && r.File.Run.Archived && r.archive.contains(r.Path, r.Earlier, r.File.Run.Start)
+	r.rotating = r.missing() && r.Build == nil && r.File != nil && r.File.Run.Archived && r.archive.contains(r.Path, r.Earlier, r.File.Run.Start)
 	switch {
 	case r.err == nil || !withGrace || r.rotating:
 		r.deadline = time.Time{}
@@ -89,12 +89,12 @@ func (r *Report) missing() bool { return disk.IsMissing(r.err) }
 
 // untouched reports whether the file is still the one that was last read well.
 func (r *Report) untouched() bool {
-	stamp, _ := disk.Stat(r.Path)
+	stamp, _ := r.stat()
 	return r.err == nil && r.stamp.Same(stamp)
 }
 
 func (r *Report) read() {
-	data, stamp, err := disk.Read(r.Path, disk.MaxReport)
+	data, stamp, err := r.whole()
 	if err != nil {
 		r.digest, r.err = 0, err
 		return

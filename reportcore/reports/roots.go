@@ -32,9 +32,9 @@ func (s *search) findRootReports(folder snapshot.Folder) (reports []wanted) {
 				s.Problems = append(s.Problems, result.Line(file.Path+": "+file.Err.Error()))
 				continue
 			}
-			reports = append(reports, wanted{Folder: folder, read: file.Read, UnderRoot: true, Candidate: discover.Candidate{
-				Path: file.Path, Series: file.Path, Origin: "test root " + root.Label, Named: file.Claimed,
-			}})
+			report := fileAt(discover.Candidate{Path: file.Path, Series: file.Path, Origin: "test root " + root.Label, Named: file.Claimed}, folder, file.Read)
+			report.UnderRoot, report.top = true, root.Path
+			reports = append(reports, report)
 		}
 	}
 	return append(reports, s.findMappedBesideRoots(folder)...)
@@ -54,10 +54,9 @@ func (s *search) findMappedBesideRoots(folder snapshot.Folder) (reports []wanted
 				}
 				return format.Read(data)
 			}
-			reports = append(reports, wanted{
-				Folder: folder, read: read, UnderRoot: true,
-				Candidate: discover.Candidate{Path: file.Path, Series: file.Path, Origin: "test_suites setting"},
-			})
+			report := fileAt(discover.Candidate{Path: file.Path, Series: file.Path, Origin: "test_suites setting"}, folder, read)
+			report.UnderRoot = true
+			reports = append(reports, report)
 		}
 	}
 	return reports

@@ -24,11 +24,14 @@ type Tracker struct {
 	Selected  string                     // the report or root on show; empty for all
 	Walks     map[string]discover.Survey // what the last walk of each folder found
 	Sources   SourceIndex
+	Input     []byte // a report or a zip from standard input, or nil
+	NoRoots   bool   // roots give only their mappings, to the reports that are found otherwise
 
 	folders   []snapshot.Folder
 	bySeries  map[string]*Report
 	paused    map[string]discover.Found // by folder; see discoverIn
 	rootFiles map[string][]roots.File   // of the roots that are live or selected
+	glanced   map[string]glances        // by path: the zips, and the files in builds
 }
 
 // NewTracker returns a Tracker with no folders.
@@ -46,6 +49,7 @@ type Project struct {
 type Found struct {
 	Reports    []*Report // in order of discovery
 	Roots      []snapshot.Root
+	Builds     []*Builds
 	CacheRoots map[string]map[string]string // by folder, the rootdir of each of pytest's caches
 	Paused     map[string]bool              // the folders that were left as they were
 	Watched    []string                     // folders in which a report could change
@@ -65,11 +69,13 @@ type search struct {
 	Found
 	ctx       context.Context
 	projectOf func(snapshot.Folder) Project
+	// glancedNow replaces glanced when the search ends.
+	glancedNow map[string]glances
 }
 
 // Find discovers the reports and reads those that have changed.
 func (t *Tracker) Find(ctx context.Context, projectOf func(snapshot.Folder) Project) Found {
-	s := search{t, Found{CacheRoots: map[string]map[string]string{}, Paused: map[string]bool{}}, ctx, projectOf}
+	s := search{t, Found{CacheRoots: map[string]map[string]string{}, Paused: map[string]bool{}}, ctx, projectOf, map[string]glances{}}
 	s.findReports()
 	return s.Found
 }
@@ -103,7 +109,7 @@ func (t *Tracker) SetFolders(folders []snapshot.Folder) (remapped bool) {
 		if !reflect.DeepEqual([]any{before.TestRoots, before.PrePaths, before.TestSuites}, []any{now.TestRoots, now.PrePaths, now.TestSuites}) {
 			remapped = true
 			maps.DeleteFunc(t.bySeries, func(_ string, r *Report) bool { return r.Folder.Path == before.Path })
-		} else if now.Path == "" || !slices.Equal(before.Reports, now.Reports) {
+		} else if now.Path == "" || !slices.Equal(before.Reports, now.Reports) || !slices.Equal(before.Builds, now.Builds) {
 			// These go at once if they are no longer found, unlike one that is being rewritten.
 			for r := range t.All() {
 				r.unwanted = r.unwanted || r.Folder.Path == before.Path
@@ -131,6 +137,14 @@ func (t *Tracker) DropListingOf(path string) {
 	maps.DeleteFunc(t.rootFiles, func(root string, _ []roots.File) bool { return disk.Within(root, path) })
 }
 
+// Distrust has the next search read every report again, even one whose size and time are unchanged.
+func (t *Tracker) Distrust() {
+	clear(t.glanced)
+	for r := range t.All() {
+		r.stamp = r.stamp.Doubted()
+	}
+}
+
 // DropReports has every report read again.
 func (t *Tracker) DropReports() { clear(t.bySeries) }
 
@@ -148,7 +162,7 @@ func (t *Tracker) Selects(path string) bool { return t.Selected == "" || disk.Wi
 // IsReport reports whether a report is at a path.
 func (t *Tracker) IsReport(path string) bool {
 	for r := range t.All() {
-		if r.Path == path {
+		if r.holder == path {
 			return true
 		}
 	}

@@ -78,7 +78,7 @@ func Explore(ctx context.Context, r Root, previous *Exploration, progress func(d
 	if err != nil {
 		return nil, err
 	}
-	e.Reports = slices.DeleteFunc(e.Reports, func(report Report) bool { return report.Path == "" })
+	e.Reports = ofNewestBuilds(r.Path, slices.DeleteFunc(e.Reports, func(report Report) bool { return report.Path == "" }))
 	return e, nil
 }
 

@@ -4,6 +4,7 @@ import "sync"
 
 const (
 	reportsKey    = "reports"
+	buildsKey     = "builds"
 	oldReportsKey = "reportJsonPaths"
 )
 
@@ -26,6 +27,7 @@ var keys = sync.OnceValue(func() []key {
 	return []key{
 		{name: oldReportsKey, set: setReports(true)},
 		{reportsKey, setReports(false), func(s *Settings) any { return s.Reports }},
+		keyFor(buildsKey, listOf(value.reportOrRoot), func(s *Settings) *[]string { return &s.Builds }),
 		keyFor("autoRefresh", value.boolean, func(s *Settings) *bool { return &s.AutoRefresh }),
 		keyFor("showErrorSnippets", value.boolean, func(s *Settings) *bool { return &s.ShowErrorSnippets }),
 		keyFor("maxErrorLength", count(100_000), func(s *Settings) *int { return &s.MaxErrorLength }),

@@ -12,8 +12,10 @@ type Overrides struct {
 	// InitializationOptions and Editor are raw JSON, flat or nested under
 	// pytestReport. Either may be empty or null.
 	InitializationOptions, Editor []byte
-	// Reports are the absolute paths of --report flags.
-	Reports []string
+	// Reports and Builds are the absolute paths of --report and --builds flags. Either replaces both settings.
+	Reports, Builds []string
+	// NoDiscovery does so even with no paths.
+	NoDiscovery bool
 }
 
 // Entry is one setting in force, with its value as JSON.
@@ -38,9 +40,17 @@ func Load(folder string, o Overrides) Loaded {
 	for _, layer := range slices.Concat(by(theEditor, inheritedInitially...), by(theEditor, inherited...), l.fileLayers(), by(theEditor, initial, editor)) {
 		l.apply(layer)
 	}
-	if len(o.Reports) > 0 {
-		l.Reports, l.DiscoverIfMissing, l.sources[reportsKey] = slices.Clone(o.Reports), false, "--report"
-		for _, path := range o.Reports {
+	if named := slices.Concat(o.Reports, o.Builds); len(named) > 0 || o.NoDiscovery {
+		l.Reports, l.Builds, l.DiscoverIfMissing, l.NoDiscovery = slices.Clone(o.Reports), slices.Clone(o.Builds), false, len(o.Reports) == 0
+		delete(l.sources, reportsKey)
+		delete(l.sources, buildsKey)
+		if len(o.Reports) > 0 {
+			l.sources[reportsKey] = "--report"
+		}
+		if len(o.Builds) > 0 {
+			l.sources[buildsKey] = "--builds"
+		}
+		for _, path := range named {
 			l.authors[path] = theUser
 		}
 	}

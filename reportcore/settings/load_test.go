@@ -33,7 +33,7 @@ func load(t testing.TB, from sources, flags ...string) (Loaded, string) {
 			t.Fatal(err)
 		}
 	}
-	return Load(folder, Overrides{[]byte(from["init"]), []byte(from["editor"]), flags}), folder
+	return Load(folder, Overrides{InitializationOptions: []byte(from["init"]), Editor: []byte(from["editor"]), Reports: flags}), folder
 }
 
 func equal[T any](t *testing.T, got, want T) {

@@ -8,7 +8,11 @@ type Settings struct {
 	// DiscoverIfMissing is set when Reports came from reportJsonPaths, under
 	// which discovery still runs when none of the paths exists.
 	DiscoverIfMissing bool
-	// ProjectPaths are the entries of Reports and TestRoots that a clone may have brought.
+	// Builds are absolute folders in which each child is one CI build.
+	Builds []string
+	// NoDiscovery is set when the command line has said what to read.
+	NoDiscovery bool
+	// ProjectPaths are the entries of Reports, Builds and TestRoots that a clone may have brought.
 	ProjectPaths      []string
 	AutoRefresh       bool
 	ShowErrorSnippets bool

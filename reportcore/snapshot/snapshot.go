@@ -27,6 +27,7 @@ type Snapshot struct {
 	// Notable are the Tests that fail, are carried, or have a verdict.
 	Notable []*Test
 	Summary Summary
+	Comparison
 	// Problems are what the user should be told, a line each.
 	Problems []string
 	Missing  bool              // a configured path leads to no report

@@ -11,13 +11,6 @@ import (
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
-// SummaryMarkdown is the summary as a document, with path:line for each
-// failure. With all, it lists the other tests too.
-func (v *View) SummaryMarkdown(all bool) string { return v.summary(all, "") }
-
-// LinkedSummary is the summary as a file in a folder, with each path:line a link.
-func (v *View) LinkedSummary(folder string) string { return v.summary(false, folder) }
-
 // document keeps its links' targets for the end, out of the way of those who read it as text.
 type document struct {
 	strings.Builder
@@ -36,7 +29,8 @@ func (d *document) link(text string, site locate.Site) string {
 	return fmt.Sprintf("[%s][%d]", text, len(d.targets))
 }
 
-func (v *View) summary(all bool, folder string) string {
+// LinkedSummary is the summary as a file in a folder, with each path:line a link.
+func (v *View) LinkedSummary(folder string) string {
 	out := document{folder: folder}
 	out.WriteString("# Test summary\n\n")
 	if v.State() == NoReport {
@@ -45,13 +39,7 @@ func (v *View) summary(all bool, folder string) string {
 	}
 	out.WriteString(v.Headline() + "\n\n")
 	for _, report := range v.Shown() {
-		fmt.Fprintf(&out, "- %s: %s\n", Code(report.Label), v.ReportFacts(report))
-		if counts := FailuresPerBuild(report); counts != "" {
-			fmt.Fprintf(&out, "  - Failures per build, oldest first: %s\n", counts)
-		}
-		for _, archive := range report.Unreadable {
-			fmt.Fprintf(&out, "  - Unreadable: %s\n", Code(archive))
-		}
+		out.WriteString(v.reportEntry(report))
 	}
 	for _, problem := range v.Problems {
 		fmt.Fprintf(&out, "- Problem: %s\n", Code(problem))
@@ -67,10 +55,6 @@ func (v *View) summary(all bool, folder string) string {
 	v.writeTests(&out, "## "+Count(len(sections.Carried), "carried failure"), sections.Carried)
 	v.writeTests(&out, "## "+Count(len(sections.Flaky), "flaky test"), sections.Flaky)
 	v.writeTests(&out, "## "+Count(len(sections.Fixed), "fixed test"), sections.Fixed)
-	if all {
-		others := v.Others()
-		v.writeTests(&out, "## "+Count(len(others), "other test"), others)
-	}
 	for i, target := range out.targets {
 		if i == 0 {
 			out.WriteString("\n")
@@ -78,6 +62,17 @@ func (v *View) summary(all bool, folder string) string {
 		fmt.Fprintf(&out, "[%d]: <%s>\n", i+1, target)
 	}
 	return out.String()
+}
+
+func (v *View) reportEntry(report *snapshot.Report) string {
+	entry := fmt.Sprintf("- %s: %s\n", Code(report.Label), v.ReportFacts(report))
+	if counts := FailuresPerBuild(report); counts != "" {
+		entry += fmt.Sprintf("  - Failures per build, oldest first: %s\n", counts)
+	}
+	for _, archive := range report.Unreadable {
+		entry += fmt.Sprintf("  - Unreadable: %s\n", Code(archive))
+	}
+	return entry
 }
 
 // Others are the tests that no section lists.
@@ -96,19 +91,28 @@ func (v *View) writeTests(out *document, heading string, tests []*snapshot.Test)
 	}
 	out.WriteString("\n" + heading + "\n\n")
 	for _, test := range tests {
-		placement, location := v.Place(test), Code(test.Suite)
-		if len(placement.Sites) > 0 {
-			location = out.link(Code(v.Location(placement.Sites[0])), placement.Sites[0])
-		}
-		out.WriteString("- " + Join(Dot, Join(" ", location, Code(test.Name), test.Status.String()), Badge(test), Ticks(Trend(test))))
-		for _, note := range v.Notes(test, placement) {
-			out.WriteString(Dot + noteMarkdown(note))
-		}
-		if test.Status.Failing() && test.Report.ShowErrorSnippets && !test.NameOnly() {
-			out.WriteString("\n  - " + Code(v.Snippet(test)))
-		}
-		out.WriteString("\n")
+		out.WriteString(v.testEntry(out, test))
 	}
+}
+
+func (v *View) testEntry(links *document, test *snapshot.Test) string {
+	const longestName = 500
+	placement, location := v.Place(test), Code(Cut(test.Suite, longestName))
+	if len(placement.Sites) > 0 {
+		location = links.link(Code(v.Location(placement.Sites[0])), placement.Sites[0])
+	}
+	status := test.Status.String()
+	if where := v.FailsIn(test); where != "" {
+		status += " in " + Code(where)
+	}
+	entry := "- " + Join(Dot, Join(" ", location, Code(Cut(test.Name, longestName)), status), Badge(test), Ticks(Trend(test)))
+	for _, note := range v.Notes(test, placement) {
+		entry += Dot + noteMarkdown(note)
+	}
+	if test.Status.Failing() && test.Report.ShowErrorSnippets && !test.NameOnly() {
+		entry += "\n  - " + Code(v.Snippet(test))
+	}
+	return entry + "\n"
 }
 
 // noteMarkdown quotes the few notes that hold a path or a flag.

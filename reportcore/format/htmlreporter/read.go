@@ -159,6 +159,8 @@ func (p *parser) test(d *jx.Decoder, at position) error {
 				unknownStatus = string(status)
 			}
 			p.uncalled = p.uncalled || string(status) == "None"
+		case "suite_name": // Only a shard's records have it.
+			test.Suite, err = text(d, "")
 		case "rerun":
 			var count []byte
 			count, err = scalar(d)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 )
 
@@ -15,24 +16,35 @@ const (
 	maxDetails = 4000
 )
 
+// maxAnnotations is how many errors GitHub shows of one step.
+const maxAnnotations = 10
+
 var (
 	commandData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	commandProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 )
 
-// GitHub writes a workflow command for each failure, which GitHub Actions shows on its line.
+// GitHub writes a workflow command for each of the most useful failures, which GitHub Actions shows on its line.
 func (p *Printer) GitHub(v *view.View) {
 	// GitHub takes paths from the top of the repository, wherever the step runs.
 	top := p.current
 	if workspace := os.Getenv("GITHUB_WORKSPACE"); workspace != "" {
 		top = disk.Real(workspace)
 	}
-	for _, test := range v.Notable {
-		if !test.Status.Failing() {
-			continue
-		}
+	room := maxAnnotations
+	if v.Untrusted() {
+		problems := view.Cut(v.Shorten(strings.Join(v.Problems, "\n")), maxDetails)
+		p.write(span{plain, withoutCommands("::error title=A report is missing or unreadable::" + commandData.Replace(problems))})
+		room--
+	}
+	if v.Summary.Interrupted {
+		p.write(span{plain, "::error title=The run was interrupted::Some tests did not run."})
+		room--
+	}
+	failures := mostUsefulFirst(v)
+	for _, test := range failures[:min(len(failures), room)] {
 		f, level := failureOf(v, test), "error"
-		if view.SeverityOf(test) != view.Error {
+		if view.SeverityOf(test) != view.Error || !v.Blocks(test) {
 			level = "warning"
 		}
 		if details := view.PlainMessage(test.Message); test.Report.ShowErrorSnippets && details != v.Snippet(test) {
@@ -42,8 +54,41 @@ func (p *Printer) GitHub(v *view.View) {
 			commandProperty.Replace(view.Name(relative(top, f.path))), f.line, f.column,
 			commandProperty.Replace(view.Cut(view.FullName(test), maxTitle)), commandData.Replace(f.message)))})
 	}
-	if v.Summary.Interrupted {
-		p.write(span{plain, "::error title=The run was interrupted::Some tests did not run."})
+	if len(failures) > room {
+		p.write(span{plain, "::notice::" + view.Count(len(failures)-room, "more failure") + " not annotated. The status command lists every one."})
 	}
 	p.Say(v.Headline())
+	if v.HasBaseline || len(v.Allowed) > 0 {
+		p.Say(v.Outcome())
+	}
+}
+
+// withoutCommandLines is withoutCommands for text of several lines, any of which could start like a command.
+func withoutCommandLines(text string) string {
+	var safe strings.Builder
+	for line := range strings.Lines(withoutCommands(text)) {
+		if strings.HasPrefix(strings.TrimSpace(line), "::") {
+			line = strings.Replace(line, "::", ": :", 1)
+		}
+		safe.WriteString(line)
+	}
+	return safe.String()
+}
+
+// mostUsefulFirst puts new failures first. Within each kind, every different error comes before any repeat of one.
+func mostUsefulFirst(v *view.View) (ordered []*snapshot.Test) {
+	f := v.Failures()
+	for _, tests := range [][]*snapshot.Test{f.New, f.Other, f.Old, f.Flaky, f.Carried} {
+		var repeats []*snapshot.Test
+		seen := map[string]bool{}
+		for _, test := range tests {
+			if len(seen) >= maxAnnotations || seen[v.Snippet(test)] {
+				repeats = append(repeats, test)
+			} else {
+				seen[v.Snippet(test)], ordered = true, append(ordered, test)
+			}
+		}
+		ordered = append(ordered, repeats...)
+	}
+	return ordered
 }

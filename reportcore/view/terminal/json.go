@@ -26,6 +26,7 @@ type statusDocument struct {
 type reportDocument struct {
 	Path       string    `json:"path"`
 	Format     string    `json:"format"`
+	Build      string    `json:"build"`
 	Builds     int       `json:"builds"`
 	Omitted    int       `json:"omitted"`
 	Unreadable int       `json:"unreadable"`
@@ -38,7 +39,7 @@ type reportDocument struct {
 func (p *Printer) StatusJSON(v *view.View, all bool) error {
 	var tests []*snapshot.Test
 	for _, test := range v.Tests {
-		if test.Status.Failing() || test.Verdict == judge.Flaky || all && test.Presence == snapshot.InRun {
+		if test.Status.Failing() || test.Verdict == judge.Flaky || v.Differences[test] != "" || all && test.Presence == snapshot.InRun {
 			tests = append(tests, test)
 		}
 	}
@@ -52,7 +53,7 @@ func (p *Printer) statusDocument(v *view.View, tests []*snapshot.Test) error {
 	document := statusDocument{Summary: v.Summary, Tests: make([]view.Row, len(tests)), Problems: problems(v, false)}
 	for _, report := range v.Shown() {
 		document.Reports = append(document.Reports, reportDocument{
-			Path: v.Relative(report.Path), Format: report.Format, Builds: len(report.Window), Omitted: report.Omitted,
+			Path: v.Relative(report.Path), Format: report.Format, Build: report.Build, Builds: len(report.Window), Omitted: report.Omitted,
 			Unreadable: len(report.Unreadable), Coverage: report.Coverage, Date: report.Start.Local(), DateOfFile: !report.Dated,
 		})
 	}

@@ -15,7 +15,16 @@ const maxReportsListed = 10
 func (p *Printer) Status(v *view.View, all bool) {
 	p.reports(v)
 	sections := v.Sections()
-	p.failures(v, view.Count(v.Summary.Failing(), "failing test"), slices.Concat(sections.Failing...))
+	compared := v.HasBaseline || len(v.Allowed) > 0
+	if f := v.Failures(); compared {
+		p.failures(v, view.Count(len(f.New), "new failure"), f.New)
+		p.failures(v, view.Count(len(f.Other), "failing test"), f.Other)
+		p.failures(v, view.Count(len(f.Old), "failure")+" as in the baseline", f.Old)
+		p.failures(v, view.Count(len(f.Flaky), "flaky failure")+" allowed", f.Flaky)
+		sections.Fixed = v.FixedTests()
+	} else {
+		p.failures(v, view.Count(v.Summary.Failing(), "failing test"), slices.Concat(sections.Failing...))
+	}
 	p.failures(v, view.Count(len(sections.Carried), "carried failure"), sections.Carried)
 	p.changes(v)
 	flaky := slices.DeleteFunc(sections.Flaky, func(test *snapshot.Test) bool { return test.Presence != snapshot.InRun })
@@ -29,23 +38,33 @@ func (p *Printer) Status(v *view.View, all bool) {
 	tone := green
 	if v.Summary.Failing() > 0 {
 		tone = red
-	} else if v.State() != view.AllPassed {
+	} else if v.State() != view.AllPassed || v.Untrusted() {
 		tone = yellow
 	}
 	p.line(span{bold + ";" + tone, v.Headline()})
+	if compared {
+		p.line(span{bold, v.Outcome()})
+	}
 }
 
 // Markdown writes the summary as a document.
 func (p *Printer) Markdown(v *view.View, all bool) {
-	_, _ = p.out.WriteString(withoutCommands(v.SummaryMarkdown(all)))
+	_, _ = p.out.WriteString(v.PullRequestMarkdown(all, withoutCommandLines))
 }
 
 func (p *Printer) reports(v *view.View) {
 	var rows [][]span
 	shown := v.Shown()
+	counted := map[[2]string]bool{}
 	for _, report := range shown[:min(len(shown), maxReportsListed)] {
 		rows = append(rows, []span{{plain, p.path(report.Path)}, {dim, reportFacts(v, report)}})
-		if counts := view.FailuresPerBuild(report); counts != "" {
+		// The shards of a build share one count.
+		series := [2]string{report.Build, report.Path}
+		if report.Build != "" && len(report.Window) > 0 {
+			series[1] = fmt.Sprint(report.Runs[report.Window[0]].Series)
+		}
+		if counts := view.FailuresPerBuild(report); counts != "" && !counted[series] {
+			counted[series] = true
 			rows = append(rows, []span{{}, {dim, "failures per build: " + counts}})
 		}
 	}

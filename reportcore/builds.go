@@ -1,0 +1,101 @@
+package reportcore
+
+import (
+	"fmt"
+	"slices"
+
+	"pytest-report-lsp/reportcore/history"
+	"pytest-report-lsp/reportcore/reports"
+	"pytest-report-lsp/reportcore/resolve"
+	"pytest-report-lsp/reportcore/result"
+)
+
+// recentBuilds is for how many builds a report is missed. After that, its job is taken to have been retired.
+const recentBuilds = 3
+
+// importBuilds brings a project's history up to date with a folder of builds.
+func (l *load) importBuilds(builds *reports.Builds) {
+	p, newest := l.projectOf(builds.Folder), builds.Newest()
+	all := make([]*history.Build, len(builds.All))
+	for i, build := range builds.All {
+		all[i] = &build.Build
+	}
+	window := builds.Folder.History.MaxBuilds
+	if !builds.Folder.History.Enabled {
+		window = 1
+	}
+	known := p.history.PlaceBuilds(builds.Pattern, all, window)
+	byName, changed := map[string]*tracked{}, map[string]bool{}
+	add := func(build *reports.Build, file *history.File) *history.Record {
+		t := byName[file.Report]
+		record, fresh := p.history.ImportBuilt(&build.Build, file, build == newest, func() *resolve.Resolver { return l.resolver(t, file.Run) })
+		changed[file.Report] = changed[file.Report] || fresh
+		return record
+	}
+	for _, t := range l.active {
+		if t.Build == newest && t.File != nil {
+			byName[t.Series] = t
+			t.record = add(newest, t.File)
+		}
+	}
+	problems := builds.ReadEarlier(l.ctx, known, func(build *reports.Build, file *history.File) {
+		if byName[file.Report] == nil {
+			byName[file.Report] = &tracked{Report: builds.Lacking(file.Report, ""), project: p}
+			byName[file.Report].File = file
+		}
+		add(build, file)
+	})
+	for name, fresh := range changed {
+		if fresh {
+			p.history.Settle(name)
+		}
+	}
+	l.found.Problems = append(l.found.Problems, problems...)
+	l.noteLacking(builds, p)
+}
+
+// noteLacking shows each report that the newest build lacks as unreadable, so that a lost shard is never a pass.
+func (l *load) noteLacking(builds *reports.Builds, p *project) {
+	newest, has := builds.Newest(), map[string]bool{}
+	for _, t := range l.active {
+		if t.Build == newest {
+			has[t.Series] = true
+		}
+	}
+	last := len(builds.All) - 1
+	for _, build := range slices.Backward(builds.All[max(0, last-recentBuilds):last]) {
+		for _, file := range build.Files {
+			if has[file.Report] || p.history.Covers(p.root, &newest.Build, &build.Build, file.Report) {
+				has[file.Report] = true
+				continue
+			}
+			has[file.Report] = true
+			report := builds.Lacking(file.Report, fmt.Sprintf("build %s lacks this report, which build %s had", newest.Name, build.Name))
+			l.active = append(l.active, &tracked{Report: report, project: p})
+			l.found.Problems = append(l.found.Problems, result.Line(report.Path+": "+report.Problem.Error()))
+		}
+	}
+}
+
+// buildsWith counts the builds on disk that have a report.
+func (l *load) buildsWith(t *tracked) (count int) {
+	for _, builds := range l.found.Builds {
+		if builds.Newest() != t.Build {
+			continue
+		}
+		for _, build := range builds.All {
+			if slices.ContainsFunc(build.Files, func(file history.BuildFile) bool { return file.Report == t.Series }) {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// keepNothing gives each folder a history that is only in memory, where it still has its whole window.
+func (l *load) keepNothing() {
+	for _, folder := range l.folders {
+		folder.History.Enabled = false
+		l.projectOf(folder).window = folder.History.MaxBuilds
+	}
+}

@@ -1,0 +1,64 @@
+package htmlreporter
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/go-faster/jx"
+
+	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/result"
+)
+
+// ShardFiles is the name of what the plugin writes under --report-shard, to be merged later.
+const ShardFiles = "records.json"
+
+// RecogniseShard looks for the name of the schema, which the plugin writes first.
+func RecogniseShard(head []byte) bool {
+	return Recognise(head) && bytes.Contains(disk.Text(head), []byte(`"pytest-html-reporter/records"`))
+}
+
+// ReadShard reads one shard. Its records have the fields of a report's tests, and their suite's name.
+func ReadShard(data []byte) (*result.Run, error) {
+	p := &parser{detail: true, run: &result.Run{Format: Name, Naming: result.PytestPath}}
+	err := jx.DecodeBytes(disk.Text(data)).ObjBytes(func(d *jx.Decoder, key []byte) error {
+		switch string(key) {
+		case "run":
+			return d.ObjBytes(p.session)
+		case "records":
+			p.hasSuites = true
+			return d.Arr(func(d *jx.Decoder) error { return p.test(d, position{}) })
+		}
+		return d.Skip()
+	})
+	if err != nil {
+		return nil, errors.New(describe(err))
+	} else if !p.hasSuites {
+		return nil, fmt.Errorf("%s has no records", ShardFiles)
+	}
+	if p.run.Cases = p.cases; p.unknown != "" {
+		p.run.Problems = []string{p.unknown}
+	}
+	return p.run, nil
+}
+
+func (p *parser) session(d *jx.Decoder, key []byte) (err error) {
+	var value float64
+	switch string(key) {
+	case "session_start":
+		value, _, err = number(d)
+		p.run.Start = fromEpoch(value)
+	case "session_end":
+		if value, _, err = number(d); !p.run.Start.IsZero() {
+			p.run.Elapsed = max(0, fromEpoch(value).Sub(p.run.Start))
+		}
+	case "exitstatus":
+		const interrupted, internalError = 2, 3
+		value, _, err = number(d)
+		p.run.Interrupted = value == interrupted || value == internalError
+	default:
+		err = d.Skip()
+	}
+	return err
+}

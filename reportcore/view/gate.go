@@ -1,0 +1,118 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+
+	"pytest-report-lsp/reportcore/judge"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// Failures are the failing tests, by what they mean for a change.
+type Failures struct {
+	// New count against the run, and did not fail before: in the baseline if there is one, else in their last run.
+	New []*snapshot.Test
+	// Other count against it too. With a baseline there are none.
+	Other               []*snapshot.Test
+	Old, Flaky, Carried []*snapshot.Test
+}
+
+// Failures sorts the failing tests, each kind in report order.
+func (v *View) Failures() (f Failures) {
+	for _, test := range v.Notable {
+		switch {
+		case !test.Status.Failing():
+		case test.Presence != snapshot.InRun:
+			f.Carried = append(f.Carried, test)
+		case v.Allowed[test]:
+			f.Flaky = append(f.Flaky, test)
+		case !v.Blocks(test):
+			f.Old = append(f.Old, test)
+		case v.HasBaseline || test.Change()&judge.NewError != 0 && test.Verdict != judge.Flaky:
+			f.New = append(f.New, test)
+		default:
+			f.Other = append(f.Other, test)
+		}
+	}
+	return f
+}
+
+// Untrusted reports whether a report is unreadable or missing, so that the run may hide a failure.
+func (v *View) Untrusted() bool { return v.HasUnreadable() || v.Incomplete }
+
+// Outcome says in a line whether the run passes, and what was let pass.
+func (v *View) Outcome() string {
+	f := v.Failures()
+	count := func(tests []*snapshot.Test, noun, after string) string {
+		if len(tests) == 0 {
+			return ""
+		}
+		return Count(len(tests), noun) + after
+	}
+	word, other := "Passed", "failure"
+	var doubts []string
+	if v.Untrusted() {
+		word, doubts = "Incomplete", append(doubts, "a report is missing or unreadable")
+	}
+	if v.Summary.Interrupted {
+		word, doubts = "Incomplete", append(doubts, "the run was interrupted")
+	}
+	if len(f.New) > 0 {
+		other = "other failure"
+	}
+	switch {
+	case len(f.New)+len(f.Other) > 0:
+		word = "Failed"
+	case word != "Passed":
+	case v.Summary.Total == 0:
+		word = "No test ran"
+	case v.Summary.Failing()+v.Summary.Carried > 0:
+		word = "No new failure"
+	}
+	return Join(": ", word, Join(", ", append([]string{
+		count(f.New, "new failure", ""), count(f.Other, other, ""), count(f.Old, "failure", " as in the baseline"),
+		count(f.Flaky, "flaky failure", " allowed"), count(f.Carried, "carried failure", ""),
+	}, doubts...)...))
+}
+
+// FailsIn names the environments in which a test fails. It is empty when there is only one.
+func (v *View) FailsIn(test *snapshot.Test) string {
+	var names []string
+	for _, each := range test.Results() {
+		if each.Status.Failing() {
+			names = append(names, each.Run().SeriesName)
+		}
+	}
+	slices.Sort(names)
+	return Join(", ", slices.Compact(names)...)
+}
+
+// BuildsRead says how many builds the verdicts rest on, when older ones were left out. Otherwise it is empty.
+func (v *View) BuildsRead() string {
+	read, omitted := 0, 0
+	for _, report := range v.Shown() {
+		if report.Build != "" {
+			read, omitted = max(read, len(report.Window)), max(omitted, report.Omitted)
+		}
+	}
+	if omitted == 0 {
+		return ""
+	}
+	return fmt.Sprintf("This is from the newest %s, and leaves out %d older. history.maxBuilds sets how many count.", Count(read, "build"), omitted)
+}
+
+// BuildsHint names --builds when many reports repeat the same tests and are not taken as builds. Otherwise it is empty.
+func (v *View) BuildsHint() string {
+	const many = 3
+	reports, results := 0, 0
+	for _, report := range v.Shown() {
+		if report.Build == "" && !report.Folded && len(report.Window) < 2 {
+			reports, results = reports+1, results+len(report.Tests)
+		}
+	}
+	// Half a repeat less allows for tests that came and went.
+	if reports < many || 2*results < (2*many-1)*len(v.Tests) {
+		return ""
+	}
+	return Count(reports, "report") + " repeat the same tests, and were read as environments of one build. If they are successive builds, name their folder with --builds."
+}
