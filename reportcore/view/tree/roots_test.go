@@ -197,6 +197,6 @@ func TestACategoryDoesNotPromiseToExploreWhatOnlyTheProjectNames(t *testing.T) {
 		return snapshot.Root{Root: roots.Root{Path: path, Label: path, Category: "MR", Grouped: true, Unasked: true}}
 	}
 	built := tree.Build(view.New(&snapshot.Snapshot{Roots: []snapshot.Root{root("1"), root("2")}}), tree.Options{})
-	tooltipHas(t, at(built, 0), "Refresh each folder's own line")
-	tooltipHas(t, at(built, 0, 0), "Refresh this line")
+	tooltipHas(t, at(built, 0), "Refresh each folder's own line to explore it. This line skips those that only the project's settings name.")
+	tooltipHas(t, at(built, 0, 0), "Refresh this line to explore it.")
 }
