@@ -22,6 +22,7 @@ describe('the VS Code extension with two packages', () => {
     await cp(join(here, 'testdata/project'), join(bench.project, 'app'), { recursive: true });
     await cp(join(here, 'testdata/cppunit'), join(bench.home, 'nightly'), { recursive: true });
     await Promise.all([bench.installExtension(), fail('app', 1), fail('zoo', 2)]);
+    await bench.write(folderSettings, { 'pytestReport.testRoots': '${workspaceFolder}/../nightly' });
     await bench.start({});
     await bench.find('.activitybar [aria-label^="pytest Report"]').click();
     await bench.see(statusItem, '2 failing');
@@ -29,7 +30,6 @@ describe('the VS Code extension with two packages', () => {
   after(() => bench?.stop());
 
   test('explores and removes a root that the project names in a plain string', async () => {
-    await bench.write(folderSettings, { 'pytestReport.testRoots': '${workspaceFolder}/../nightly' });
     await bench.see(treeRow, /nightly.*not explored/);
     await bench.rowAction('nightly', 'Explore');
     await bench.see(treeRow, /nightly.*1\/2/);
@@ -82,9 +82,10 @@ describe('the VS Code extension with two packages', () => {
       await pytest('-o', 'addopts=', '--disable-plugin-autoload');
       await bench.find(warning, 'run since').waitFor({ timeout: 1000 });
     });
+    await bench.webview('body:has(.bar.doubtful):has-text("run since")');
     await bench.write('shop/zoo/tests/test_stop.py', 'def test_stop():\n    raise KeyboardInterrupt\n');
     await pytest('-p', 'no:randomly', '--junitxml=report/junit.xml');
     await bench.see(warning, 'interrupted');
-    await bench.webview('.bar.doubtful');
+    await bench.webview('body:has(.bar.doubtful):has-text("interrupted")');
   });
 });

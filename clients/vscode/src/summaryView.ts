@@ -23,7 +23,7 @@ function render({ state, summary, text, tooltip, reports }: Status, styleSheet: 
   const present = (name: Count): boolean => summary[name] > 0;
   const label = (name: Count): string => counted(summary[name], name);
   const segments = outcomes.filter(present);
-  const doubtful = state === 'results' && summary.failed + summary.errors === 0;
+  const doubtful = (state === 'results' || summary.runSince) && summary.failed + summary.errors === 0;
   const chosen = reports.filter((report) => report.selected && report.format !== 'root');
   const hasHtml = (chosen.length > 0 ? chosen : reports).some((report) => report.html);
   const anchors = Object.entries(links).filter(([command]) => hasHtml || !command.endsWith('openReport'));
