@@ -37,7 +37,7 @@ func (s *server) editSettings(params *editSettingsParams) (any, error) {
 	if s.view == nil {
 		return s.told(nil, errors.New("the test reports are still being read"))
 	}
-	var answer editSettingsAnswer
+	answer := editSettingsAnswer{Edits: []settingEdit{}, Reports: []string{}}
 	var folders []settings.Editing
 	for _, folder := range params.Folders {
 		if len(folder.Scopes) == 0 {
