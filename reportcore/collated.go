@@ -91,7 +91,7 @@ func (l *load) collate(p *project, labels map[string]string) {
 		return
 	}
 	shown := slices.DeleteFunc(slices.Clone(sources), func(s *collate.Source) bool { return !s.Shown || s.Format == "" })
-	tests, complete := collate.Tests(collate.Input{Sources: l.sourcesOf(p), History: p.history, Scope: scope, Reports: shown, Origins: &p.origins, Versions: p.code.Past})
+	tests, complete := collate.Tests(collate.Input{Sources: l.sourcesOf(p), History: p.history, Scope: scope, Reports: shown, Origins: &p.origins})
 	p.shown = collated{basis: now, reports: map[string]*snapshot.Report{}, tests: tests, unplaced: !complete}
 	for _, source := range sources {
 		p.shown.reports[source.Path] = source.Report

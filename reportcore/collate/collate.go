@@ -5,7 +5,6 @@ package collate
 import (
 	"slices"
 
-	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/locate"
@@ -34,8 +33,6 @@ type Input struct {
 	// Reports are those on show.
 	Reports []*Source
 	Origins *Origins
-	// Versions gives the code that runs saw. It is called only when a verdict needs it.
-	Versions func() *code.Past
 }
 
 // collator holds the state of one call of Tests.

@@ -3,7 +3,6 @@ package collate
 import (
 	"time"
 
-	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/judge"
 )
@@ -13,7 +12,7 @@ func (x *collator) gatherFacts(all troubled) {
 	x.facts = make(map[history.ID]*judge.Facts, len(all.order))
 	suspects := make([]judge.Suspect, len(all.order))
 	for i, id := range all.order {
-		x.facts[id] = &judge.Facts{File: x.Keys[id].File, Differ: x.differ, Causes: map[int]judge.Cause{}}
+		x.facts[id] = &judge.Facts{File: x.Keys[id].File, Differ: x.differ, Causes: make([]judge.Cause, len(x.Runs))}
 		suspects[i] = judge.Suspect{Trail: all.byTest[id].trail, Facts: x.facts[id]}
 	}
 	for run, origin := range x.Sessions {
@@ -28,8 +27,8 @@ func (x *collator) gatherFacts(all troubled) {
 	x.gatherDurations()
 }
 
-func (x *collator) differ(a, b code.Version) (files []string, known bool) {
-	changes, known := x.Versions().Changes(a, b)
+func (x *collator) differ(a, b judge.Entry) (files []string, known bool) {
+	changes, known := x.changedFiles(a, b)
 	for _, change := range changes {
 		files = append(files, change.Path)
 	}

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"pytest-report-lsp/reportcore/code"
 )
 
 func judgeLast(timeline Timeline, trail Trail, facts Facts) Reading {
@@ -71,7 +69,8 @@ func TestSingleFailuresBetweenUnrelatedChanges(t *testing.T) {
 		{"P2F3P4F5P6FF7P", "ababab", ""},
 	} {
 		timeline, trail := tell(c.story)
-		differ := func(a, b code.Version) ([]string, bool) {
+		differ := func(one, other Entry) ([]string, bool) {
+			a, b := timeline[one.Run()].Code.Version, timeline[other.Run()].Code.Version
 			files := strings.Split(c.edited[min(a, b)-1:max(a, b)-1], "")
 			return files, !slices.Contains(files, "?")
 		}
@@ -100,7 +99,7 @@ func TestAnOutageIsNoEvidence(t *testing.T) {
 		timeline, trail := tell(c.story)
 		var suspects []Suspect
 		for i := range c.tests {
-			facts := &Facts{Causes: map[int]Cause{}}
+			facts := &Facts{Causes: make([]Cause, len(timeline))}
 			for run := range timeline {
 				facts.Causes[run] = Cause(1 + i%c.causes)
 			}

@@ -51,13 +51,13 @@ func (t Timeline) isBlip(trail Trail, part stretch, facts *Facts) bool {
 	if part.first != part.last || part.passBefore < 0 || part.passAfter < 0 || facts.Differ == nil || facts.File == "" {
 		return false
 	}
-	touched, failure := []string{facts.File}, &t[trail[part.first].Run()]
-	for _, pass := range []*Run{&t[trail[part.passBefore].Run()], &t[trail[part.passAfter].Run()]} {
-		if !pass.proven() || !failure.proven() {
+	touched, failure := []string{facts.File}, trail[part.first]
+	for _, pass := range []Entry{trail[part.passBefore], trail[part.passAfter]} {
+		if !t[pass.Run()].proven() || !t[failure.Run()].proven() {
 			return false
 		}
-		if pass.Code.Version != failure.Code.Version {
-			files, known := facts.Differ(pass.Code.Version, failure.Code.Version)
+		if t.Changed(pass, failure) {
+			files, known := facts.Differ(pass, failure)
 			if !known || slices.ContainsFunc(touched, func(file string) bool { _, found := slices.BinarySearch(files, file); return found }) {
 				return false
 			}

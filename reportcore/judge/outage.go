@@ -2,6 +2,7 @@ package judge
 
 import (
 	"iter"
+	"maps"
 	"slices"
 )
 
@@ -44,11 +45,14 @@ func (t Timeline) FindOutages(suspects []Suspect) {
 			}
 		}
 	}
+	if maps.DeleteFunc(sizes, func(_ event, size int) bool { return size < OutageSize }); len(sizes) == 0 {
+		return
+	}
 	for _, s := range suspects {
 		for part := range t.stretches(s.Trail) {
 			failures, causes := t.failuresIn(s.Trail, part), map[Cause]bool{}
 			for _, failure := range failures {
-				if cause := s.Facts.Causes[failure.Run()]; sizes[event{failure.Run(), cause}] >= OutageSize {
+				if cause := s.Facts.Causes[failure.Run()]; sizes[event{failure.Run(), cause}] > 0 {
 					causes[cause], causes[0] = true, true
 				}
 			}

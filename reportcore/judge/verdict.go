@@ -43,10 +43,10 @@ const (
 type Facts struct {
 	FlakyFlips int    // how many flips make a test flaky
 	File       string // the test's, as Differ spells it
-	// Differ lists, sorted, the files that differ between two versions, if that is known.
-	Differ func(a, b code.Version) (files []string, known bool)
+	// Differ lists, sorted, the files that differ between two entries' runs, if that is known.
+	Differ func(a, b Entry) (files []string, known bool)
 	// Causes and Durations are by run. A Timed run that has no duration here took less than Brief.
-	Causes    map[int]Cause
+	Causes    []Cause
 	Durations map[int]time.Duration
 	Excused   []Entry // its failures in outages
 }
