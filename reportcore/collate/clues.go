@@ -2,7 +2,6 @@ package collate
 
 import (
 	"cmp"
-	"strings"
 
 	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/lang"
@@ -24,33 +23,13 @@ func (x *collator) located(owner *Source, test *snapshot.Test) locate.Test {
 	}
 }
 
-// languageOf is that of a test's file or, as for a text doctest or with no file, of the runner that wrote its report.
+// languageOf is that of the runner that wrote a report, where its format tells, or else of a test's file.
 func languageOf(owner *Source, path string) string {
 	naming := result.PytestPath // of pytest's cache
 	if owner.Run != nil {
 		naming = owner.Run.Naming
 	}
-	return cmp.Or(lang.OfFile(path).Name(), lang.OfNaming(naming).Name())
-}
-
-// placeParents gives a Go test that failed only through "TestX/sub" the file of that subtest.
-func placeParents(tests []snapshot.Test) {
-	files := map[[2]string]*source.File{}
-	for _, test := range tests {
-		if parent, _, isSubtest := strings.Cut(test.Name, "/"); isSubtest && test.Target.Clues != nil && test.Target.Clues.Origin != nil {
-			files[[2]string{test.Suite, parent}] = test.Target.Clues.Origin
-		}
-	}
-	for i := 0; i < len(tests) && len(files) > 0; i++ {
-		test := &tests[i]
-		top, _, _ := strings.Cut(test.Name, "/")
-		if file := files[[2]string{test.Suite, top}]; file != nil && isUnplaced(*test) {
-			test.Target.File, test.Target.Clues.Origin = file.Path, file
-			if offset := strings.Index(file.Text, "func "+top+"("); offset >= 0 {
-				test.Target.Clues.At = &locate.Anchor{Origin: file, Line: file.LineAt(offset)}
-			}
-		}
-	}
+	return cmp.Or(lang.OfNaming(naming).Name(), lang.OfFile(path).Name())
 }
 
 // isUnplaced reports whether the file of a notable test of the run was not found.

@@ -76,9 +76,6 @@ func Tests(in Input) (tests []*snapshot.Test, complete bool) {
 	}
 	complete = true
 	for _, source := range in.Reports {
-		if source.Run != nil && source.Run.Naming == result.Foreign {
-			placeParents(source.Tests)
-		}
 		complete = complete && !slices.ContainsFunc(source.Tests, isUnplaced)
 	}
 	return x.chooseResults(), complete

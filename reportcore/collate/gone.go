@@ -18,6 +18,7 @@ import (
 type goneIndex struct {
 	functions map[result.TestKey]function
 	names     map[result.TestKey][]history.ID // by the key without its scope
+	folders   map[string][]history.ID         // by the folder of their file
 	counts    map[result.TestKey]map[int]int  // of those tests, in each run
 }
 
@@ -38,7 +39,7 @@ func (x *collator) settle(owner *Source, test *snapshot.Test, id history.ID) {
 	runSince := func() bool { return test.Presence != snapshot.InRun || x.Runs.ChangedSince(test.Entry) }
 	// pytest's cache keeps the ids of tests that went long ago.
 	leftover := gone && test.NameOnly() && !slices.ContainsFunc(test.Trail, reported)
-	if leftover || (gone || x.isReplaced(test)) && runSince() {
+	if leftover || (gone || x.isReplaced(owner, test)) && runSince() {
 		test.Presence = snapshot.Overruled
 	} else if gone {
 		// An editor empties a file for a moment as it saves it.
@@ -51,11 +52,8 @@ func reported(e judge.Entry) bool { return e.Outcome()&result.FromCache == 0 }
 
 // isGone reports whether the source shows that a test no longer exists. In doubt, it does.
 func (x *collator) isGone(owner *Source, test *snapshot.Test) bool {
-	if test.Target.Language == "" && x.namesDeletedFile(owner, test) {
-		return true
-	}
 	switch placement := x.Finder.Place(test.Target, test.Name); {
-	case test.Key.File != "" && placement.Kind == locate.Nowhere:
+	case test.Target.File != "" && placement.Kind == locate.Nowhere:
 		return !disk.IsFile(test.Target.File)
 	case placement.Kind == locate.Nowhere:
 		return test.NameOnly() || owner.Pytest && test.Presence != snapshot.InRun && owner.Files().Sure()
@@ -64,26 +62,12 @@ func (x *collator) isGone(owner *Source, test *snapshot.Test) bool {
 	}
 }
 
-// namesDeletedFile recognises a class whose trace names its own file, when that is missing from its package's folder.
-func (x *collator) namesDeletedFile(owner *Source, test *snapshot.Test) bool {
-	class, _, _ := strings.Cut(test.Suite, "$")
-	path := filepath.FromSlash(strings.ReplaceAll(class, ".", "/"))
-	for language, extension := range map[string]string{"java": ".java", "kotlin": ".kt", "groovy": ".groovy", "scala": ".scala"} {
-		if !strings.Contains(test.Message, "("+filepath.Base(path)+extension+":") || len(owner.Files().Path(path+extension, "")) > 0 {
-			continue
-		}
-		for module := filepath.Dir(owner.Path); disk.Within(x.Root, module) && module != filepath.Dir(module); module = filepath.Dir(module) {
-			if disk.IsFolder(filepath.Join(module, "src", "test", language)) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // isReplaced reports whether a later run has a new parameter id for the test's function. pytest's
 // cache never drops an old id, so one that no report has had is replaced by any other.
-func (x *collator) isReplaced(test *snapshot.Test) bool {
+func (x *collator) isReplaced(owner *Source, test *snapshot.Test) bool {
+	if language, is := lang.Named(test.Target.Language).(lang.Outlined); is {
+		return x.peerRanSince(test, language.Peers(x.located(owner, test)))
+	}
 	if test.Entry.Run() == len(x.Runs)-1 || test.Key.Ambiguous() && test.Key.Function().Name == test.Name {
 		return false
 	}
@@ -99,6 +83,25 @@ func (x *collator) isReplaced(test *snapshot.Test) bool {
 	}
 	f, run := x.gone.functions[test.Key.Function()], test.Entry.Run()
 	return f.newestCase > run || f.lastReported > run && !slices.ContainsFunc(test.Trail, reported)
+}
+
+// peerRanSince reports whether a later run, of the test's series or on changed code, had a test that never runs without it.
+func (x *collator) peerRanSince(test *snapshot.Test, isPeer func(path string, key result.TestKey) bool) bool {
+	if isPeer == nil {
+		return false
+	}
+	if x.gone.folders == nil {
+		x.gone.folders = map[string][]history.ID{}
+		for id, key := range x.Keys {
+			folder := filepath.Dir(x.Path(key))
+			x.gone.folders[folder] = append(x.gone.folders[folder], history.ID(id))
+		}
+	}
+	return slices.ContainsFunc(x.gone.folders[filepath.Dir(test.Target.File)], func(id history.ID) bool {
+		return isPeer(x.Path(x.Keys[id]), x.Keys[id]) && slices.ContainsFunc(x.Trail(id), func(e judge.Entry) bool {
+			return e.Run() > test.Entry.Run() && (x.Runs.Series(e) == x.Runs.Series(test.Entry) || x.Runs.Changed(test.Entry, e))
+		})
+	})
 }
 
 // withCollections adds a pass to a collection error's trail for each run that had a test in its file or folder. Reports list none.

@@ -38,8 +38,8 @@ func (f *Finder) Resolver(project *locate.Project, reportDir, rootdir string, ru
 		files.SetRootdir(rootdir, true)
 	}
 	for _, language := range languages {
-		if suites := language.Suites(files); suites != nil {
-			files.Suites = append(files.Suites, suites)
+		if run.Naming == result.Foreign || language.Writes(run.Naming) || language.Name() == "" {
+			files.Suites = append(files.Suites, language.Suites(files))
 		}
 	}
 	return files

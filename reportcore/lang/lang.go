@@ -4,9 +4,14 @@ package lang
 import (
 	"slices"
 
+	"pytest-report-lsp/reportcore/lang/cpp"
+	"pytest-report-lsp/reportcore/lang/golang"
+	"pytest-report-lsp/reportcore/lang/javascript"
+	"pytest-report-lsp/reportcore/lang/jvm"
 	"pytest-report-lsp/reportcore/lang/other"
 	"pytest-report-lsp/reportcore/lang/python"
 	"pytest-report-lsp/reportcore/lang/rerun"
+	"pytest-report-lsp/reportcore/lang/rust"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/result"
@@ -15,6 +20,11 @@ import (
 // languages are asked in this order whose a report's tests are. The last takes any test.
 var languages = []Language{
 	python.Language{},
+	golang.Go,
+	jvm.JVM,
+	rust.Rust,
+	javascript.JavaScript,
+	cpp.Cpp,
 	other.Language{},
 }
 
@@ -27,7 +37,7 @@ type Language interface {
 	// Writes reports whether only its runners name suites in this way.
 	Writes(naming result.Naming) bool
 
-	// Suites resolves the names in a report. It is nil when the report has none of its tests.
+	// Suites resolves the names in a report.
 	Suites(files *locate.Resolver) locate.Suites
 	// Frames reads a trace, outermost frame first.
 	Frames(message string) []locate.Frame
@@ -49,6 +59,26 @@ type Language interface {
 	Gist(c *result.Case, message string) string
 	// Rerun builds the commands that run tests again. There are none when their runner is not known.
 	Rerun(request rerun.Request) []rerun.Command
+}
+
+// Outlined is what the languages that are built on package outline can say besides.
+type Outlined interface {
+	Language
+	// Printed reports whether a message is from one of its runners.
+	Printed(message string) bool
+	// Peers picks, among the tests in a result's folder, those that no run can have without it unless it has ended. It is nil for most.
+	Peers(test locate.Test) func(path string, key result.TestKey) bool
+}
+
+// Gist is the error in a failure's message. With no language known, as when the sources are elsewhere, the message suggests one.
+func Gist(language string, c *result.Case, message string) string {
+	if language != "" {
+		return Named(language).Gist(c, message)
+	}
+	return first(func(l Language) bool {
+		outlined, is := l.(Outlined)
+		return is && outlined.Printed(message)
+	}).Gist(c, message)
 }
 
 func first(matches func(Language) bool) Language {

@@ -30,3 +30,9 @@ func LeadingNumber(text string) (int, string) {
 
 // NoMessage stands in for an empty message.
 const NoMessage = "no message was recorded"
+
+// Unfinished is the gist of a test that left nothing but the sign that it began.
+const Unfinished = "the test did not finish: it crashed or timed out"
+
+// MaxTrace is how many bytes of a message are searched for frames.
+const MaxTrace = 32 << 10

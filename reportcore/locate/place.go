@@ -47,6 +47,7 @@ type Clues struct {
 	SameName int
 	// Generated is set when the test has no def, and had none when it ran.
 	Generated bool
+	Unsure    bool // only its base name led to the file
 	NoFile    bool // the report names no file for the test
 }
 
@@ -74,6 +75,7 @@ const (
 	Renamed           // the file has no such test now
 	NoDef             // it is generated, or its line is not recorded
 	LineGone          // the reported line has been edited
+	OnlyLine          // no declaration was found, and this is the line that the report gives
 	NoFile            // it is Nowhere as the report names no file, not as that is missing
 )
 

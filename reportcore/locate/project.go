@@ -1,11 +1,14 @@
 package locate
 
 import (
+	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/disk"
 )
 
@@ -15,7 +18,8 @@ type Project struct {
 	// Index lists the files with a base name. It may walk the folders, once.
 	Index func(base string) []string
 	// seen remembers what is at a path, for one load.
-	seen map[string]entryKind
+	seen  map[string]entryKind
+	below map[string][]string
 }
 
 type entryKind uint8
@@ -48,6 +52,19 @@ func (p *Project) IsFile(path string) bool { return p.kind(path) == regular }
 
 // IsFolder reports whether a path is a folder.
 func (p *Project) IsFolder(path string) bool { return p.kind(path) == folder }
+
+// Below lists the files in and under a folder, in order. It walks the folder, once.
+func (p *Project) Below(folder string) []string {
+	paths, known := p.below[folder]
+	if !known && p.Holds(folder) {
+		paths = slices.Concat(slices.Collect(maps.Values(discover.SourceFiles(context.Background(), folder)))...)
+		if slices.Sort(paths); p.below == nil {
+			p.below = map[string][]string{}
+		}
+		p.below[folder] = paths
+	}
+	return paths
+}
 
 // Holds reports whether a path is inside one of the folders.
 func (p *Project) Holds(path string) bool {

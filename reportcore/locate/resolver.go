@@ -1,11 +1,13 @@
 package locate
 
 import (
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -15,6 +17,14 @@ type Suites interface {
 	Certain(c *result.Case, naming result.Naming) (file, scope string)
 	// Guess fills in the target of a test whose key has no file, if the test is of this language.
 	Guess(test Test) bool
+}
+
+// WholeRun is what the Suites of some languages can do besides.
+type WholeRun interface {
+	// Begin comes before any question about a run's cases, for a language that looks at them together.
+	Begin(run *result.Run)
+	// LeftOut reports whether a skipped case is a test that was not chosen to run.
+	LeftOut(c *result.Case) bool
 }
 
 // A Resolver turns one report's names for files into paths on this machine.
@@ -43,6 +53,60 @@ func (r *Resolver) Home() string {
 		return r.Chain[i]
 	}
 	return r.ReportDir
+}
+
+// Above is the nearest folder at or above the report that has a file or folder of some name, or empty.
+func (r *Resolver) Above(name string) string {
+	for _, dir := range r.Chain {
+		if disk.Within(dir, r.ReportDir) && r.Project.kind(filepath.Join(dir, name)) != absent {
+			return dir
+		}
+	}
+	return ""
+}
+
+// Manifested asks the files of some name, such as go.mod, for a path: first those above the report, and then the
+// others of the workspace. Of those the nearest counts, and with two as near the answer is empty.
+func (r *Resolver) Manifested(name string, ask func(manifest *source.File) string) (found string) {
+	answer := func(path string) string {
+		if !r.Project.IsFile(path) || r.Finder.File(path) == nil {
+			return ""
+		}
+		return ask(r.Finder.File(path))
+	}
+	for _, dir := range r.Chain {
+		if found = answer(filepath.Join(dir, name)); found != "" {
+			return found
+		}
+	}
+	nearest := math.MaxInt
+	for _, path := range r.Project.Index(name) {
+		switch next, distance := answer(path), Distance(r.ReportDir, path); {
+		case next == "" || distance > nearest || next == found:
+		case distance == nearest:
+			found = ""
+		default:
+			found, nearest = next, distance
+		}
+	}
+	return found
+}
+
+// BeginRun readies the languages for a run.
+func (r *Resolver) BeginRun(run *result.Run) {
+	for _, suites := range r.Suites {
+		if whole, is := suites.(WholeRun); is {
+			whole.Begin(run)
+		}
+	}
+}
+
+// IsLeftOut reports whether a case is a test that was not chosen to run, which its runner writes as skipped.
+func (r *Resolver) IsLeftOut(c *result.Case) bool {
+	return c.Status == result.Skipped && slices.ContainsFunc(r.Suites, func(suites Suites) bool {
+		whole, is := suites.(WholeRun)
+		return is && whole.LeftOut(c)
+	})
 }
 
 // Rootdir is the folder that the report's suites are relative to.

@@ -45,7 +45,7 @@ func (s Sources) Files(folder string, run *result.Run) *locate.Resolver {
 type Results struct {
 	result.TestList
 	Outcomes []result.Outcome
-	// Attempts are the indexes of the cases that a later one of their test replaces. The others are the tests, in order.
+	// Attempts are the indexes of the cases that a later one of their test replaces, or that did not run. The others are the tests, in order.
 	Attempts []int32
 }
 
@@ -114,6 +114,9 @@ func (r *Resolver) Run(run *result.Run, names uint64, cache *Cache) Results {
 			results.Outcomes[test] |= result.Retried
 		}
 	}
+	if run.Naming == result.Foreign {
+		return r.withoutLeftOut(run, results)
+	}
 	if run.Naming == result.PytestPath {
 		cache = cache.ifAgreeing(results)
 		r.separate(run, p, cache, &results)
@@ -121,6 +124,28 @@ func (r *Resolver) Run(run *result.Run, names uint64, cache *Cache) Results {
 		cache.addHiddenFailures(results)
 	}
 	return results
+}
+
+// withoutLeftOut drops the tests that a filter passed over, so that their failures are carried.
+func (r *Resolver) withoutLeftOut(run *result.Run, all Results) Results {
+	r.files.BeginRun(run)
+	var ran Results
+	for i := range run.Cases {
+		if r.files.IsLeftOut(&run.Cases[i]) {
+			ran.Attempts = append(ran.Attempts, int32(i))
+		}
+	}
+	if len(ran.Attempts) == 0 {
+		return all
+	}
+	var keys []result.TestKey
+	for i, key := range all.Keys {
+		if _, leftOut := slices.BinarySearch(ran.Attempts, int32(i)); !leftOut {
+			keys, ran.Outcomes = append(keys, key), append(ran.Outcomes, all.Outcomes[i])
+		}
+	}
+	ran.TestList = result.NewTestList(keys)
+	return ran
 }
 
 // NeedsMessages reports whether a run's messages could tell apart tests that share a name.
@@ -151,6 +176,7 @@ func (r *Resolver) plan(run *result.Run, names uint64) *plan {
 func (r *Resolver) Keys(run *result.Run) []result.TestKey {
 	keys := make([]result.TestKey, len(run.Cases))
 	var path, keyFile string
+	r.files.BeginRun(run)
 	for i := range run.Cases {
 		c := &run.Cases[i]
 		file, scope := r.files.Certain(c, run.Naming)

@@ -50,6 +50,8 @@ type Run struct {
 	Interrupted bool     // it ended before all of its tests had run
 	Problems    []string // what was odd in a file that could still be read
 	Cases       []Case   // in run order
+	// SectionEnds are the indexes of the cases before which the report starts another group.
+	SectionEnds []int
 
 	// The rest is known only of a report log.
 

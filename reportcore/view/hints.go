@@ -42,3 +42,21 @@ func (v *View) appendFlakyHint(hints []Mark, spot spot) []Mark {
 	}
 	return hints
 }
+
+// Position is a line of a file in JSON.
+type Position struct {
+	File string `json:"file"` // from the workspace folder
+	Line int    `json:"line"` // 1-based
+}
+
+// failedAt is the line of a test at which it failed or, when its trace has none, the innermost line of the project.
+func (v *View) failedAt(test Placed) *Position {
+	site, found := v.failingLine(test)
+	if frames := test.Target.Known().Frames; !found && len(frames) > 0 {
+		site, found = v.finder.Follow(frames[len(frames)-1])
+	}
+	if !found {
+		return nil
+	}
+	return &Position{v.Relative(site.File.Path), site.Line + 1}
+}

@@ -127,6 +127,8 @@ func (v *View) Doubt(test *snapshot.Test, placement locate.Placement) string {
 			return "it has no def of its own in this file"
 		}
 		return "its line is not in the report"
+	case locate.OnlyLine:
+		return "its declaration was not found; this is the line that the report gives"
 	case locate.NoDoubt, locate.LineGone, locate.NoFile:
 	}
 	if placement.Kind == locate.Nowhere && test.Status.Failing() {

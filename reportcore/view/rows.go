@@ -20,6 +20,7 @@ type Row struct {
 	Column     int            `json:"column"` // 1-based, in bytes
 	Placement  locate.Kind    `json:"placement"`
 	Candidates []int          `json:"candidates,omitempty"` // lines that an ambiguous test could be on
+	FailedAt   *Position      `json:"failedAt,omitempty"`
 	Verdict    judge.Verdict  `json:"verdict"`
 	Evidence   judge.Evidence `json:"evidence"`
 	Badge      string         `json:"badge"`
@@ -58,6 +59,7 @@ func (v *View) Row(test *snapshot.Test) Row {
 	if test.Message != "" || test.Status.Failing() {
 		row.Snippet, row.Message = v.Snippet(test), PlainMessage(test.Message)
 	}
+	row.FailedAt = v.failedAt(Placed{test, placement})
 	reading := test.Reading()
 	if row.PassRate, _ = reading.PassRate(); test.Verdict == judge.Flaky {
 		row.Evidence = reading.Evidence
@@ -114,7 +116,7 @@ func (v *View) Sections() (sections Sections) {
 // SuiteLabel is a test's file or, failing that, its suite or its report.
 func (v *View) SuiteLabel(test *snapshot.Test) string {
 	switch {
-	// Other runners give a file for failures only, which would part them from their passing neighbours.
+	// With no language, only failures have a file, which would part them from their passing neighbours.
 	case test.Target.File != "" && test.Target.Language != "":
 		return Name(v.Relative(test.Target.File))
 	case test.Suite != "":

@@ -34,7 +34,7 @@ func Gist(c *result.Case, language string) string {
 	message := result.Plain(c.Message)
 	line := skipReason(headline, message)
 	if c.Status.Failing() {
-		line = lang.Named(language).Gist(c, message)
+		line = lang.Gist(language, c, message)
 	}
 	for _, text := range []string{line, message, headline} {
 		text = strings.TrimSpace(text)

@@ -2,6 +2,7 @@ package junit
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"pytest-report-lsp/reportcore/format/xmldoc"
@@ -11,7 +12,11 @@ import (
 // appendForeign takes each record of another runner as a test of its own, even under a repeated name.
 func appendForeign(cases []result.Case, s stretch) []result.Case {
 	for _, r := range s.records {
-		r.classname, r.name = cmp.Or(r.classname, s.name), cmp.Or(r.name, xmldoc.Unnamed)
+		// node --test gives every case this classname, and nests its suites.
+		if r.classname == "test" {
+			r.classname = cmp.Or(s.path, r.classname)
+		}
+		r.classname, r.name = cmp.Or(r.classname, s.name), cmp.Or(r.name, result.Unnamed)
 		file, line := s.file, ""
 		if r.detail != nil {
 			file, line = cmp.Or(r.file, file), r.line
@@ -34,4 +39,27 @@ func foreignText(o outcome) string {
 		return body
 	}
 	return strings.TrimSpace(o.message + "\n" + body)
+}
+
+// readPanic gives a panic that go-junit-report files under the package to the failed test that it went through.
+func (p *parser) readPanic(s *suite) {
+	if s.pytest || len(p.stretches) == 0 || p.stretches[len(p.stretches)-1].suite != s {
+		return
+	}
+	output := p.doc.Text()
+	if !strings.HasPrefix(output, "panic: ") {
+		return
+	}
+	for _, r := range slices.Backward(p.stretches[len(p.stretches)-1].records) {
+		if function, _, _ := strings.Cut(r.name, "/"); r.verdict().status.Failing() && (strings.Contains(output, "."+function+"(") || strings.Contains(output, "."+function+".func")) {
+			r.output = output
+			return
+		}
+	}
+}
+
+// couldNotStart recognises a test that CTest marks as not run for a reason other than its own wish, such as a missing executable.
+func couldNotStart(r *record, status string) bool {
+	return status == "notrun" && r.classname == r.name && r.detail != nil && len(r.outcomes) == 1 &&
+		r.outcomes[0].message != "" && !strings.HasPrefix(r.outcomes[0].message, "SKIP_") && !strings.EqualFold(r.outcomes[0].message, "disabled")
 }

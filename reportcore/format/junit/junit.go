@@ -22,17 +22,21 @@ const Files = "*.xml"
 
 // The names of cases that the report leaves without one.
 const (
-	suiteError    = "(suite error)"
+	suiteError    = result.SuiteError
 	moduleSkipped = "(module skipped)"
 )
 
 // suite is a testsuite or testsuites element.
 type suite struct {
 	name, file string
-	declared   int  // its own count of tests
-	noPasses   bool // its own counts leave room for none, nor for a failure
-	pytest     bool // something in it is written by pytest alone
+	path       string // its name after those of the suites around it, where the root has none
+	declared   int    // its own count of tests
+	noPasses   bool   // its own counts leave room for none, nor for a failure
+	pytest     bool   // something in it is written by pytest alone
 }
+
+// maxPath keeps deep nesting from costing its square.
+const maxPath = 1 << 10
 
 // stretch is consecutive cases of one suite.
 type stretch struct {
@@ -79,7 +83,7 @@ func Read(doc *xmldoc.Reader) (*result.Run, error) {
 			fromPytest += len(s.records)
 		} else {
 			run.Cases = appendForeign(run.Cases, s)
-			fromOthers += len(s.records)
+			fromOthers, run.SectionEnds = fromOthers+len(s.records), append(run.SectionEnds, len(run.Cases))
 		}
 	}
 	// A merged file can hold the suites of several runners.
@@ -91,6 +95,9 @@ func Read(doc *xmldoc.Reader) (*result.Run, error) {
 
 func (p *parser) readSuite(parent *suite) {
 	s := &suite{name: cmp.Or(p.doc.Attr("name"), parent.name), file: parent.file}
+	if p.plain && s.name != "" {
+		s.path = result.Line(parent.path[max(0, len(parent.path)-maxPath):] + " " + s.name)
+	}
 	s.declared, _ = strconv.Atoi(p.doc.Attr("tests"))
 	s.pytest, s.noPasses = p.isPytestSuite(s, parent), p.declaresNoPasses()
 	// Some runners put a folder here, or a bare extension.
@@ -131,7 +138,9 @@ func (p *parser) readMembers(s *suite) {
 			for range p.doc.Children() {
 				s.pytest = s.pytest || string(p.doc.Raw("name")) == "pytest-html-reporter"
 			}
-		case "system-out", "system-err", "skipped":
+		case "system-out":
+			p.readPanic(s)
+		case "system-err", "skipped":
 		default:
 			p.unknown = cmp.Or(p.unknown, string(name))
 			p.readMembers(s)

@@ -93,7 +93,7 @@ func TestOtherRunners(t *testing.T) {
 		{"Surefire's retries", `<testcase name="a"><flakyFailure/><flakyError><system-out>x</system-out></flakyError></testcase><testcase name="b"><error>e</error><rerunError/></testcase>`,
 			[]result.Case{{Suite: "s", Name: "a", Status: result.Passed, Retries: 2}, {Suite: "s", Name: "b", Status: result.Error, Retries: 1, Message: "e"}}},
 		{"case date", `<testcase name="" timestamp="2026-01-02T03:04:05Z"/>`,
-			[]result.Case{{Suite: "s", Name: xmldoc.Unnamed, Status: result.Passed, Extra: &result.Extra{Time: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)}}}},
+			[]result.Case{{Suite: "s", Name: result.Unnamed, Status: result.Passed, Extra: &result.Extra{Time: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)}}}},
 	})
 }
 

@@ -121,7 +121,7 @@ func rename(r *record) {
 	case verdict.status == result.Skipped && verdict.message == collectionSkipped:
 		standIn = moduleSkipped
 	case r.name == "":
-		r.name = xmldoc.Unnamed
+		r.name = result.Unnamed
 	}
 	if standIn != "" && r.name != standIn {
 		if r.classname != "" && r.name != "" {

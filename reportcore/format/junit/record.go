@@ -68,6 +68,7 @@ func (p *parser) readCase(s *suite) {
 		r.detail = &detail{file: doc.Attr("file"), line: doc.Attr("line"), time: xmldoc.Date(doc.Attr("timestamp"))}
 	}
 	marked := cmp.Or(markedStatus(doc.Raw("status")), markedStatus(doc.Raw("result")))
+	status := string(doc.Raw("status"))
 	p.output = p.output[:0]
 	for name := range doc.Children() {
 		switch string(name) {
@@ -90,6 +91,9 @@ func (p *parser) readCase(s *suite) {
 	}
 	if marked != result.Unknown && (r.detail == nil || len(r.outcomes) == 0) {
 		r.more().outcomes = []outcome{{status: marked}}
+	}
+	if couldNotStart(&r, status) {
+		r.outcomes[0].status = result.Error
 	}
 	if s.pytest {
 		if retries := pluginReruns(p.output); retries > 0 {

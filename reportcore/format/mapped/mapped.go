@@ -104,7 +104,7 @@ func isEmptyRun(document *xmldoc.Element, mappings []settings.CaseMapping) bool 
 
 func readCase(element *xmldoc.Element, mapping settings.CaseMapping, status result.Status) ordered {
 	test := ordered{number: math.Inf(1), Case: result.Case{
-		Name:    cmp.Or(value(element, mapping.XMLPathCaseLabel), xmldoc.Unnamed),
+		Name:    cmp.Or(value(element, mapping.XMLPathCaseLabel), result.Unnamed),
 		Message: strings.Join(values(element, mapping.XMLPathCaseMessageContent), "\n\n"),
 		Status:  status,
 	}}

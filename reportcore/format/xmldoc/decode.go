@@ -10,6 +10,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -30,7 +31,10 @@ func decode(data []byte) ([]byte, error) {
 			if err != nil {
 				return nil, fmt.Errorf("the XML encoding %q is not supported", match[1])
 			}
-			declared = encoding.NewDecoder()
+			// CppUnit declares ISO-8859-1 whatever it was given. Text that really is, and has an accent, is next to never valid UTF-8.
+			if encoding != charmap.Windows1252 || !utf8.Valid(data) {
+				declared = encoding.NewDecoder()
+			}
 		}
 	}
 	// The decoders replace bad sequences and never fail.

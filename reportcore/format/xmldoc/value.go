@@ -7,9 +7,6 @@ import (
 	"time"
 )
 
-// Unnamed is the name of a case that its report gives none.
-const Unnamed = "(unnamed)"
-
 // LineNumber reads a line number. It is zero when text is none.
 func LineNumber(text string) int {
 	if text == "" {

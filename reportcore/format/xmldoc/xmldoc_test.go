@@ -29,6 +29,7 @@ func TestEverySpellingOfADocumentReadsAlike(t *testing.T) {
 		"UTF-16LE":             little,
 		"UTF-16BE":             big,
 		"UTF-16 in name only":  declare("utf-16") + body,
+		"UTF-8 called Latin-1": declare("ISO-8859-1") + body,
 		"Latin-1":              declare("ISO-8859-1") + strings.ReplaceAll(body, "é", "\xe9"),
 		"CRLF":                 strings.ReplaceAll(body, "\n", "\r\n"),
 		"prolog and epilog":    "\n<?xml version='1.1'?><?xml-stylesheet href='x'?><!-- <b> --><!DOCTYPE a SYSTEM 'a.dtd'>" + body + "<!-- end -->\n",

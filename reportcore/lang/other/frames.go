@@ -10,9 +10,6 @@ import (
 	"pytest-report-lsp/reportcore/result"
 )
 
-// maxTrace is how many bytes of a message are searched.
-const maxTrace = 32 << 10
-
 // foreignPlace matches "(Foo.java:12)", "src/a.cpp:12", "a.cpp(12)" and "A.cs:line 12",
 // with the qualified method that Java puts first.
 var foreignPlace = sync.OnceValue(func() *regexp.Regexp {
@@ -22,7 +19,7 @@ var foreignPlace = sync.OnceValue(func() *regexp.Regexp {
 // Frames reads any runner's trace. These name the innermost frame
 // first, so they are reversed to put the outermost first.
 func (Language) Frames(message string) (frames []locate.Frame) {
-	plain := result.Plain(message[:min(len(message), maxTrace)])
+	plain := result.Plain(message[:min(len(message), locate.MaxTrace)])
 	for _, match := range foreignPlace().FindAllStringSubmatch(plain, locate.MaxFrames) {
 		frame := locate.Frame{Path: match[2]}
 		frame.Line, _ = locate.LeadingNumber(match[3])

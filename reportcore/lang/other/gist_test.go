@@ -8,9 +8,6 @@ import (
 
 func TestForeignGistDropsWhatSurroundsTheError(t *testing.T) {
 	for want, c := range map[string]result.Case{
-		"total = 11, want 12": {
-			Message: "Failed\n=== RUN   TestTotal\n    cart_test.go:6: total = 11, want 12\n--- FAIL: TestTotal (0.00s)", Extra: &result.Extra{Headline: "Failed"},
-		},
 		"Error: no Expected: 12 at most 3": {
 			Message: "Error: no\n\nExpected: 12\n  at most 3\n    at Object.toBe (src/a.test.js:3:19)\n    at src/b.js:1:2",
 		},

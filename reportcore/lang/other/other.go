@@ -49,7 +49,11 @@ func (Language) Rerun(rerun.Request) []rerun.Command { return nil }
 // Place uses the reported line.
 func (Language) Place(f *locate.Finder, file *source.File, target locate.Target, _ string) locate.Placement {
 	if at := target.Known().At; at != nil {
-		return f.AtAnchor(file, *at)
+		placement := f.AtAnchor(file, *at)
+		if placement.Kind == locate.Exact && target.Clues.Unsure {
+			placement.Kind, placement.Doubt = locate.InFile, locate.OnlyLine
+		}
+		return placement
 	}
 	return locate.OnFirstLine(file, locate.NoDef)
 }
@@ -72,12 +76,13 @@ type suites struct{}
 func (suites) Certain(*result.Case, result.Naming) (file, scope string) { return "", "" }
 
 // classFileExtensions are of languages in which a class has a file of its name.
-var classFileExtensions = []string{".java", ".kt", ".groovy", ".scala", ".cs", ".php"}
+var classFileExtensions = []string{".groovy", ".scala", ".cs", ".php"}
 
 // Guess places a test by the report's own location, or its trace.
 func (suites) Guess(test locate.Test) bool {
 	target, more := test.Target, test.More()
-	frames := test.Anchors(Language{}.Frames(test.Message))
+	named := Language{}.Frames(test.Message)
+	frames := test.Anchors(named)
 	files := test.Files.Path(more.File, "")
 	if len(files) == 0 && test.Suite != "" {
 		class, _, _ := strings.Cut(test.Suite, "$")
@@ -91,6 +96,9 @@ func (suites) Guess(test locate.Test) bool {
 	}
 	if len(files) == 0 && len(frames) > 0 {
 		files, more.Line = []string{frames[0].Origin.Path}, 0
+		target.Clues.Unsure = !slices.ContainsFunc(named, func(frame locate.Frame) bool {
+			return strings.ContainsAny(frame.Path, `/\`) && slices.Equal(test.Files.Path(frame.Path, ""), files)
+		})
 	}
 	if len(files) == 0 {
 		return false

@@ -1,0 +1,136 @@
+package javascript
+
+import (
+	"slices"
+	"strings"
+
+	"pytest-report-lsp/reportcore/lang/outline"
+	"pytest-report-lsp/reportcore/lang/rerun"
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/result"
+)
+
+// files finds the files of one report's tests.
+type files struct {
+	*locate.Resolver
+	run    *result.Run
+	byName map[*result.Case]home // made when a case of the run first has no path
+}
+
+// home is the files that declare a test, and the one that it is certain to be from, if any.
+type home struct {
+	candidates []string
+	certain    string
+}
+
+// Suites uses the path that a report gives, or else looks for its names in the package's test files.
+func (Language) Suites(resolver *locate.Resolver) locate.Suites { return &files{Resolver: resolver} }
+
+// Begin starts on a run.
+func (f *files) Begin(run *result.Run) {
+	if run != f.run {
+		f.run, f.byName = run, nil
+	}
+}
+
+// Certain finds a case's file.
+func (f *files) Certain(c *result.Case, _ result.Naming) (file, scope string) {
+	return f.homeOf(c).certain, scopeOf(c)
+}
+
+func (f *files) homeOf(c *result.Case) home {
+	spelt := c.More().File
+	switch {
+	case spelt != "":
+	case isPath(c.Suite) && c.Suite != c.Name:
+		spelt = c.Suite
+	case isPath(c.Name) && isSuite(c.Name):
+		spelt = c.Name
+	}
+	if spelt != "" && !isPath(spelt) {
+		return home{}
+	}
+	if paths := f.Path(spelt, ""); len(paths) == 1 {
+		return home{paths, paths[0]}
+	} else if len(paths) > 1 || strings.ContainsAny(spelt, `/\`) {
+		return home{candidates: paths}
+	}
+	if f.byName == nil {
+		f.searchByName()
+	}
+	return f.byName[c]
+}
+
+func (f *files) searchByName() {
+	f.byName = map[*result.Case]home{}
+	folder := f.Above("package.json")
+	if folder == "" && len(f.Project.Index("package.json")) > 0 {
+		folder = f.Home()
+	}
+	if folder == "" || f.run == nil {
+		return
+	}
+	catalogue := JavaScript.CatalogueOf(f.Resolver, folder)
+	for cases := range f.run.Sections() {
+		// Jest writes a section for each file, so the one file that has all of its names settles those that other files have too.
+		var common []string
+		found, counts := 0, map[[2]string]int{}
+		for i := range cases {
+			c := &cases[i]
+			var paths []string
+			for _, name := range fullNames(scopeOf(c), c.Name) {
+				paths = append(paths, catalogue.Files(name)...)
+			}
+			f.byName[c], counts[[2]string{c.Suite, c.Name}] = home{candidates: rerun.Unique(paths)}, counts[[2]string{c.Suite, c.Name}]+1
+			if len(paths) > 0 {
+				if found++; found == 1 {
+					common = rerun.Unique(paths)
+				}
+				common = slices.DeleteFunc(common, func(path string) bool { return !slices.Contains(paths, path) })
+			}
+		}
+		for i := range cases {
+			c := &cases[i]
+			h := f.byName[c]
+			switch {
+			case len(h.candidates) == 1:
+				h.certain = h.candidates[0]
+			case len(common) == 1 && counts[[2]string{c.Suite, c.Name}] <= len(f.declarations(common[0], c)):
+				h = home{common, common[0]}
+			}
+			f.byName[c] = h
+		}
+	}
+}
+
+func (f *files) declarations(path string, c *result.Case) []outline.Match {
+	return find(f.Finder, f.Finder.File(path), scopeOf(c), c.Name)
+}
+
+// LeftOut reports whether a skipped case is a test that a filter passed over. Mocha does not list those.
+func (f *files) LeftOut(c *result.Case) bool {
+	h := f.homeOf(c)
+	if h.certain != "" {
+		h.candidates = []string{h.certain}
+	}
+	return slices.ContainsFunc(h.candidates, func(path string) bool {
+		matches := f.declarations(path, c)
+		return runnerOf(f.Finder, path, c) != mocha && (len(matches) == 0 || slices.ContainsFunc(matches, func(m outline.Match) bool { return !m.Skips }))
+	})
+}
+
+// Guess goes by the trace.
+func (f *files) Guess(test locate.Test) bool {
+	frames := JavaScript.Frames(test.Message)
+	if JavaScript.Guess(test, scopeOf(test.Case), frames) {
+		return true
+	}
+	// The test has been renamed since the run, or it is a hook.
+	for _, frame := range test.Anchors(frames) {
+		if JavaScript.Owns(frame.Origin.Path) && slices.ContainsFunc(outline.Of(frame.Origin, parse).All, func(d *outline.Declaration) bool { return d.Name != outline.Any }) {
+			test.Target.File, test.Target.Class, test.Target.Language = frame.Origin.Path, scopeOf(test.Case), JavaScript.ID
+			return true
+		}
+	}
+	return false
+}

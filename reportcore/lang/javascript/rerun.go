@@ -1,0 +1,113 @@
+package javascript
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/lang/rerun"
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/result"
+)
+
+// The programs that rerun tests. npx is told to install nothing.
+const (
+	Npx  rerun.Program = "npx"
+	Node rerun.Program = "node"
+)
+
+const (
+	jest     = "jest"
+	vitest   = "vitest"
+	mocha    = "mocha"
+	nodeTest = "node:test"
+)
+
+// runnerOf tells a test's runner by what its file imports, or else by how its report names it.
+func runnerOf(f *locate.Finder, path string, c *result.Case) string {
+	byImport := locate.Remembered(f, func() map[*source.File]string { return map[*source.File]string{nil: ""} })
+	file := f.File(path)
+	runner, known := byImport[file]
+	if !known {
+		for _, name := range []string{vitest, nodeTest} {
+			if strings.Contains(file.Text, `"`+name+`"`) || strings.Contains(file.Text, "'"+name+"'") {
+				runner = name
+			}
+		}
+		byImport[file] = runner
+	}
+	if runner != "" {
+		return runner
+	}
+	if manifest := f.File(filepath.Join(rerun.Above(f, path, "package.json"), "package.json")); manifest != nil {
+		if named := slices.DeleteFunc([]string{jest, vitest, mocha}, func(name string) bool { return !strings.Contains(manifest.Text, `"`+name+`"`) }); len(named) == 1 {
+			return named[0]
+		}
+	}
+	switch {
+	case c.Suite == c.Name || strings.Contains(c.Message, "jest-"):
+		return jest
+	case isPath(c.Suite):
+		return vitest
+	case c.More().File == "":
+		return jest
+	}
+	return mocha
+}
+
+// Rerun makes one command for each package.
+func (Language) Rerun(request rerun.Request) (commands []rerun.Command) {
+	for folder, tests := range request.ByFolder("package.json") {
+		// A report at the top of a monorepo was written from there.
+		if top := rerun.Above(request.Sources, request.Report, "package.json"); top != "" && top != folder && disk.Within(top, folder) && hasConfig(request.Sources, top) {
+			folder = top
+		}
+		first := tests[0]
+		runner, report := runnerOf(request.Sources, first.Target.File, first.Case), rerun.Path(folder, request.Report)
+		var paths, patterns []string
+		for _, test := range tests {
+			paths, patterns = append(paths, rerun.Path(folder, test.Target.File)), append(patterns, pattern(runner, test))
+		}
+		command, filter := rerun.Command{Dir: folder, Program: Npx}, strings.Join(rerun.Unique(patterns), "|")
+		switch runner {
+		case jest:
+			command.Args = []string{"--no", "--", jest, "--reporters=default", "--reporters=jest-junit", "--testNamePattern=" + filter, "--runTestsByPath"}
+			command.Env = []string{"JEST_JUNIT_OUTPUT_FILE=" + request.Report}
+		case vitest:
+			command.Args = []string{"--no", "--", vitest, "run", "--reporter=default", "--reporter=junit", "--outputFile.junit=" + report, "--testNamePattern=" + filter}
+		case nodeTest:
+			command.Program, command.Args = Node, []string{
+				"--test", "--test-reporter=spec", "--test-reporter-destination=stdout", "--test-reporter=junit", "--test-reporter-destination=" + report, "--test-name-pattern=" + filter,
+			}
+		case mocha:
+			command.Args = []string{"--no", "--", mocha, "--reporter=xunit", "--reporter-option=output=" + report, "--grep=" + filter}
+			if strings.HasSuffix(first.Name, first.Suite) {
+				command.Args[3], command.Args[4] = "--reporter=mocha-junit-reporter", "--reporter-option=mochaFile="+report
+			}
+		}
+		command.Args = append(command.Args, rerun.Unique(paths)...)
+		commands = append(commands, command)
+	}
+	return commands
+}
+
+func hasConfig(f *locate.Finder, folder string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool {
+		return f.File(filepath.Join(folder, "jest.config"+ending)) != nil || f.File(filepath.Join(folder, "vitest.config"+ending)) != nil
+	})
+}
+
+// pattern matches a test's name however its runner joins the parts. Node matches the title alone.
+func pattern(runner string, test rerun.Test) string {
+	name := fullNames(test.Target.Class, test.Name)[0]
+	switch {
+	case isSuite(test.Name):
+		return "."
+	case runner == nodeTest:
+		name = normal(test.Name)
+	}
+	return `^\s*` + strings.ReplaceAll(regexp.QuoteMeta(name), " ", `[\s>›]+`) + `\s*$`
+}

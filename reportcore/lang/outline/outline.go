@@ -1,0 +1,183 @@
+// Package outline places tests in any language that can list a file's declarations under the names that its runners report.
+package outline
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/locate/source"
+)
+
+// Any stands in a name for a part that is made when the test runs.
+const Any = "\x00"
+
+// Declaration is a test, or something that holds tests.
+type Declaration struct {
+	Name       string // in full, as a report has it
+	Parent     *Declaration
+	Start, End int // the offsets of what is marked
+	From, To   int // the offsets of all of it
+
+	Group bool // it is a class, a module or a suite
+	Skips bool // it says that it is to be skipped
+	Open  bool // it may have tests that are declared out of sight
+	// Values are all that the table behind a generated name holds, and Rows is its length. They are zero unless it is all written out.
+	Values []string
+	Rows   int
+	// Refers is what else its language needs: a class's bases, a method's own name or a module's file.
+	Refers []string
+}
+
+// Outline is the declarations of one file.
+type Outline struct {
+	All    []*Declaration // each after its parent
+	Broken bool           // the file has a syntax error, so something may have been missed
+
+	literal   map[string][]*Declaration
+	generated []*Declaration
+	open      []*Declaration // around the last that was nested
+}
+
+// Add lists a declaration.
+func (o *Outline) Add(d *Declaration) *Declaration {
+	// Bounded names keep deep nesting from costing its square.
+	const maxName = 2 << 10
+	if len(d.Name) > maxName {
+		d.Name = d.Name[:maxName] + Any
+	}
+	if o.literal == nil {
+		o.literal = map[string][]*Declaration{}
+	}
+	if o.All = append(o.All, d); strings.Contains(d.Name, Any) {
+		o.generated = append(o.generated, d)
+	} else {
+		o.literal[d.Name] = append(o.literal[d.Name], d)
+	}
+	return d
+}
+
+// Enter adds a declaration that holds those that follow, up to its end.
+func (o *Outline) Enter(d *Declaration) { o.open = append(o.open, o.Add(d)) }
+
+// Within is the innermost entered declaration that holds an offset, or nil. Offsets must be asked for in order.
+func (o *Outline) Within(offset int) *Declaration {
+	for len(o.open) > 0 && o.open[len(o.open)-1].To <= offset {
+		o.open = o.open[:len(o.open)-1]
+	}
+	if len(o.open) == 0 {
+		return nil
+	}
+	return o.open[len(o.open)-1]
+}
+
+// Child is the full name of something inside a declaration, which may be nil.
+func (d *Declaration) Child(separator, name string) string {
+	if d == nil {
+		return name
+	}
+	return d.Name + separator + name
+}
+
+// Match is a declaration that a reported name fits.
+type Match struct {
+	*Declaration
+	// Weight is how much of the name the source spells out.
+	Weight int
+	// NoRow is set when the declaration's table no longer has the row.
+	NoRow bool
+	Real  locate.Site // the method behind an inherited test
+}
+
+// Named lists the declarations with just this name.
+func (o *Outline) Named(name string) []*Declaration { return o.literal[name] }
+
+// Tests lists the tests that a name fits best.
+func (o *Outline) Tests(name string) (best []Match) {
+	for _, d := range o.literal[name] {
+		if !d.Group {
+			best = append(best, Match{Declaration: d, Weight: 2*len(name) + 2})
+		}
+	}
+	if len(best) > 0 {
+		return best
+	}
+	for _, d := range o.generated {
+		parts, fits := generatedParts(d.Name, name)
+		if !fits || d.Group {
+			continue
+		}
+		match := Match{Declaration: d, Weight: 2 * (len(d.Name) - len(parts))}
+		if d.Values != nil {
+			match.Weight++
+			if match.NoRow = !d.hasRow(parts); match.NoRow {
+				match.Weight -= 2
+			}
+		}
+		best = Better(best, match)
+	}
+	return best
+}
+
+// Better adds a match to those of its weight, and drops the lighter.
+func Better(best []Match, match Match) []Match {
+	switch {
+	case len(best) == 0 || match.Weight > best[0].Weight:
+		return []Match{match}
+	case match.Weight == best[0].Weight:
+		return append(best, match)
+	}
+	return best
+}
+
+// generatedParts returns what each Any of a pattern stands for in a name.
+func generatedParts(pattern, name string) (parts []string, fits bool) {
+	first, pattern, _ := strings.Cut(pattern, Any)
+	name, fits = strings.CutPrefix(name, first)
+	for fits {
+		var literal, part string
+		var more bool
+		if literal, pattern, more = strings.Cut(pattern, Any); !more {
+			part, fits = strings.CutSuffix(name, literal)
+			return append(parts, part), fits
+		}
+		part, name, fits = strings.Cut(name, literal)
+		parts = append(parts, part)
+	}
+	return nil, false
+}
+
+// hasRow reports whether the table could have made a name. Where one value ends and the next begins is
+// not certain, so it is enough that each word is in some value.
+func (d *Declaration) hasRow(parts []string) bool {
+	if len(parts) == 1 {
+		return slices.Contains(d.Values, parts[0]) || slices.Contains(d.Values, strings.Trim(parts[0], `"'`))
+	}
+	words := func(texts []string) []string {
+		return strings.FieldsFunc(strings.Join(texts, " "), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	}
+	known := words(append(slices.Clip(d.Values), d.Name))
+	return !slices.ContainsFunc(words(parts), func(word string) bool { return !slices.Contains(known, word) })
+}
+
+// Site is where a declaration is in the file that was outlined.
+func (d *Declaration) Site(file *source.File) locate.Site {
+	line := file.LineAt(d.Start)
+	start, length := file.Start(line), len(file.Line(line))
+	return locate.Site{
+		File: file, Line: line, Start: min(d.Start-start, length), End: min(d.End-start, length),
+		First: file.LineAt(d.From), Last: file.LineAt(max(d.From, d.To-1)), Group: d.Group,
+	}
+}
+
+// testAt is the innermost test around a line, or nil.
+func (o *Outline) testAt(file *source.File, line int) (found *Declaration) {
+	from, to := file.Start(line), file.Start(line+1)
+	for _, d := range o.All {
+		if !d.Group && d.From < to && from < d.To && (found == nil || d.To-d.From < found.To-found.From) {
+			found = d
+		}
+	}
+	return found
+}

@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.21)
+project(shop CXX)
+find_package(Catch2 3 REQUIRED)
+enable_testing()
+add_executable(cart_test test/cart_test.cpp)
+target_link_libraries(cart_test Catch2::Catch2WithMain)
+include(Catch)
+catch_discover_tests(cart_test)

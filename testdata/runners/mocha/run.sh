@@ -1,0 +1,3 @@
+#!/bin/sh
+cd "$(dirname "$0")"
+mocha --reporter mocha-junit-reporter "$@"

@@ -1,0 +1,5 @@
+describe('index', () => {
+  test('starts', () => {
+    expect(1).toBe(2);
+  });
+});
