@@ -16,7 +16,7 @@ var declarations = []struct{ file, text, scope, name, want string }{
 	{"a_test.go", "package a\nvar s = `\nfunc TestA(t *testing.T) {}`\nfunc TestA(t *testing.T) {}", "", "TestA", "exact 4"},
 	{"a_test.go", "package a\nfunc TestA(t *testing.T) {\nt.Run(\"a b\", func(t *testing.T) {\nt.Run(\"c\", f)\n})}", "", "TestA/a_b/c#01", "exact 4"},
 	{"a_test.go", "package a\nfunc TestA(t *testing.T) {\nt.Run(fmt.Sprintf(\"n=%d\", n), f)\nt.Run(name, f)}", "", "TestA/n=3", "exact 3"},
-	{"a_test.go", "package a\nfunc TestA(t *testing.T) {\nt.Run(a, f)\nt.Run(b, f)}", "", "TestA/x", "exact 2"},
+	{"a_test.go", "package a\nfunc TestA(t *testing.T) {\nt.Run(x, f)\nt.Run(y, f)}", "", "TestA/x", "exact 2"},
 	{"a_test.go", "package a\nfunc TestA(t *testing.T) { cases(t) }", "", "TestA/x", "exact 2"},
 	{"a_test.go", "package a\nfunc TestA(t *testing.T) { require.True(t, ok) }", "", "TestA/x", "exact 2 gone"},
 	{"a_test.go", "package a\nfunc TestA(t *testing.T) {\nfor n := range map[string]int{\"y\": 1} { t.Run(n, f) }}", "", "TestA/x", "exact 3 gone"},

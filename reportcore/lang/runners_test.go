@@ -177,7 +177,7 @@ func TestTheHintIsOnTheFailingLineAfterAnEdit(t *testing.T) {
 			}
 			return shown.Sources.Get(other)
 		})
-		for _, mark := range shown.Marks(path) {
+		for _, mark := range shown.Marks(path, view.MarkOptions{Limit: 100, Open: true}) {
 			lines[mark.Site.Line+1-3] = mark.Severity
 		}
 		if lines[c.declared] != view.Error || lines[c.failing] != view.Hint {

@@ -76,14 +76,17 @@ func Read(doc *xmldoc.Reader) (*result.Run, error) {
 	}
 	run := &result.Run{Format: Name, Start: p.start, Elapsed: max(p.elapsed, p.end.Sub(p.start)), Host: p.host, Cases: make([]result.Case, 0, p.count)}
 	fromPytest, fromOthers := 0, 0
-	for _, s := range p.stretches {
+	for i, s := range p.stretches {
+		if i > 0 {
+			run.SectionEnds = append(run.SectionEnds, len(run.Cases))
+		}
 		if s.pytest {
 			run.Interrupted = run.Interrupted || slices.ContainsFunc(s.records, record.interrupted)
 			run.Cases = appendPytest(run.Cases, s)
 			fromPytest += len(s.records)
 		} else {
 			run.Cases = appendForeign(run.Cases, s)
-			fromOthers, run.SectionEnds = fromOthers+len(s.records), append(run.SectionEnds, len(run.Cases))
+			fromOthers += len(s.records)
 		}
 	}
 	// A merged file can hold the suites of several runners.

@@ -50,9 +50,11 @@ func (f *files) homeOf(c *result.Case) home {
 	if spelt != "" && !isPath(spelt) {
 		return home{}
 	}
-	if paths := f.Path(spelt, ""); len(paths) == 1 {
+	// A base name could be of any file, unless that bears it out.
+	switch paths, hasFolder := f.Path(spelt, ""), strings.ContainsAny(spelt, `/\`); {
+	case len(paths) == 1 && (hasFolder || isSuite(c.Name) || len(f.declarations(paths[0], c)) > 0):
 		return home{paths, paths[0]}
-	} else if len(paths) > 1 || strings.ContainsAny(spelt, `/\`) {
+	case hasFolder:
 		return home{candidates: paths}
 	}
 	if f.byName == nil {

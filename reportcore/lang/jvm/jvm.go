@@ -52,8 +52,12 @@ var rowNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 // methods lists those of a class that a name fits: "adds", "adds(int)[2]", "adds[0: one]", or a display name.
 func methods(file *source.File, class *outline.Declaration, name string) (matches []outline.Match) {
 	o, own := outline.Of(file, parse), name[:strings.IndexAny(name+"(", "([{")]
-	for _, spelling := range []string{name, own, strings.ReplaceAll(strings.TrimSpace(own), " ", "_")} {
+	for _, spelling := range slices.Compact([]string{name, own, strings.ReplaceAll(strings.TrimSpace(own), " ", "_")}) {
 		for _, match := range o.Tests(class.Name + "#" + spelling) {
+			// A factory's tests can have any name, but one that looks like a method's is taken for that.
+			if fromFactory := match.Name == class.Name+"#"+outline.Any; fromFactory && own != "" && !strings.Contains(own, " ") {
+				continue
+			}
 			if spelling == name || !strings.Contains(match.Name, outline.Any) {
 				matches = outline.Better(matches, match)
 			}

@@ -168,6 +168,9 @@ func (l *Language) Gone(test locate.Test, placement locate.Placement) bool {
 	if file.OlderThan(test.When) || test.Target.Known().Generated || Of(file, l.Parse).Broken {
 		return false
 	}
+	if len(Of(file, l.Parse).All) == 0 { // Its tests may be written in a way that is not known here.
+		return l.Language.Gone(test, placement)
+	}
 	return !slices.ContainsFunc(l.Find(test.Files.Finder, file, test.Target.Class, test.Name), func(m Match) bool { return !m.NoRow })
 }
 

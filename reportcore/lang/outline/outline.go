@@ -151,6 +151,10 @@ func generatedParts(pattern, name string) (parts []string, fits bool) {
 // hasRow reports whether the table could have made a name. Where one value ends and the next begins is
 // not certain, so it is enough that each word is in some value.
 func (d *Declaration) hasRow(parts []string) bool {
+	// A placeholder that its row does not fill is left as it is, or printed as a missing value.
+	if slices.ContainsFunc(parts, func(part string) bool { return strings.ContainsAny(part, "%$") || part == "undefined" || part == "NaN" }) {
+		return true
+	}
 	if len(parts) == 1 {
 		return slices.Contains(d.Values, parts[0]) || slices.Contains(d.Values, strings.Trim(parts[0], `"'`))
 	}
