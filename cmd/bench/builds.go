@@ -12,7 +12,7 @@ const ciBuilds = 200
 
 // folderOfBuilds times flaky on a folder of builds: with no store, and then after each new build.
 func (b *bench) folderOfBuilds(w *workspace) error {
-	folder, count := filepath.Join(b.scratch, "builds"), 0
+	folder, count := filepath.Join(b.scratch, "downloaded"), 0
 	defer os.RemoveAll(folder)
 	addBuild := func() error {
 		if err := w.runTests(); err != nil {
@@ -31,7 +31,7 @@ func (b *bench) folderOfBuilds(w *workspace) error {
 	if err != nil {
 		return err
 	}
-	c := command{"flaky --builds builds", namesAFailure}
+	c := command{"flaky --builds downloaded", namesAFailure}
 	var home []string
 	first, err := sample(b.runs, func() (took time.Duration, err error) {
 		if home, err = b.newHome(); err != nil {

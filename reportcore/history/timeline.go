@@ -68,6 +68,10 @@ func (t *Timeline) findRuns(scope Scope) {
 		if i := slices.IndexFunc(run.Records, func(r *Record) bool { return scope.Present[r.Report] }); i > 0 {
 			run.Records[0], run.Records[i] = run.Records[i], run.Records[0]
 		}
+		// A copy that is asked about alone speaks for itself, whatever has run in its original's place since.
+		if main := run.Records[0]; scope.Alone && scope.Present[main.Report] {
+			run.Records = slices.DeleteFunc(run.Records, func(r *Record) bool { return !scope.Present[r.Report] && r.Content == main.Content })
+		}
 	}
 	t.Sessions = slices.Clip(runs)
 	slices.SortFunc(caches, inOrder)

@@ -128,7 +128,8 @@ func (s *search) byBuild(folder snapshot.Folder, project string, files []wanted)
 		}
 	}
 	buildOf := func(path string) *Build {
-		for ; byPath[path] == nil && path != filepath.Dir(path); path = filepath.Dir(path) {
+		for byPath[path] == nil && path != filepath.Dir(path) {
+			path = filepath.Dir(path)
 		}
 		return byPath[path]
 	}
