@@ -60,7 +60,7 @@ func TestCopy(t *testing.T) {
 		for _, c := range [][2]string{
 			{"copyError", "\x1b[31massert 1 == 7\x1b[0m"},
 			{"copyPlainError", "assert 1 == 7"},
-			{"copyRerunCommand", `pytest 'tests/test_cart.py::test_total[it'\''s]'`},
+			{"copyRerunCommand", `pytest --html-report=report 'tests/test_cart.py::test_total[it'\''s]'`},
 			{"copyMarkdown", "```text\nassert 1 == 7\n```\n"},
 		} {
 			s.ClearHistory()

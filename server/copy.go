@@ -26,10 +26,6 @@ func (s *server) copyMarkdown(args arguments) (any, error) {
 	return s.copy(args, "Markdown", s.view.CaseMarkdown)
 }
 
-func (s *server) copyRerunCommand(args arguments) (any, error) {
-	return s.copy(args, "pytest command", s.view.RerunCommand)
-}
-
 // copy returns the text and, unless the client will do that, puts it where it can be pasted.
 func (s *server) copy(args arguments, what string, textOf func(*snapshot.Test) string) (any, error) {
 	test, err := s.test(args)

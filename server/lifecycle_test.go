@@ -123,7 +123,7 @@ func TestAsksOnlyWhatTheEditorCanDo(t *testing.T) {
 			}
 		}
 		commands := s.State().Capabilities["executeCommandProvider"].(object)["commands"].([]any)
-		equal(t, "commands", len(commands), 11)
+		equal(t, "commands", len(commands), 12)
 	})
 }
 

@@ -54,7 +54,7 @@ func (x *collator) describeReports() {
 // addRun notes one of the report's runs. They come oldest first, so the last has the last word.
 func (s *Source) addRun(run int, origin *history.Run, owner *Source) {
 	main := origin.Records[0]
-	s.Window, s.Rootdir = append(s.Window, run), main.Rootdir
+	s.Window, s.Rootdir, s.Environment = append(s.Window, run), main.Rootdir, main.Environment
 	s.Folded = owner != s || !origin.Current
 	if s.Record == nil && s.Run != nil && s.Run.Interrupted {
 		return // It had not ended a single test.

@@ -73,6 +73,7 @@ type Report struct {
 	Format      string // empty when the file has never been readable
 	Pytest      bool   // pytest wrote it
 	Rootdir     string
+	Environment string    // of its last run, where that names one
 	Start       time.Time // when it ran
 	Dated       bool      // false when Start is only the time of the file
 	Coverage    *float64

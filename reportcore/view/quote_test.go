@@ -28,7 +28,7 @@ func TestRerunCommandThroughAShell(t *testing.T) {
 	add("a.py", `test_x\`, `a.py::TestA::test_x\`)
 	add("a.py", "test_x[a\necho x\x1b[201~]", "a.py::TestA::test_x[a echo x]")
 	add("-p.py", "test_x", "./-p.py::TestA::test_x")
-	add("@a.py", result.CollectionError, "./@a.py")
+	add("@a.py", result.CollectionError, "./@a.py::TestA")
 
 	shell := exec.Command("sh", "-c", script)
 	shell.Dir = t.TempDir()

@@ -122,7 +122,7 @@ func (f *Finder) collectClasses(file *source.File) (classes []*class) {
 			} else {
 				classes = append(classes, &class{
 					path: name, at: at, order: node.Line, opaque: true,
-					collected: strings.HasPrefix(name, "Test") && name != "TestCase",
+					collected: f.configAbove(file.Path).collectsClass(name) && name != "TestCase",
 				})
 			}
 		}
@@ -235,11 +235,11 @@ func (f *Finder) attribute(c *class, name string) (binding, []*pyoutline.Node) {
 	return binding{}, nil
 }
 
-// isCollected applies pytest's default rules. A base out of sight may be a TestCase.
+// isCollected applies pytest's rules. A base out of sight may be a TestCase.
 func (f *Finder) isCollected(c *class, name string) bool {
 	if _, flag := f.attribute(c, "__test__"); len(flag) > 0 && (flag[0].Value == "False" || flag[0].Value == "True") {
 		return flag[0].Value == "True"
 	}
 	_, constructor := f.attribute(c, "__init__")
-	return c.unittest || c.opaque || strings.HasPrefix(name, "Test") && len(constructor) == 0
+	return c.unittest || c.opaque || f.configAbove(c.at.file.Path).collectsClass(name) && len(constructor) == 0
 }

@@ -2,7 +2,6 @@ package python
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -111,7 +110,7 @@ func (f *Finder) named(file *source.File, function string) (all []locate.Definit
 		if len(nodes) == 0 {
 			continue
 		}
-		definition := locate.Definition{Class: c.path, Order: c.order, Collected: c.collected}
+		definition := locate.Definition{Class: c.path, Order: c.order, Collected: c.collected && f.isTest(file, function, c.unittest || c.opaque)}
 		if c.own && owner == c.mro[0] {
 			f.addSites(&definition, file, nodes)
 		} else {
@@ -127,8 +126,13 @@ func (f *Finder) named(file *source.File, function string) (all []locate.Definit
 	return all
 }
 
+// isTest applies python_functions, which unittest's classes do not heed.
+func (f *Finder) isTest(file *source.File, function string, unittest bool) bool {
+	return unittest && strings.HasPrefix(function, "test") || f.configAbove(file.Path).collectsFunction(function)
+}
+
 func (f *Finder) inModule(file *source.File, function string) (locate.Definition, bool) {
-	definition := locate.Definition{Collected: true}
+	definition := locate.Definition{Collected: f.isTest(file, function, false)}
 	if nodes := runnable(f.module(file)[function]); len(nodes) > 0 {
 		definition.Order = nodes[0].Line
 		f.addSites(&definition, file, nodes)
@@ -197,10 +201,7 @@ func (f *Finder) expanded(file *source.File, function string) []locate.Definitio
 
 // doctest finds what "package.module.Class.method" documents.
 func doctest(file *source.File, name string) []locate.Site {
-	module := strings.TrimSuffix(filepath.Base(file.Path), ".py")
-	if module == "__init__" {
-		module = filepath.Base(filepath.Dir(file.Path))
-	}
+	module := moduleName(file.Path)
 	// A function can be named after its file too.
 	if name == module && !strings.Contains(file.Text, ">>>") {
 		return nil

@@ -15,6 +15,7 @@ type Finder struct {
 	tests   map[function]*definitionList
 	imports map[[2]string]*source.File
 	spans   map[*source.File]*spanIndex
+	configs map[string]config // by folder
 }
 
 // In returns the Finder for these sources.
@@ -23,7 +24,7 @@ func In(sources *locate.Finder) *Finder {
 		return &Finder{
 			Finder: sources, modules: map[*source.File]scope{}, bodies: map[*pyoutline.Node]scope{},
 			classes: map[*source.File]*classIndex{}, tests: map[function]*definitionList{},
-			imports: map[[2]string]*source.File{}, spans: map[*source.File]*spanIndex{},
+			imports: map[[2]string]*source.File{}, spans: map[*source.File]*spanIndex{}, configs: map[string]config{},
 		}
 	})
 }

@@ -3,9 +3,12 @@ package terminal
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
+	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
@@ -18,10 +21,45 @@ func TestID(v *view.View, test *snapshot.Test) string {
 	return view.Join("::", v.SuiteLabel(test), view.Name(v.Place(test).Class), view.Name(test.Name))
 }
 
-// PickTests finds what a person means by a test's id, or by its end: one case,
-// or with no parameter id, every case of one function.
-func PickTests(v *view.View, name string) (tests []*snapshot.Test, err error) {
+// PickTests finds what a person means by a test's id, its end, or path:line: one
+// case, or with no parameter id, every case of one function.
+func PickTests(v *view.View, name string) ([]*snapshot.Test, error) {
+	return pick(v, name, func(path string, line int) (tests []*snapshot.Test) {
+		for _, placed := range v.Around(path, line) {
+			tests = append(tests, placed.Test)
+		}
+		return tests
+	})
+}
+
+// PickRunnable is PickTests, but a line may also hold a test that no report has.
+func PickRunnable(v *view.View, name string) ([]*snapshot.Test, error) {
+	return pick(v, name, v.RunnableAt)
+}
+
+// position is a path and a line, with the column that status prints.
+var position = lazy(`^(.+?):(\d{1,9})(:\d+)?$`)
+
+func pick(v *view.View, name string, at func(path string, line int) []*snapshot.Test) ([]*snapshot.Test, error) {
+	tests, err := pickByID(v, name)
+	parts := position().FindStringSubmatch(name)
+	if err == nil || parts == nil {
+		return tests, err
+	}
+	line, _ := strconv.Atoi(parts[2])
+	path, err := filepath.Abs(parts[1])
+	if err != nil {
+		return nil, err
+	}
+	if tests = at(disk.Real(path), line-1); len(tests) == 0 {
+		return nil, fmt.Errorf("no test is at %s", name)
+	}
+	return tests, nil
+}
+
+func pickByID(v *view.View, name string) (tests []*snapshot.Test, err error) {
 	var functions []string
+	var whole []*snapshot.Test
 	for _, test := range v.Tests {
 		own := view.Name(test.Name)
 		if !strings.HasSuffix(name, own) && !strings.HasSuffix(name, result.Function(own)) {
@@ -29,9 +67,14 @@ func PickTests(v *view.View, name string) (tests []*snapshot.Test, err error) {
 		}
 		id := TestID(v, test)
 		function := strings.TrimSuffix(id, own) + result.Function(own)
-		if endsWith(id, name) || endsWith(function, name) {
+		if id == name || function == name {
+			whole = append(whole, test)
+		} else if endsWith(id, name) || endsWith(function, name) {
 			tests, functions = append(tests, test), append(functions, function)
 		}
+	}
+	if len(whole) > 0 {
+		return whole, nil
 	}
 	slices.Sort(functions)
 	switch functions = slices.Compact(functions); len(functions) {

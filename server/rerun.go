@@ -1,0 +1,82 @@
+package server
+
+import (
+	"errors"
+	"strings"
+
+	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/view"
+	"pytest-report-lsp/server/pagecache"
+)
+
+func init() { commands[view.Rerun] = (*server).rerun }
+
+// everyFailure stands for them all where a test's id is expected.
+const everyFailure = "*"
+
+// process is a command for the client to start. The server starts none.
+type process struct {
+	Cwd  string            `json:"cwd"`
+	Argv []string          `json:"argv"`
+	Env  map[string]string `json:"env"`
+	Then []process         `json:"then,omitempty"`
+}
+
+var errNoRunner = errors.New("no command is known that runs this test")
+
+func (s *server) rerun(args arguments) (any, error) {
+	if !args.Client {
+		return s.copyRerunCommand(args)
+	}
+	tests, err := s.toRerun(args)
+	if err != nil {
+		return nil, err
+	}
+	var processes []process
+	for _, command := range s.view.Reruns(tests...) {
+		env := map[string]string{}
+		for _, variable := range command.Env {
+			name, value, _ := strings.Cut(variable, "=")
+			env[name] = value
+		}
+		processes = append(processes, process{Cwd: command.Dir, Argv: view.Argv(command), Env: env})
+	}
+	if len(processes) == 0 {
+		return nil, errNoRunner
+	}
+	first := processes[0]
+	first.Then = processes[1:]
+	return first, nil
+}
+
+func (s *server) copyRerunCommand(args arguments) (any, error) {
+	tests, err := s.toRerun(args)
+	if err != nil {
+		return nil, err
+	}
+	text := s.view.RerunCommand(tests...)
+	if text == "" {
+		return nil, errNoRunner
+	}
+	if !args.Client {
+		workspace := pagecache.Of(s.view)
+		aside(func() { s.deliver(text, "the rerun command", workspace) })
+	}
+	return text, nil
+}
+
+func (s *server) toRerun(args arguments) (tests []*snapshot.Test, err error) {
+	switch {
+	case args.Test == everyFailure:
+		tests, err = s.view.FailuresToRerun(), errors.New("there is no failure to run again")
+	case args.Test == "" && args.URI != "":
+		tests, err = s.view.RunnableAt(s.pathOf(args.URI), args.Line), errors.New("no test is at this line")
+	default:
+		test, err := s.test(args)
+		return []*snapshot.Test{test}, err
+	}
+	if len(tests) > 0 {
+		return tests, nil
+	}
+	return nil, err
+}
