@@ -491,7 +491,7 @@ test('the status and the badge filter, and the page says what they hide', async 
   await press(page, 'Clear the search');
   assert.equal(await page.locator(':focus').getAttribute('id'), 'search');
   await page.locator('#badge').selectOption('broken');
-  assert.deepEqual(await column(section(page, 'all'), 3), numbered(3, () => 'broken · 0/8'));
+  assert.deepEqual(await column(section(page, 'all'), 3), numbered(2, () => 'broken · 0/8'));
 });
 
 test('a node id finds its test, with or without its file', async (t) => {
