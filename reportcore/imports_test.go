@@ -28,13 +28,14 @@ var importRules = []struct{ rule, packages, forbidden, except string }{
 	{"where a report is has nothing to do with its tests", `^reportcore/(reports|discover)`, `^reportcore/(resolve|locate|lang|judge|collate)`, ``},
 	{"the loop knows nothing of what it loads", `^reportcore/follow`, `^(reportcore|os)`, `^reportcore/fault$`},
 	{"plumbing knows nothing of reports", `^reportcore/(disk|fault|parallel|watch)$`, `^reportcore`, `^reportcore/(disk|fault)$`},
-	{"nothing is run but the desktop's own tools", `^(reportcore|server$|cmd/pytest-report-lsp|clients$)`, `^os/exec$|cli/browser|clipboard`, ``},
+	{"nothing is run but the desktop's own tools", `^(reportcore|server$|clients$)`, `^os/exec$|cli/browser|clipboard`, ``},
 	{"no socket is opened", `^(reportcore|server|cmd/pytest-report-lsp|clients$)`, `^net($|/(http|rpc))`, ``},
 	{"the fake editor shares no mistake with the server", `^server/fakeeditor`, `glsp|^server|^reportcore`, ``},
 }
 
 // What imports cannot show: text that the files of some packages must not hold. Exceptions are files.
 var textRules = []struct{ rule, packages, forbidden, except string }{
+	{"only the rerun command starts a runner", `^cmd/pytest-report-lsp`, `"os/exec"|cli/browser|/clipboard"`, `/rerun.go$`},
 	{"the judge reads no clock and no code", `^reportcore/judge`, `\b(time\.(Now|Since|Until|After|Sleep)|code\.(NewReader|ProjectOf))\(`, `^$`},
 	{
 		"views read no files", `^reportcore/view`, `\b(os\.(Open|Read|L?[sS]tat)|disk\.(Open|Read|Stat|Is[FM]))\w*\(`,
