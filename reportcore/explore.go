@@ -13,19 +13,19 @@ import (
 	"pytest-report-lsp/reportcore/store"
 )
 
-func (w *Workspace) exploration(root roots.Root) *roots.Exploration {
-	exploration, known := w.explorations[root.Path]
-	if !known {
+func (w *Workspace) exploration(root roots.Root) *snapshot.Exploration {
+	if _, known := w.explorations[root.Path]; !known {
 		kept := w.storeOf(root.Path)
-		if exploration = roots.Decode(kept.Kept(explorationName), root); exploration == nil {
+		exploration := roots.Decode(kept.Kept(explorationName), root)
+		if exploration == nil {
 			if exploration = roots.Decode(kept.OldExploration(root.Path), root); exploration != nil {
 				kept.Keep(explorationName, exploration.Encode())
 				kept.RetireOldExploration(root.Path)
 			}
 		}
-		w.explorations[root.Path] = exploration
+		w.explorations[root.Path] = lookUp(exploration, w.folders)
 	}
-	return exploration
+	return w.explorations[root.Path]
 }
 
 // explorationName is what a root's last exploration is kept under, in the root's own store.
@@ -65,7 +65,7 @@ func (w *Workspace) Explore(ctx context.Context, which Exploring, progress Progr
 	w.readSettings()
 	var failures error
 	for _, root := range w.toExplore(which) {
-		exploration, err := explore(ctx, root, w.exploration(root), w.storeOf(root.Path), progress)
+		exploration, err := explore(ctx, root, w.exploration(root), w.storeOf(root.Path), w.folders, progress)
 		if err == nil {
 			w.explorations[root.Path] = exploration
 		}
@@ -74,7 +74,11 @@ func (w *Workspace) Explore(ctx context.Context, which Exploring, progress Progr
 	return failures
 }
 
-func explore(ctx context.Context, root roots.Root, previous *roots.Exploration, kept *store.Store, progress Progress) (exploration *roots.Exploration, err error) {
+func explore(ctx context.Context, root roots.Root, last *snapshot.Exploration, kept *store.Store, folders []snapshot.Folder, progress Progress) (_ *snapshot.Exploration, err error) {
+	var previous, exploration *roots.Exploration
+	if last != nil {
+		previous = last.Exploration
+	}
 	failure := fault.Contain(func() {
 		exploration, err = roots.Explore(ctx, root, previous, func(done, total int) { progress(root.Label, done, total) })
 	})
@@ -82,7 +86,7 @@ func explore(ctx context.Context, root roots.Root, previous *roots.Exploration, 
 		return nil, fmt.Errorf("%s: %w", result.Line(root.Path), err)
 	}
 	kept.Keep(explorationName, exploration.Encode())
-	return exploration, nil
+	return lookUp(exploration, folders), nil
 }
 
 // explorer works through roots one at a time, beside the loads.
@@ -124,10 +128,10 @@ func (f *Follower) exploreNext() (started bool) {
 	w, root := f.workspace, f.explorer.queue[0]
 	ctx, cancel := context.WithCancel(f.ctx)
 	f.explorer.queue, f.explorer.cancel, w.scanning = f.explorer.queue[1:], cancel, root.Path
-	previous, kept := w.exploration(root), w.storeOf(root.Path)
+	previous, kept, folders := w.exploration(root), w.storeOf(root.Path), w.folders
 	go func() {
 		task := f.listener.Began("Exploring "+root.Label, f.StopExploring)
-		exploration, err := explore(ctx, root, previous, kept, func(_ string, done, total int) { task.Progress(done, total) })
+		exploration, err := explore(ctx, root, previous, kept, folders, func(_ string, done, total int) { task.Progress(done, total) })
 		cancel()
 		task.End()
 		f.loop.Change(func() {

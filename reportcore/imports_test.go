@@ -39,8 +39,8 @@ var textRules = []struct{ rule, packages, forbidden, except string }{
 	{"the judge reads no clock and no code", `^reportcore/judge`, `\b(time\.(Now|Since|Until|After|Sleep)|code\.(NewReader|ProjectOf))\(`, `^$`},
 	{
 		"views read no files", `^reportcore/view`, `\b(os\.(Open|Read|L?[sS]tat)|disk\.(Open|Read|Stat|Is[FM]))\w*\(`,
-		// The doctor says which settings files exist, and an explored case's source is looked for only when it is shown.
-		`/terminal/doctor.go$|/tree/cases.go$`,
+		// The doctor says which settings files exist.
+		`/terminal/doctor.go$`,
 	},
 	{
 		"only package format branches on a format's name", `^(reportcore($|/[^f]|/follow)|server|cmd/pytest-report-lsp)`,

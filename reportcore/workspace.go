@@ -17,7 +17,6 @@ import (
 	"pytest-report-lsp/reportcore/format"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/reports"
-	"pytest-report-lsp/reportcore/roots"
 	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/store"
@@ -44,8 +43,8 @@ type Workspace struct {
 	tracker      *reports.Tracker
 	found        reports.Found // by the last load
 	tracked      map[*reports.Report]*tracked
-	explorations map[string]*roots.Exploration // by root; nil for one that the store has not got
-	scanning     string                        // the root that is being explored
+	explorations map[string]*snapshot.Exploration // by root; nil for one that the store has not got
+	scanning     string                           // the root that is being explored
 	loads        int
 	// sourceFolders have had a file with results. One that goes may come back, with its branch.
 	sourceFolders map[string]bool
@@ -57,7 +56,7 @@ func Open(config Config) *Workspace {
 	xdg.Reload()
 	w := &Workspace{
 		stateFolder: filepath.Join(xdg.StateHome, Name), stores: map[string]*store.Store{}, projects: map[projectKey]*project{},
-		sources: source.NewCache(), tracker: reports.NewTracker(), explorations: map[string]*roots.Exploration{},
+		sources: source.NewCache(), tracker: reports.NewTracker(), explorations: map[string]*snapshot.Exploration{},
 	}
 	w.Configure(config)
 	return w

@@ -62,8 +62,8 @@ type Summary struct {
 // Root is a configured folder of reports.
 type Root struct {
 	roots.Root
-	Files       []roots.File       // of a live or selected root; their results are in Reports
-	Exploration *roots.Exploration // of any other; nil until it has been explored
+	Files       []roots.File // of a live or selected root; their results are in Reports
+	Exploration *Exploration // of any other; nil until it has been explored
 	Scanning    bool
 }
 

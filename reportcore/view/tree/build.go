@@ -30,7 +30,7 @@ type builder struct {
 // Build arranges a view's results: the reports under no root, then the roots.
 func Build(v *view.View, options Options) *Tree {
 	x := builder{
-		Tree:    &Tree{view: v, options: options, byID: map[string]*branch{}, sources: map[sourceKey]string{}, rootedFiles: map[*snapshot.Report]*file{}},
+		Tree:    &Tree{view: v, options: options, byID: map[string]*branch{}, rootedFiles: map[*snapshot.Report]*file{}},
 		reports: map[string]*snapshot.Report{}, rooted: map[string]bool{},
 	}
 	for _, report := range v.Reports {
@@ -112,7 +112,7 @@ func (x *builder) filesOf(root *snapshot.Root) (files []positioned) {
 	if root.Exploration != nil && !root.Unrecognised && everything {
 		for i := range root.Exploration.Reports {
 			report := &root.Exploration.Reports[i]
-			files = append(files, positioned{&file{path: report.Path, problem: report.Problem, explored: report}, report.Position})
+			files = append(files, positioned{&file{path: report.Path, problem: report.Problem, explored: report, exploration: root.Exploration}, report.Position})
 		}
 	}
 	for _, found := range root.Files {

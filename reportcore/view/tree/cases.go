@@ -6,11 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 )
@@ -103,7 +101,7 @@ func (t *Tree) caseOf(f *file, e entry) Case {
 	if e.test != nil {
 		c.Row, c.Build = t.view.Row(e.test), view.Name(e.test.Report.BuildOf(e.test.Entry.Run()))
 	} else {
-		c.Row = t.exploredRow(f, e)
+		c.Row, c.Build = t.exploredRow(f, e), view.Name(f.exploration.Builds[f.path])
 	}
 	// Under a root, the line above is the report, which does not say the suite.
 	switch {
@@ -139,46 +137,11 @@ func (t *Tree) exploredRow(f *file, e entry) view.Row {
 		row.Snippet = view.Cut(view.Gist(e.Case, lang.OfNaming(naming).Name()), t.view.Settings().MaxErrorLength)
 		row.Message = view.PlainMessage(e.Message)
 	}
-	if more.File == "" && naming == result.PytestPath {
-		more.File = e.Suite
-	}
-	if path := t.findSource(f, more.File); path != "" {
+	if path := f.exploration.Sources[snapshot.SourceName{Folder: filepath.Dir(f.path), Spelt: snapshot.SourceOf(f.explored.Run, e.Case)}]; path != "" {
 		row.Path, row.File, row.Line, row.Column, row.Placement = path, t.view.Relative(path), max(more.Line, 1), 1, locate.InFile
 		if more.Line > 0 {
 			row.Placement = locate.Exact
 		}
 	}
 	return row
-}
-
-type sourceKey struct{ folder, spelt string }
-
-// findSource looks for a file that a report names: from the report's folder up
-// to its root, then in the workspace. It is empty when there is none.
-func (t *Tree) findSource(f *file, spelt string) string {
-	key := sourceKey{filepath.Dir(f.path), spelt}
-	found, known := t.sources[key]
-	if known || spelt == "" {
-		return found
-	}
-	path := filepath.FromSlash(strings.ReplaceAll(spelt, `\`, "/"))
-	var candidates []string
-	// To touch a share that a report names would be to connect to it.
-	if filepath.IsAbs(path) && len(filepath.VolumeName(path)) <= len("C:") {
-		candidates = append(candidates, filepath.Clean(path))
-	}
-	for folder, below := key.folder, ""; folder != below && disk.Within(f.root, folder); folder, below = filepath.Dir(folder), folder {
-		candidates = append(candidates, filepath.Join(folder, path))
-	}
-	for _, folder := range t.view.Folders {
-		candidates = append(candidates, filepath.Join(folder.Path, path))
-	}
-	for _, candidate := range candidates {
-		if disk.IsFile(candidate) {
-			found = candidate
-			break
-		}
-	}
-	t.sources[key] = found
-	return found
 }

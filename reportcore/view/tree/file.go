@@ -19,9 +19,10 @@ type file struct {
 	label   string
 	problem string // why the report cannot be read
 
-	live     *snapshot.Report
-	tests    []*snapshot.Test
-	explored *roots.Report
+	live        *snapshot.Report
+	tests       []*snapshot.Test
+	explored    *roots.Report
+	exploration *snapshot.Exploration // that holds it
 }
 
 // entry is one case, before it is placed or worded.

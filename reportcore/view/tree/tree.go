@@ -21,7 +21,6 @@ type Tree struct {
 	options Options
 	top     []*branch
 	byID    map[string]*branch
-	sources map[sourceKey]string
 	// rootedFiles are the lines of the live reports that are under a root.
 	rootedFiles map[*snapshot.Report]*file
 }

@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { cp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { repository, startHarness } from './harness.mjs';
 
@@ -215,7 +216,7 @@ test('cards, rows and causes unfold', async (t) => {
   assert.match(await page.locator('pre').textContent(), /@pytest\.fixture[^]*E +KeyError: 'quantity'/);
   const row = section(page, 'flaky').locator('.row').first();
   assert.equal(await style(row.locator('td').last(), 'whiteSpace'), 'nowrap');
-  assert.match(await row.locator('td').last().getAttribute('title'), /^passed 5 of 8 runs; flipped 5 times/);
+  assert.match(await row.locator('td').last().getAttribute('title'), /passed 5 of 8 runs.* flipped 5 times/);
   await row.locator('td').last().click();
   assert.equal(await style(row.locator('td').last(), 'whiteSpace'), 'normal');
   assert.match(await section(page, 'flaky').locator('.detail pre').textContent(), /^TimeoutError/);
@@ -529,4 +530,45 @@ test('Show more moves the focus to the first new item, and paper gets every fail
   await fresh.pdf({ pageRanges: '1' });
   assert.deepEqual(await fresh.evaluate(() => window.printed), [124, 'light']);
   assert.equal(await fresh.locator('.card').count(), 0);
+});
+
+test('a folder of CppUnit builds opens on the newest, in the workspace or outside it', async (t) => {
+  const cppunit = (failed, passed) => `<TestRun><FailedTests>${failed.map((name) =>
+    `<FailedTest><Name>${name}</Name><FailureType>Error</FailureType><Message>uncaught exception</Message></FailedTest>`).join('')
+  }</FailedTests><SuccessfulTests>${passed.map((name) => `<Test><Name>${name}</Name></Test>`).join('')}</SuccessfulTests></TestRun>`;
+  const builds = {
+    'ci/build-9/card.xml': cppunit(['Card::mount'], ['Card::read']), 'ci/build-9/radio.xml': cppunit([], ['Radio::send']),
+    'ci/build-10/card.xml': cppunit([], ['Card::mount', 'Card::read']), 'ci/build-10/radio.xml': cppunit(['Radio::send'], []),
+  };
+  const outside = join(await harness.project('server', builds), 'ci');
+  const exports = [
+    await harness.export(await harness.project('inside', builds), 'inside.html'),
+    await harness.export(await harness.project('rooted', { ...builds, 'pytest-report-lsp.toml': 'test_roots = ["ci"]' }), 'rooted.html'),
+    await harness.export(await harness.project('outside', { 'pytest-report-lsp.toml': `test_roots = ['${outside}']` }), 'outside.html', '--root', outside),
+  ];
+  for (const path of exports) {
+    const page = await open(t, path);
+    assert.equal((await figures(page)).Score, '2/3', path);
+    assert.match((await texts(section(page, 'failing').locator('.card'))).join('|'), /^[^|]*send[^|]*build: build-10[^|]*$/, path);
+    assert.deepEqual(await column(section(page, 'all'), 3), numbered(3, () => 'build-10'), path);
+    await page.locator('#source').selectOption(await page.locator('#source option', { hasText: 'card.xml' }).textContent());
+    assert.equal((await figures(page)).Score, '2/2', path);
+  }
+});
+
+test('a failure names the lines that changed, and the page says when the code has moved on', async (t) => {
+  const report = (outcome) => `<testsuite name="pytest"><testcase classname="test_a" name="test_a">${outcome}</testcase></testsuite>`;
+  const steps = [
+    { 'cart.py': 'import os\nRATE = "old secret"\n', 'test_a.py': 'import cart\ndef test_a(): pass\n' }, { 'junit.xml': report('') },
+    { 'cart.py': 'import os\nRATE = "new secret"\n' }, { 'junit.xml': report('<failure>assert 0</failure>') }, { 'other.py': 'x = 1\n' },
+  ];
+  let path;
+  for (const files of steps) {
+    path = await harness.export(await harness.project('blamed', files), 'blamed.html').catch(() => path);
+    await setTimeout(100);
+  }
+  const page = await open(t, path);
+  assert.match(await page.locator('.card footer').textContent(), /changed: cart\.py:2/);
+  assert.equal(await page.locator('.stale').textContent(), 'The code has changed since the last run.');
+  assert.doesNotMatch(await page.content(), /secret/);
 });
