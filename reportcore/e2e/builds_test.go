@@ -147,7 +147,7 @@ func TestBuildsFromCI(t *testing.T) {
 		}
 	}
 	for builds, state := range map[string]string{folders: t.TempDir(), zips: zipState} {
-		if got, _ := p.rows(state, badge, "flaky", "--builds", builds); !slices.Equal(got, []string{"test_flaky likely flaky · 85%"}) {
+		if got, _ := p.rows(state, badge, "flaky", "--builds", builds); !slices.Equal(got, []string{"test_flaky likely flaky · 88%"}) {
 			t.Errorf("%s: flaky lists %q", builds, got)
 		}
 		if got, exit := p.rows(state, failure, "status", "--exit-code", "--builds", builds); !slices.Equal(got, wantFailures) || exit != 1 {

@@ -40,10 +40,12 @@ func TestWhereATestFailsOnly(t *testing.T) {
 	}
 }
 
-func TestAFlakyRateIsThatOfItsSeries(t *testing.T) {
-	timeline, trail := tell("pPpFpPpFp")
-	if got := judgeLast(timeline, trail, Facts{}); got.Verdict != Flaky || got.Tally != (Tally{Passes: 2, Failures: 2}) {
-		t.Errorf("got %+v", got)
+func TestAFlakyRateLeavesOutASeriesThatNeverPasses(t *testing.T) {
+	for story, want := range map[string]Tally{"pPpFpPpFp": {Passes: 7, Failures: 2}, "fPfFfPfF": {Passes: 2, Failures: 2}} {
+		timeline, trail := tell(story)
+		if got := judgeLast(timeline, trail, Facts{}); got.Verdict != Flaky || got.Tally != want {
+			t.Errorf("%s: got %+v", story, got)
+		}
 	}
 }
 

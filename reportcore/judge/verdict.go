@@ -56,7 +56,7 @@ type Reading struct {
 	Verdict  Verdict
 	Evidence Evidence
 	Runs     int // that had the test, skips included
-	// Tally is of a flaky test's worst series, and otherwise of all.
+	// Tally is of all series, but for a flaky test, only of those in which it has passed.
 	Tally
 	Flips           // of the worst series
 	Streak      int // failures since the last pass, in the series of the result on show
@@ -116,9 +116,14 @@ func (t Timeline) Judge(trail Trail, shown Entry, facts *Facts) Reading {
 // readWorstSeries fills in what the series with the most against the test says.
 func (t Timeline) readWorstSeries(reading *Reading, evidence Trail, facts *Facts) {
 	var worst []int
-	for _, series := range t.seriesOf(evidence) {
-		own := evidence.where(func(e Entry) bool { return t.Series(e) == series })
+	for _, own := range t.bySeries(evidence) {
 		tally, flips, found := t.tally(own), t.flips(own, facts), Evidence("")
+		// A series in which the test never passes has another fault, which would hide the rate of this one.
+		if tally.Passes > 0 {
+			reading.Passes += tally.Passes
+			reading.Failures += tally.Failures
+			reading.RetriedPasses += tally.RetriedPasses
+		}
 		switch {
 		case tally.RetriedPasses > 0:
 			found = Retry
@@ -129,9 +134,22 @@ func (t Timeline) readWorstSeries(reading *Reading, evidence Trail, facts *Facts
 		}
 		weight := []int{slices.Index([]Evidence{Pattern, SameCode, Retry}, found), flips.OnSameCode + flips.OnUnknownCode, flips.OnSameCode, flips.OnChangedCode}
 		if slices.Compare(weight, worst) > 0 {
-			worst, reading.Evidence, reading.Tally, reading.Flips, reading.PassesAlone = weight, found, tally, flips, t.passesAlone(own)
+			worst, reading.Evidence, reading.Flips, reading.PassesAlone = weight, found, flips, t.passesAlone(own)
 		}
 	}
+}
+
+// bySeries parts a trail, in the order in which its series begin.
+func (t Timeline) bySeries(trail Trail) (parts []Trail) {
+	index := map[int]int{}
+	for _, entry := range trail {
+		i, known := index[t.Series(entry)]
+		if !known {
+			i, index[t.Series(entry)], parts = len(parts), len(parts), append(parts, nil)
+		}
+		parts[i] = append(parts[i], entry)
+	}
+	return parts
 }
 
 func (t Timeline) tally(trail Trail) (tally Tally) {

@@ -73,7 +73,7 @@ func (t *Test) Change() judge.Change {
 		return 0
 	}
 	change := t.Report.Runs.Change(t.Trail, t.Entry)
-	if t.Verdict == judge.Flaky {
+	if t.Verdict == judge.Flaky || t.Verdict == judge.PassedOnRerun {
 		change &^= judge.NoLongerFailing // It only happened to pass.
 	}
 	return change

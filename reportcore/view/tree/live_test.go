@@ -117,7 +117,7 @@ func TestAFlakyTestThatPassesIsNotFixed(t *testing.T) {
 		p.view()
 	}
 	p.write("work/junit.xml", pytest("test_a:test_one test_b:test_three"))
-	equal(t, at(p.tree(), 0).Evolution, tree.Evolution{Fixed: 1})
+	equal(t, at(p.tree(), 0).Evolution, tree.Evolution{})
 }
 
 func TestCasesWithAndWithoutAFileStayTogether(t *testing.T) {
