@@ -57,6 +57,9 @@ func (v *View) Caveats() (caveats []string) {
 	if v.Summary.RunSince {
 		caveats = append(caveats, "pytest has run since")
 	}
+	if v.Summary.Stale {
+		caveats = append(caveats, StaleWords)
+	}
 	return caveats
 }
 
