@@ -69,6 +69,7 @@ var scenarios = []scenario{
 	{"discovery", "a workspace of 200,000 files", []step{{manyFiles, (*bench).discovery}}},
 	{"idle", "CPU time and watches at rest", []step{{manyFiles, (*bench).idle}, {monorepo, (*bench).idle}}},
 	{"junit", "10,000 tests as JUnit XML", []step{{junit, (*bench).junitLoads}, {junit, timed(statusJSON, exportHTML)}}},
+	{"languages", "10,000 tests in Go, JavaScript, Java, Rust and C++", []step{{small, (*bench).languages}}},
 	{"cli", "each command on 10,000 x 50", []step{
 		{standard, timed(statusText, statusJSON, flaky, tree, exportHTML, exportMarkdown, doctor)},
 	}},
