@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/history"
@@ -67,8 +68,9 @@ func (l *load) importRuns(early func()) error {
 	slices.SortStableFunc(readable, func(a, b *tracked) int { return a.Began().Compare(b.Began()) })
 	var earlier []reports.Earlier
 	var withArchives []*tracked
+	ageIndex := sync.OnceFunc(l.tracker.Sources.Age) // Many new reports share one listing of the sources.
 	for _, t := range readable {
-		if l.importCurrent(t); t.project.store != nil && !t.IsPacked() && !l.found.IsPaused(t.Report) {
+		if l.importCurrent(t, ageIndex); t.project.store != nil && !t.IsPacked() && !l.found.IsPaused(t.Report) {
 			// Once the report has been replaced, its archive can hold later runs. They wait for the next load.
 			if t.ScanArchive(); isOnDisk(t.File) {
 				withArchives, earlier = append(withArchives, t), append(earlier, t.Unread(t.project.history)...)
@@ -107,7 +109,7 @@ func isOnDisk(file *history.File) bool {
 	return err == nil && now.Size == file.Stamp.Size && now.Modified.Equal(file.Stamp.Modified)
 }
 
-func (l *load) importCurrent(t *tracked) {
+func (l *load) importCurrent(t *tracked, ageIndex func()) {
 	h := t.project.history
 	if !t.upgraded {
 		t.upgraded = true
@@ -115,7 +117,7 @@ func (l *load) importCurrent(t *tracked) {
 	}
 	t.File.Elsewhere = t.IsPacked() || t.UnderRoot && !disk.Within(t.project.root, t.Path)
 	if t.record = h.Find(t.File); t.record == nil && len(t.File.Run.Cases) > 0 {
-		l.tracker.Sources.Age()
+		ageIndex()
 		t.record, t.fresh = h.Import(t.File, l.resolver(t, t.File.Run), t.project.cacheStates()), true
 	}
 }

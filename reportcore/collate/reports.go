@@ -35,6 +35,7 @@ func (x *collator) describeReports() {
 			}
 		}
 	}
+	x.adoptEmptied()
 	for _, cache := range x.Unreported {
 		latest = max(latest, cache.Order)
 	}

@@ -22,10 +22,10 @@ import (
 var slowRunners = flag.Bool("runners", false, "also run Maven, Gradle, Vitest, Mocha, nextest and CTest, which must be on PATH")
 
 // run starts a runner, which fails when a test does.
-func run(t *testing.T, dir string, env []string, args ...string) string {
+func run(t *testing.T, dir string, args ...string) string {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), args[0], args[1:]...)
-	command.Dir, command.Env = dir, append(os.Environ(), env...)
+	command.Dir = dir
 	out, err := command.CombinedOutput()
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		t.Fatalf("%q: %v", args, err)
@@ -59,7 +59,7 @@ func rerun(t *testing.T, dir string, picks func(*snapshot.Test) bool) {
 	if len(commands) == 0 {
 		t.Fatal("there is no command")
 	}
-	run(t, dir, nil, "sh", "-c", view.ShellCommand(dir, commands...))
+	run(t, dir, "sh", "-c", view.ShellCommand(dir, commands...))
 }
 
 // A day is one test file with "one" that passes, "plain" on line 4, "old" on line 5, and a table on line 6 whose row 9 fails.
@@ -130,18 +130,18 @@ func TestADayWithARealRunner(t *testing.T) {
 					t.Fatalf("%s (-want +got):\n%s", when, diff)
 				}
 			}
-			run(t, dir, nil, strings.Fields(d.all)...)
+			run(t, dir, strings.Fields(d.all)...)
 			expect("after a full run", d.plain+":4", d.old+":5", d.row+":6", d.parent+":6")
-			run(t, dir, nil, strings.Fields(d.one)...)
+			run(t, dir, strings.Fields(d.one)...)
 			expect("after a subset", d.plain+":4 carried", d.old+":5 carried", d.row+":6 carried", d.parent+":6 carried")
 			edit("\n", strings.Repeat("\n", 9))
 			expect("after an edit above", d.plain+":12 carried", d.old+":13 carried", d.row+":14 carried", d.parent+":14 carried")
-			run(t, dir, nil, strings.Fields(d.all)...)
+			run(t, dir, strings.Fields(d.all)...)
 			expect("after another full run", d.plain+":12", d.old+":13", d.row+":14", d.parent+":14")
 			edit("Old", "New")
 			edit(d.table, d.shorter)
 			expect("after a rename and a deleted row", d.plain+":12", d.old+":1 gone", d.row+":14 gone", d.parent+":14")
-			run(t, dir, nil, strings.Fields(d.one)...)
+			run(t, dir, strings.Fields(d.one)...)
 			expect("after the next run", d.plain+":12 carried", d.parent+":14 carried")
 			rerun(t, dir, func(test *snapshot.Test) bool { return test.Name == d.plain })
 			expect("after a rerun with no fix", d.plain+":12", d.parent+":14 carried")
@@ -159,12 +159,12 @@ func TestRerunsOfTheOtherRunners(t *testing.T) {
 	}
 	for project, name := range map[string]string{
 		"vitest": "cart > table 9", "mocha": "cart table 9", "mocha-xunit": "table 9", "node-test": "table 9", "monorepo": "index in de greets",
-		"nextest": "tests::when_empty::nested", "ctest": "All/Table.Sums/1", "gradle": "adds two items", "surefire": "nested",
+		"nextest": "tests::when_empty::nested", "ctest": "All/Table.Sums/1", "gradle": "[2] 9", "surefire": "nested",
 	} {
 		t.Run(project, func(t *testing.T) {
 			dir := copyOf(t, project)
 			withModules(t, dir)
-			run(t, dir, nil, "sh", "run.sh")
+			run(t, dir, "sh", "run.sh")
 			before := load(t, dir)
 			rerun(t, dir, func(test *snapshot.Test) bool { return test.Name == name })
 			after := load(t, dir)

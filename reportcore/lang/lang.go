@@ -106,3 +106,6 @@ func IsSource(path string) bool { return OfFile(path).Name() != "" }
 func NewBuffer(path, text string) *source.Buffer {
 	return source.NewBuffer(path, text, OfFile(path).Mend)
 }
+
+// EmptiedByEachRun reports whether a runner deletes all the reports in a folder before it writes any.
+func EmptiedByEachRun(folder string) bool { return jvm.IsGradleFolder(folder) }

@@ -33,6 +33,7 @@ var declarations = []struct{ file, text, scope, name, want string }{
 	{"a.test.js", "describe(Cart.name, () => {\ntest.concurrent.each`\na\n${1}`('adds $a', f)\n})", "", "Cart adds 1", "exact 2"},
 	{"a.test.js", "test('a', async (t) => {\nawait t.test('b', f)\n})", "a", "b", "exact 2"},
 	{"a.test.js", "describe('s', () => {\nitOnLinux('a', () => {})\n})", "", "s a", "exact 2"},
+	{"a.test.js", "it(`takes ${text}`, f)", "", "takes ", "exact 1"},
 	{"a.test.js", "it('a', f)\nit('a', f)", "", "a", "ambiguous 1"},
 	{"a.test.js", "it.each([[1, 'x'], [2, 'y']])('%i is %s', f)", "", "2 is y", "exact 1"},
 	{"a.test.js", "it.each([[1, 'x']])('%i is %s', f)", "", "2 is y", "exact 1 gone"},

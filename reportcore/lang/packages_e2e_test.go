@@ -82,7 +82,7 @@ func forcedID(test *snapshot.Test) string {
 // forceCobra makes each test function and each literal given to Run log the number of its own declaration.
 func forceCobra(t *testing.T, dir string) oracle {
 	var module struct{ Dir string }
-	must(t, json.Unmarshal([]byte(run(t, dir, nil, "go", "mod", "download", "-json", "github.com/spf13/cobra@v1.10.2")), &module))
+	must(t, json.Unmarshal([]byte(run(t, dir, "go", "mod", "download", "-json", "github.com/spf13/cobra@v1.10.2")), &module))
 	must(t, os.CopyFS(dir, os.DirFS(module.Dir)))
 	places, functions := map[string]string{}, map[string]string{}
 	for _, path := range filesIn(t, dir, "_test.go") {
@@ -112,7 +112,7 @@ func forceCobra(t *testing.T, dir string) oracle {
 		}
 		write(t, "/", path, text)
 	}
-	run(t, dir, nil, "gotestsum", "--format=dots", "--junitfile=junit.xml", "--", "-vet=off", "./...")
+	run(t, dir, "gotestsum", "--format=dots", "--junitfile=junit.xml", "--", "-vet=off", "./...")
 	return func(test *snapshot.Test) []string {
 		if function, _, _ := strings.Cut(test.Name, "/"); forcedID(test) != "" {
 			return []string{places[forcedID(test)], functions[function]}
@@ -123,13 +123,13 @@ func forceCobra(t *testing.T, dir string) oracle {
 
 // forceZod fails each test from a hook, so that no trace goes through it. Vitest's JSON gives the lines, in the order of its XML.
 func forceZod(t *testing.T, dir string) oracle {
-	run(t, dir, nil, "npm", "pack", "--silent", "zod@3.25.76")
-	run(t, dir, nil, "tar", "-xzf", "zod-3.25.76.tgz", "--strip-components=1")
+	run(t, dir, "npm", "pack", "--silent", "zod@3.25.76")
+	run(t, dir, "tar", "-xzf", "zod-3.25.76.tgz", "--strip-components=1")
 	withModules(t, dir)
 	write(t, dir, "force.mjs", `import { beforeEach } from "vitest"; beforeEach(() => { throw new Error("forced=all;"); });`)
 	write(t, dir, "vitest.config.mjs", `export default { test: { setupFiles: ["force.mjs"], includeTaskLocation: true, isolate: false } };`)
 	listing := filepath.Join(t.TempDir(), "tests.json")
-	run(t, dir, nil, "vitest", "run", "--reporter=junit", "--reporter=json", "--outputFile.junit=junit.xml", "--outputFile.json="+listing)
+	run(t, dir, "vitest", "run", "--reporter=junit", "--reporter=json", "--outputFile.junit=junit.xml", "--outputFile.json="+listing)
 	var report struct {
 		TestResults []struct {
 			Name             string
@@ -164,17 +164,17 @@ func forceCommonsCLI(t *testing.T, dir string) oracle {
 		dependencies += fmt.Sprintf("<dependency><groupId>%s</groupId><artifactId>%s</artifactId><version>%s</version></dependency>", parts[0], parts[1], parts[2])
 	}
 	write(t, dir, "pom.xml", strings.Replace(read(t, saved, "surefire/pom.xml"), "<dependencies>", "<dependencies>"+dependencies, 1))
-	run(t, dir, nil, "mvn", "-B", "-q", "dependency:unpack", "-Dartifact=commons-cli:commons-cli:1.9.0:jar:test-sources", "-DoutputDirectory=src/test/java")
+	run(t, dir, "mvn", "-B", "-q", "dependency:unpack", "-Dartifact=commons-cli:commons-cli:1.9.0:jar:test-sources", "-DoutputDirectory=src/test/java")
 	places := map[string]string{}
 	lister, err := filepath.Abs(saved + "/../oracle/java/Methods.java")
 	must(t, err)
-	for line := range strings.Lines(run(t, dir, nil, append([]string{"java", lister}, filesIn(t, dir, ".java")...)...)) {
+	for line := range strings.Lines(run(t, dir, append([]string{"java", lister}, filesIn(t, dir, ".java")...)...)) {
 		method, place, _ := strings.Cut(strings.TrimSpace(line), " ")
 		places[method] = place
 	}
 	write(t, dir, "src/test/java/Forced.java", read(t, saved, "../oracle/java/Forced.java"))
 	write(t, dir, "src/test/resources/META-INF/services/org.junit.jupiter.api.extension.Extension", "Forced\n")
-	run(t, dir, nil, "mvn", "-B", "-q", "test", "-Djunit.jupiter.extensions.autodetection.enabled=true")
+	run(t, dir, "mvn", "-B", "-q", "test", "-Djunit.jupiter.extensions.autodetection.enabled=true")
 	return func(test *snapshot.Test) []string { return strings.Fields(places[forcedID(test)]) }
 }
 

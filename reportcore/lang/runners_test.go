@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/locate"
@@ -182,6 +184,39 @@ func TestTheHintIsOnTheFailingLineAfterAnEdit(t *testing.T) {
 		}
 		if lines[c.declared] != view.Error || lines[c.failing] != view.Hint {
 			t.Errorf("%s: the marks were on %v", project, lines)
+		}
+	}
+}
+
+func TestAFilteredRunCarriesFailures(t *testing.T) {
+	const results = "app/build/test-results/test/"
+	passed := func(class, name string) string {
+		return fmt.Sprintf(`<testsuite timestamp=%q><testcase classname=%q name=%q/></testsuite>`, time.Now().Add(time.Second).Format(time.RFC3339), class, name)
+	}
+	for project, c := range map[string]struct {
+		rerun   func(dir string)
+		carried int
+	}{
+		"jest": {func(dir string) {
+			write(t, dir, "junit.xml", regexp.MustCompile(`(?s)<failure>.*?</failure>`).ReplaceAllString(read(t, dir, "junit.xml"), "<skipped/>"))
+			write(t, dir, "test/cart.test.js", strings.Replace(read(t, dir, "test/cart.test.js"), "it('hangs'", "it.skip('hangs'", 1))
+		}, 5},
+		"gradle": {func(dir string) {
+			must(t, os.RemoveAll(filepath.Join(dir, results)))
+			write(t, dir, results+"TEST-com.acme.OrderTest.xml", passed("com.acme.OrderTest", "short()"))
+		}, 5},
+		// The class could be set up this time, although nothing says so.
+		"surefire": {func(dir string) {
+			write(t, dir, "target/surefire-reports/TEST-com.acme.DbTest.xml", passed("com.acme.DbTest", "reads"))
+		}, 0},
+		// Of eight failures and two packages that failed, one package now builds.
+		"gotestsum": {func(dir string) { write(t, dir, "junit.xml", passed("example.com/shop/broken", "TestBroken")) }, 9},
+	} {
+		dir := copyOf(t, project)
+		load(t, dir)
+		c.rerun(dir)
+		if summary := load(t, dir).Summary; summary.Carried != c.carried {
+			t.Errorf("%s: %+v", project, summary)
 		}
 	}
 }

@@ -57,8 +57,12 @@ func fullNames(scope, name string) []string {
 func find(_ *locate.Finder, file *source.File, scope, name string) (best []outline.Match) {
 	o := outline.Of(file, parse)
 	for _, full := range fullNames(scope, name) {
-		// With no table in sight, a title that is all generated fits a file's name too.
-		if matches := o.Tests(full); len(matches) > 0 && (len(best) == 0 || matches[0].Weight > best[0].Weight) && (matches[0].Weight > 0 || !isSuite(name)) {
+		matches := o.Tests(full)
+		if len(matches) == 0 {
+			matches = o.Tests(full + " ") // It may end in an empty value.
+		}
+		// A title that is all generated would fit a file's name too.
+		if len(matches) > 0 && (len(best) == 0 || matches[0].Weight > best[0].Weight) && (matches[0].Weight > 0 || !isSuite(name)) {
 			best = matches
 		}
 	}

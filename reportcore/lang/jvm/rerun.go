@@ -18,10 +18,14 @@ const (
 	GradleWrapper rerun.Program = "./gradlew"
 )
 
+// IsGradleFolder recognises the folder of one task's reports.
+func IsGradleFolder(folder string) bool {
+	return filepath.Base(filepath.Dir(folder)) == "test-results" && filepath.Base(filepath.Dir(filepath.Dir(folder))) == "build"
+}
+
 // Rerun runs whole methods, from the top of the build. Both tools write their reports where they did before.
 func (Language) Rerun(request rerun.Request) (commands []rerun.Command) {
-	reportFolder := filepath.Dir(request.Report)
-	if filepath.Base(filepath.Dir(reportFolder)) != "test-results" {
+	if !IsGradleFolder(filepath.Dir(request.Report)) {
 		for module, tests := range request.ByFolder("pom.xml") {
 			commands = append(commands, maven(request, module, tests))
 		}
@@ -53,7 +57,7 @@ func maven(request rerun.Request, module string, tests []rerun.Test) rerun.Comma
 func gradle(request rerun.Request, module string, tests []rerun.Test) rerun.Command {
 	top := cmp.Or(rerun.Above(request.Sources, tests[0].Target.File, "settings.gradle", "settings.gradle.kts"), module)
 	task, folder := "test", filepath.Dir(request.Report)
-	if filepath.Base(filepath.Dir(folder)) == "test-results" {
+	if IsGradleFolder(folder) {
 		task = filepath.Base(folder)
 	}
 	args := []string{strings.ReplaceAll(path.Join("/", rerun.Path(top, module), task), "/", ":")}
