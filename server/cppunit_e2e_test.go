@@ -34,7 +34,7 @@ int main() {
 }
 `
 
-func TestARealCppUnitFailureIsMarkedOnItsLine(t *testing.T) {
+func TestARealCppUnitFailureIsMarkedOnItsMethod(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "tests/packet_test.cpp", cppUnitProgram)
 	s := p.start(options{})
@@ -45,8 +45,9 @@ func TestARealCppUnitFailureIsMarkedOnItsLine(t *testing.T) {
 	}
 	s.await("the run", func(now state) bool { return now.Status.Summary.Total == 2 })
 	marks := s.marks()
-	if len(marks) != 1 {
+	if len(marks) != 2 {
 		t.Fatalf("marks: %q", marks)
 	}
-	contains(t, "the mark", marks[0], "tests/packet_test.cpp:10: ", "overflows: equality assertion failed", "Expected: 12")
+	contains(t, "the hint", marks[0], "tests/packet_test.cpp:10: failed here")
+	contains(t, "the mark", marks[1], "tests/packet_test.cpp:9: ", "overflows: equality assertion failed", "Expected: 12")
 }
