@@ -21,15 +21,16 @@ func (s *server) codeAction(params *codeActionParams) (any, error) {
 		return []any{}, nil
 	}
 	path, literals := s.pathOf(params.TextDocument.URI), s.client.TextDocument.CodeAction.CodeActionLiteralSupport != nil
+	canRerun := s.client.Experimental.PytestReportRerun
 	return s.reading(func(v *view.View) any {
 		tests := v.Around(path, int(params.Range.Start.Line))
 		s.remember(tests)
 		actions := []any{}
-		for _, offer := range append(v.Actions(tests), v.ChangeActions(path, int(params.Range.Start.Line))...) {
+		for _, offer := range v.Actions(path, int(params.Range.Start.Line), tests, canRerun) {
 			if literals {
-				actions = append(actions, protocol.CodeAction{Title: offer.Title, Command: commandOf(offer)})
+				actions = append(actions, protocol.CodeAction{Title: offer.Title, Command: commandOf(offer, params.TextDocument.URI)})
 			} else {
-				actions = append(actions, commandOf(offer))
+				actions = append(actions, commandOf(offer, params.TextDocument.URI))
 			}
 		}
 		return actions

@@ -35,6 +35,7 @@ var commands = map[view.Command]func(*server, arguments) (any, error){
 	view.CopyPlainError:   (*server).copyPlainError,
 	view.CopyMarkdown:     (*server).copyMarkdown,
 	view.CopyRerunCommand: (*server).copyRerunCommand,
+	view.ShowFailure:      (*server).showFailure,
 	view.OpenReport:       (*server).openReport,
 	view.OpenDetails:      (*server).openDetails,
 	view.ShowSummary:      (*server).showSummary,

@@ -4,6 +4,7 @@ import (
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/view"
 	details "pytest-report-lsp/reportcore/view/page"
+	"pytest-report-lsp/server/pagecache"
 )
 
 func (s *server) openDetails(args arguments) (any, error) {
@@ -11,5 +12,6 @@ func (s *server) openDetails(args arguments) (any, error) {
 	if args.Node != "" {
 		name = "details-" + disk.FileName(args.Node) + ".html"
 	}
-	return s.openPage(args, name, "details", func(v *view.View) ([]byte, error) { return details.LinkedHTML(v, args.Node) })
+	file := opened{Path: pagecache.Of(s.view).Path(name), Kind: "details"}
+	return s.openPage(args, file, func(v *view.View) ([]byte, error) { return details.LinkedHTML(v, args.Node) })
 }

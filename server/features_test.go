@@ -64,8 +64,8 @@ func TestLenses(t *testing.T) {
 		}
 		equal(t, "lenses", got, [][3]any{
 			{0, "1 failed, 2 passed", "showSummary"},
-			{2, "✗ failed · new failure · ✓✓✗ · 250 ms · N minutes ago", "openDetails"},
-			{2, "Copy error", "copyError"},
+			{2, "✗ failed · new failure · ✓✓✗ · 250 ms · N minutes ago", "showFailure"},
+			{2, "Copy error", "copyPlainError"},
 			{2, "Open report", "openReport"},
 			{6, "flaky · 67% · ✓✗✓", "openDetails"},
 		})
@@ -81,9 +81,10 @@ func TestLenses(t *testing.T) {
 func TestActions(t *testing.T) {
 	eachEditor(t, func(t *testing.T, editor fakeeditor.Profile) {
 		s := flakyProject(t).start(options{Profile: editor})
-		always := []string{"Copy as Markdown", "Copy rerun command", "Open report", "Open detailed report", "Show test summary"}
-		failing := slices.Concat([]string{"Copy error", "Copy error without colours"}, always, []string{"Forget this test's history", "Refresh test reports"})
-		for line, want := range map[int][]string{0: nil, 1: failing, 2: failing, 5: failing[2:], 7: append(always, "Refresh test reports")} {
+		always := []string{"Copy rerun command", "Open report", "Copy as Markdown", "Open detailed report", "Show test summary", "Refresh test reports"}
+		failing := []string{"Show failure", "Copy rerun command", "Copy error", "Open report", "Copy as Markdown"}
+		flaky := slices.Insert(slices.Clone(always), 2, "Forget this test's history")
+		for line, want := range map[int][]string{0: nil, 1: failing, 2: failing, 5: flaky, 7: always} {
 			titles, _ := s.actions(line)
 			equal(t, "actions", titles, want)
 		}
@@ -93,11 +94,13 @@ func TestActions(t *testing.T) {
 		}, &onSave))
 		equal(t, "fixes on save", onSave, nil)
 
-		_, commands := s.actions(1)
-		for _, title := range failing {
-			must(t, s.Execute(s.ctx(), commands[title].Command, nil, commands[title].Arguments...))
+		for _, line := range []int{1, 5} {
+			titles, commands := s.actions(line)
+			for _, title := range titles {
+				must(t, s.Execute(s.ctx(), commands[title].Command, nil, commands[title].Arguments...))
+			}
 		}
-		s.await("the history to go", func(now state) bool { return now.Diagnostics[s.URI(cart)][0].Message == "test_total: assert 1 == 7" })
+		s.awaitMessage("Forgot the history of test_empty")
 	})
 }
 
@@ -127,7 +130,7 @@ func TestHoverHasEveryCase(t *testing.T) {
 	s := p.start(options{})
 	contains(t, "hover", s.hover(cart, 0).Contents.Value, "[eur]", "assert 1 == 7", "[usd]", "KeyError: 'usd'", "[gbp]")
 	titles, _ := s.actions(0)
-	contains(t, "actions", strings.Join(titles, "\n"), "Copy error: test_total[eur]", "Copy error: test_total[usd]")
+	equal(t, "actions", titles, []string{"Show failure", "Copy rerun command", "Copy error: test_total[eur]", "Open report", "Copy as Markdown: test_total[eur]"})
 }
 
 func TestBreakingAndFixingIsNotFlaky(t *testing.T) {

@@ -87,6 +87,7 @@ var methods = map[string]method{
 	protocol.MethodWorkspaceExecuteCommand:            request((*server).executeCommand),
 	"pytestReport/tree":                               large(request((*server).tree)),
 	"pytestReport/failures":                           large(request((*server).failures)),
+	"pytestReport/passing":                            request((*server).passing),
 	"pytestReport/editSettings":                       request((*server).editSettings),
 }
 

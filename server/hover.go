@@ -16,11 +16,11 @@ func (s *server) hover(params *protocol.HoverParams) (any, error) {
 	if len(formats) > 0 && !slices.Contains(formats, kind) {
 		kind = protocol.MarkupKindPlainText
 	}
-	path := s.pathOf(params.TextDocument.URI)
+	path, line := s.pathOf(params.TextDocument.URI), int(params.Position.Line)
 	return s.reading(func(v *view.View) any {
-		tests := v.OnLine(path, int(params.Position.Line))
+		tests := v.OnLine(path, line)
 		markdown := kind == protocol.MarkupKindMarkdown
-		text := v.ChangeHover(path, int(params.Position.Line), markdown) + v.Hover(tests, markdown)
+		text := view.Join("\n", v.Hover(tests, markdown), v.CauseHover(path, line, markdown), v.ChangeHover(path, line, markdown))
 		if text == "" {
 			return nil
 		}

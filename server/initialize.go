@@ -40,6 +40,7 @@ type client struct {
 		WorkDoneProgress bool
 		ShowMessage      *struct{}
 	}
+	Experimental struct{ PytestReportRerun bool }
 }
 
 type initializeParams struct {

@@ -11,10 +11,10 @@ func (s *server) codeLens(params *protocol.CodeLensParams) (any, error) {
 	if s.view == nil {
 		return lenses, nil
 	}
-	path := s.pathOf(params.TextDocument.URI)
+	path, canRerun := s.pathOf(params.TextDocument.URI), s.client.Experimental.PytestReportRerun
 	return s.reading(func(v *view.View) any {
-		for _, offer := range v.Lenses(path) {
-			lenses = append(lenses, protocol.CodeLens{Range: rangeOf(offer.Site), Command: commandOf(offer)})
+		for _, offer := range v.Lenses(path, canRerun) {
+			lenses = append(lenses, protocol.CodeLens{Range: rangeOf(offer.Site), Command: commandOf(offer, params.TextDocument.URI)})
 		}
 		return lenses
 	})
@@ -26,10 +26,29 @@ func (s *server) refreshLenses() {
 	}
 }
 
-func commandOf(offer view.Offer) *protocol.Command {
+func commandOf(offer view.Offer, uri string) *protocol.Command {
 	command := &protocol.Command{Title: offer.Title, Command: string(offer.Command)}
-	if offer.Test != "" {
+	if offer.AtSite {
+		command.Arguments = []any{arguments{URI: uri, Line: offer.Site.Line}}
+	} else if offer.Test != "" {
 		command.Arguments = []any{arguments{Test: offer.Test, History: offer.History}}
 	}
 	return command
+}
+
+type passingLines struct {
+	Lines []int `json:"lines"`
+	Stale bool  `json:"stale"`
+}
+
+// passing answers pytestReport/passing, for a client's marks in the gutter.
+func (s *server) passing(params *protocol.TextDocumentIdentifier) (any, error) {
+	if s.view == nil {
+		return passingLines{Lines: []int{}}, nil
+	}
+	path := s.pathOf(params.URI)
+	return s.reading(func(v *view.View) any {
+		lines, stale := v.PassingLines(path)
+		return passingLines{append([]int{}, lines...), stale}
+	})
 }

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
@@ -17,7 +18,10 @@ import (
 // opened is the result of a command that opens a file.
 type opened struct {
 	Path string `json:"path"`
-	Kind string `json:"kind"` // html, details or summary
+	Kind string `json:"kind"` // html, details, summary or failure
+	// The sides of a failure's comparison, when they are known.
+	Expected *string `json:"expected,omitzero"`
+	Actual   *string `json:"actual,omitzero"`
 }
 
 func (s *server) openReport(args arguments) (any, error) {
@@ -41,7 +45,7 @@ func (s *server) openReport(args arguments) (any, error) {
 	}
 	for _, report := range reports {
 		if html := report.FindHTML(); html != "" {
-			return s.present(args, opened{html, "html"}), nil
+			return s.present(args, opened{Path: html, Kind: "html"}), nil
 		}
 	}
 	s.say(protocol.MessageTypeInfo, "There is no HTML report; pytest-html-reporter's --html-report writes one. Here is the detailed report.")
@@ -49,18 +53,18 @@ func (s *server) openReport(args arguments) (any, error) {
 }
 
 func (s *server) showSummary(args arguments) (any, error) {
-	folder := pagecache.Of(s.view).Path("")
-	return s.openPage(args, "summary.md", "summary", func(v *view.View) ([]byte, error) { return []byte(v.LinkedSummary(folder)), nil })
+	workspace := pagecache.Of(s.view)
+	file := opened{Path: workspace.Path("summary.md"), Kind: "summary"}
+	return s.openPage(args, file, func(v *view.View) ([]byte, error) { return []byte(v.LinkedSummary(workspace.Path(""))), nil })
 }
 
-func (s *server) openPage(args arguments, name, kind string, render renderer) (any, error) {
-	path := pagecache.Of(s.view).Path(name)
+func (s *server) openPage(args arguments, file opened, render renderer) (any, error) {
 	s.pages.latest.Store(new(s.detached()))
 	return slowly(func(ctx context.Context) (any, error) {
-		if err := s.pages.open(ctx, path, render); err != nil {
-			return nil, fmt.Errorf("the %s could not be written: %w", kind, err)
+		if err := s.pages.open(ctx, file.Path, render); err != nil {
+			return nil, fmt.Errorf("the %s could not be written: %w", file.Kind, err)
 		}
-		return s.present(args, opened{path, kind}), nil
+		return s.present(args, file), nil
 	}), nil
 }
 
@@ -70,7 +74,7 @@ func (s *server) present(args arguments, file opened) opened {
 		return file
 	}
 	aside(func() {
-		params := protocol.ShowDocumentParams{URI: disk.URI(file.Path), External: new(file.Kind != "summary"), TakeFocus: new(true)}
+		params := protocol.ShowDocumentParams{URI: disk.URI(file.Path), External: new(filepath.Ext(file.Path) != ".md"), TakeFocus: new(true)}
 		if s.showDocument(params) || desktop.Open(file.Path) == nil {
 			s.say(protocol.MessageTypeInfo, "Opened %s", file.Path)
 		} else {

@@ -51,6 +51,7 @@ type server struct {
 	ageing    *time.Timer
 	cancelled bool // the last load was
 	stale     bool // the last status said so
+	seenRuns  seenRuns
 	trees     *treeCache
 	publisher publisher
 	problems  map[string]bool // those that have been shown and still hold

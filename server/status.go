@@ -17,7 +17,10 @@ func (s *server) announce() {
 		return // Its verdicts follow in a moment.
 	}
 	s.tellProblems()
-	s.tellStale()
+	if !s.tellHeadline() {
+		s.tellStale()
+	}
+	s.stale = s.view.Summary.Stale
 	s.refreshLenses()
 	s.notify("pytestReport/status", s.view.Status())
 	if !s.view.Partial {
@@ -36,7 +39,6 @@ func (s *server) tellStale() {
 		}
 		s.say(protocol.MessageTypeInfo, "Tests: %s", words)
 	}
-	s.stale = s.view.Summary.Stale
 }
 
 // tellProblems gives each problem one message, for as long as it lasts.

@@ -1,7 +1,11 @@
 package view
 
 import (
+	"slices"
+
 	"pytest-report-lsp/reportcore/judge"
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
@@ -13,49 +17,54 @@ func LeftoverWords(test *snapshot.Test) string {
 	return "failure"
 }
 
-// Actions offers every command that applies to the tests under the cursor.
-func (v *View) Actions(tests []Placed) (offers []Offer) {
+// maxFailureActions keeps a failing test's menu short. The other commands stay in the editor's list of commands.
+const maxFailureActions = 5
+
+// Actions offers the commands for a line, the most useful first. canRerun says that the client can run tests.
+func (v *View) Actions(path string, line int, tests []Placed, canRerun bool) (offers []Offer) {
+	ofLine := append(v.causeActions(path, line), v.ChangeActions(path, line)...)
 	if len(tests) == 0 {
-		return nil
+		return ofLine
 	}
 	first := tests[0]
-	offer := func(title string, command Command, test Placed) {
-		if len(tests) > 1 && command != OpenReport && command != OpenDetails && command != ShowSummary && command != SelectReport && command != Refresh {
+	offer := func(when bool, title string, command Command, test Placed) {
+		if len(tests) > 1 && slices.Contains([]Command{CopyError, CopyPlainError, CopyMarkdown, JumpToTest, Forget}, command) {
 			title += ": " + Cut(Name(test.Name), 60)
 		}
-		offers = append(offers, Offer{Title: title, Command: command, Test: test.ID()})
-	}
-	if first.Status.Failing() && !first.NameOnly() {
-		offer("Copy error", CopyError, first)
-		offer("Copy error without colours", CopyPlainError, first)
-	}
-	offer("Copy as Markdown", CopyMarkdown, first)
-	if len(v.Reruns(first.Test)) > 0 {
-		offer("Copy rerun command", CopyRerunCommand, first)
-	}
-	offer("Open report", OpenReport, first)
-	offer("Open detailed report", OpenDetails, first)
-	offer("Show test summary", ShowSummary, first)
-	for _, other := range tests[1:min(len(tests), maxPerDef)] {
-		if other.Status.Failing() && !other.NameOnly() {
-			offer("Copy error", CopyError, other)
+		if when {
+			offers = append(offers, Offer{Title: title, Command: command, Test: test.ID(), History: command == Forget && !test.Leftover()})
 		}
 	}
-	if len(v.Destinations(first)) > 1 || first.Real.File != nil {
-		offer("Go to the test's definition", JumpToTest, first)
+	failing := first.Status.Failing()
+	hasError := failing && !first.NameOnly()
+	offer(failing, "Show failure", ShowFailure, first)
+	if here := (locate.Site{Line: line}); canRerun && v.canRun(first.Test) {
+		offers = append(offers, rerunOffer("Rerun", Rerun, here, first, tests))
+	} else if len(v.Reruns(first.Test)) > 0 {
+		offers = append(offers, rerunOffer("Copy rerun command", CopyRerunCommand, here, first, tests))
 	}
-	for _, test := range tests[:min(len(tests), maxPerDef)] {
-		if test.Leftover() {
-			offer("Forget this "+LeftoverWords(test.Test), Forget, test)
-		}
+	offer(hasError, "Copy error", CopyPlainError, first)
+	offer(hasError && result.Coloured(first.Message) != result.Plain(first.Message), "Copy error with colours", CopyError, first)
+	if i := slices.IndexFunc(tests, func(test Placed) bool { return test.Leftover() }); i >= 0 {
+		offer(true, "Forget this "+LeftoverWords(tests[i].Test), Forget, tests[i])
 	}
-	if first.Verdict != judge.NoVerdict {
-		offer("Forget this test's history", Forget, first)
-		offers[len(offers)-1].History = true
+	offer(len(v.Destinations(first)) > 1 || first.Real.File != nil, "Go to the test's definition", JumpToTest, first)
+	offer(true, "Open report", OpenReport, first)
+	offer(!first.Leftover() && (first.Verdict == judge.Flaky || !failing && first.Verdict != judge.NoVerdict), "Forget this test's history", Forget, first)
+	offer(true, "Copy as Markdown", CopyMarkdown, first)
+	offer(true, "Open detailed report", OpenDetails, first)
+	offer(true, "Show test summary", ShowSummary, first)
+	offer(len(v.Choices()) > 1, "Select report", SelectReport, first)
+	offer(true, "Refresh test reports", Refresh, first)
+	if failing {
+		return offers[:maxFailureActions]
 	}
-	if len(v.Choices()) > 1 {
-		offer("Select report", SelectReport, first)
-	}
-	offer("Refresh test reports", Refresh, first)
-	return offers
+	return append(offers, ofLine...)
+}
+
+func (v *View) canRun(test *snapshot.Test) bool { return !test.Gone && len(v.Reruns(test)) > 0 }
+
+// rerunOffer is for one case, or for a whole def that has several.
+func rerunOffer(title string, command Command, site locate.Site, first Placed, all []Placed) Offer {
+	return Offer{Site: site, Title: title, Command: command, Test: first.ID(), AtSite: len(all) > 1}
 }

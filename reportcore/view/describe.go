@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"pytest-report-lsp/reportcore/locate"
@@ -11,8 +12,10 @@ import (
 
 // An editor's hover stalls on much more than this.
 const (
-	maxHoverCases = 50
-	maxHoverText  = 100_000 // characters of error text
+	maxHoverCases  = 50
+	maxHoverText   = 100_000 // characters of error text
+	maxHoverPart   = 4000    // characters of output, or of one change
+	maxHoverOutput = 20      // lines
 )
 
 // Hover describes the tests on one line, as Markdown or as plain text.
@@ -24,8 +27,8 @@ func (v *View) Hover(tests []Placed, markdown bool) string {
 			quiet++
 			continue
 		}
-		parts = append(parts, v.describe(test, markdown, room))
-		room -= len(test.Message)
+		parts = append(parts, v.describe(test, detail{markdown: markdown, room: room, brief: true}))
+		room -= len(parts[len(parts)-1])
 	}
 	if quiet > 0 {
 		parts = append(parts, "… and "+Count(quiet, "more case")+"\n")
@@ -39,7 +42,7 @@ func (v *View) Hover(tests []Placed, markdown bool) string {
 // CaseMarkdown is the whole of one case, to paste into an issue or a pull request.
 func (v *View) CaseMarkdown(test *snapshot.Test) string {
 	placed := Placed{test, v.Place(test)}
-	text := v.describe(placed, true, len(test.Message))
+	text := v.describe(placed, detail{markdown: true, room: math.MaxInt, shared: true})
 	if len(placed.Sites) > 0 {
 		text += "- Source: " + Code(v.Location(placed.Sites[0])) + "\n"
 	}
@@ -54,10 +57,91 @@ func (v *View) Location(site locate.Site) string {
 	return fmt.Sprintf("%s:%d", Name(v.Relative(site.File.Path)), site.Line+1)
 }
 
-func (v *View) describe(test Placed, markdown bool, room int) string {
-	code, strong, block := Name, "", func(text string) string { return PlainMessage(text) + "\n" }
+// detail says how much of a result a description holds, and how it is written.
+type detail struct {
+	markdown bool
+	room     int  // characters of one error
+	brief    bool // for a hover, which cuts long parts and has no source
+	shared   bool // for other people, who are not given the output or the changed code
+	links    *document
+}
+
+// quoting returns the ways to set report text apart: in a line, and as a block.
+func quoting(markdown bool) (code, block func(string) string) {
 	if markdown {
-		code, strong, block = Code, "**", Fence
+		return Code, Fence
+	}
+	return Name, func(text string) string { return PlainMessage(text) + "\n" }
+}
+
+// lastLines keeps the end of a text, which is nearest to the failure.
+func lastLines(text string, limit int) string {
+	lines := strings.Split(text, "\n")
+	if cut := len(lines) - limit; cut > 1 {
+		return "… " + Count(cut, "earlier line") + "\n" + strings.Join(lines[cut:], "\n")
+	}
+	return text
+}
+
+// failureParts are the error, what changed, the frames and the output.
+func (v *View) failureParts(test *snapshot.Test, d detail) string {
+	code, block := quoting(d.markdown)
+	text, whole := errorOf(test)
+	var out strings.Builder
+	if text == "" {
+		out.WriteString(NoMessage + "\n\n")
+	} else {
+		out.WriteString(block(Cut(text, d.room)) + "\n")
+	}
+	part := func(label, text string) {
+		if text != "" {
+			out.WriteString(label + ":\n\n" + block(text) + "\n")
+		}
+	}
+	if expected, actual := Sides(test); !d.brief && !d.shared {
+		part("Expected", expected)
+		part("Actual", actual)
+	}
+	if changes := v.changeList(test, code); changes != "" {
+		out.WriteString("Changed since it passed: " + changes + "\n\n")
+		for i, hunk := range likeliest(test, maxChangeList) {
+			if hunk.Diff != "" && !d.shared && !d.brief {
+				out.WriteString(block(hunk.Diff) + "\n")
+			} else if hunk.Diff != "" && d.brief && i < maxSuspects {
+				out.WriteString(block(Cut(hunk.Diff, maxHoverPart)) + "\n")
+			}
+		}
+	}
+	frames := v.frames(test)
+	if len(frames) > 0 {
+		out.WriteString("Frames:\n\n")
+	}
+	for _, frame := range frames[max(0, len(frames)-maxLinks):] {
+		place := code(v.Location(frame.site))
+		if d.links != nil {
+			place = d.links.link(place, frame.site)
+		}
+		out.WriteString("- " + Join(" ", place, code(frame.Text)) + "\n")
+	}
+	if len(frames) > 0 {
+		out.WriteString("\n")
+	}
+	if !whole && (!d.brief || len(frames) == 0) {
+		part("Traceback", Cut(test.Message, d.room))
+	}
+	if d.brief {
+		part("Output", result.Shorten(lastLines(output(test), maxHoverOutput), maxHoverPart, "\n…\n"))
+	} else if !d.shared {
+		part("Output", output(test))
+	}
+	return out.String()
+}
+
+func (v *View) describe(test Placed, d detail) string {
+	code, block := quoting(d.markdown)
+	strong := ""
+	if d.markdown {
+		strong = "**"
 	}
 	var out strings.Builder
 	name := test.Name
@@ -66,16 +150,15 @@ func (v *View) describe(test Placed, markdown bool, room int) string {
 	}
 	out.WriteString(Join(Dot, code(name)+" "+strong+test.Status.String()+strong, Badge(test.Test), Duration(test.Duration)) + "\n\n")
 	switch {
-	case strings.TrimSpace(test.Message) != "" && test.Status != result.Skipped:
-		out.WriteString(block(Cut(test.Message, room)) + "\n")
-	case test.Status.Failing():
-		out.WriteString(NoMessage + "\n\n")
+	case test.Status.Failing(), strings.TrimSpace(test.Message) != "" && test.Status != result.Skipped:
+		out.WriteString(v.failureParts(test.Test, d))
 	case v.gist(test.Test) != "":
 		out.WriteString(code(v.gist(test.Test)) + "\n\n")
 	}
 	for _, other := range test.Others {
 		if v.failsOtherwise(test.Test, other) {
-			out.WriteString("In " + code(other.Report.Label) + ":\n\n" + block(Cut(other.Message, maxHoverText/len(test.Others))) + "\n")
+			text, _ := errorOf(other)
+			out.WriteString("In " + code(other.Report.Label) + ":\n\n" + block(Cut(text, maxHoverText/len(test.Others))) + "\n")
 		}
 	}
 	fact := func(label, value string) {
@@ -84,8 +167,9 @@ func (v *View) describe(test Placed, markdown bool, room int) string {
 		}
 	}
 	more := test.More()
-	fact("History", Join(" ", Ticks(Trend(test.Test)), Evidence(test.Test)))
-	fact("Changed since it passed", v.changeList(test.Test, code))
+	if history := Join(" ", Ticks(Trend(test.Test)), Evidence(test.Test)); history != "" {
+		out.WriteString("History: " + history + "\n\n")
+	}
 	fact("Owner", code(strings.Join(more.Owners, ", ")))
 	fact("Severity", code(more.Severity))
 	fact("Failure type", code(more.FailureType))
@@ -97,7 +181,7 @@ func (v *View) describe(test Placed, markdown bool, room int) string {
 		fact("Report", code(seen.Report.Label)+", "+when)
 	}
 	for _, note := range v.Notes(test.Test, test.Placement) {
-		if markdown {
+		if d.markdown {
 			note = noteMarkdown(note)
 		}
 		fact("Note", note)

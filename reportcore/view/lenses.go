@@ -22,6 +22,7 @@ const (
 	CopyPlainError   Command = "pytestReport.copyPlainError"
 	CopyMarkdown     Command = "pytestReport.copyMarkdown"
 	CopyRerunCommand Command = "pytestReport.copyRerunCommand"
+	ShowFailure      Command = "pytestReport.showFailure"
 	OpenReport       Command = "pytestReport.openReport"
 	OpenDetails      Command = "pytestReport.openDetails"
 	ShowSummary      Command = "pytestReport.showSummary"
@@ -37,11 +38,12 @@ type Offer struct {
 	Title   string
 	Command Command
 	Test    string // an ID, or empty
+	AtSite  bool   // it is about all the tests at Site
 	History bool   // for Forget
 }
 
-// Lenses returns a file's code lenses.
-func (v *View) Lenses(path string) (lenses []Offer) {
+// Lenses returns a file's code lenses. canRerun says that the client can run tests.
+func (v *View) Lenses(path string, canRerun bool) (lenses []Offer) {
 	notable := v.files().tests[path]
 	if file := v.finder.File(path); file != nil && countFailing(notable) > 0 {
 		var counts result.Counts
@@ -62,11 +64,14 @@ func (v *View) Lenses(path string) (lenses []Offer) {
 		lens := Offer{Site: spot.site, Command: OpenDetails, Test: first.ID()}
 		switch {
 		case first.Status.Failing():
-			lens.Title = v.failureTitle(first.Test, spot.tests)
+			lens.Title, lens.Command = v.failureTitle(first.Test, spot.tests), ShowFailure
 			lenses = append(lenses, lens)
+			if canRerun && v.canRun(first.Test) {
+				lenses = append(lenses, rerunOffer("Rerun", Rerun, spot.site, first, spot.tests))
+			}
 			if !first.NameOnly() {
 				lenses = append(lenses,
-					Offer{Site: spot.site, Title: "Copy error", Command: CopyError, Test: lens.Test},
+					Offer{Site: spot.site, Title: "Copy error", Command: CopyPlainError, Test: lens.Test},
 					Offer{Site: spot.site, Title: "Open report", Command: OpenReport, Test: lens.Test})
 			}
 		case first.Verdict != judge.NoVerdict && first.Verdict != judge.Broken:
@@ -101,4 +106,15 @@ func (v *View) failureTitle(first *snapshot.Test, all []Placed) string {
 // parameterID is "[eur]", or empty.
 func parameterID(name string) string {
 	return withoutIcons(Cut(Name(name[len(result.Function(name)):]), 40))
+}
+
+// PassingLines lists the defs in a file whose tests pass. They are stale once the code has changed.
+func (v *View) PassingLines(path string) (lines []int, stale bool) {
+	for _, spot := range v.spots(v.TestsIn(path)) {
+		passes := slices.ContainsFunc(spot.tests, func(test Placed) bool { return test.Status.Passing() })
+		if passes && !slices.ContainsFunc(spot.tests, func(test Placed) bool { return test.Status.Failing() }) {
+			lines, stale = append(lines, spot.site.Line), stale || spot.tests[0].Edited
+		}
+	}
+	return lines, stale || v.Summary.Stale
 }

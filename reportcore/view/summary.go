@@ -29,6 +29,16 @@ func (d *document) link(text string, site locate.Site) string {
 	return fmt.Sprintf("[%s][%d]", text, len(d.targets))
 }
 
+func (d *document) withTargets() string {
+	for i, target := range d.targets {
+		if i == 0 {
+			d.WriteString("\n")
+		}
+		fmt.Fprintf(d, "[%d]: <%s>\n", i+1, target)
+	}
+	return d.String()
+}
+
 // LinkedSummary is the summary as a file in a folder, with each path:line a link.
 func (v *View) LinkedSummary(folder string) string {
 	out := document{folder: folder}
@@ -55,13 +65,7 @@ func (v *View) LinkedSummary(folder string) string {
 	v.writeTests(&out, "## "+Count(len(sections.Carried), "carried failure"), sections.Carried)
 	v.writeTests(&out, "## "+Count(len(sections.Flaky), "flaky test"), sections.Flaky)
 	v.writeTests(&out, "## "+Count(len(sections.Fixed), "fixed test"), sections.Fixed)
-	for i, target := range out.targets {
-		if i == 0 {
-			out.WriteString("\n")
-		}
-		fmt.Fprintf(&out, "[%d]: <%s>\n", i+1, target)
-	}
-	return out.String()
+	return out.withTargets()
 }
 
 func (v *View) reportEntry(report *snapshot.Report) string {

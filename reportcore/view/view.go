@@ -106,11 +106,13 @@ type fileIndex struct {
 	tests    map[string][]*snapshot.Test
 	unplaced map[string][]*snapshot.Test // by their report's path
 	causes   map[string][]*Cause
+	raised   map[string][]*snapshot.Test // by the file of their innermost frame
 	suspects map[string][]*Suspect
 }
 
 func (v *View) indexFiles() *fileIndex {
 	x := &fileIndex{tests: map[string][]*snapshot.Test{}, unplaced: map[string][]*snapshot.Test{}, causes: map[string][]*Cause{}, suspects: map[string][]*Suspect{}}
+	x.raised = map[string][]*snapshot.Test{}
 	listed := map[string]bool{}
 	list := func(path string) {
 		if !listed[path] {
@@ -130,6 +132,12 @@ func (v *View) indexFiles() *fileIndex {
 		path := cause.Anchor.Origin.Path
 		x.causes[path] = append(x.causes[path], cause)
 		list(path)
+	}
+	for _, test := range v.Notable {
+		if anchor, found := innermost(test); found {
+			x.raised[anchor.Origin.Path] = append(x.raised[anchor.Origin.Path], test)
+			list(anchor.Origin.Path)
+		}
 	}
 	for _, suspect := range v.Suspects() {
 		x.suspects[suspect.Path] = append(x.suspects[suspect.Path], suspect)

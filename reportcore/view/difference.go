@@ -1,0 +1,54 @@
+package view
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"pytest-report-lsp/reportcore/lang/python"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// telling is a gist or, when its two sides would look alike in one line, their difference.
+func telling(test *snapshot.Test, gist string) string {
+	const raised = "AssertionError: "
+	comparison, isAssertion := strings.CutPrefix(strings.TrimPrefix(gist, raised), "assert ")
+	if !isAssertion || !looksAlike(comparison, test.Report.MaxErrorLength-utf8.RuneCountInString(gist)) {
+		return gist
+	}
+	difference := python.FirstDifference(result.Plain(test.Message), gist)
+	if more := test.More(); difference == (python.Difference{}) && more.Actual != more.Expected {
+		difference.Left, difference.Right = more.Actual, more.Expected
+	}
+	if text := Join(" ", difference.Label, contrast(difference.Left, difference.Right)); text != "" {
+		return raised + result.Line(text)
+	}
+	return gist
+}
+
+// looksAlike reports whether "left == right" shows no difference. With negative room, that many characters are cut off its end.
+func looksAlike(comparison string, room int) bool {
+	left, right, found := strings.Cut(comparison, " == ")
+	// A value may hold " == " itself.
+	if half := (len(comparison) - len(" == ")) / 2; found && comparison == comparison[:half]+" == "+comparison[:half] {
+		return true
+	}
+	shown := []rune(right)
+	return found && room < 0 && strings.HasPrefix(left, string(shown[:max(len(shown)+room, 0)]))
+}
+
+// contrast is "left != right", each cut down to where they first differ.
+func contrast(left, right string) string {
+	const before, width = 12, 28
+	if left == "" && right == "" {
+		return ""
+	}
+	a, b, same := []rune(left), []rune(right), 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	if same > before && max(len(a), len(b)) > width {
+		left, right = "…"+string(a[same-before:]), "…"+string(b[same-before:])
+	}
+	return Cut(left, width) + " != " + Cut(right, width)
+}

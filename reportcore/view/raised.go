@@ -1,0 +1,110 @@
+package view
+
+import (
+	"slices"
+
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// raising is a line of the project, outside the tests themselves, at which one or more fail.
+type raising struct {
+	site  locate.Site
+	tests []*snapshot.Test
+}
+
+// innermost is the last line of the project in the trace of a current failure.
+func innermost(test *snapshot.Test) (locate.Anchor, bool) {
+	frames := test.Target.Known().Frames
+	if test.Presence != snapshot.InRun || !test.Status.Failing() || len(frames) == 0 {
+		return locate.Anchor{}, false
+	}
+	return frames[len(frames)-1], true
+}
+
+// raisings lists a file's, on the lines that are wanted.
+func (v *View) raisings(path string, wanted func(locate.Site) bool) (all []*raising) {
+	byLine := map[int]*raising{}
+	for _, test := range v.files().raised[path] {
+		anchor, _ := innermost(test)
+		site, found := v.finder.Follow(anchor)
+		if !found || !wanted(site) || v.Place(test).Covers(path, site.Line) {
+			continue
+		}
+		if byLine[site.Line] == nil {
+			byLine[site.Line] = &raising{site: site}
+			all = append(all, byLine[site.Line])
+		}
+		byLine[site.Line].tests = append(byLine[site.Line].tests, test)
+	}
+	return all
+}
+
+// raisedHints are for the lines at which too few tests fail to make a Cause.
+func (v *View) raisedHints(path string, marks []Mark, room int) (hints []Mark) {
+	if room <= 0 {
+		return nil
+	}
+	unmarked := func(site locate.Site) bool {
+		return !slices.ContainsFunc(marks, func(mark Mark) bool { return mark.Site == site })
+	}
+	all := v.raisings(path, unmarked)
+	for _, r := range all[:min(len(all), room)] {
+		hints = append(hints, Mark{Site: r.site, Severity: Hint, Message: v.raisedMessage(r.tests), Links: v.testLinks(r.tests)})
+	}
+	return hints
+}
+
+func (v *View) raisedMessage(tests []*snapshot.Test) string {
+	if len(tests) > 1 {
+		return v.causeMessage(&Cause{Tests: tests})
+	}
+	message := Cut(Name(tests[0].Name), maxName) + " fails here"
+	if tests[0].Report.ShowErrorSnippets {
+		message += ": " + v.Snippet(tests[0])
+	}
+	return message
+}
+
+// FailingAt lists the tests that fail at a line outside themselves.
+func (v *View) FailingAt(path string, line int) []*snapshot.Test {
+	if all := v.raisings(path, func(site locate.Site) bool { return site.Line == line }); len(all) > 0 {
+		return all[0].tests
+	}
+	return nil
+}
+
+// CauseHover lists the tests that fail at a line, or is empty.
+func (v *View) CauseHover(path string, line int, markdown bool) string {
+	tests := v.FailingAt(path, line)
+	if len(tests) == 0 {
+		return ""
+	}
+	code, block := quoting(markdown)
+	text, _ := errorOf(tests[0])
+	hover := block(Cut(text, maxHoverPart)) + "\nFailing here:\n\n"
+	for _, test := range tests[:min(len(tests), maxListed)] {
+		other := ""
+		if v.gist(test) != v.gist(tests[0]) {
+			other = code(v.Snippet(test))
+		}
+		hover += "- " + Join(": ", code(Cut(FullName(test), 2*maxName)), other) + "\n"
+	}
+	if more := len(tests) - maxListed; more > 0 {
+		hover += "- and " + Count(more, "more test") + "\n"
+	}
+	return hover
+}
+
+func (v *View) causeActions(path string, line int) []Offer {
+	offer := Offer{Site: locate.Site{Line: line}, AtSite: true, Command: ShowFailure}
+	switch tests := v.FailingAt(path, line); len(tests) {
+	case 0:
+		return nil
+	case 1:
+		offer.Title = "Show failure: " + Cut(Name(tests[0].Name), 60)
+	default:
+		offer.Title = "List the " + Count(len(tests), "test") + " that fail here"
+	}
+	return []Offer{offer}
+}
