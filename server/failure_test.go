@@ -4,6 +4,7 @@ package server_test
 
 import (
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -52,6 +53,13 @@ func TestPassingLines(t *testing.T) {
 	equal(t, "lines", got.Lines, []int{5})
 }
 
+var headline = regexp.MustCompile(`^Tests: (\d|no tests)`)
+
+// besidesHeadlines drops what an editor with no lenses is told of each run.
+func besidesHeadlines(messages []fakeeditor.Message) []fakeeditor.Message {
+	return slices.DeleteFunc(slices.Clone(messages), func(m fakeeditor.Message) bool { return headline.MatchString(m.Text) })
+}
+
 func TestHeadlineOnceForEachNewRun(t *testing.T) {
 	eachEditor(t, func(t *testing.T, editor fakeeditor.Profile) {
 		p := newProject(t, cart, cartSource)
@@ -62,11 +70,35 @@ func TestHeadlineOnceForEachNewRun(t *testing.T) {
 		p.run(totalFails)
 		s.await("the run", func(now state) bool { return now.Status.Summary.Failed == 1 })
 		s.settle()
-		told := slices.DeleteFunc(s.State().Messages, func(m fakeeditor.Message) bool { return !strings.Contains(m.Text, "1 test") })
+		told := slices.DeleteFunc(slices.Clone(s.State().Messages), func(m fakeeditor.Message) bool { return !headline.MatchString(m.Text) })
 		if hasLenses(editor) {
 			equal(t, "headlines", len(told), 0)
 		} else if equal(t, "headlines", len(told), 1); len(told) == 1 {
 			contains(t, "headline", told[0].Text, "Tests: 1 failed")
 		}
 	})
+}
+
+func TestTheLineThatRaised(t *testing.T) {
+	t.Parallel()
+	const trace = `<failure message="KeyError: 'tea'">E       KeyError: 'tea'` + "\n\nshop.py:2: KeyError</failure>"
+	report := func(names ...string) (xml string) {
+		for _, name := range names {
+			xml += `<testcase classname="test_a" name="` + name + `">` + trace + `</testcase>`
+		}
+		return `<testsuite name="pytest">` + xml + `</testsuite>`
+	}
+	p := newProject(t, "shop.py", "def price():\n    return {}['tea']\n", "test_a.py", "def test_a(n):\n    price()\n")
+	p.write("junit.xml", report("test_a[1]"))
+	s := p.start(options{})
+	s.awaitMarks("shop.py:2: test_a[1] fails here: KeyError: 'tea'", "test_a.py:1: test_a[1]: KeyError: 'tea'")
+	equal(t, "severity", s.Diagnostics("shop.py")[0].Severity, fakeeditor.Hint)
+
+	p.write("junit.xml", report("test_a[1]", "test_a[2]", "test_a[3]"))
+	s.settle()
+	equal(t, "marks on a shared cause", len(s.Diagnostics("shop.py")), 1)
+	contains(t, "hover", s.hover("shop.py", 1).Contents.Value, "KeyError: 'tea'", "test_a[1]", "test_a[3]")
+	actions, err := s.Actions(s.ctx(), "shop.py", at(1, 0))
+	must(t, err)
+	equal(t, "action", actions[0].Title, "List the 3 tests that fail here")
 }

@@ -37,7 +37,7 @@ func TestReportFolderComesLateAndIsRemade(t *testing.T) {
 			p.write("out/deep/junit.xml", p.junit(fail(empty, "assert "+n)))
 			s.awaitMarks(cart+":1: test_total: assert "+n, cart+":5: test_empty: assert "+n)
 		}
-		equal(t, "messages", s.State().Messages, nil)
+		equal(t, "messages", besidesHeadlines(s.State().Messages), nil)
 	})
 }
 
@@ -157,7 +157,7 @@ func TestOtherFilesCauseNoMessage(t *testing.T) {
 		p.run(totalFails)
 		s := p.start(options{Profile: editor})
 		equal(t, "marks", s.marks(), []string{cart + ":1: [new failure] test_total: assert 1 == 7"})
-		equal(t, "messages", s.State().Messages, nil)
+		equal(t, "messages", besidesHeadlines(s.State().Messages), nil)
 		contains(t, "tooltip", s.State().Status.Tooltip, "2 builds tracked · 2 archives unreadable")
 		s.ClearHistory()
 		p.write("output.json", `{"other": `)
@@ -190,7 +190,7 @@ func TestLastWriteWins(t *testing.T) {
 		}
 		p.run(fail(total, "assert last"), pass(empty))
 		s.awaitMarks(cart + ":1: [broken · 0/50] test_total: assert last")
-		equal(t, "messages", s.State().Messages, nil)
+		equal(t, "messages", besidesHeadlines(s.State().Messages), nil)
 	})
 }
 
@@ -296,6 +296,6 @@ func TestMappedFileInTheWorkspace(t *testing.T) {
 		p.write("rig/a.xml", `<Run><Bad name="spin" why="too slow" file="rig.cpp" line="2"/></Run>`)
 		must(t, s.WatchedFile("rig/a.xml", fakeeditor.Created))
 		s.awaitMarks("rig.cpp:2: spin: too slow")
-		equal(t, "messages", s.State().Messages, nil)
+		equal(t, "messages", besidesHeadlines(s.State().Messages), nil)
 	}
 }

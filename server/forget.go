@@ -26,7 +26,7 @@ func (s *server) forget(args arguments) (any, error) {
 	what := "history"
 	if !args.History {
 		if what = view.LeftoverWords(test); !test.Leftover() {
-			return nil, fmt.Errorf("%s has no carried failure; its code actions can forget its history", view.Cut(test.Name, 80))
+			return nil, fmt.Errorf("%s has no carried failure; `forget --test` clears its history", view.Cut(test.Name, 80))
 		}
 	}
 	return s.erase(reportcore.Forgetting{Test: test, History: args.History}, what+" of "+view.Cut(test.Name, 80)), nil

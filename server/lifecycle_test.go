@@ -123,7 +123,7 @@ func TestAsksOnlyWhatTheEditorCanDo(t *testing.T) {
 			}
 		}
 		commands := s.State().Capabilities["executeCommandProvider"].(object)["commands"].([]any)
-		equal(t, "commands", len(commands), 12)
+		equal(t, "commands", len(commands), 13)
 	})
 }
 
@@ -151,7 +151,7 @@ func TestStates(t *testing.T) {
 		now := s.State()
 		equal(t, "summary", now.Status.Summary, fakeeditor.Summary{Total: 2, Passed: 1, Failed: 1})
 		equal(t, "reports", now.Status.Reports, []fakeeditor.Report{{Path: p.path("report/output.json"), Label: "report/output.json", Format: "pytest-html-reporter"}})
-		equal(t, "messages", now.Messages, nil)
+		equal(t, "messages", besidesHeadlines(now.Messages), nil)
 		must(t, s.Configure(object{"pytestReport": object{"reports": "nowhere.xml"}}))
 		becomes("error", "report unreadable")
 		s.awaitMessage(p.path("nowhere.xml") + ": no such file")

@@ -82,7 +82,7 @@ func (s *session) shownIn(path string, withLenses bool) (shown []string) {
 		add(d.Range.Start.Line, severityNames[d.Severity], d.Message)
 	}
 	for _, lens := range s.lenses(path) {
-		if withLenses && lens.Command.Command == "pytestReport.openDetails" {
+		if withLenses && (lens.Command.Command == "pytestReport.openDetails" || lens.Command.Command == "pytestReport.showFailure") {
 			add(lens.Range.Start.Line, "lens", strings.TrimSuffix(lens.Command.Title, " · 250 ms · N minutes ago"))
 		}
 	}

@@ -193,7 +193,7 @@ func (s *session) quiet(when string) {
 	s.t.Helper()
 	s.settle()
 	equal(s.t, "publications "+when, s.State().Publishes, nil)
-	equal(s.t, "messages "+when, s.State().Messages, nil)
+	equal(s.t, "messages "+when, besidesHeadlines(s.State().Messages), nil)
 }
 
 // awaitMessage waits for a message that contains a text, and returns all of it.

@@ -155,7 +155,7 @@ func TestSeveralFolders(t *testing.T) {
 		s.awaitMarks()
 		must(t, s.ChangeFolders(nil, []string{b.dir}))
 		s.await("no report", func(now state) bool { return now.Status.State == "no-report" })
-		equal(t, "messages", s.State().Messages, nil)
+		equal(t, "messages", besidesHeadlines(s.State().Messages), nil)
 	})
 }
 
@@ -214,7 +214,7 @@ func TestLoneFiles(t *testing.T) {
 			must(t, s.Open(p.path(cart)))
 			s.await("the file's project", func(now state) bool { return len(now.Diagnostics[s.URI(p.path(cart))]) == 1 })
 		}
-		equal(t, "messages", s.State().Messages, nil)
+		equal(t, "messages", besidesHeadlines(s.State().Messages), nil)
 	})
 }
 

@@ -23,9 +23,7 @@ func (v *View) Causes() (causes []*Cause) {
 	byLine := map[locate.Anchor]*Cause{}
 	var origins []locate.Anchor
 	for _, test := range v.Notable {
-		if test.Presence == snapshot.InRun && test.Status.Failing() && test.Target.Clues != nil && len(test.Target.Clues.Frames) > 0 {
-			frames := test.Target.Clues.Frames
-			last := frames[len(frames)-1]
+		if last, found := innermost(test); found {
 			if byLine[last] == nil {
 				byLine[last], origins = &Cause{Anchor: last}, append(origins, last)
 			}

@@ -29,8 +29,8 @@ func telling(test *snapshot.Test, gist string) string {
 // looksAlike reports whether "left == right" shows no difference. With negative room, that many characters are cut off its end.
 func looksAlike(comparison string, room int) bool {
 	left, right, found := strings.Cut(comparison, " == ")
-	// A value may hold " == " itself.
-	if half := (len(comparison) - len(" == ")) / 2; found && comparison == comparison[:half]+" == "+comparison[:half] {
+	// pytest cuts each long side by itself, wherever the difference is.
+	if found && (left == right || strings.Contains(left, "...") && strings.Contains(right, "...")) {
 		return true
 	}
 	shown := []rune(right)

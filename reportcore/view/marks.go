@@ -75,6 +75,7 @@ func (v *View) Marks(path string, options MarkOptions) []Mark {
 		}
 	}
 	marks = append(marks, hints[:min(len(hints), max(options.Limit-len(marks), 0))]...)
+	marks = append(marks, v.raisedHints(path, marks, options.Limit-len(marks))...)
 	if file := v.finder.File(path); leftOut > 0 && file != nil {
 		advice := "open the file to see them"
 		if options.Open {
@@ -148,20 +149,17 @@ func (v *View) failureMarks(site locate.Site, failing []Placed, room int) (marks
 		}
 		byLikeness[key].tests = append(byLikeness[key].tests, test.Test)
 	}
-	shown := len(groups)
-	if shown > maxPerDef {
-		shown = maxPerDef - 1
-	}
-	shown = min(shown, room)
+	shown := min(len(groups), maxPerDef, room)
 	for _, g := range groups[:shown] {
 		marks = append(marks, Mark{site, SeverityOf(g.first.Test), v.message(g.tests, g.notes), v.links(site, g.first)})
 	}
 	for _, g := range groups[shown:] {
 		omitted += len(g.tests)
 	}
-	if omitted > 0 && shown < room {
-		message := Count(omitted, "more failing case") + " here; hover or open the summary to see them"
-		return append(marks, Mark{Site: site, Severity: SeverityOf(groups[shown].first.Test), Message: message}), 0
+	// An editor shows one mark of a line, so the count has none of its own.
+	if omitted > 0 && shown == maxPerDef {
+		marks[shown-1].Message += " (and " + Count(omitted, "more failing case") + "; hover to see them)"
+		return marks, 0
 	}
 	return marks, omitted
 }

@@ -48,6 +48,8 @@ func (d *boundedDocument) list(heading string, n int, entry func(int) string) {
 // PullRequestMarkdown is the summary for a comment or a CI page: the verdict, then the failures, the new ones first.
 // With all, it lists the other tests too. escape is applied to all report text, and counts towards the length.
 func (v *View) PullRequestMarkdown(all bool, escape func(string) string) string {
+	v.Exported = true
+	defer func() { v.Exported = false }()
 	out, f, sections := &boundedDocument{escape: escape}, v.Failures(), v.Sections()
 	fmt.Fprintf(out, "# %s\n\n%s\n", v.Outcome(), v.Headline())
 	for i, problem := range v.Problems {

@@ -1,8 +1,6 @@
 package view
 
 import (
-	"slices"
-
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/snapshot"
 )
@@ -45,10 +43,11 @@ func (v *View) raisedHints(path string, marks []Mark, room int) (hints []Mark) {
 	if room <= 0 {
 		return nil
 	}
-	unmarked := func(site locate.Site) bool {
-		return !slices.ContainsFunc(marks, func(mark Mark) bool { return mark.Site == site })
+	marked := map[locate.Site]bool{}
+	for _, mark := range marks {
+		marked[mark.Site] = true
 	}
-	all := v.raisings(path, unmarked)
+	all := v.raisings(path, func(site locate.Site) bool { return !marked[site] })
 	for _, r := range all[:min(len(all), room)] {
 		hints = append(hints, Mark{Site: r.site, Severity: Hint, Message: v.raisedMessage(r.tests), Links: v.testLinks(r.tests)})
 	}

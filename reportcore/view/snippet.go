@@ -21,7 +21,7 @@ func (v *View) Snippet(test *snapshot.Test) string {
 func (v *View) gist(test *snapshot.Test) string {
 	gist, known := v.snippets[test.Case]
 	if !known {
-		gist = Gist(test.Case, test.Target.Language)
+		gist = telling(test, Gist(test.Case, test.Target.Language))
 		v.snippets[test.Case] = gist
 	}
 	return gist

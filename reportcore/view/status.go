@@ -159,6 +159,9 @@ func (v *View) ReportFacts(report *snapshot.Report) string {
 		return "pytest's own list of failed tests, which has no error text"
 	}
 	when := Date(report.Start) + " (" + v.Ago(report.Start) + ")"
+	if v.Exported {
+		when = ZonedDate(report.Start)
+	}
 	if !report.Dated {
 		when = "written " + when
 	}

@@ -27,6 +27,7 @@ type detail struct {
 	severity   string
 	outcomes   []outcome
 	output     string // kept only where a failure has no text of its own
+	captured   string // what a failure printed, where that is not its text
 	retries    int32
 	repeats    int32 // the later records folded into this one
 }
@@ -101,6 +102,9 @@ func (p *parser) readCase(s *suite) {
 		}
 	} else if first := r.verdict(); first.status.Failing() && first.body == "" {
 		r.output = restoreEscapes(string(bytes.TrimSpace(p.output)))
+	}
+	if len(p.output) > 0 && r.verdict().status.Failing() && r.output == "" {
+		r.captured = captured(p.output)
 	}
 	p.add(s, r)
 }
@@ -192,7 +196,7 @@ func (r *record) toCase(text func(outcome) string, file string, line int) result
 		extra.Line = line
 	}
 	if verdict.status.Failing() {
-		extra.FailureType = verdict.kind
+		extra.FailureType, extra.Output = verdict.kind, r.captured
 	}
 	if r.detail != nil {
 		var texts []string
@@ -204,7 +208,7 @@ func (r *record) toCase(text func(outcome) string, file string, line int) result
 		c.Message, c.Retries = paragraphs(append(texts, r.output)...), r.retries
 		extra.Time, extra.Owners, extra.Severity = r.time, r.owners, r.severity
 	}
-	if extra.File != "" || extra.Headline != "" || extra.FailureType != "" || extra.Severity != "" || extra.Owners != nil || !extra.Time.IsZero() {
+	if extra.File != "" || extra.Output != "" || extra.Headline != "" || extra.FailureType != "" || extra.Severity != "" || extra.Owners != nil || !extra.Time.IsZero() {
 		c.Extra = new(extra)
 	}
 	return c

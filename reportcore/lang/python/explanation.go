@@ -47,7 +47,7 @@ func FirstDifference(message, assertion string) Difference {
 		switch {
 		case strings.HasPrefix(text, "- ") && found.Right == "":
 			found.Right = "'" + text[2:] + "'"
-		case strings.HasPrefix(text, "+ ") && !strings.HasPrefix(text, "+  where ") && !strings.HasPrefix(text, "+  and "):
+		case strings.HasPrefix(text, "+ ") && !namesOrigin(text):
 			found.Left = "'" + text[2:] + "'"
 		case found != Difference{} && strings.HasPrefix(text, "? "):
 		case found != Difference{} && !strings.HasPrefix(text, "- "):
@@ -69,6 +69,11 @@ func FirstDifference(message, assertion string) Difference {
 		}
 	}
 	return found.orOneSided()
+}
+
+// namesOrigin recognises pytest's "+  where 3 = f()", which is no line of a diff.
+func namesOrigin(text string) bool {
+	return strings.Contains(text, " = ") && (strings.HasPrefix(text, "+  where ") || strings.HasPrefix(text, "+  and   "))
 }
 
 // orOneSided words a line of a text that the other text lacks.
