@@ -18,6 +18,9 @@ func (x *collator) allRanSince(test *snapshot.Test) bool {
 	if test.Entry.Run() == len(x.Runs)-1 || test.Key.File == "" || file == nil || !test.Status.Failing() || test.Name == result.CollectionError {
 		return false
 	}
+	if x.wholeRanSince(test) {
+		return true
+	}
 	classes := len(python.In(x.Finder.Finder).Definitions(file, result.Function(test.Name), x.countSameName(*test.Key, test.Entry.Run())))
 	if classes < 2 && !test.Key.Ambiguous() {
 		return false

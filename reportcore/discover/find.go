@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/pytestconfig"
 	"pytest-report-lsp/reportcore/settings"
 )
 
@@ -93,7 +94,7 @@ func Find(folder string, s settings.Settings, survey Survey) Found {
 		}
 	}
 	// With no configuration above it, pytest makes its cache wherever it is run.
-	if !slices.ContainsFunc(configFiles, func(name string) bool { return exists(filepath.Join(f.folder, name)) }) {
+	if !slices.ContainsFunc(pytestconfig.Files, func(name string) bool { return exists(filepath.Join(f.folder, name)) }) {
 		f.watchNewest(f.folder, survey.testFolders, settingWatches)
 	}
 	return f.finish()
@@ -158,7 +159,7 @@ func (f *finder) look(folder string) Survey {
 // configuration reads all of a project's configuration files, since pytest -c
 // can choose any of them.
 func (f *finder) configuration(root string, entries []fs.DirEntry) (paths []configured) {
-	for _, name := range configFiles {
+	for _, name := range pytestconfig.Files {
 		if !has(entries, name) {
 			continue
 		}
@@ -168,7 +169,7 @@ func (f *finder) configuration(root string, entries []fs.DirEntry) (paths []conf
 		}
 		paths = append(paths, named...)
 	}
-	words, _ := arguments(os.Getenv(addoptsVariable)) // pytest itself refuses bad quoting.
+	words, _ := pytestconfig.Split(os.Getenv(addoptsVariable)) // pytest itself refuses bad quoting.
 	for kind, path := range pathOptions(words) {
 		if path != "" {
 			paths = append(paths, configured{target(kind), path, addoptsVariable})

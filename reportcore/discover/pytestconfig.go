@@ -9,15 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/shlex"
-	"github.com/pelletier/go-toml/v2"
-	"gopkg.in/ini.v1"
-
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/pytestconfig"
 )
-
-// configFiles are the files that pytest takes its configuration from, in its order.
-var configFiles = []string{"pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"}
 
 // target is the kind of path that an option names.
 type target int
@@ -36,7 +30,7 @@ type configured struct {
 }
 
 func isPytestRoot(folder string, entries []fs.DirEntry) bool {
-	return has(entries, CacheFolder) || slices.ContainsFunc(configFiles, func(name string) bool {
+	return has(entries, CacheFolder) || slices.ContainsFunc(pytestconfig.Files, func(name string) bool {
 		if !has(entries, name) {
 			return false
 		}
@@ -63,11 +57,7 @@ func readConfig(path string) (paths []configured, err error) {
 	if err != nil || !mentions(text, "junit", "html-report", "html_report", "cache_dir") {
 		return nil, err
 	}
-	parse := iniSections
-	if hasExtension(path, ".toml") {
-		parse = tomlSections
-	}
-	sections, err := parse(text)
+	sections, err := pytestconfig.Read(path, text)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +71,7 @@ func readConfig(path string) (paths []configured, err error) {
 		name = strings.TrimPrefix(strings.TrimPrefix(name, "tool:"), "tool.")
 		switch plugin, _, _ := strings.Cut(strings.ReplaceAll(name, "_", "-"), ".profiles."); {
 		case name == "pytest" || name == "pytest.ini_options":
-			options, err := arguments(section["addopts"])
+			options, err := pytestconfig.Split(section["addopts"])
 			if err != nil {
 				return nil, fmt.Errorf("addopts: %w", err)
 			}
@@ -118,18 +108,6 @@ func keyTarget(key string) target {
 	return 0
 }
 
-// arguments reads addopts: a command line, or a list of its words.
-func arguments(addopts any) (words []string, err error) {
-	if line, ok := addopts.(string); ok {
-		return shlex.Split(line)
-	}
-	list, _ := addopts.([]any)
-	for _, word := range list {
-		words = append(words, fmt.Sprint(word))
-	}
-	return words, nil
-}
-
 // pathOptions returns the last value of each option that names a report.
 func pathOptions(words []string) (named [cacheTarget + 1]string) {
 	for i, word := range words {
@@ -147,55 +125,4 @@ func pathOptions(words []string) (named [cacheTarget + 1]string) {
 		}
 	}
 	return named
-}
-
-// sections holds a file's tables by their dotted names.
-type sections map[string]map[string]any
-
-func tomlSections(text []byte) (sections, error) {
-	var document map[string]any
-	if err := toml.Unmarshal(text, &document); err != nil {
-		return nil, err
-	}
-	found := sections{}
-	found.add("", document, 4) // as deep as tool.pytest-html-reporter.profiles.ci
-	return found, nil
-}
-
-func (s sections) add(prefix string, table map[string]any, depth int) {
-	for name, value := range table {
-		if inner, ok := value.(map[string]any); ok && depth > 0 {
-			s[prefix+name] = inner
-			s.add(prefix+name+".", inner, depth-1)
-		}
-	}
-}
-
-func iniSections(text []byte) (sections, error) {
-	// For pytest, neither a comment nor a blank line ends a value of several lines.
-	var kept []byte
-	for line := range bytes.FieldsFuncSeq(text, func(r rune) bool { return r == '\r' || r == '\n' }) {
-		if content := bytes.TrimSpace(line); len(content) > 0 && content[0] != '#' && content[0] != ';' {
-			kept = append(append(kept, line...), '\n')
-		}
-	}
-	file, err := ini.LoadSources(ini.LoadOptions{
-		AllowPythonMultilineValues: true,
-		IgnoreContinuation:         true,
-		IgnoreInlineComment:        true,
-		PreserveSurroundedQuote:    true,
-		SkipUnrecognizableLines:    true,
-		ReaderBufferSize:           len(kept), // A value must fit in it.
-	}, kept)
-	if err != nil {
-		return nil, err
-	}
-	found := sections{}
-	for _, section := range file.Sections() {
-		found[section.Name()] = map[string]any{}
-		for name, value := range section.KeysHash() {
-			found[section.Name()][name] = value
-		}
-	}
-	return found, nil
 }

@@ -57,6 +57,8 @@ type Language interface {
 
 	// Gist is the error in a failure's message, which has no colours.
 	Gist(c *result.Case, message string) string
+	// TestsAt finds the tests that the declaration around a line makes, from the source alone.
+	TestsAt(f *locate.Finder, file *source.File, line int) (name string, targets []locate.Target)
 	// Rerun builds the commands that run tests again. There are none when their runner is not known.
 	Rerun(request rerun.Request) []rerun.Command
 }

@@ -1,7 +1,8 @@
-// Package pytestconfig reads pytest's own options from the text of a configuration file.
+// Package pytestconfig reads the text of pytest's configuration files.
 package pytestconfig
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -17,72 +18,93 @@ var Files = []string{"pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini",
 // Options are the values in pytest's section of one file.
 type Options map[string]any
 
-// Parse returns nil for a file that pytest would pass over, or refuse.
-func Parse(path, text string) (options Options) {
-	name := filepath.Base(path)
-	if strings.HasSuffix(name, ".toml") {
-		options = fromTOML(name, text)
-	} else {
-		options = fromINI(name, text)
+// Parse returns nil for a file that pytest would pass over.
+func Parse(path, text string) Options {
+	sections, _ := Read(path, []byte(text)) // Discovery tells of a file that cannot be read.
+	for _, name := range []string{"pytest", "tool:pytest", "tool.pytest.ini_options", "tool.pytest"} {
+		if options, has := sections[name]; has {
+			return options
+		}
 	}
-	if options == nil && strings.Contains(name, "pytest.") {
+	if strings.Contains(filepath.Base(path), "pytest.") {
 		return Options{} // These count even when they are empty.
 	}
-	return options
+	return nil
 }
 
-func fromTOML(name, text string) Options {
-	var document struct {
-		Pytest Options
-		Tool   struct{ Pytest Options }
-	}
-	if toml.Unmarshal([]byte(text), &document) != nil {
-		return nil
-	}
-	if name != "pyproject.toml" {
-		return document.Pytest
-	}
-	if options, has := document.Tool.Pytest["ini_options"].(map[string]any); has {
-		return options
-	}
-	return document.Tool.Pytest
+// Words reads an option that holds several.
+func (o Options) Words(key string) []string {
+	words, _ := Split(o[key]) // pytest itself refuses bad quoting.
+	return words
 }
 
-func fromINI(name, text string) Options {
+// Split reads a value such as addopts: a command line, or a list of its words.
+func Split(value any) (words []string, err error) {
+	if line, ok := value.(string); ok {
+		return shlex.Split(line)
+	}
+	list, _ := value.([]any)
+	for _, word := range list {
+		words = append(words, fmt.Sprint(word))
+	}
+	return words, nil
+}
+
+// Read reads every table of a file.
+func Read(path string, text []byte) (Sections, error) {
+	if strings.HasSuffix(path, ".toml") {
+		return tomlSections(text)
+	}
+	return iniSections(text)
+}
+
+// Sections holds a file's tables by their dotted names.
+type Sections map[string]map[string]any
+
+func tomlSections(text []byte) (Sections, error) {
+	var document map[string]any
+	if err := toml.Unmarshal(text, &document); err != nil {
+		return nil, err
+	}
+	found := Sections{}
+	found.add("", document, 4) // as deep as tool.pytest-html-reporter.profiles.ci
+	return found, nil
+}
+
+func (s Sections) add(prefix string, table map[string]any, depth int) {
+	for name, value := range table {
+		if inner, ok := value.(map[string]any); ok && depth > 0 {
+			s[prefix+name] = inner
+			s.add(prefix+name+".", inner, depth-1)
+		}
+	}
+}
+
+func iniSections(text []byte) (Sections, error) {
 	// For pytest, neither a comment nor a blank line ends a value of several lines.
 	var kept []byte
-	for line := range strings.Lines(text) {
-		if content := strings.TrimSpace(line); content != "" && content[0] != '#' && content[0] != ';' {
-			kept = append(kept, line...)
+	for line := range bytes.FieldsFuncSeq(text, func(r rune) bool { return r == '\r' || r == '\n' }) {
+		if content := bytes.TrimSpace(line); len(content) > 0 && content[0] != '#' && content[0] != ';' {
+			kept = append(append(kept, line...), '\n')
 		}
 	}
 	file, err := ini.LoadSources(ini.LoadOptions{
-		AllowPythonMultilineValues: true, IgnoreContinuation: true, IgnoreInlineComment: true,
-		PreserveSurroundedQuote: true, SkipUnrecognizableLines: true, ReaderBufferSize: len(kept),
+		AllowPythonMultilineValues: true,
+		IgnoreContinuation:         true,
+		IgnoreInlineComment:        true,
+		PreserveSurroundedQuote:    true,
+		SkipUnrecognizableLines:    true,
+		ReaderBufferSize:           len(kept), // A value must fit in it.
 	}, kept)
-	section := "pytest"
-	if name == "setup.cfg" {
-		section = "tool:pytest"
+	if err != nil {
+		return nil, err
 	}
-	if err != nil || !file.HasSection(section) {
-		return nil
-	}
-	options := Options{}
-	for key, value := range file.Section(section).KeysHash() {
-		options[key] = value
-	}
-	return options
-}
-
-// Words reads an option that is a list, or a line of words as a shell would split it.
-func (o Options) Words(key string) (words []string) {
-	switch value := o[key].(type) {
-	case string:
-		words, _ = shlex.Split(value) // pytest itself refuses bad quoting.
-	case []any:
-		for _, word := range value {
-			words = append(words, fmt.Sprint(word))
+	found := Sections{}
+	for _, section := range file.Sections() {
+		found[section.Name()] = map[string]any{}
+		for name, value := range section.KeysHash() {
+			found[section.Name()][name] = value
 		}
 	}
-	return words
+	return found, nil
 }

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"pytest-report-lsp/reportcore/lang/python"
 	"pytest-report-lsp/reportcore/locate/source"
@@ -26,8 +27,12 @@ type record struct {
 // attempts, of which the last is kept. Those of a name with several are noted in the plan.
 func (r *Resolver) findClasses(p *plan, keys []result.TestKey) []result.TestKey {
 	total := make(map[uint64]int32, len(keys))
-	for _, key := range keys {
-		total[key.Hash()]++
+	for i, key := range keys {
+		// Other reports count the "a_box" of pytest-describe's "a_box::it_opens" among the classes.
+		if end := strings.LastIndex(result.Function(key.Name), "::"); end >= 0 && python.IsSource(key.File) {
+			keys[i].Name = key.Name[end+2:]
+		}
+		total[keys[i].Hash()]++
 	}
 	var file *source.File
 	var fileKey string

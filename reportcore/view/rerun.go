@@ -27,29 +27,25 @@ func (v *View) Reruns(tests ...*snapshot.Test) (commands []rerun.Command) {
 		if requests[key] == nil {
 			order, requests[key] = append(order, key), &rerun.Request{
 				Report: test.Report.Path, Format: test.Report.Format, Rootdir: test.Report.Rootdir, Folder: v.folderOf(test), Sources: v.finder.Finder,
+				Files: filesToWrite(test.Report), Environment: test.Report.Environment, Foreign: !test.Report.Pytest && test.Report.Format != "",
 			}
 		}
 		requests[key].Tests = append(requests[key].Tests, rerun.Test{Case: test.Case, Target: test.Target, Placement: v.Place(test)})
 	}
 	for _, key := range order {
-		if key.language == python.Name { // Only its runs have several files, and an interpreter to choose.
-			commands = append(commands, python.Rerun(*requests[key], v.pythonRun(key.report))...)
-		} else {
-			commands = append(commands, lang.Named(key.language).Rerun(*requests[key])...)
-		}
+		commands = append(commands, lang.Named(key.language).Rerun(*requests[key])...)
 	}
 	return commands
 }
 
-func (v *View) pythonRun(report *snapshot.Report) python.Run {
-	run := python.Run{Environment: report.Environment, Foreign: !report.Pytest && report.Format != ""}
+func filesToWrite(report *snapshot.Report) (files []rerun.File) {
 	for _, file := range append([]*snapshot.Report{report}, report.Companions...) {
 		// What came from CI, or lies where only a clone's settings point, is not ours to write over.
 		if file.Build == "" && !file.Unasked {
-			run.Files = append(run.Files, python.ReportFile{Path: file.Path, Format: file.Format, HTML: file.HTML})
+			files = append(files, rerun.File{Path: file.Path, Format: file.Format, HTML: file.HTML})
 		}
 	}
-	return run
+	return files
 }
 
 // FailuresToRerun are the failures that stand, in every series. A test that is gone would stop its runner.
@@ -71,14 +67,20 @@ func (v *View) RunnableAt(path string, line int) (tests []*snapshot.Test) {
 		tests = append(tests, placed.Test)
 	}
 	file := v.finder.File(path)
-	if file == nil || !python.IsSource(path) {
+	// Elsewhere than in Python, a report says more of a test than its source does.
+	language := lang.OfFile(path)
+	if file == nil || len(tests) > 0 && language.Name() != python.Name {
 		return tests
 	}
-	name, targets := python.TestsAt(v.finder.Finder, file, line)
+	name, targets := language.TestsAt(v.finder.Finder, file, line)
 	if len(targets) == 0 || slices.ContainsFunc(tests, func(test *snapshot.Test) bool { return result.Function(test.Name) != name }) {
 		return tests
 	}
+	// The other languages' commands need a report to write.
 	report := v.reportFor(path, tests)
+	if report.Path == "" && language.Name() != python.Name {
+		return nil
+	}
 	tests = nil
 	for _, target := range targets {
 		tests = append(tests, &snapshot.Test{Case: &result.Case{Name: name}, Report: report, Target: target})
@@ -91,9 +93,10 @@ func (v *View) reportFor(path string, tests []*snapshot.Test) *snapshot.Report {
 	if known := slices.Concat(tests, v.TestsIn(path)); len(known) > 0 {
 		return known[0].Report
 	}
-	nearest := &snapshot.Report{}
+	nearest, language := &snapshot.Report{}, lang.OfFile(path).Name()
 	for _, report := range v.Shown() {
-		if report.Pytest && !report.Folded && disk.Within(report.Rootdir, path) && len(report.Rootdir) > len(nearest.Rootdir) {
+		inLanguage := slices.ContainsFunc(report.Tests, func(test snapshot.Test) bool { return test.Target.Language == language })
+		if inLanguage && !report.Folded && disk.Within(report.Rootdir, path) && len(report.Rootdir) > len(nearest.Rootdir) {
 			nearest = report
 		}
 	}

@@ -16,6 +16,11 @@ func appendForeign(cases []result.Case, s stretch) []result.Case {
 		if r.classname == "test" {
 			r.classname = cmp.Or(s.path, r.classname)
 		}
+		// nose2 splits an id at its last dot, even inside the brackets of a subtest.
+		if at := strings.Index(r.classname, " "); at >= 0 && s.name == "nose2-junit" {
+			dot := strings.LastIndexByte(r.classname[:at], '.')
+			r.classname, r.name = r.classname[:max(dot, 0)], r.classname[dot+1:]+"."+r.name
+		}
 		r.classname, r.name = cmp.Or(r.classname, s.name), cmp.Or(r.name, result.Unnamed)
 		file, line := s.file, ""
 		if r.detail != nil {

@@ -20,7 +20,7 @@ type Language struct{ *outline.Language }
 
 // Go is the language.
 var Go = Language{&outline.Language{
-	ID: "go", Endings: []string{".go"}, Signs: []string{"=== RUN ", "_test.go:", " [running]:"}, Parse: parse, Find: find, IsSuite: isPackage,
+	ID: "go", WholeNames: true, Endings: []string{".go"}, Signs: []string{"=== RUN ", "_test.go:", " [running]:"}, Parse: parse, Find: find, IsSuite: isPackage,
 }}
 
 // isPackage recognises the names under which the two tools report a package that did not build, or died outside a test.

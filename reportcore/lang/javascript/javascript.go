@@ -22,7 +22,7 @@ var endings = []string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".c
 
 // JavaScript is the language.
 var JavaScript = Language{&outline.Language{
-	ID: "javascript", Endings: endings, Signs: []string{"ERR_TEST_FAILURE", "(node:internal/"}, Parse: parse, Find: find, IsSuite: isSuite,
+	ID: "javascript", WholeNames: true, Endings: endings, Signs: []string{"ERR_TEST_FAILURE", "(node:internal/"}, Parse: parse, Find: find, IsSuite: isSuite,
 }}
 
 func isPath(name string) bool { return slices.Contains(endings, path.Ext(name)) }

@@ -22,6 +22,8 @@ type Language struct {
 	Find func(f *locate.Finder, file *source.File, scope, name string) []Match
 	// IsSuite recognises the name under which a runner reports that a whole file, class or package failed. It may be nil.
 	IsSuite func(name string) bool
+	// WholeNames is set when a declaration's name is all that its runners need to select it.
+	WholeNames bool
 }
 
 // Name names the language.
@@ -155,6 +157,14 @@ func (l *Language) Enclosing(_ *locate.Finder, before, now *source.File, line in
 		}
 	}
 	return was, is, false
+}
+
+// TestsAt finds the test around a line, unless its name is made as it runs.
+func (l *Language) TestsAt(_ *locate.Finder, file *source.File, line int) (name string, targets []locate.Target) {
+	if d := Of(file, l.Parse).testAt(file, line); l.WholeNames && d != nil && !d.Group && !strings.Contains(d.Name, Any) {
+		return d.Name, []locate.Target{{File: file.Path, Certainty: locate.Named, Language: l.ID}}
+	}
+	return "", nil
 }
 
 // MayBeAt picks every test, as placing one is a single look-up.

@@ -2,6 +2,7 @@ package python
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,23 +13,29 @@ import (
 // Guess finds the file of a suite that could be several, or else looks for the
 // test's def in the reported file and those of its traceback.
 func (r *suites) Guess(test locate.Test) bool {
-	target, f, function := test.Target, In(r.Finder), result.Function(test.Name)
-	if found := r.Suite(test.Suite); found.File != "" {
-		target.Clues.Rivals, found.Clues = found.Known().Rivals, target.Clues
-		*target = found
+	found := r.find(test.Case)
+	// Of several files with a nameless test, the traceback picks one. Without it, only a failure is worth a guess.
+	if (found.File == "" || r.isNameless(test.Suite)) && r.byTraceback(test) || r.isNameless(test.Suite) && test.Origin == nil {
 		return true
 	}
-	if r.naming != result.Foreign && test.Suite != "" && test.Suite[0] != '.' {
-		return true
+	if found.File != "" {
+		test.Target.Clues.Rivals, found.Clues = found.Known().Rivals, test.Target.Clues
+		*test.Target = found
 	}
+	return found.File != "" || r.naming != result.Foreign && !r.isNameless(test.Suite)
+}
+
+func (r *suites) byTraceback(test locate.Test) bool {
+	target, f, function := test.Target, In(r.Finder), functionOf(test.Name)
 	paths := r.Path(test.More().File, "")
 	paths = slices.Clone(paths[:min(len(paths), 1)])
-	for _, frame := range test.Anchors(Frames(test.Message)) {
+	frames := test.Anchors(Frames(test.Message))
+	for _, frame := range frames {
 		paths = append(paths, frame.Origin.Path)
 	}
 	for _, path := range paths {
 		file := f.File(path)
-		if file == nil || !IsSource(path) || len(f.Definitions(file, function, 1)) == 0 {
+		if file == nil || !IsSource(path) || len(f.Definitions(file, function, 1)) == 0 && f.ranThrough(test, frames, path) == nil {
 			continue
 		}
 		target.File, target.Language = path, Name
@@ -46,24 +53,92 @@ func (r *suites) Guess(test locate.Test) bool {
 	return false
 }
 
-// Pin notes the line of a collection error, the class of a test whose name is unique in its file, or that it has no def.
+// Pin notes the line of a result that is not named after a def, the class of a test whose name is unique in its file, or that it has no def.
 func (Language) Pin(test locate.Test) {
-	target := test.Target
+	f, target, clues := In(test.Files.Finder), test.Target, test.Target.Clues
+	pinInstalledFrames(test)
+	part, isPart := PartOf(test.Case)
+	isPart = isPart && test.Files.Run.Naming == result.Foreign
 	switch {
-	case test.Name == result.CollectionError:
-		for _, frame := range slices.Backward(target.Clues.Frames) {
+	case test.Name == result.CollectionError || isPart && part.function == "":
+		clues.Generated = isPart
+		for _, frame := range slices.Backward(clues.Frames) {
 			if frame.Origin.Path == target.File {
-				target.Clues.At = &frame
+				clues.At = &frame
 				break
 			}
 		}
-	case IsSource(target.File) && target.Clues.At == nil:
-		In(test.Files.Finder).findClass(test)
+	case isPart:
+		// A base class may have the fixture.
+		clues.Generated = part.fixture
+		if definition, found := f.InClass(clues.Origin, part.function, target.Class); found {
+			clues.At, clues.Generated = &locate.Anchor{Origin: clues.Origin, Line: definition.Sites[0].Line}, false
+		}
+	case !IsSource(target.File):
+		if anchor, found := test.Anchor(target.File, locate.Frame{Line: reportedLine(test.Case, filepath.Base(target.File))}); found {
+			clues.At, clues.Generated = &anchor, clues.Origin.OlderThan(test.When)
+		}
+	case clues.At == nil:
+		f.findClass(test)
 	}
 }
 
+// pinInstalledFrames finds the frames of an installed copy in the project's own source, by the text that they quote.
+func pinInstalledFrames(test locate.Test) {
+	if !strings.Contains(test.Message, "-packages") {
+		return
+	}
+	frames := Frames(test.Message)
+	for i, frame := range frames {
+		if own := ownSource(test.Files, installedPart(frame.Path)); own != "" {
+			frames[i].Path = own
+		}
+	}
+	test.Target.Clues.Frames = test.Anchors(frames)
+}
+
+var lineInName = regexp.MustCompile(`(?i)\bline[: _-]?(\d+)`)
+
+// reportedLine is where a test is in a file that is not Python, from 1, or else 0.
+func reportedLine(c *result.Case, base string) (line int) {
+	if named := lineInName.FindStringSubmatch(c.Name); c.Name == base {
+		return 0 // The whole file is the test.
+	} else if named != nil {
+		line, _ = locate.LeadingNumber(named[1])
+	} else if more := c.More(); more.Line > 1 { // Plugins that know no line give the first.
+		line = more.Line
+	} else if _, after, found := strings.Cut(result.Plain(c.Message), base+":"); found {
+		line, _ = locate.LeadingNumber(after)
+	}
+	return line
+}
+
+// ranThrough finds the def of a test that a plugin has renamed: the first of a file's tests that its traceback runs through, and names.
+func (f *Finder) ranThrough(test locate.Test, frames []locate.Anchor, path string) *locate.Anchor {
+	message := result.Plain(test.Message) + "\n"
+	names := func(function string) bool {
+		return strings.Contains(message, "def "+function+"(") || strings.Contains(message, " in "+function+"\n")
+	}
+	if names(functionOf(test.Name)) {
+		return nil // It had a def of its own.
+	}
+	for _, frame := range frames {
+		if frame.Origin.Path != path {
+			continue
+		}
+		if function := f.FunctionAt(frame.Origin, frame.Line); names(function) {
+			for _, definition := range f.Definitions(frame.Origin, function, 1) {
+				if body := definition.Body(); definition.Collected && body.Covers(path, frame.Line) {
+					return &locate.Anchor{Origin: frame.Origin, Line: body.Line}
+				}
+			}
+		}
+	}
+	return nil
+}
+
 func (f *Finder) findClass(test locate.Test) {
-	target, function := test.Target, result.Function(test.Name)
+	target, function := test.Target, functionOf(test.Name)
 	origin := target.Clues.Origin
 	_, defined := f.InClass(origin, function, target.Class)
 	switch {
@@ -82,6 +157,9 @@ func (f *Finder) findClass(test locate.Test) {
 	if defined || test.NameOnly && !f.IsOpaque(origin, target.Class) {
 		return
 	}
+	if target.Clues.At = f.ranThrough(test, target.Clues.Frames, origin.Path); target.Clues.At != nil {
+		return
+	}
 	// With no def, the test has been renamed or never had one. One from a
 	// library's base class does not run in this file.
 	ranHere := slices.ContainsFunc(Frames(test.Message), func(frame locate.Frame) bool {
@@ -96,6 +174,6 @@ func (Language) Gone(test locate.Test, placement locate.Placement) bool {
 		return false
 	}
 	// A test made by setattr or globals() has no def, only its name in a string.
-	function, text := result.Function(test.Name), placement.Sites[0].File.Text
+	function, text := functionOf(test.Name), placement.Sites[0].File.Text
 	return !strings.Contains(text, `"`+function+`"`) && !strings.Contains(text, "'"+function+"'")
 }

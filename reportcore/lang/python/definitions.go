@@ -77,6 +77,15 @@ func (f *Finder) InClass(file *source.File, name, class string) (locate.Definiti
 	if i, has := found.byClass[class]; has {
 		return found.all[i], true
 	}
+	// A plugin may collect a function's inner defs under its name, as for pytest-describe's shared behaviours.
+	if class != "" && len(found.collected) == 0 {
+		for path, more := class, true; more; _, path, more = strings.Cut(path, "::") {
+			node := f.spansOf(file).byPath["."+strings.ReplaceAll(path, "::", ".")+"."+name]
+			if node != nil && slices.Contains(f.spansOf(file).inner[name], nodeSite(file, node)) {
+				return locate.Definition{Class: class, Sites: []locate.Site{nodeSite(file, node)}}, true
+			}
+		}
+	}
 	return locate.Definition{}, false
 }
 
@@ -86,6 +95,7 @@ func (f *Finder) allDefinitions(file *source.File, name string) *definitionList 
 		return found
 	}
 	found = &definitionList{all: f.named(file, name), byClass: map[string]int{}}
+	found.all = append(found.all, f.spansOf(file).described[name]...)
 	if len(found.all) == 0 {
 		found.all = f.unnamed(file, name)
 	}

@@ -30,9 +30,9 @@ func In(sources *locate.Finder) *Finder {
 }
 
 // Outline parses a file as Python, once.
-func Outline(file *source.File) *pyoutline.Outline { return source.Parsed(file, pyoutline.Parse) }
+func Outline(file *source.File) *pyoutline.Outline { return source.Parsed(file, parse) }
 
 func nodeSite(file *source.File, node *pyoutline.Node) locate.Site {
 	start := node.Offset - file.Start(node.Line)
-	return locate.Site{File: file, Line: node.Line, Start: start, End: start + len(node.Name), First: node.FirstLine, Last: node.LastLine, Group: node.Kind == pyoutline.Class}
+	return locate.Site{File: file, Line: node.Line, Start: start, End: start + len(node.Name) - node.Grown, First: node.FirstLine, Last: node.LastLine, Group: node.Kind == pyoutline.Class}
 }

@@ -45,7 +45,7 @@ func (e environment) name() string {
 
 // interpreter starts a command that runs a module in the project's own Python. Only
 // a folder's listing and the user's own variables lead to a program, never a report's text.
-func interpreter(request rerun.Request, run Run, dir, module string) rerun.Command {
+func interpreter(request rerun.Request, dir, module string) rerun.Command {
 	var folders []string
 	for folder := dir; !slices.Contains(folders, folder); folder = filepath.Dir(folder) {
 		if folders = append(folders, folder); !disk.Within(request.Folder, folder) || folder == request.Folder {
@@ -53,8 +53,8 @@ func interpreter(request rerun.Request, run Run, dir, module string) rerun.Comma
 		}
 	}
 	own := ownEnvironment(folders, module)
-	chosen, variables := toolEnvironment(folders, run, module)
-	if chosen == "" || run.Environment != "" && own.name() == run.Environment {
+	chosen, variables := toolEnvironment(folders, request, module)
+	if chosen == "" || request.Environment != "" && own.name() == request.Environment {
 		chosen, variables = own, nil
 	}
 	command := rerun.Command{Dir: dir, Env: variables, Args: []string{"-m", module}}
@@ -95,20 +95,20 @@ func dashed(name string) string { return notAWord.ReplaceAllString("-"+strings.T
 
 // toolEnvironment finds the tox or nox environment that a run names, in its text or else in its
 // files' paths. The variable keeps the rerun in that environment's series.
-func toolEnvironment(folders []string, run Run, module string) (found environment, variables []string) {
+func toolEnvironment(folders []string, request rerun.Request, module string) (found environment, variables []string) {
 	for _, folder := range folders {
 		for _, tool := range [][2]string{{".tox", "TOX_ENV_NAME"}, {".nox", "NOX_CURRENT_SESSION"}} {
 			entries, _ := os.ReadDir(filepath.Join(folder, tool[0]))
 			for _, entry := range entries {
 				candidate, name := environment(filepath.Join(folder, tool[0], entry.Name())), dashed(entry.Name())
-				named := name == dashed(run.Environment) || run.Environment == "" && slices.ContainsFunc(run.Files, func(file ReportFile) bool {
+				named := name == dashed(request.Environment) || request.Environment == "" && slices.ContainsFunc(request.Files, func(file rerun.File) bool {
 					return strings.Contains(dashed(rerun.Path(folder, file.Path)), name)
 				})
 				if !named || len(candidate) <= len(found) || !entry.IsDir() || !candidate.runs(module) {
 					continue
 				}
-				if found = candidate; run.Environment != "" {
-					variables = []string{tool[1] + "=" + run.Environment}
+				if found = candidate; request.Environment != "" {
+					variables = []string{tool[1] + "=" + request.Environment}
 				}
 			}
 		}

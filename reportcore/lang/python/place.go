@@ -100,12 +100,34 @@ func (f *Finder) edited(origin, file *source.File, function string, now locate.D
 	return f.Differs(was.Body(), now.Body())
 }
 
+// onAnchor places a result that was pinned to a line. One that is pinned to a def follows that by its name.
+func (f *Finder) onAnchor(file *source.File, target locate.Target, name string) locate.Placement {
+	at := target.Clues.At
+	path, node := enclosing(at.Origin, at.Line)
+	if node == nil || node.Line != at.Line || name == result.CollectionError {
+		placement := f.AtAnchor(file, *at)
+		// Lines may have moved in a file that was written after the run.
+		if !IsSource(file.Path) && !target.Clues.Generated && placement.Kind == locate.Exact {
+			placement.Kind, placement.Doubt = locate.InFile, locate.OnlyLine
+		}
+		return placement
+	}
+	if file != at.Origin {
+		if node = f.spansOf(file).byPath[path]; node == nil {
+			return locate.OnFirstLine(file, locate.Renamed)
+		}
+	}
+	_, was := enclosing(at.Origin, at.Line)
+	site := nodeSite(file, node)
+	return locate.Placement{Kind: locate.Exact, Class: target.Class, Sites: []locate.Site{site}, Edited: f.Differs(nodeSite(at.Origin, was), site)}
+}
+
 // Place finds a test in the current text of its file.
 func (Language) Place(sources *locate.Finder, file *source.File, target locate.Target, name string) locate.Placement {
 	f, clues := In(sources), target.Known()
 	switch {
 	case clues.At != nil:
-		return f.AtAnchor(file, *clues.At)
+		return f.onAnchor(file, target, name)
 	case !IsSource(file.Path) && name == filepath.Base(file.Path):
 		return locate.Placement{Kind: locate.Exact, Sites: []locate.Site{locate.LineSite(file, 0)}} // a text doctest
 	case name == result.CollectionError && target.Class != "":
@@ -113,5 +135,5 @@ func (Language) Place(sources *locate.Finder, file *source.File, target locate.T
 	case !IsSource(file.Path) || strings.HasPrefix(name, "("):
 		return locate.OnFirstLine(file, locate.NoDef)
 	}
-	return f.onDefinition(file, target, clues, result.Function(name))
+	return f.onDefinition(file, target, clues, functionOf(name))
 }

@@ -24,7 +24,7 @@ var writers = map[string]writer{
 }
 
 // reportFlags make pytest write a run's files again, where it would not by itself.
-func reportFlags(files []ReportFile, dir string, c config) (flags []string) {
+func reportFlags(files []rerun.File, dir string, c config) (flags []string) {
 	for _, file := range files {
 		w, written := writers[file.Format]
 		if !written || filepath.Base(filepath.Dir(file.Path)) == "report-lsp" { // The companion plugin's folder.
@@ -50,7 +50,8 @@ func (w writer) configured(c config) (values []string) {
 	if value, _ := c.Options[w.key].(string); value != "" {
 		values = append(values, value)
 	}
-	words := append(c.Words("addopts"), pytestconfig.Options{"": os.Getenv("PYTEST_ADDOPTS")}.Words("")...)
+	added, _ := pytestconfig.Split(os.Getenv("PYTEST_ADDOPTS")) // pytest itself refuses bad quoting.
+	words := append(c.Words("addopts"), added...)
 	for i, word := range words {
 		flag, value, joined := strings.Cut(word, "=")
 		if !joined && i+1 < len(words) {

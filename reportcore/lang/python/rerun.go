@@ -18,25 +18,10 @@ const pytest = "pytest"
 // maxCommand is about the longest command line that Windows starts.
 const maxCommand = 30_000
 
-// Run is what a rerun needs to know of the run that it repeats.
-type Run struct {
-	Files       []ReportFile // those that are to be written again
-	Environment string       // as the report names it
-	Foreign     bool         // another runner than pytest wrote it
-}
-
-// ReportFile is one file of a Run.
-type ReportFile struct{ Path, Format, HTML string }
-
-// Rerun repeats a run of which only one report is known.
+// Rerun builds the command that runs tests as their run did. Where a result could be of several tests, it runs them all.
 func (Language) Rerun(request rerun.Request) []rerun.Command {
-	return Rerun(request, Run{Files: []ReportFile{{Path: request.Report, Format: request.Format}}})
-}
-
-// Rerun builds the command that runs tests as a run did. Where a result could be of several tests, it runs them all.
-func Rerun(request rerun.Request, run Run) []rerun.Command {
-	if run.Foreign {
-		if command, known := rerunUnittest(request, run); known {
+	if request.Foreign {
+		if command, known := rerunUnittest(request); known {
 			return []rerun.Command{command}
 		}
 	}
@@ -47,14 +32,14 @@ func Rerun(request rerun.Request, run Run) []rerun.Command {
 	}
 	rootdir = cmp.Or(rootdir, request.Folder)
 	dir, c := rootdir, f.configIn(rootdir)
-	if first != "" && !disk.Within(rootdir, first) {
+	if slices.ContainsFunc(request.Tests, func(test rerun.Test) bool { return test.Target.File != "" && !disk.Within(rootdir, test.Target.File) }) {
 		dir = request.Folder
 	}
 	selection := selectTests(request.Tests, dir)
 	if len(selection) == 0 {
 		return nil
 	}
-	command := interpreter(request, run, dir, pytest)
+	command := interpreter(request, dir, pytest)
 	// pytest takes its rootdir from the configuration that is nearest to its arguments.
 	if slices.ContainsFunc(request.Tests, func(test rerun.Test) bool {
 		return test.Target.File != "" && f.configAbove(test.Target.File).path != c.path
@@ -63,7 +48,7 @@ func Rerun(request rerun.Request, run Run) []rerun.Command {
 			command.Args = append(command.Args, "-c", rerun.Path(dir, c.path))
 		}
 	}
-	command.Args = slices.Concat(command.Args, reportFlags(run.Files, dir, c), selection)
+	command.Args = slices.Concat(command.Args, reportFlags(request.Files, dir, c), selection)
 	return []rerun.Command{command}
 }
 
@@ -80,8 +65,8 @@ func selectTests(tests []rerun.Test, dir string) []string {
 		base, function := filepath.Base(path), result.Function(test.Name)
 		isDoctest := strings.Contains(function, ".") || function == moduleName(path) && !strings.HasPrefix(function, "test")
 		path = rerun.Path(dir, path)
-		switch {
-		case strings.HasPrefix(test.Name, "("):
+		switch part, isPart := PartOf(test.Case); {
+		case strings.HasPrefix(test.Name, "(") || isPart && (part.fixture || part.function == ""):
 			if base == "conftest.py" {
 				path = rerun.Path(dir, filepath.Dir(filepath.Join(dir, path)))
 			}
@@ -96,7 +81,7 @@ func selectTests(tests []rerun.Test, dir string) []string {
 				options = append(options, "--doctest-modules")
 			}
 			for _, class := range classesOf(test) {
-				ids = append(ids, nodeID(path, class, test.Name))
+				ids = append(ids, nodeID(path, class, ownName(test)))
 			}
 		}
 		files = append(files, path)
@@ -109,6 +94,17 @@ func selectTests(tests []rerun.Test, dir string) []string {
 		again, seen[word] = seen[word], true
 		return again
 	})
+}
+
+// ownName is the name by which a test's runner selects it. For one that a plugin renamed in the report, that is its def's.
+func ownName(test rerun.Test) string {
+	if site := test.Placement.Sites; test.Target.Known().At != nil && test.Placement.Kind == locate.Exact && IsSource(test.Target.File) {
+		return site[0].File.Line(site[0].Line)[site[0].Start:site[0].End]
+	}
+	if shared, own, found := strings.Cut(test.Name, "::"); found && strings.HasSuffix(test.Target.Class, shared) {
+		return own
+	}
+	return test.Name
 }
 
 func nodeID(parts ...string) string {
@@ -134,10 +130,10 @@ func classesOf(test rerun.Test) (classes []string) {
 }
 
 // TestsAt finds the tests that the def around a line makes, from the source alone.
-func TestsAt(sources *locate.Finder, file *source.File, line int) (name string, targets []locate.Target) {
+func (Language) TestsAt(sources *locate.Finder, file *source.File, line int) (name string, targets []locate.Target) {
 	f := In(sources)
 	name = f.FunctionAt(file, line)
-	for _, definition := range f.named(file, name) {
+	for _, definition := range f.Definitions(file, name, 1) {
 		if definition.Collected && (definition.Real.Covers(file.Path, line) || slices.ContainsFunc(definition.Sites, func(s locate.Site) bool { return !s.Group && s.Covers(file.Path, line) })) {
 			targets = append(targets, locate.Target{File: file.Path, Class: definition.Class, Certainty: locate.Named, Language: Name})
 		}

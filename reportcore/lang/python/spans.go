@@ -7,21 +7,22 @@ import (
 	"pytest-report-lsp/reportcore/lang/python/pyoutline"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
-	"pytest-report-lsp/reportcore/result"
 )
 
 // spanIndex is a file's statements at any depth, whether or not they bind a test.
 type spanIndex struct {
-	byPath    map[string]*pyoutline.Node // defs and classes, as enclosing names them
-	inner     map[string][]locate.Site   // defs inside functions, by name
-	scenarios []locate.Site              // pytest-bdd's calls
+	byPath    map[string]*pyoutline.Node     // defs and classes, as enclosing names them
+	inner     map[string][]locate.Site       // defs inside functions, by name
+	described map[string][]locate.Definition // pytest-describe's tests, by name
+	scenarios []locate.Site                  // pytest-bdd's calls
 }
 
 func (f *Finder) spansOf(file *source.File) *spanIndex {
 	index := f.spans[file]
 	if index == nil {
-		index = &spanIndex{byPath: map[string]*pyoutline.Node{}, inner: map[string][]locate.Site{}}
+		index = &spanIndex{byPath: map[string]*pyoutline.Node{}, inner: map[string][]locate.Site{}, described: map[string][]locate.Definition{}}
 		index.add(file, Outline(file).Nodes, "", false)
+		index.addDescribed(file, Outline(file).Nodes, "")
 		f.spans[file] = index
 	}
 	return index
@@ -41,6 +42,23 @@ func (x *spanIndex) add(file *source.File, nodes []*pyoutline.Node, prefix strin
 		path := prefix + "." + node.Name
 		x.byPath[path] = node
 		x.add(file, node.Children, path, inFunction || node.Kind == pyoutline.Function)
+	}
+}
+
+// isDescribe reports whether pytest-describe takes a function for a class of tests.
+func isDescribe(node *pyoutline.Node) bool {
+	return node.Kind == pyoutline.Function && strings.HasPrefix(node.Name, "describe_")
+}
+
+func (x *spanIndex) addDescribed(file *source.File, nodes []*pyoutline.Node, class string) {
+	for _, node := range nodes {
+		switch name := pyoutline.Identifier(node.Name); {
+		case isDescribe(node):
+			x.addDescribed(file, node.Children, nodeID(class, name))
+		case class != "" && node.Kind == pyoutline.Function:
+			isTest := name[0] != '_' && !strings.Contains(file.Span(node.FirstLine, node.Line-1), "fixture")
+			x.described[name] = append(x.described[name], locate.Definition{Class: class, Order: node.Line, Sites: []locate.Site{nodeSite(file, node)}, Collected: isTest})
+		}
 	}
 }
 
@@ -73,7 +91,7 @@ func enclosing(file *source.File, line int) (path string, node *pyoutline.Node) 
 // FunctionAt names the def that a line is in, leaving aside those inside other functions.
 func (f *Finder) FunctionAt(file *source.File, line int) string {
 	for _, node := range around(file, line) {
-		if node.Kind == pyoutline.Function {
+		if node.Kind == pyoutline.Function && !isDescribe(node) {
 			return pyoutline.Identifier(node.Name)
 		}
 	}
@@ -94,6 +112,6 @@ func (Language) Enclosing(sources *locate.Finder, before, now *source.File, line
 func (Language) MayBeAt(sources *locate.Finder, file *source.File, line int) func(name string) bool {
 	function := In(sources).FunctionAt(file, line)
 	return func(name string) bool {
-		return function != "" && strings.HasPrefix(name, function) && result.Function(name) == function
+		return function != "" && strings.HasPrefix(name, function) && functionOf(name) == function
 	}
 }

@@ -13,15 +13,19 @@ import (
 // suites finds the files of one report's suites.
 type suites struct {
 	*locate.Resolver
-	naming result.Naming
-	roots  []rootdir
-	found  map[string]locate.Target
+	naming   result.Naming
+	roots    []rootdir
+	found    map[string]locate.Target
+	nameless map[[2]string][]locate.Target // by class and function
 }
 
 // Suites infers the report's rootdir from its suites, unless that is known.
 func (Language) Suites(files *locate.Resolver) locate.Suites {
 	run := files.Run
-	r := &suites{Resolver: files, naming: run.Naming, roots: []rootdir{{dir: files.Rootdir()}}, found: map[string]locate.Target{}}
+	r := &suites{Resolver: files, naming: run.Naming, roots: []rootdir{{dir: files.Rootdir()}}, found: map[string]locate.Target{}, nameless: map[[2]string][]locate.Target{}}
+	if r.naming.IsPath() {
+		r.naming = result.PytestPath
+	}
 	if files.Sure() {
 		return r
 	}
@@ -32,8 +36,8 @@ func (Language) Suites(files *locate.Resolver) locate.Suites {
 		search = search || c.Status.Failing() && (strings.Contains(c.Message, ".py") || strings.HasSuffix(c.More().File, ".py"))
 		if c.Suite != previous && !seen[c.Suite] {
 			seen[c.Suite] = true
-			if r.isRelative(c.Suite) {
-				relative = append(relative, c.Suite)
+			if suite := r.suiteOf(c); r.isRelative(suite) && !strings.Contains(c.Suite, ".loader.") && !r.isNameless(suite) && installedPart(suite) == "" {
+				relative = append(relative, suite)
 			}
 		}
 		previous = c.Suite
@@ -62,8 +66,8 @@ func (r *suites) fit(path, suite string) (score int) {
 
 // Certain finds the file and class of a case's suite.
 func (r *suites) Certain(c *result.Case, naming result.Naming) (file, scope string) {
-	target := r.Suite(c.Suite)
-	if target.File == "" && r.Sure() {
+	target := r.find(c)
+	if target.File == "" && r.Sure() && installedPart(c.Suite) == "" {
 		target = expectedTarget(r.Rootdir(), c.Suite, naming)
 	}
 	// A file that is only a guess must not let one project's pass end another's failure.
@@ -71,6 +75,21 @@ func (r *suites) Certain(c *result.Case, naming result.Naming) (file, scope stri
 		return "", ""
 	}
 	return target.File, target.Class
+}
+
+func (r *suites) find(c *result.Case) locate.Target {
+	if r.isNameless(c.Suite) {
+		return likeliest(r.defining(c))
+	}
+	// unittest names a module that it could not import by its last word alone, when it was asked for by name.
+	if part, is := PartOf(c); is && part.function == "" && !strings.Contains(part.suite, ".") {
+		for _, frame := range Frames(c.Message) {
+			if files := r.Path(frame.Path, ""); len(files) == 1 && moduleName(files[0]) == part.suite {
+				return locate.Target{File: files[0], Certainty: locate.Named, Language: Name}
+			}
+		}
+	}
+	return r.Suite(r.suiteOf(c))
 }
 
 func (r *suites) isRelative(suite string) bool {
@@ -106,22 +125,26 @@ func (r *suites) Suite(suite string) locate.Target {
 	if known {
 		return target
 	}
-	var files []string
-	if r.isRelative(suite) {
-		for _, root := range slices.Backward(r.roots) {
-			if found := r.under(root, suite); found.File != "" {
-				target, files = found, slices.Insert(files, 0, found.File)
+	var found []locate.Target
+	switch installed := installedPart(suite); {
+	case installed != "":
+		found = r.uninstalled(installed)
+	case r.isRelative(suite):
+		for _, root := range r.roots {
+			if target := r.under(root, suite); target.File != "" {
+				found = append(found, target)
 			}
 		}
-	} else if r.naming == result.PytestPath {
+		if len(found) == 0 && r.naming != result.Foreign {
+			found = r.outside(suite)
+		}
+	case r.naming == result.PytestPath:
 		path, class, _ := strings.Cut(suite, "::")
-		if files = r.Path(path, ""); len(files) > 0 {
-			target = locate.Target{File: files[0], Class: class, Language: Name}
+		for _, file := range r.Path(path, "") {
+			found = append(found, locate.Target{File: file, Class: class, Language: Name})
 		}
 	}
-	if len(files) > 1 {
-		target.Clues = &locate.Clues{Rivals: files[1:]}
-	}
+	target = likeliest(found)
 	r.found[suite] = target
 	return target
 }

@@ -1,48 +1,77 @@
 package python
 
 import (
-	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
-	"pytest-report-lsp/reportcore/lang/rerun"
+	"pytest-report-lsp/reportcore/result"
 )
 
-var dottedName = regexp.MustCompile(`^[\pL_][\pL\pN_]*(\.[\pL_][\pL\pN_]*)*`)
+// A Part is a result that unittest reports only when it fails: a subtest, a fixture of a class or module, or an import.
+// It never passes, so it ends when its whole runs without it.
+type Part struct {
+	suite    string // the dotted module, with any class
+	function string // empty for an import
+	fixture  bool
+}
 
-// rerunUnittest builds the command of Django, nose2 or xmlrunner, where the project or the report's name shows which it was.
-func rerunUnittest(request rerun.Request, run Run) (command rerun.Command, known bool) {
-	report, dir := filepath.Base(request.Report), request.Rootdir
-	var options []string
+var (
+	subtestID = regexp.MustCompile(`^([\pL\pN_.]+)\.([\pL\pN_]+) [(\[]`)
+	fixtureID = regexp.MustCompile(`^[^ ]*\.((?:setUp|tearDown)(?:Class|Module)) \(([\pL\pN_.]+)\)$`)
+	importID  = regexp.MustCompile(`^(?:unittest\.loader\._FailedTest|nose2\.loader\.(?:ModuleImport|LoadTests)Failure)\.([\pL\pN_.]+)$`)
+)
+
+// PartOf recognises a part by its id.
+func PartOf(c *result.Case) (Part, bool) {
+	if !strings.HasSuffix(c.Name, ")") && !strings.HasSuffix(c.Name, "]") && !strings.Contains(c.Suite, ".loader.") {
+		return Part{}, false
+	}
+	id := c.Suite + "." + c.Name
+	if found := fixtureID.FindStringSubmatch(id); found != nil {
+		return Part{suite: found[2], function: found[1], fixture: true}, true
+	}
+	if found := subtestID.FindStringSubmatch(id); found != nil {
+		return Part{suite: found[1], function: found[2]}, true
+	}
+	if found := importID.FindStringSubmatch(id); found != nil {
+		return Part{suite: found[1]}, true
+	}
+	return Part{}, false
+}
+
+// IsOf reports whether another result in the part's file shows that its whole ran.
+func (p Part) IsOf(own, other result.TestKey) bool {
 	switch {
-	case request.Sources.File(filepath.Join(dir, "manage.py")) != nil:
-		command = interpreter(request, run, dir, "manage")
-		command.Args = append(command.Args[:len(command.Args)-2], "manage.py", "test") // Its settings say where the report goes.
-	case strings.Contains(report, "nose2"):
-		command = interpreter(request, run, dir, "nose2")
-		options = []string{"--plugin=nose2.plugins.junitxml", "--junit-xml", "--junit-xml-path=" + rerun.Path(dir, request.Report)}
-	case strings.HasPrefix(report, "TEST-"):
-		command = interpreter(request, run, dir, "xmlrunner")
-		options = []string{"--output=" + rerun.Path(dir, filepath.Dir(request.Report))}
-	default:
-		return command, false
+	case own == other || own.File != other.File:
+		return false
+	case p.fixture || p.function == "":
+		return own.Scope == "" || own.Scope == other.Scope
 	}
-	if len(run.Files) == 0 {
-		options = nil
-	}
-	var labels []string
-	for _, test := range request.Tests {
-		label := strings.ReplaceAll(strings.TrimSuffix(rerun.Path(dir, test.Target.File), ".py"), "/", ".")
-		if function := dottedName.FindString(test.Name); strings.HasPrefix(function, "test") {
-			label = nodeID(label, classesOf(test)[0], function)
-		} else {
-			label = nodeID(label, test.Target.Class) // A fixture runs with all of its tests.
-		}
-		if label = strings.ReplaceAll(label, "::", "."); label != "" && dottedName.FindString(label) == label {
-			labels = append(labels, label)
+	return own.Scope == other.Scope && (other.Name == p.function || strings.HasPrefix(other.Name, p.function+" "))
+}
+
+// Blocks reports whether no test of its whole can run in a session that has the part.
+func (p Part) Blocks() bool {
+	return p.function == "" || p.fixture && strings.HasPrefix(p.function, "setUp")
+}
+
+// suiteOf is a case's suite, or that of the whole which it is a part of.
+func (r *suites) suiteOf(c *result.Case) string {
+	if r.naming == result.Foreign {
+		if part, is := PartOf(c); is {
+			return part.suite
 		}
 	}
-	command.Args = slices.Concat(command.Args, options, slices.Compact(slices.Sorted(slices.Values(labels))))
-	return command, len(labels) > 0
+	return c.Suite
+}
+
+// functionOf is the def's name in a test's. nose2 numbers cases as "test_a:1", and pytest-describe names shared ones "a_box::it_opens".
+func functionOf(name string) string {
+	name = result.Function(name)
+	if before, after, found := strings.Cut(name, ":"); found && strings.HasPrefix(after, ":") {
+		return functionOf(after[1:])
+	} else if found && strings.Trim(after, "0123456789") == "" {
+		return before
+	}
+	return name
 }

@@ -30,7 +30,14 @@ type Request struct {
 	Folder  string // the workspace folder
 	Tests   []Test
 	Sources *locate.Finder
+
+	Files       []File // those of the report's run that may be written again
+	Environment string // as the report names it
+	Foreign     bool   // another runner than pytest wrote the report
 }
+
+// File is one file of a run. HTML is the page that was written with it, if any.
+type File struct{ Path, Format, HTML string }
 
 // Test is a result, and where its test is now.
 type Test struct {

@@ -32,6 +32,7 @@ type Node struct {
 	Name   string
 	Offset int // of Name
 	Line   int // of Name
+	Grown  int // how many bytes longer Name is than in the source, once it is decoded
 	// FirstLine is the first decorator's line, or the statement's own.
 	// LastLine is the last line of code in the statement, body included.
 	FirstLine, LastLine int
