@@ -36,6 +36,7 @@ var commands = map[view.Command]func(*server, arguments) (any, error){
 	view.CopyMarkdown:     (*server).copyMarkdown,
 	view.CopyRerunCommand: (*server).copyRerunCommand,
 	view.ShowFailure:      (*server).showFailure,
+	view.Rerun:            (*server).rerun,
 	view.OpenReport:       (*server).openReport,
 	view.OpenDetails:      (*server).openDetails,
 	view.ShowSummary:      (*server).showSummary,

@@ -9,8 +9,6 @@ import (
 	"pytest-report-lsp/server/pagecache"
 )
 
-func init() { commands[view.Rerun] = (*server).rerun }
-
 // everyFailure stands for them all where a test's id is expected.
 const everyFailure = "*"
 
