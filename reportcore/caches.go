@@ -84,6 +84,9 @@ func (l *load) noteCaches(folder snapshot.Folder, rootdirs map[string]string) {
 func (l *load) importCaches() {
 	l.cacheDue = time.Time{}
 	for _, p := range l.shownProjects {
+		if len(l.runningIn(p)) > 0 {
+			continue // The run may have written the cache already, and explains it when it ends.
+		}
 		for _, c := range p.caches {
 			if !c.readable || l.found.Paused[c.folder.Path] || p.history.KnowsCache(&c.Cache) {
 				continue

@@ -71,6 +71,7 @@ func (w *Workspace) noteSourceFolders() {
 // The editor's events can be from anywhere, even folders that no walk has seen a report in.
 func (f *Follower) changed(paths []string, fromEditor bool) bool {
 	w := f.workspace
+	paths, reload := f.grown(paths)
 	look, howLong := false, time.Duration(0)
 	for _, path := range paths {
 		if !w.isSource(path) && discover.Relevant(path) && !w.tracker.IsReport(path) {
@@ -87,7 +88,7 @@ func (f *Follower) changed(paths []string, fromEditor bool) bool {
 	if look && w.tracker.AutoRefresh() {
 		f.walker.RepeatFor(howLong)
 	}
-	return f.matters(paths)
+	return reload || f.matters(paths)
 }
 
 func (w *Workspace) isSource(path string) bool {

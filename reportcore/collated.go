@@ -14,9 +14,10 @@ import (
 
 // collated is a project's part of a snapshot.
 type collated struct {
-	basis   basis
-	reports map[string]*snapshot.Report // by path
-	tests   []*snapshot.Test
+	basis     basis
+	reports   map[string]*snapshot.Report // by path
+	tests     []*snapshot.Test
+	collation collate.Collation
 	// unplaced is set when a failure's file was not found, so that a new file could change the answer.
 	unplaced bool
 }
@@ -64,7 +65,10 @@ func (l *load) source(t *tracked, label string) *collate.Source {
 		report.Unreadable = t.UnreadableArchives()
 		report.Omitted = t.EarlierBuilds(t.project.history.Since(t.Series)) + min(len(run.Cases), 1)
 	}
-	return &collate.Source{Report: report, Run: run, Record: t.record, Files: func() *locate.Resolver { return l.resolverOf(t, run) }}
+	return &collate.Source{
+		Report: report, Run: run, Record: t.record, Files: func() *locate.Resolver { return l.resolverOf(t, run) },
+		StoppedAtOnce: t.Interrupted && (t.record == nil || !run.Interrupted),
+	}
 }
 
 // collate works out a project's reports and tests, unless nothing that they depend on has changed.
@@ -91,8 +95,8 @@ func (l *load) collate(p *project, labels map[string]string) {
 		return
 	}
 	shown := slices.DeleteFunc(slices.Clone(sources), func(s *collate.Source) bool { return !s.Shown || s.Format == "" })
-	tests, complete := collate.Tests(collate.Input{Sources: l.sourcesOf(p), History: p.history, Scope: scope, Reports: shown, Origins: &p.origins})
-	p.shown = collated{basis: now, reports: map[string]*snapshot.Report{}, tests: tests, unplaced: !complete}
+	tests, collation, complete := collate.Tests(collate.Input{Sources: l.sourcesOf(p), History: p.history, Scope: scope, Reports: shown, Origins: &p.origins})
+	p.shown = collated{basis: now, reports: map[string]*snapshot.Report{}, tests: tests, collation: collation, unplaced: !complete}
 	for _, source := range sources {
 		p.shown.reports[source.Path] = source.Report
 	}

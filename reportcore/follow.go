@@ -47,6 +47,7 @@ type Follower struct {
 	refreshAsked bool // the next walk is for a refresh that the user asked for
 	explorer     explorer
 	code         codeFollower
+	runs         runFollower
 	shown        *snapshot.Snapshot // the last that the listener got
 	listening    map[*store.Store]bool
 	overtaken    bool
@@ -89,6 +90,7 @@ func (f *Follower) run() {
 func (f *Follower) failed(err error, repeated bool) {
 	f.workspace.tracker.DropReports()
 	clear(f.workspace.projects)
+	f.workspace.overlays = nil
 	if !repeated {
 		f.listener.Failed("Loading failed with an " + err.Error())
 	}
@@ -207,6 +209,7 @@ func (f *Follower) load(asked bool) (news bool) {
 	}
 	f.workspace.save()
 	f.readCode()
+	f.tick()
 	for _, p := range f.workspace.projects {
 		f.blame(p)
 		f.listenTo(p.store)
@@ -259,7 +262,7 @@ func hasReport(s *snapshot.Snapshot) bool { return len(s.Reports) > 0 && !s.Repo
 // alreadyShown relies on a Report being the same value only while its sources are the same too.
 func (f *Follower) alreadyShown(now *snapshot.Snapshot) bool {
 	was := f.shown
-	return was != nil && !was.Partial && slices.Equal(was.Reports, now.Reports) && slices.Equal(was.Problems, now.Problems) &&
+	return was != nil && !was.Partial && was.Overlay == nil && slices.Equal(was.Reports, now.Reports) && slices.Equal(was.Problems, now.Problems) &&
 		was.Selected == now.Selected && was.Unsettled == now.Unsettled && was.Summary == now.Summary &&
 		reflect.DeepEqual(was.Folders, now.Folders) && reflect.DeepEqual(was.Roots, now.Roots)
 }

@@ -39,9 +39,19 @@ func (l *load) resolverOf(t *tracked, run *result.Run) *locate.Resolver {
 		if t.Build != nil && !t.UnderRoot && !disk.Within(t.project.root, folder) {
 			folder = t.Folder.Path // Builds are about the workspace, wherever they were downloaded to.
 		}
-		t.files = l.sourcesOf(t.project).Files(folder, run)
+		t.files = filesOf(l.sourcesOf(t.project), folder, run)
 	}
 	return t.files
+}
+
+// filesOf takes a report's word for its rootdir only where that is a folder of this project.
+func filesOf(sources resolve.Sources, folder string, run *result.Run) *locate.Resolver {
+	if filepath.IsAbs(run.Rootdir) {
+		if rootdir := disk.Real(run.Rootdir); disk.Within(sources.Root, rootdir) && disk.IsFolder(rootdir) {
+			return sources.Finder.Resolver(sources.Project, folder, rootdir, run)
+		}
+	}
+	return sources.Files(folder, run)
 }
 
 func (l *load) resolver(t *tracked, run *result.Run) *resolve.Resolver {

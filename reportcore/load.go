@@ -49,11 +49,12 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 	w.loads++
 	w.readSettings()
 	l := &load{Workspace: w, ctx: ctx, version: sourceVersion{w.sources, w.sources.Revalidate()}, byFolder: map[string]*project{}}
-	l.searched = &locate.Project{Folders: w.config.Folders, Index: func(base string) []string { return w.tracker.Sources.Lookup(ctx, w.config.Folders, base) }}
+	l.searched = w.search(ctx)
 	l.finder = lang.NewFinder(w.sources.Get)
 	if w.config.Unkept {
 		l.keepNothing()
 	}
+	w.advance()
 	l.findReports()
 	maps.DeleteFunc(w.projects, func(_ projectKey, p *project) bool {
 		p.history.Save()
@@ -77,7 +78,18 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 			apply()
 		}
 	}
-	return l.snapshot(), ctx.Err()
+	loaded := l.snapshot()
+	w.overlays = nil
+	for _, p := range l.shownProjects {
+		if l.overlay(p); p.running != nil {
+			w.overlays = append(w.overlays, p.running)
+		}
+	}
+	return w.withRunning(loaded), ctx.Err()
+}
+
+func (w *Workspace) search(ctx context.Context) *locate.Project {
+	return &locate.Project{Folders: w.config.Folders, Index: func(base string) []string { return w.tracker.Sources.Lookup(ctx, w.config.Folders, base) }}
 }
 
 // findReports gives each report and cache to its project, and each root that is not on show its last exploration.

@@ -18,6 +18,7 @@ type project struct {
 	history *history.History
 	origins collate.Origins
 	shown   collated
+	running *overlay // nil unless a run is going on
 
 	code   *code.Reader
 	read   reading

@@ -49,6 +49,9 @@ func (w *Workspace) codeReading(p *project) func(context.Context) (tree *code.Tr
 			reports[path] = true
 		}
 	}
+	for _, log := range w.found.Running {
+		reports[log.Path] = true
+	}
 	known := code.Known{
 		Runs: sessions, Unread: slices.Collect(maps.Values(unread)), Versions: p.history.Versions(), KeepText: p.keepSource,
 		IsReport: func(path string) bool { return reports[path] || disk.Within(w.stateFolder, path) },
@@ -73,7 +76,7 @@ func (w *Workspace) codeReading(p *project) func(context.Context) (tree *code.Tr
 			if p.origins.Outdated() || p.blames.lacksVersions && awaited {
 				p.read.revision++
 			}
-			return awaited || p.read.revision != revision || p.isStale() != wasStale
+			return awaited || p.read.revision != revision || p.isStale() != wasStale || p.overlayHasOldCode()
 		}
 	}
 }

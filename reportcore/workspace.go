@@ -42,6 +42,7 @@ type Workspace struct {
 	folders      []snapshot.Folder
 	tracker      *reports.Tracker
 	found        reports.Found // by the last load
+	overlays     []*overlay    // of the last load
 	tracked      map[*reports.Report]*tracked
 	explorations map[string]*snapshot.Exploration // by root; nil for one that the store has not got
 	scanning     string                           // the root that is being explored

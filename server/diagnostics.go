@@ -48,6 +48,7 @@ type publisher struct {
 	queue     []string
 	queued    map[string]bool
 	statusDue bool // when the queue is empty
+	lensesDue bool // with the status
 }
 
 type publication struct {
@@ -83,7 +84,7 @@ func (s *server) wantsFlakyHints() bool { return s.client.TextDocument.CodeLens 
 // show puts a finished load on screen, open files first.
 func (s *server) show(loaded prepared) {
 	p := &s.publisher
-	s.view, p.prepared, p.statusDue = loaded.view, loaded, true
+	s.view, p.prepared, p.statusDue, p.lensesDue = loaded.view, loaded, true, true
 	s.trees, s.cancelled, s.shownAt = &treeCache{}, false, time.Now()
 	s.ageing.Reset(time.Minute)
 	for _, document := range slices.Collect(maps.Values(s.documents.byURI)) {
@@ -126,7 +127,7 @@ func (s *server) age() {
 	s.ageing.Reset(min(max(time.Since(s.shownAt)/4, time.Minute), time.Hour))
 	s.view.Now = time.Now()
 	s.publisher.outdate(s.view.Files()...)
-	s.publisher.statusDue = true
+	s.publisher.statusDue, s.publisher.lensesDue = true, true
 }
 
 func (s *server) publishNext() {

@@ -21,9 +21,12 @@ func (s *server) announce() {
 		s.tellStale()
 	}
 	s.stale = s.view.Summary.Stale
-	s.refreshLenses()
+	if s.publisher.lensesDue {
+		s.publisher.lensesDue = false
+		s.refreshLenses()
+	}
 	s.notify("pytestReport/status", s.view.Status())
-	if !s.view.Partial {
+	if !s.view.Partial && !s.view.IsRunning() {
 		s.pages.rewrite(s.detached())
 		// The last snapshot has just died. Collected now, it leaves room for the next load to run without a collection.
 		go runtime.GC()
@@ -69,7 +72,7 @@ func (s *server) loadCancelled() {
 	}
 	settled := *s.view.Snapshot
 	settled.Partial = false
-	s.view.Snapshot, s.publisher.statusDue = &settled, true
+	s.view.Snapshot, s.publisher.statusDue, s.publisher.lensesDue = &settled, true, true
 }
 
 // detached makes views of what is on screen now, for work off the event loop.

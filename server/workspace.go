@@ -10,6 +10,7 @@ import (
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/view"
 )
 
 const (
@@ -103,8 +104,14 @@ func (s *server) configure() {
 		return
 	}
 	flakyHints := s.wantsFlakyHints()
+	var last *snapshot.Snapshot
 	s.follower = reportcore.Follow(config, reportcore.Listener{
 		Loaded: func(loaded *snapshot.Snapshot) {
+			if view.Continues(last, loaded) {
+				s.post(func() { s.advance(loaded) })
+				return
+			}
+			last = loaded
 			prepared := prepare(loaded, flakyHints)
 			s.post(func() { s.show(prepared) })
 		},

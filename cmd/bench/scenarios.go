@@ -64,6 +64,7 @@ var scenarios = []scenario{
 	{"standard", "start, refresh and memory, 10,000 x 50", []step{{standard, (*bench).loads}}},
 	{"archive", "the same with a long archive, 2,000 x 1,000", []step{{longArchive, (*bench).loads}}},
 	{"large", "the same at ten times the size, 100,000 x 50", []step{{large, (*bench).loads}}},
+	{"running", "failures of a run of 100,000 tests as it goes", []step{{logged, (*bench).running}}},
 	{"requests", "lens, hover, action and edit on 100,000 x 50", []step{{large, (*bench).requests}}},
 	{"side-by-side", "hover during a tree or page of 100,000 x 50", []step{{large, (*bench).sideBySide}}},
 	{"discovery", "a workspace of 200,000 files", []step{{manyFiles, (*bench).discovery}}},

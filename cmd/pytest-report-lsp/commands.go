@@ -39,7 +39,7 @@ func newStatus() *cobra.Command {
 		case err != nil || !*exitCode:
 		case s.view.Untrusted():
 			return unusable
-		case slices.ContainsFunc(s.view.Notable, s.view.Blocks) || s.view.Summary.Interrupted:
+		case slices.ContainsFunc(s.view.Notable, s.view.Blocks) || s.view.Summary.Interrupted || s.view.IsRunning():
 			return testsFailed
 		}
 		return err

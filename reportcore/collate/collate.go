@@ -21,6 +21,8 @@ type Source struct {
 	Files            func() *locate.Resolver
 	// StandsIn is set for a cache whose failures are shown when they belong to no report.
 	StandsIn bool
+	// StoppedAtOnce is set when the last run was interrupted before any test had ended, and so is not in the history.
+	StoppedAtOnce bool
 
 	ids []history.ID // of Tests
 }
@@ -52,7 +54,7 @@ type collator struct {
 
 // Tests fills in the reports, and lists each of their tests once. It also reports
 // whether every failure's file was found, as otherwise a new file could change the answer.
-func Tests(in Input) (tests []*snapshot.Test, complete bool) {
+func Tests(in Input) (tests []*snapshot.Test, collation Collation, complete bool) {
 	x := &collator{Input: in, byName: map[string]*Source{}, listed: map[string]map[history.ID]bool{}, positions: map[*history.Record]map[history.ID]int{}}
 	in.Scope.Present = map[string]bool{}
 	for _, source := range in.Reports {
@@ -78,7 +80,7 @@ func Tests(in Input) (tests []*snapshot.Test, complete bool) {
 	for _, source := range in.Reports {
 		complete = complete && !slices.ContainsFunc(source.Tests, isUnplaced)
 	}
-	return x.chooseResults(), complete
+	return x.chooseResults(), Collation{x}, complete
 }
 
 // past is what stands of a test that has had trouble.

@@ -56,9 +56,12 @@ func (x *collator) describeReports() {
 func (s *Source) addRun(run int, origin *history.Run, owner *Source) {
 	main := origin.Records[0]
 	s.Window, s.Rootdir, s.Environment = append(s.Window, run), main.Rootdir, main.Environment
+	if main.Whole() {
+		s.Whole = append(s.Whole, run)
+	}
 	s.Folded = owner != s || !origin.Current
-	if s.Record == nil && s.Run != nil && s.Run.Interrupted {
-		return // It had not ended a single test.
+	if s.StoppedAtOnce {
+		return
 	}
 	s.Interrupted = s.Interrupted && origin.Current || origin.Current && slices.ContainsFunc(origin.Records, func(r *history.Record) bool { return r.Interrupted })
 	if owner != s && origin.Current {

@@ -123,6 +123,9 @@ func (f *finder) project(root string, discovering bool) {
 		}
 	}
 	lastFailed := filepath.Join(cache.resolve(root))
+	if discovering {
+		f.pluginLogs(root, filepath.Join(lastFailed, "..", "..", ".."), entries)
+	}
 	if f.found.CacheRoots[lastFailed] == "" && (disk.IsFile(lastFailed) || disk.IsFile(filepath.Join(filepath.Dir(lastFailed), SessionEnd))) {
 		f.found.Caches, f.found.CacheRoots[lastFailed] = append(f.found.Caches, lastFailed), root
 	}

@@ -33,7 +33,7 @@ func TestConventionalPathsNeedNoWalk(t *testing.T) {
 func TestEmptyFolderWatchesTheUsualPlaces(t *testing.T) {
 	p := newProject(t, nil)
 	found := p.beforeWalk()
-	p.expect(p.short(found.Folders...), ".", "report", "reports", "test-reports", ".reports", "test-results", ".pytest_cache/v/cache")
+	p.expect(p.short(found.Folders...), ".", "report", "reports", "test-reports", ".reports", "test-results", ".pytest_cache/d/report-lsp", ".pytest_cache/v/cache")
 	p.expect(slices.Concat(found.Problems, found.PytestRoots, found.Caches))
 
 	p.must(os.Remove(p.root))
@@ -57,7 +57,8 @@ func TestSubprojects(t *testing.T) {
 	p.expect(p.candidates(found), "api/out/j.xml", "lib/reports/output.json", "web/junit.xml")
 	p.expect(p.short(found.PytestRoots...), "api", "lib", "own", "web")
 	p.expect(p.short(found.Caches...), ".c/v/cache/lastfailed", "web/.pytest_cache/v/cache/lastfailed")
-	p.expect(p.short(found.Folders[7:]...), "api", "api/out", "lib", "lib/reports", "own", ".c/v/cache", "web", "web/.pytest_cache/v/cache")
+	p.expect(p.short(found.Folders[8:]...), "api", "api/out", "lib", "lib/reports", "own", ".c/d/report-lsp", ".c/v/cache",
+		"web", "web/.pytest_cache/d/report-lsp", "web/.pytest_cache/v/cache")
 }
 
 func TestAReportInItsGapKeepsItsWatch(t *testing.T) {
@@ -66,7 +67,7 @@ func TestAReportInItsGapKeepsItsWatch(t *testing.T) {
 	p.must(os.Remove(p.path("d/junit.xml")))
 	found := Find(p.root, settings.Default(), survey)
 	p.expect(p.candidates(found))
-	p.expect(p.short(found.Folders[7:]...), "c", "d", "a/b")
+	p.expect(p.short(found.Folders[8:]...), "c", "d", "a/b")
 
 	p.write(files{"a/b/output.json": output, "c/junit.xml": junit})
 	p.expect(p.candidates(Find(p.root, settings.Default(), survey)), "c/junit.xml", "a/b/output.json")

@@ -24,7 +24,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("model.seed", 1, "the seed of the first random day")
-	allSteps  = flag.Int("model.steps", 3*stepsInADay, "how many steps the random days take in all")
+	allSteps  = flag.Int("model.steps", kindsOfDay*stepsInADay, "how many steps the random days take in all")
 )
 
 const (
@@ -37,6 +37,9 @@ const (
 // series is one way to run the tests. Its reports are named from the top of the project.
 type series struct{ name, environment, folder, junit, json string }
 
+// log stands for all the files that the plugin writes in the series.
+func (s series) log() string { return s.name + ".jsonl" }
+
 var allSeries = []series{
 	{"py311", "py311", ".", "reports/py311/junit.xml", "reports/py311/output.json"},
 	{"py312", "py312", ".", "reports/py312/junit.xml", "reports/py312/output.json"},
@@ -48,6 +51,7 @@ const (
 	junitDay = iota
 	jsonDay
 	mixedDay
+	logDay // the plugin records every run, and some write JUnit too
 	kindsOfDay
 )
 
@@ -147,7 +151,7 @@ func (d *day) createProject() {
 		d.write(".gitignore", "reports/\nreport/\njunit.xml\n")
 	}
 	d.edit(func(s *shop) {
-		*s = newShop(d.kind == junitDay)
+		*s = newShop(d.kind == junitDay || d.kind == logDay)
 		s.bugs[cartTests+"::test_coupon"], s.bugs[payTests+"::test_invoice"] = "always", "py312"
 	})
 	d.execute("git", "init", "-b", "main")
@@ -297,15 +301,22 @@ func (d *day) interrupt() { d.runReported(pick(d, allSeries), pick(d, d.tests[1:
 func (d *day) runPlain() {
 	s := d.lastSeries
 	s.folder = pick(d, []string{".", "tests"})
-	d.run(s, nil, "", d.subset(s.folder))
+	var reports []string
+	if d.kind == logDay {
+		reports = []string{s.log()}
+	}
+	d.run(s, reports, "", d.subset(s.folder))
 }
 
 func (d *day) runReported(s series, interruptAt string, args []string) {
 	choices := [][]string{junitDay: {s.junit}, jsonDay: {s.json}, mixedDay: {s.junit, s.json}}
-	reports := choices[d.kind]
+	reports := choices[min(d.kind, mixedDay)]
 	// A first run with both files makes their paths one series.
 	if d.kind == mixedDay && slices.ContainsFunc(d.model.runs, func(r modelRun) bool { return r.series == s.name }) {
 		reports = pick(d, choices)
+	}
+	if d.kind == logDay {
+		reports = pick(d, [][]string{{s.log()}, {s.log(), s.junit}})
 	}
 	if slices.Contains(reports, s.junit) {
 		args = append(args, "--junitxml="+strings.TrimPrefix(s.junit, s.folder+"/"))
@@ -319,10 +330,15 @@ func (d *day) runReported(s series, interruptAt string, args []string) {
 func (d *day) run(s series, reports []string, interruptAt string, args []string) {
 	time.Sleep(time.Until(d.lastWrite.Add(sessionGap)))
 	listed := d.lastFailed()
-	truths := d.pytest.run(filepath.Join(d.dir, s.folder), map[string]string{"ENVIRONMENT": s.environment, "INTERRUPT": interruptAt}, args)
+	env := map[string]string{"ENVIRONMENT": s.environment, "INTERRUPT": interruptAt}
+	if d.kind == logDay {
+		env["PYTEST_PLUGINS"], env["TOX_ENV_NAME"] = "pytest_report_lsp.plugin", s.name
+	}
+	truths := d.pytest.run(filepath.Join(d.dir, s.folder), env, args)
 	d.lastSeries, d.lastWrite = s, time.Now()
 
 	run := modelRun{series: s.name, reports: reports, code: fmt.Sprint(d.files), outcomes: map[string]outcome{}, interrupted: interruptAt != ""}
+	run.mayStop = d.kind == logDay && slices.Contains(args, "-x")
 	for _, test := range d.tests {
 		run.defined = append(run.defined, test.id)
 	}

@@ -46,6 +46,7 @@ type modelRun struct {
 	defined     []string // the ids of the tests in that code
 	outcomes    map[string]outcome
 	interrupted bool
+	mayStop     bool // its log tells if -x left tests out
 }
 
 // model works out what must be shown from node ids and the true outcomes alone.
@@ -130,12 +131,12 @@ func disagree(runs []modelRun, id, one, other string, provenOnly bool) bool {
 }
 
 // interrupted says whether the results must be called interrupted, and whether they may be.
-// Only JUnit marks an interrupted run, and the mark may count until that file is replaced.
+// Only JUnit and a log mark an interrupted run, and the mark may count until that file is replaced.
 func (m *model) interrupted() (required, allowed bool) {
 	for _, series := range allSeries {
 		for i, run := range slices.Backward(m.runs) {
-			if slices.Contains(run.reports, series.junit) {
-				required, allowed = required || run.interrupted && i == len(m.runs)-1, allowed || run.interrupted
+			if slices.Contains(run.reports, series.junit) || slices.Contains(run.reports, series.log()) {
+				required, allowed = required || run.interrupted && i == len(m.runs)-1, allowed || run.interrupted || run.mayStop
 				break
 			}
 		}

@@ -21,13 +21,15 @@ type warmPytest struct {
 	statuses io.Reader
 }
 
+func pluginFolder() string { return filepath.Join(fixtures, "../../clients/pytest") }
+
 func startWarmPytest(t *testing.T) *warmPytest {
 	w := &warmPytest{t: t, scratch: t.TempDir()}
 	output, err := os.Create(filepath.Join(w.scratch, "output"))
 	must(t, err)
 	defer output.Close()
 	command := exec.Command("python", filepath.Join(fixtures, "warm.py"))
-	command.Env, command.Stderr = append(os.Environ(), "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1", "PYTHONDONTWRITEBYTECODE=1"), output
+	command.Env, command.Stderr = append(os.Environ(), "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1", "PYTHONDONTWRITEBYTECODE=1", "PYTHONPATH="+pluginFolder()), output
 	w.sessions, err = command.StdinPipe()
 	must(t, err)
 	w.statuses, err = command.StdoutPipe()

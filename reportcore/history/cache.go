@@ -38,7 +38,7 @@ func (c *Cache) id() uint64 {
 // noteCache finds the cache that a run has written, if any.
 func (r *Record) noteCache(run *result.Run, rootdir string, caches []*Cache) *Cache {
 	r.Rootdir = rootdir
-	if r.Naming == result.Foreign {
+	if r.Naming == result.Foreign || r.Unfinished {
 		return nil
 	}
 	for _, cache := range caches {
@@ -62,7 +62,7 @@ func (r *Record) wrote(cache *Cache) bool {
 		return r.Cache == cache.Path
 	}
 	const longestLag = time.Second
-	isLocalPytest := r.Naming != result.Foreign && !r.Elsewhere && !r.fromCache()
+	isLocalPytest := r.Naming != result.Foreign && !r.Elsewhere && !r.fromCache() && !r.Unfinished
 	return isLocalPytest && r.Rootdir == cache.Rootdir && r.began() <= cache.Ran && cache.Ran <= r.ended().Add(longestLag)
 }
 

@@ -56,11 +56,15 @@ func (f *File) header() store.Header {
 	header := store.Header{
 		Report: f.Report, Format: f.Run.Format, Naming: f.Run.Naming, Environment: f.Run.Environment,
 		Start: result.At(f.Run.Start), Elapsed: elapsed(f.Run), Seen: result.At(time.Now()),
-		Size: f.Stamp.Size, Content: f.content, Cases: len(f.Run.Cases), Interrupted: f.Run.Interrupted, Elsewhere: f.Elsewhere,
+		Size: f.Stamp.Size, Content: f.content, Cases: len(f.Run.Cases), Elsewhere: f.Elsewhere,
+		Interrupted: f.Run.Interrupted || f.Run.Unfinished, Unfinished: f.Run.Unfinished, Subset: f.Run.Subset,
 	}
 	header.Written = min(result.At(f.Stamp.Modified), header.Seen)
 	// A report with no date can return to earlier content, and is then a new run.
 	header.ID = result.Mix(result.Mix(xxhash.Sum64String(f.Report), f.content), uint64(cmp.Or(header.Start, result.At(f.Stamp.Modified))))
+	if header.Unfinished {
+		header.ID++ // Its end may yet come, with no other result.
+	}
 	if f.Path != f.Report {
 		header.Path = f.Path
 	}
@@ -113,8 +117,8 @@ func (h *History) placeOf(file *File, order result.Instant) result.Instant {
 func (h *History) Import(file *File, resolver *resolve.Resolver, caches []*Cache) *Record {
 	draft := &Record{Header: file.header()}
 	draft.Elsewhere, draft.Arrived = draft.Elsewhere || draft.wasCopied(file.Run), result.At(disk.Arrival(file.Path))
-	if newest := h.newest(file.Report); newest != nil && newest.Start == draft.Start && newest.Path == draft.Path && newest.Cases < draft.Cases {
-		if _, sofar := digest(file.Run, newest.Cases); sofar == newest.Content {
+	if newest := h.newest(file.Report); newest != nil && newest.Start == draft.Start && newest.Path == draft.Path && newest.Cases <= draft.Cases {
+		if _, sofar := digest(file.Run, newest.Cases); sofar == newest.Content || newest.Unfinished {
 			h.remove(newest) // It was this run, read before it had ended.
 		}
 	}

@@ -63,6 +63,9 @@ func isOneRun(a, b *Record) bool {
 	if b.Naming == result.Foreign || exactness(a) == exactness(b) || b.Failing > a.Failing {
 		return false
 	}
+	if a.isLog() {
+		return !b.isLog() && a.sharesSession(b)
+	}
 	if b.Start < a.Start {
 		a, b = b, a
 	}
@@ -176,6 +179,8 @@ func (h *History) addCache(cache *Record, runs []*Run) *Run {
 	for i, outcome := range cache.Outcomes {
 		switch id := cache.Tests[i]; {
 		case outcome == stillListed, reported[id]:
+		// A log knows of failures that the cache never lists, such as those of a run that was killed.
+		case owner != nil && owner.Records[0].isLog() && !outcome.Failing():
 		// Only output.json leaves out tests that ran, as those of a worker that died.
 		case owner != nil && outcome.Failing() && owner.Records[0].Naming == result.PytestPath:
 			owner.Extra = append(owner.Extra, Result{id, outcome})

@@ -28,6 +28,7 @@ func (h *History) fit() {
 	for _, id := range h.onDisk {
 		if record := h.byID[id]; record != nil {
 			wanted[record] = true
+			h.wantLogsOf(record, wanted)
 		}
 	}
 	h.wantSameCode(wanted)
@@ -74,7 +75,7 @@ func (h *History) want(records []*Record, wanted map[*Record]bool) {
 			wanted[record] = n <= 2 || n <= maxExtra && room > 0
 		case full < h.window && n <= h.window+maxExtra && room > 0:
 			wanted[record], room = true, room-record.Total
-			if 4*record.Total >= 3*largest || h.store == nil {
+			if record.Whole() || 4*record.Total >= 3*largest || h.store == nil {
 				full++
 			}
 		case record.Open && openRoom > 0 && h.store != nil:

@@ -25,7 +25,8 @@ type wanted struct {
 	Build     *Build // that it is in, or nil
 
 	content
-	top string // the root that it is under
+	overwritten bool   // a run that is going on has the file, so its last results stay
+	top         string // the root that it is under
 	// These are from a glance at a file in a build or a zip.
 	listed disk.Stamp
 	start  result.Instant
@@ -48,11 +49,11 @@ func (s *search) findReports() {
 				return file.UnderRoot && !slices.ContainsFunc(slices.Concat(folder.Reports, folder.Builds), func(named string) bool { return disk.Within(named, file.Path) })
 			})
 		}
-		reports = append(reports, byLastingName(project, s.byBuild(folder, project, s.openZips(files)))...)
+		reports = append(reports, s.withoutRunning(byLastingName(project, s.byBuild(folder, project, s.openZips(files))))...)
 		s.CacheRoots[folder.Path] = found.CacheRoots
 	}
 	unseen, before := s.unseen(reports), s.bySeries
-	s.bySeries, s.glanced = map[string]*Report{}, s.glancedNow
+	s.bySeries, s.glanced, s.logs = map[string]*Report{}, s.glancedNow, s.logsNow
 	s.track(append(reports, unseen...), before)
 	// A report that is still tracked says for itself when it has been unreadable for too long.
 	s.Problems = slices.DeleteFunc(Unique(s.Problems), func(problem string) bool {

@@ -50,6 +50,10 @@ func (r *Report) Began() time.Time {
 
 // refresh reads the file if it may have changed.
 func (r *Report) refresh(withGrace bool) {
+	if r.overwritten {
+		r.stamp, r.digest, r.err, r.Problem, r.deadline = disk.Stamp{}, 0, nil, nil, time.Time{}
+		return
+	}
 	before, digest, failure := r.stamp, r.digest, r.err
 	stamp, err := r.stat()
 	if err != nil {
@@ -107,6 +111,9 @@ func (r *Report) read() {
 	run, err := r.wanted.read(data)
 	if r.err = err; err != nil {
 		return
+	}
+	if run.Unfinished {
+		noteUnfinished(run)
 	}
 	// A run with no tests replaces no results.
 	if r.Interrupted = run.Interrupted; len(run.Cases) > 0 || r.File == nil {

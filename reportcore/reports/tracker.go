@@ -31,6 +31,7 @@ type Tracker struct {
 	bySeries  map[string]*Report
 	paused    map[string]discover.Found // by folder; see discoverIn
 	rootFiles map[string][]roots.File   // of the roots that are live or selected
+	logs      map[string]*Log           // by path, those that have ended too
 	glanced   map[string]glances        // by path: the zips, and the files in builds
 }
 
@@ -48,6 +49,7 @@ type Project struct {
 // Found is the result of one search.
 type Found struct {
 	Reports    []*Report // in order of discovery
+	Running    []*Log
 	Roots      []snapshot.Root
 	Builds     []*Builds
 	CacheRoots map[string]map[string]string // by folder, the rootdir of each of pytest's caches
@@ -69,13 +71,14 @@ type search struct {
 	Found
 	ctx       context.Context
 	projectOf func(snapshot.Folder) Project
-	// glancedNow replaces glanced when the search ends.
+	// These replace glanced and logs when the search ends.
 	glancedNow map[string]glances
+	logsNow    map[string]*Log
 }
 
 // Find discovers the reports and reads those that have changed.
 func (t *Tracker) Find(ctx context.Context, projectOf func(snapshot.Folder) Project) Found {
-	s := search{t, Found{CacheRoots: map[string]map[string]string{}, Paused: map[string]bool{}}, ctx, projectOf, map[string]glances{}}
+	s := search{t, Found{CacheRoots: map[string]map[string]string{}, Paused: map[string]bool{}}, ctx, projectOf, map[string]glances{}, map[string]*Log{}}
 	s.findReports()
 	return s.Found
 }

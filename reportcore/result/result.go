@@ -141,3 +141,14 @@ func WithoutGroup(name string) string {
 	}
 	return name
 }
+
+// Shortened returns a copy whose long texts have been through shorten.
+func (e Extra) Shortened(shorten func(string) string) *Extra {
+	for _, text := range []*string{&e.Headline, &e.Output, &e.Actual, &e.Expected} {
+		*text = shorten(*text)
+	}
+	return &e
+}
+
+// Size is the length of those texts together.
+func (e Extra) Size() int { return len(e.Headline) + len(e.Output) + len(e.Actual) + len(e.Expected) }

@@ -39,22 +39,25 @@ type Counts struct {
 }
 
 // Add counts one result.
-func (c *Counts) Add(status Status, retries int) {
-	c.Total++
-	c.Reruns += retries
+func (c *Counts) Add(status Status, retries int) { c.AddTimes(status, retries, 1) }
+
+// AddTimes counts a result several times, or with a negative number, takes it away.
+func (c *Counts) AddTimes(status Status, retries, times int) {
+	c.Total += times
+	c.Reruns += times * retries
 	switch status {
 	case Passed:
-		c.Passed++
+		c.Passed += times
 	case Failed:
-		c.Failed++
+		c.Failed += times
 	case Error:
-		c.Errors++
+		c.Errors += times
 	case XPassed:
-		c.XPassed++
+		c.XPassed += times
 	case XFailed:
-		c.XFailed++
+		c.XFailed += times
 	case Skipped, Unknown:
-		c.Skipped++
+		c.Skipped += times
 	}
 }
 

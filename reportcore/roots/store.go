@@ -92,9 +92,8 @@ func storeReport(r *Report, limit int) storedReport {
 	stored.Format, stored.Naming, stored.Start, stored.Coverage = r.Run.Format, r.Run.Naming, r.Run.Start, r.Run.Coverage
 	stored.Cases = make([]storedCase, len(r.Run.Cases))
 	for i, c := range r.Run.Cases {
-		if extra := c.More(); len(extra.Headline) > limit {
-			extra.Headline = shorten(extra.Headline, limit)
-			c.Extra = new(extra)
+		if c.More().Size() > limit {
+			c.Extra = c.Extra.Shortened(func(text string) string { return shorten(text, limit) })
 		}
 		stored.Cases[i] = storedCase{c.Suite, c.Name, c.Status, shorten(c.Message, limit), int64(c.Duration), c.Retries, r.Change(i), c.Extra}
 	}
@@ -135,8 +134,11 @@ func messageLimit(e *Exploration) int {
 	messages := 1
 	for i := range e.Reports {
 		for _, c := range e.Reports[i].cases() {
-			if len(c.Message) > least {
-				messages++
+			more := c.More()
+			for _, text := range []string{c.Message, more.Output, more.Actual, more.Expected} {
+				if len(text) > least {
+					messages++
+				}
 			}
 		}
 	}

@@ -36,6 +36,8 @@ type Snapshot struct {
 	Partial bool
 	// Unsettled is set while the code that a new run saw is being read and compared. Another snapshot follows.
 	Unsettled bool
+	// Overlay is set while a run is going on. Notable and Summary have its results, and Tests may lack them.
+	Overlay *Overlay
 	// Sources are the files on disk, which the next load brings up to date.
 	Sources *source.Cache
 }
@@ -56,6 +58,7 @@ type Summary struct {
 	RunSince bool `json:"runSince"`
 	// Stale is set when the code differs from that of the last run.
 	Stale    bool          `json:"stale"`
+	Running  Progress      `json:"running,omitzero"`
 	Duration time.Duration `json:"-"`
 }
 
@@ -86,6 +89,7 @@ type Report struct {
 	Latest result.Instant // the Order of the project's last run
 	// Builds has the name of the build that each of Runs is of, or "". It is nil when none is of a build.
 	Builds     []string
+	Whole      []int    // those of Window that are known to have had every test, however few
 	Omitted    int      // runs older than the window
 	Unreadable []string // archives, each with its cause
 
@@ -181,16 +185,20 @@ func (s *Snapshot) SetTests(tests []*Test) {
 		s.Summary.RunSince = s.Summary.RunSince || report.RunSince && !report.Fallback()
 	}
 	for _, test := range tests {
-		switch test.Presence {
-		case InRun:
-			s.Summary.Add(test.Status, int(test.Retries))
-			s.Summary.Duration += test.Duration
-		case Carried:
-			s.Summary.Carried++
-		case Absent, Overruled:
-		}
-		if test.Status.Failing() || test.Verdict != judge.NoVerdict {
+		if s.Summary.count(test, 1); test.IsNotable() {
 			s.Notable = append(s.Notable, test)
 		}
+	}
+}
+
+// count adds a test once, or with -1, takes it away.
+func (s *Summary) count(test *Test, times int) {
+	switch test.Presence {
+	case InRun:
+		s.AddTimes(test.Status, int(test.Retries), times)
+		s.Duration += time.Duration(times) * test.Duration
+	case Carried:
+		s.Carried += times
+	case Absent, Overruled:
 	}
 }

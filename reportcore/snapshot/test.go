@@ -45,6 +45,9 @@ type Test struct {
 // ID names the test in commands. It holds no report text.
 func (t *Test) ID() string { return MakeID(t.Report.Name, strconv.FormatUint(t.Key.Hash(), 36)) }
 
+// IsNotable reports whether the test fails or has a verdict.
+func (t *Test) IsNotable() bool { return t.Status.Failing() || t.Verdict != judge.NoVerdict }
+
 // Run is the run that gave the result.
 func (t *Test) Run() *judge.Run { return &t.Report.Runs[t.Entry.Run()] }
 

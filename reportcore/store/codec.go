@@ -186,8 +186,9 @@ func (failures Failures) bounded() Failures {
 		failure, limit := failures[position], min(maxMessage, max(budget, maxShortMessage))
 		failure.Message = result.Shorten(failure.Message, limit, gap)
 		if failure.Extra != nil {
-			failure.Extra = new(*failure.Extra)
+			failure.Extra = failure.Extra.Shortened(func(text string) string { return result.Shorten(text, limit, gap) })
 			failure.Extra.Headline = result.Shorten(failure.Extra.Headline, min(limit, maxHeadline), gap)
+			budget -= failure.Extra.Size()
 			if _, err := failure.Extra.Time.MarshalText(); err != nil {
 				failure.Extra.Time = time.Time{} // A date that JSON cannot hold must not cost the run.
 			}

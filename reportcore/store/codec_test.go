@@ -11,7 +11,7 @@ import (
 
 func TestFailuresAreBounded(t *testing.T) {
 	long := "first" + strings.Repeat("é", maxMessage) + "last"
-	extra := &result.Extra{Headline: long, Time: time.Date(10_000, 1, 1, 0, 0, 0, 0, time.UTC)}
+	extra := &result.Extra{Headline: long, Output: long, Actual: long, Expected: long, Time: time.Date(10_000, 1, 1, 0, 0, 0, 0, time.UTC)}
 	r := record(1, "a", "x")
 	for i := range 70 {
 		r.Failures[i] = Failure{Message: long, Extra: extra}
@@ -19,10 +19,10 @@ func TestFailuresAreBounded(t *testing.T) {
 	s := Open(t.TempDir(), project)
 	add(t, s, r)
 	kept := s.Failures(1)
-	for at, limit := range map[int]int{0: maxMessage, 63: maxMessage, 69: maxShortMessage} {
+	for at, limit := range map[int]int{0: maxMessage, 14: maxMessage, 17: maxShortMessage, 69: maxShortMessage} {
 		message := kept[at].Message
 		if len(message) > limit || len(message) < limit-10 || !strings.HasPrefix(message, "first") || !strings.HasSuffix(message, "last") ||
-			len(kept[at].Extra.Headline) > maxHeadline {
+			len(kept[at].Extra.Headline) > maxHeadline || kept[at].Extra.Size() > maxHeadline+3*limit {
 			t.Errorf("failure %d has %d bytes, with a limit of %d", at, len(message), limit)
 		}
 	}

@@ -49,7 +49,9 @@ type Header struct {
 	Total       int     `json:"total"`
 	Failing     int     `json:"failing,omitzero"`
 	Interrupted bool    `json:"interrupted,omitzero"`
-	Elsewhere   bool    `json:"elsewhere,omitzero"` // it ran on other files than the project's
+	Unfinished  bool    `json:"unfinished,omitzero"` // its log has no end
+	Subset      bool    `json:"subset,omitzero"`     // it is known to have left tests out on purpose
+	Elsewhere   bool    `json:"elsewhere,omitzero"`  // it ran on other files than the project's
 	// Causes has a digest of each failure's error. Ticks has the durations that are not brief, if the run is Timed.
 	Causes result.Sparse `json:"causes,omitempty"`
 	Ticks  result.Sparse `json:"ticks,omitempty"`

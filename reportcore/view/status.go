@@ -14,6 +14,7 @@ type State string
 // The states.
 const (
 	Loading    State = "loading"
+	Running    State = "running"
 	NoReport   State = "no-report"
 	Unreadable State = "error"
 	Empty      State = "empty"
@@ -22,13 +23,15 @@ const (
 )
 
 // HowToReport tells a new user what to do.
-const HowToReport = "No test report was found. Run pytest with --junitxml=junit.xml, or with pytest-html-reporter's --html-report=report."
+const HowToReport = "No test report was found. Install the Python package pytest-report-lsp, whose plugin records every run of pytest. Or run pytest with --junitxml=junit.xml, or with pytest-html-reporter's --html-report=report."
 
 // State says what there is to show.
 func (v *View) State() State {
 	switch {
 	case v.Partial:
 		return Loading
+	case v.IsRunning():
+		return Running
 	case len(v.Shown()) == 0 && (len(v.Reports) > 0 || v.Missing):
 		return Unreadable
 	case len(v.Shown()) == 0:
@@ -48,6 +51,9 @@ func (v *View) HasUnreadable() bool {
 
 // Caveats say why the counts are not the whole truth.
 func (v *View) Caveats() (caveats []string) {
+	if v.IsRunning() {
+		caveats = append(caveats, v.progress())
+	}
 	if v.Summary.Interrupted {
 		caveats = append(caveats, "interrupted")
 	}
@@ -122,6 +128,9 @@ func (v *View) Status() Status {
 		status.Text += fmt.Sprintf(", %d carried", summary.Carried)
 	}
 	status.Text = Join(", ", append([]string{status.Text}, v.Caveats()...)...)
+	if status.State == Running {
+		status.Text = v.runningText()
+	}
 	const listed = 10
 	shown := v.Shown()
 	for _, report := range shown[:min(len(shown), listed)] {
@@ -140,11 +149,11 @@ func (v *View) Status() Status {
 // Headline is the counts, the pass rate and the summed duration.
 func (v *View) Headline() string {
 	summary, rate := v.Summary, ""
-	if passing, decided := summary.PassRate(); decided && !v.isFallback() && !summary.Interrupted {
+	if passing, decided := summary.PassRate(); decided && !v.isFallback() && !summary.Interrupted && !v.IsRunning() {
 		rate = Percent(passing) + " pass rate"
 	}
 	total := ""
-	if summary.Total > 0 {
+	if summary.Total > 0 && !v.IsRunning() {
 		total = Count(summary.Total, "test")
 	}
 	return Join(Dot, Tally(summary.Counts, summary.Carried), total, rate, Duration(summary.Duration), strings.Join(v.Caveats(), Dot))

@@ -58,6 +58,7 @@ class Recorder:
             except Exception:  # noqa: BLE001
                 return
 
+    @pytest.hookimpl(trylast=True)  # so that the log's run covers the writing of the cache and of other reports
     def pytest_sessionfinish(self, exitstatus: int) -> None:
         with contextlib.suppress(Exception):
             self._log.write({"$report_type": "SessionFinish", "exitstatus": int(exitstatus), "stop": time.time()})

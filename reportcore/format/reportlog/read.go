@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/go-faster/jx"
 
@@ -38,6 +39,16 @@ func RecogniseGzip(head []byte) bool {
 	}
 	start, _ := io.ReadAll(io.LimitReader(unpacked, 1024))
 	return Recognise(start)
+}
+
+// CanGrow reports whether a file is named as a log that a Tail can follow.
+func CanGrow(path string) bool { return strings.HasSuffix(strings.ToLower(path), Files[1:]) }
+
+// HasEnd reports whether the last bytes of a log are a whole line that ends its run.
+func HasEnd(end []byte) bool {
+	end, whole := bytes.CutSuffix(end, []byte("\n"))
+	var r record
+	return whole && r.decode(jx.DecodeBytes(end[bytes.LastIndexByte(end, '\n')+1:])) == nil && r.kind == "SessionFinish"
 }
 
 // Read reads a whole log. One that is cut short is an unfinished run.

@@ -39,6 +39,9 @@ type Tail struct {
 // its Cases in place, so copy what must last. An Extra is never changed.
 func (t *Tail) Run() *result.Run { return t.run }
 
+// Tests counts the tests that have a result.
+func (t *Tail) Tests() int { return t.tests }
+
 // Feed reads the bytes that follow those already fed, and keeps no reference to them. It returns the sorted
 // indexes of the cases that ended or changed. A damaged line is one of the run's Problems; an error is final.
 func (t *Tail) Feed(data []byte) (changed []int, err error) {

@@ -123,7 +123,7 @@ func pastRuns(report *snapshot.Report) (runs []pastRun) {
 		run := report.Runs[index]
 		past := pastRun{
 			Name:    view.Join(", ", view.Name(report.BuildOf(index)), view.ZonedDate(run.Start.Time())),
-			Failing: run.Failing, Partial: run.Plain || float64(run.Total) < fullRun*float64(largest),
+			Failing: run.Failing, Partial: run.Plain || float64(run.Total) < fullRun*float64(largest) && !slices.Contains(report.Whole, index),
 		}
 		if past.Title = fmt.Sprintf("%s: %d failing of %s", past.Name, run.Failing, view.Count(run.Total, "test")); past.Partial {
 			past.Title += ", where the largest run has " + fmt.Sprint(largest)

@@ -1,0 +1,57 @@
+package discover
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"sync"
+)
+
+const (
+	byPlugin = "the pytest plugin"
+	// logFolder is where the plugin writes, within pytest's cache folder.
+	logFolder = "d/report-lsp"
+)
+
+// logName is a date, a time and microseconds, and then what stays the same in one environment.
+var logName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{8}-\d{6}-\d{6}(-.*\.jsonl)$`) })
+
+// pluginLogs takes the logs in a project's cache, and in those that tox and nox keep for their environments.
+func (f *finder) pluginLogs(root, cache string, entries []fs.DirEntry) {
+	f.logsIn(cache)
+	for _, tool := range []string{".tox", ".nox"} {
+		if !has(entries, tool) {
+			continue
+		}
+		environments, _ := os.ReadDir(filepath.Join(root, tool))
+		for _, environment := range environments {
+			f.logsIn(filepath.Join(root, tool, environment.Name(), CacheFolder))
+		}
+	}
+}
+
+// logsIn makes one report of each environment's logs. The newest is current, and the others are its earlier runs.
+func (f *finder) logsIn(cache string) {
+	folder := filepath.Join(cache, logFolder)
+	entries, err := os.ReadDir(folder)
+	if err == nil || exists(cache) || cache == filepath.Join(f.folder, CacheFolder) {
+		f.watch(folder)
+	}
+	bySeries := map[string][]string{}
+	for _, entry := range entries {
+		if match := logName().FindStringSubmatch(entry.Name()); match != nil {
+			// A log is empty for a moment as its run starts.
+			if info, err := entry.Info(); err == nil && info.Size() > 0 {
+				series := filepath.Join(folder, "*"+match[1])
+				bySeries[series] = append(bySeries[series], filepath.Join(folder, entry.Name()))
+			}
+		}
+	}
+	for _, series := range slices.Sorted(maps.Keys(bySeries)) {
+		logs := bySeries[series]
+		f.offer(Candidate{Path: logs[len(logs)-1], Series: series, Earlier: logs[:len(logs)-1], Origin: byPlugin})
+	}
+}

@@ -1,0 +1,16 @@
+package process
+
+import (
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+func started(id int) (start time.Time, alive bool) {
+	const zombie = 5
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", id)
+	if err != nil {
+		return time.Time{}, false
+	}
+	return time.Unix(info.Proc.P_starttime.Unix()), info.Proc.P_stat != zombie
+}
