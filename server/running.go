@@ -10,6 +10,9 @@ func (s *server) advance(now *snapshot.Snapshot) {
 	p := &s.publisher
 	next, changed := s.view.Advance(now)
 	s.view, p.view = next, next
+	if len(changed) > 0 {
+		s.trees = &treeCache{}
+	}
 	room := max(view.MaxInAll-now.Summary.Failing(), 0)
 	for _, path := range changed {
 		p.limits[path] = max(p.limits[path], min(room, view.MaxPerFile))

@@ -72,11 +72,16 @@ func (w *watched) expect(state, text string, lines ...int) {
 	}
 }
 
+func (w *watched) commandLine(exit int, args ...string) string {
+	w.Helper()
+	command := exec.Command(binary, args...)
+	command.Dir, command.Env = w.dir, append(os.Environ(), w.env...)
+	return expectExit(w.T, command, exit)
+}
+
 func (w *watched) expectCommandLine(exit int, texts ...string) {
 	w.Helper()
-	command := exec.Command(binary, "status", "--exit-code", w.dir)
-	command.Env = append(os.Environ(), w.env...)
-	if out := expectExit(w.T, command, exit); slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(out, text) }) {
+	if out := w.commandLine(exit, "status", "--exit-code"); slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(out, text) }) {
 		w.Errorf("status lacks one of %q:\n%s", texts, out)
 	}
 }
@@ -111,6 +116,9 @@ func TestRunIsShownAsItGoes(t *testing.T) {
 			_, finish = w.start("", args...)
 			w.expect("running", c.count)
 			w.expectCommandLine(1, c.count)
+			if tree := w.commandLine(0, "tree"); !strings.HasPrefix(tree, "?") || strings.Contains(tree, "✗") {
+				t.Errorf("the tree of a run that has mended the failure:\n%s", tree)
+			}
 			finish()
 			w.expect("all-passed", "4 passing")
 			w.expectCommandLine(0, "4 passed")

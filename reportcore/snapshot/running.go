@@ -15,7 +15,8 @@ type Progress struct {
 
 // Overlay is what the runs that are going on have changed of a loaded snapshot.
 type Overlay struct {
-	Base *Snapshot
+	Base    *Snapshot
+	Reports []*Report // one for each run, with no Tests
 	// Tests take the places of the base's with the same keys, or have none there. They are in the order of their arrival.
 	Tests []*Test
 	// Interim is set on a snapshot that is only for its failures. One for the status follows soon.
@@ -28,7 +29,7 @@ type Swap struct{ Before, Now *Test }
 // With returns the snapshot with runs going on. It shares the Tests, so it costs nothing for a test that only passes.
 func (s *Snapshot) With(progress Progress, reports []*Report, swaps []Swap) *Snapshot {
 	now := *s
-	now.Overlay = &Overlay{Base: s}
+	now.Overlay = &Overlay{Base: s, Reports: reports}
 	now.Summary.Running, now.Summary.Interrupted, now.Summary.RunSince, now.Summary.Stale = progress, false, false, false
 	now.Reports = slices.Clip(s.Reports)
 	for _, report := range reports {
@@ -75,4 +76,29 @@ func Over(tests, newer []*Test) []*Test {
 		}
 	}
 	return tests
+}
+
+// IsWriting reports whether a run is writing a report's next results.
+func (s *Snapshot) IsWriting(report *Report) bool {
+	return s.Overlay != nil && slices.ContainsFunc(s.Overlay.Reports, func(r *Report) bool { return r.Name == report.Name })
+}
+
+// TestsOf lists a report's results, with those of a run that is going on in their places.
+func (s *Snapshot) TestsOf(report *Report) []*Test {
+	tests := make([]*Test, len(report.Tests))
+	for i := range tests {
+		tests[i] = &report.Tests[i]
+	}
+	if !s.IsWriting(report) {
+		return tests
+	}
+	var newer []*Test
+	for _, shown := range s.Overlay.Tests {
+		for _, test := range append([]*Test{shown}, shown.Others...) {
+			if test.Report.Name == report.Name && slices.Contains(s.Overlay.Reports, test.Report) {
+				newer = append(newer, test)
+			}
+		}
+	}
+	return Over(tests, newer)
 }

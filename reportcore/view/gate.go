@@ -57,6 +57,9 @@ func (v *View) Outcome() string {
 	if v.Summary.Interrupted {
 		word, doubts = "Incomplete", append(doubts, "the run was interrupted")
 	}
+	if v.IsRunning() {
+		word, doubts = "Incomplete", append(doubts, "the run is still going on")
+	}
 	if len(f.New) > 0 {
 		other = "other failure"
 	}

@@ -152,6 +152,9 @@ func (v *View) Headline() string {
 	if passing, decided := summary.PassRate(); decided && !v.isFallback() && !summary.Interrupted && !v.IsRunning() {
 		rate = Percent(passing) + " pass rate"
 	}
+	if v.IsRunning() && summary.Total+summary.Carried == 0 {
+		return v.progress()
+	}
 	total := ""
 	if summary.Total > 0 && !v.IsRunning() {
 		total = Count(summary.Total, "test")

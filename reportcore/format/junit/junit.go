@@ -23,7 +23,7 @@ const Files = "*.xml"
 // The names of cases that the report leaves without one.
 const (
 	suiteError    = result.SuiteError
-	moduleSkipped = "(module skipped)"
+	moduleSkipped = result.ModuleSkipped
 )
 
 // suite is a testsuite or testsuites element.

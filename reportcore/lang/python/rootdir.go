@@ -63,7 +63,7 @@ func (r *suites) inferRootdirs(suites []string, search bool) []rootdir {
 
 // rootdirsOf lists every rootdir in the workspace under which a suite exists.
 func (r *suites) rootdirsOf(suite string) (roots []rootdir) {
-	if r.naming.IsPath() {
+	if r.naming == result.PytestPath {
 		path, _, _ := strings.Cut(suite, "::")
 		parts, _ := locate.Segments(path)
 		for _, file := range r.Project.Index(parts[len(parts)-1]) {
@@ -103,7 +103,7 @@ func (r *suites) dottedRootdirs(parts []string) (roots []rootdir) {
 // under finds a suite below one rootdir.
 func (r *suites) under(root rootdir, suite string) locate.Target {
 	var target locate.Target
-	if r.naming.IsPath() {
+	if r.naming == result.PytestPath {
 		path, class, _ := strings.Cut(suite, "::")
 		parts, _ := locate.Segments(path)
 		target = locate.Target{File: filepath.Join(root.dir, filepath.Join(parts...)), Class: class}

@@ -54,6 +54,11 @@ func (x *builder) addNotice(node *tree.Node) {
 	if x.view.Summary.Stale {
 		x.doc.Stale = "The code has changed since the last run."
 	}
+	if x.view.IsRunning() {
+		x.doc.Interrupted = true
+		say(view.Results, "A run is going on", "Some tests have not run yet, so there may be failures that are not shown.")
+		return
+	}
 	if x.doc.Interrupted {
 		say(view.Results, "The run was interrupted", "Some tests did not run, so there may be failures that are not shown.")
 		return

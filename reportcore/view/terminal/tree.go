@@ -39,7 +39,7 @@ func markOf(status string) (string, style) {
 		return "✗", red
 	case tree.Error:
 		return "!", red
-	case tree.Interrupted:
+	case tree.Interrupted, tree.Running:
 		return "?", yellow
 	case tree.Carried:
 		return "✗", yellow

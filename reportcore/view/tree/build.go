@@ -41,7 +41,7 @@ func Build(v *view.View, options Options) *Tree {
 		x.addRoot(&rooted, &v.Roots[i])
 	}
 	for _, report := range v.Reports {
-		if report.Shown && !x.rooted[report.Path] && !isShownElsewhere(report) {
+		if report.Shown && !x.rooted[report.Path] && !x.isShownElsewhere(report) {
 			x.addReport(&reports, report)
 		}
 	}
@@ -87,7 +87,7 @@ func (x *builder) addRoot(top *branch, root *snapshot.Root) {
 		f.id, f.root, f.suite, f.label = line.id, root.Path, f.Suite, f.Label
 		line.file, line.path = f.file, f.path
 		if f.live != nil {
-			x.rootedFiles[f.live] = f.file
+			x.rootedFiles[f.live], line.running = f.file, x.view.IsWriting(f.live)
 		}
 	}
 }
@@ -118,10 +118,10 @@ func (x *builder) filesOf(root *snapshot.Root) (files []positioned) {
 	for _, found := range root.Files {
 		x.rooted[found.Path] = true
 		if report := x.reports[found.Path]; report != nil && report.Shown {
-			if report.Folded && isShownElsewhere(report) {
+			if report.Folded && x.isShownElsewhere(report) {
 				continue
 			}
-			files = append(files, positioned{&file{path: found.Path, problem: report.Problem, live: report, tests: testsOf(report, true)}, found.Position})
+			files = append(files, positioned{&file{path: found.Path, problem: report.Problem, live: report, tests: x.testsOf(report, true)}, found.Position})
 		} else if found.Err != nil && everything {
 			files = append(files, positioned{&file{path: found.Path, problem: found.Err.Error()}, found.Position})
 		}
@@ -130,28 +130,24 @@ func (x *builder) filesOf(root *snapshot.Root) (files []positioned) {
 }
 
 // isShownElsewhere recognises a readable report all of whose results are those of another, or have been overruled.
-func isShownElsewhere(report *snapshot.Report) bool {
-	return report.Problem == "" && !report.Interrupted && (report.Folded || len(report.Tests) > 0) && len(testsOf(report, false)) == 0
+func (x *builder) isShownElsewhere(report *snapshot.Report) bool {
+	return report.Problem == "" && !report.Interrupted && (report.Folded || len(report.Tests) > 0) && len(x.testsOf(report, false)) == 0
 }
 
 // testsOf lists a report's results. A root is a record of files, so there one that a later run has overruled stays.
-func testsOf(report *snapshot.Report, underRoot bool) []*snapshot.Test {
-	tests := make([]*snapshot.Test, 0, len(report.Tests))
-	for i := range report.Tests {
-		if test := &report.Tests[i]; test.Presence != snapshot.Absent && (underRoot || test.Presence != snapshot.Overruled) {
-			tests = append(tests, test)
-		}
-	}
-	return tests
+func (x *builder) testsOf(report *snapshot.Report, underRoot bool) []*snapshot.Test {
+	return slices.DeleteFunc(x.view.TestsOf(report), func(test *snapshot.Test) bool {
+		return test.Presence == snapshot.Absent || !underRoot && test.Presence == snapshot.Overruled
+	})
 }
 
 // addReport gives a report a line of its own, and one below it for each source file or suite.
 func (x *builder) addReport(top *branch, report *snapshot.Report) {
 	b := x.child(top, "root", report.Path, report.Label)
-	b.report, b.path = report, report.Path
+	b.report, b.path, b.running = report, report.Path, x.view.IsWriting(report)
 	var line *branch
 	var previous *snapshot.Test
-	for _, test := range testsOf(report, false) {
+	for _, test := range x.testsOf(report, false) {
 		if previous == nil || test.Suite != previous.Suite || test.Target.File != previous.Target.File {
 			label := x.view.SuiteLabel(test)
 			if line = x.child(b, "file", label, label); line.file == nil {

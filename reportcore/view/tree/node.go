@@ -37,6 +37,7 @@ const (
 	Skipped     = "skipped"
 	Carried     = "carried"
 	Interrupted = "interrupted"
+	Running     = "running"
 	Empty       = "empty"
 	Missing     = "missing"
 	Unreadable  = "unreadable"

@@ -16,6 +16,7 @@ type tally struct {
 	carried     int
 	unreadable  int // report files
 	interrupted bool
+	running     bool
 	evolution   Evolution
 	date        time.Time // of the latest run
 	ofFile      bool
@@ -45,6 +46,7 @@ func (t *tally) add(other tally) {
 	c.Skipped, c.XPassed, c.XFailed, c.Reruns = c.Skipped+o.Skipped, c.XPassed+o.XPassed, c.XFailed+o.XFailed, c.Reruns+o.Reruns
 	t.carried += other.carried
 	t.interrupted = t.interrupted || other.interrupted
+	t.running = t.running || other.running
 	t.unreadable += other.unreadable
 	t.evolution.NewErrors += other.evolution.NewErrors
 	t.evolution.Fixed += other.evolution.Fixed
@@ -67,6 +69,8 @@ func (t *tally) status() string {
 		return Error
 	case t.unreadable > 0:
 		return Unreadable
+	case t.running:
+		return Running
 	case t.interrupted:
 		return Interrupted
 	case t.carried > 0:
