@@ -11,7 +11,7 @@ import (
 )
 
 func TestBothWaysToReadTextAgree(t *testing.T) {
-	path, want := filepath.Join(t.TempDir(), "a"), strings.Repeat("né 😀\r\n", chunkSize/2)
+	path, want := filepath.Join(t.TempDir(), "a"), strings.Repeat("né 😀\r\n", 1<<14)
 	wide, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(want)
 	var reader TextReader
 	for _, c := range [][2]string{{want, want}, {"\ufeff" + want, want}, {wide, want}, {"x", "x"}, {"", ""}} {

@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 	"syscall"
 )
 
@@ -60,7 +59,11 @@ func ReadInto(buffer []byte, path string, limit int64) ([]byte, Stamp, error) {
 		return nil, stamp, err
 	}
 	defer func() { _ = file.Close() }()
-	buffer = slices.Grow(buffer[:0], int(stamp.Size))[:stamp.Size]
+	if int64(cap(buffer)) < stamp.Size {
+		// The next file is likely to be about as large. Unlike append, make leaves fresh memory untouched.
+		buffer = make([]byte, stamp.Size+stamp.Size/16)
+	}
+	buffer = buffer[:stamp.Size]
 	n, err := io.ReadFull(file, buffer)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = nil // Truncated under us: the parser will say so.

@@ -12,6 +12,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/go-faster/jx"
+
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/result"
 )
@@ -151,6 +153,9 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
+		if !jx.Valid(disk.Text(data)) {
+			t.Fatal("bad JSON was read")
+		}
 		var skimmer Skimmer
 		_, _ = skimmer.Skim(earlier)
 		skimmed, err := skimmer.Skim(disk.Text(data))
@@ -158,7 +163,7 @@ func FuzzRead(f *testing.F) {
 			t.Fatalf("skimming gave %v, %v", skimmed, err)
 		}
 		for i, c := range run.Cases {
-			if want := (result.Case{Suite: c.Suite, Name: c.Name, Status: c.Status, Retries: c.Retries}); skimmed.Cases[i] != want {
+			if want := (result.Case{Suite: c.Suite, Name: c.Name, Status: c.Status, Retries: c.Retries, Duration: c.Duration}); skimmed.Cases[i] != want {
 				t.Fatalf("skimming gave %+v, want %+v", skimmed.Cases[i], want)
 			}
 		}

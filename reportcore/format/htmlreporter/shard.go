@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/go-faster/jx"
-
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/result"
 )
@@ -22,18 +20,19 @@ func RecogniseShard(head []byte) bool {
 // ReadShard reads one shard. Its records have the fields of a report's tests, and their suite's name.
 func ReadShard(data []byte) (*result.Run, error) {
 	p := &parser{detail: true, run: &result.Run{Format: Name, Naming: result.PytestPath}}
-	err := jx.DecodeBytes(disk.Text(data)).ObjBytes(func(d *jx.Decoder, key []byte) error {
+	p.text = disk.Text(data)
+	err := p.object(func(key []byte) error {
 		switch string(key) {
 		case "run":
-			return d.ObjBytes(p.session)
+			return p.object(p.session)
 		case "records":
 			p.hasSuites = true
-			return d.Arr(func(d *jx.Decoder) error { return p.test(d, position{}) })
+			return p.items('[', ']', func() error { return p.test(position{}) })
 		}
-		return d.Skip()
+		return p.skip()
 	})
 	if err != nil {
-		return nil, errors.New(describe(err))
+		return nil, errors.New(p.describe(err))
 	} else if !p.hasSuites {
 		return nil, fmt.Errorf("%s has no records", ShardFiles)
 	}
@@ -43,22 +42,22 @@ func ReadShard(data []byte) (*result.Run, error) {
 	return p.run, nil
 }
 
-func (p *parser) session(d *jx.Decoder, key []byte) (err error) {
+func (p *parser) session(key []byte) (err error) {
 	var value float64
 	switch string(key) {
 	case "session_start":
-		value, _, err = number(d)
+		value, _, err = p.number()
 		p.run.Start = fromEpoch(value)
 	case "session_end":
-		if value, _, err = number(d); !p.run.Start.IsZero() {
+		if value, _, err = p.number(); !p.run.Start.IsZero() {
 			p.run.Elapsed = max(0, fromEpoch(value).Sub(p.run.Start))
 		}
 	case "exitstatus":
 		const interrupted, internalError = 2, 3
-		value, _, err = number(d)
+		value, _, err = p.number()
 		p.run.Interrupted = value == interrupted || value == internalError
 	default:
-		err = d.Skip()
+		err = p.skip()
 	}
 	return err
 }

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"math"
 	"time"
-
-	"github.com/go-faster/jx"
 )
 
 // TailSize is how much of a file's end StartInTail needs.
@@ -20,7 +18,7 @@ func StartInTail(tail []byte) time.Time {
 	if !bytes.HasSuffix(bytes.TrimSpace(rest), []byte("}")) {
 		return time.Time{}
 	}
-	seconds, _, _ := number(jx.DecodeBytes(rest))
+	seconds, _, _ := (&cursor{text: rest}).number()
 	return fromEpoch(seconds)
 }
 

@@ -1,15 +1,11 @@
 package htmlreporter
 
 import (
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/go-faster/jx"
 )
-
-// The plugin has spelt some values as strings, as numbers and as null over its
-// releases, so these take any of them.
 
 // scalar returns the text of a string or number, valid until the next read.
 func scalar(d *jx.Decoder) ([]byte, error) {
@@ -23,12 +19,8 @@ func scalar(d *jx.Decoder) ([]byte, error) {
 	}
 }
 
-// text returns a string, which is likely itself when the two are equal.
-func text(d *jx.Decoder, likely string) (string, error) {
+func text(d *jx.Decoder) (string, error) {
 	value, err := scalar(d)
-	if string(value) == likely {
-		return likely, err
-	}
 	return validText(value), err
 }
 
@@ -41,7 +33,7 @@ func validText(value []byte) string {
 
 func texts(d *jx.Decoder) (values []string, err error) {
 	add := func(d *jx.Decoder) error {
-		value, err := text(d, "")
+		value, err := text(d)
 		if value != "" {
 			values = append(values, value)
 		}
@@ -53,26 +45,4 @@ func texts(d *jx.Decoder) (values []string, err error) {
 		err = add(d)
 	}
 	return values, err
-}
-
-func number(d *jx.Decoder) (value float64, ok bool, err error) {
-	digits, err := scalar(d)
-	value, parseErr := strconv.ParseFloat(string(digits), 64)
-	if ok = parseErr == nil && value >= 0 && value < 1e12; !ok {
-		value = 0
-	}
-	return value, ok, err
-}
-
-// member calls read at one key of an object, and skips everything else.
-func member(d *jx.Decoder, name string, read func() error) error {
-	if d.Next() != jx.Object {
-		return d.Skip()
-	}
-	return d.ObjBytes(func(d *jx.Decoder, key []byte) error {
-		if string(key) == name {
-			return read()
-		}
-		return d.Skip()
-	})
 }
