@@ -69,7 +69,10 @@ func connect(path string, patience time.Duration, work func(*sql.DB) error) erro
 	return fault.Try(func() error { return work(db) })
 }
 
-type transaction struct{ *sql.Tx }
+type transaction struct {
+	*sql.Tx
+	prepared map[string]*sql.Stmt // Parsing a statement takes longer than running it.
+}
 
 func transact(db *sql.DB, work func(*transaction) error) error {
 	tx, err := db.Begin()
@@ -77,7 +80,7 @@ func transact(db *sql.DB, work func(*transaction) error) error {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	if err := work(&transaction{tx}); err != nil {
+	if err := work(&transaction{tx, map[string]*sql.Stmt{}}); err != nil {
 		return err
 	}
 	return tx.Commit()
@@ -93,14 +96,29 @@ func (t *transaction) checkVersion() error {
 	return errDamaged
 }
 
+func (t *transaction) prepare(statement string) (prepared *sql.Stmt, err error) {
+	if prepared = t.prepared[statement]; prepared == nil {
+		prepared, err = t.Prepare(statement)
+		t.prepared[statement] = prepared
+	}
+	return prepared, err
+}
+
 func (t *transaction) exec(statement string, args ...any) error {
-	_, err := t.Exec(statement, args...)
+	prepared, err := t.prepare(statement)
+	if err == nil {
+		_, err = prepared.Exec(args...)
+	}
 	return err
 }
 
 // each scans every row of a query into columns, and calls visit for it.
 func (t *transaction) each(query string, args, columns []any, visit func() error) error {
-	rows, err := t.Query(query, args...)
+	prepared, err := t.prepare(query)
+	if err != nil {
+		return err
+	}
+	rows, err := prepared.Query(args...)
 	if err != nil {
 		return err
 	}

@@ -108,7 +108,10 @@ func (s *Store) Lists(lists []uint64, each func(list uint64, tests []result.Test
 func (s *Store) Failures(id uint64) (failures Failures) {
 	s.await(func(c *Change) bool { return c.Erase != nil })
 	s.awaitAdded(func(r Record) bool { return r.ID == id })
-	s.eachBlob([]uint64{id}, failuresBlob, "id = ? AND open", func(_ uint64, data []byte) error { return decodeJSON(data, &failures) })
+	s.eachBlob([]uint64{id}, failuresBlob, "id = ? AND open", func(_ uint64, data []byte) (err error) {
+		failures, err = decodeFailures(data)
+		return err
+	})
 	return failures
 }
 

@@ -93,7 +93,7 @@ func salvage(from, to *transaction) error {
 			// The list comes first: outcomes with no record would keep it from being added again.
 			if err == nil && copyBlob(listBlob(h.List)) && copyBlob(outcomesBlob(h.ID)) {
 				if h.Open && !copyBlob(failuresBlob(h.ID)) {
-					failure = cmp.Or(failure, to.putDocument(failuresBlob(h.ID), Failures{}))
+					failure = cmp.Or(failure, to.putFailures(h.ID, Failures{}))
 				}
 				failure = cmp.Or(failure, to.putHeader(h))
 			}

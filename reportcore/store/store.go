@@ -27,6 +27,9 @@ type Store struct {
 	maxRecords         int    // of one report
 	maxBytes           int64
 	overtaken          chan struct{}
+	hurry              chan struct{} // someone waits for the writer
+	// Delay holds back a write that nobody waits for, so that it joins the next ones, and competes with nothing urgent.
+	Delay time.Duration
 
 	mu        sync.Mutex
 	queue     []job         // a job stays here until it has been tried
@@ -55,7 +58,8 @@ type job struct {
 func Open(dir, project string) *Store {
 	return &Store{
 		dir: dir, project: project, path: filepath.Join(dir, "projects", disk.FileName(project)+".db"),
-		author: rand.Uint64(), maxRecords: 10_000, maxBytes: 1 << 30, overtaken: make(chan struct{}, 1), stale: true,
+		author: rand.Uint64(), maxRecords: 10_000, maxBytes: 1 << 30, stale: true,
+		overtaken: make(chan struct{}, 1), hurry: make(chan struct{}, 1),
 	}
 }
 
@@ -172,6 +176,10 @@ func (s *Store) wait(patience time.Duration) bool {
 		return true
 	}
 	select {
+	case s.hurry <- struct{}{}:
+	default:
+	}
+	select {
 	case <-idle:
 		return true
 	case <-time.After(patience):
@@ -180,6 +188,10 @@ func (s *Store) wait(patience time.Duration) bool {
 }
 
 func (s *Store) drain() {
+	select {
+	case <-s.hurry:
+	case <-time.After(s.Delay):
+	}
 	for more := true; more; {
 		jobs := s.queued()
 		err := s.commit(jobs)

@@ -66,6 +66,8 @@ type batch struct {
 	wipe     bool            // the user asked for text to be erased
 	reports  map[string]bool // that gained a record
 	lists    map[uint64]bool // that lost a record
+	// unwritten are the headers that have been added or changed. A run's is often changed twice more at once.
+	unwritten map[uint64]*Header
 }
 
 func (s *Store) write(db *sql.DB, jobs []job) error {
@@ -77,7 +79,7 @@ func (s *Store) write(db *sql.DB, jobs []job) error {
 	if _, err := db.Exec(settings); err != nil {
 		return err
 	}
-	b := batch{reports: map[string]bool{}, lists: map[uint64]bool{}}
+	b := batch{reports: map[string]bool{}, lists: map[uint64]bool{}, unwritten: map[uint64]*Header{}}
 	var now revision
 	err := s.checked(db, func(t *transaction) error {
 		b.transaction = t
@@ -89,6 +91,9 @@ func (s *Store) write(db *sql.DB, jobs []job) error {
 			if err := b.do(j); err != nil {
 				return err
 			}
+		}
+		if err := b.writeHeaders(); err != nil {
+			return err
 		}
 		if err := b.trim(s.maxRecords, s.maxBytes); err != nil {
 			return err
@@ -177,8 +182,7 @@ func (b *batch) apply(c *Change) (err error) {
 		})
 	}
 	for _, id := range c.Close {
-		step(func() error { return b.update(id, func(h *Header) { h.Open = false }) })
-		step(func() error { return b.exec("DELETE FROM blobs WHERE name = ?", failuresBlob(id)) })
+		step(func() error { return b.close(id) })
 	}
 	for _, id := range c.Remove {
 		step(func() error { return b.remove("WHERE id = ?", int64(id)) })
@@ -206,7 +210,7 @@ func (b *batch) add(r Record) error {
 		err = b.putBlob(listBlob(r.List), encodeList(r.Tests()))
 	}
 	if err == nil && r.Open {
-		err = b.putDocument(failuresBlob(r.ID), r.Failures.bounded())
+		err = b.putFailures(r.ID, r.Failures.bounded())
 	}
 	if err == nil {
 		err = b.putBlob(outcomesBlob(r.ID), convertBytes[byte](r.Outcomes))
@@ -216,20 +220,50 @@ func (b *batch) add(r Record) error {
 	}
 	b.reports[r.Report] = true
 	b.records++
-	return b.putHeader(r.Header)
+	b.unwritten[r.ID] = &r.Header
+	return nil
 }
 
 func (b *batch) update(id uint64, change func(*Header)) error {
-	found, err := b.headers("WHERE id = ?", int64(id))
-	if err != nil || len(found) == 0 {
+	if b.unwritten[id] == nil {
+		found, err := b.headers("WHERE id = ?", int64(id))
+		if err != nil || len(found) == 0 {
+			return err
+		}
+		b.unwritten[id] = &found[0]
+	}
+	change(b.unwritten[id])
+	return nil
+}
+
+func (b *batch) close(id uint64) error {
+	wasOpen := false
+	if err := b.update(id, func(h *Header) { wasOpen, h.Open = h.Open, false }); err != nil || !wasOpen {
 		return err
 	}
-	change(&found[0])
-	return b.putHeader(found[0])
+	return b.exec("DELETE FROM blobs WHERE name = ?", failuresBlob(id))
+}
+
+func (b *batch) writeHeaders() error {
+	for id, header := range b.unwritten {
+		if err := b.putHeader(*header); err != nil {
+			return err
+		}
+		delete(b.unwritten, id)
+	}
+	return nil
+}
+
+// find is headers, with the changes of this batch.
+func (b *batch) find(clause string, args ...any) ([]Header, error) {
+	if err := b.writeHeaders(); err != nil {
+		return nil, err
+	}
+	return b.headers(clause, args...)
 }
 
 func (b *batch) remove(clause string, args ...any) error {
-	headers, err := b.headers(clause, args...)
+	headers, err := b.find(clause, args...)
 	if err != nil {
 		return err
 	}
@@ -256,22 +290,22 @@ func (b *batch) forget(more map[uint64]Forgotten) error {
 }
 
 func (b *batch) erase(unwanted func(Header, result.TestKey) bool) error {
-	headers, err := b.headers("WHERE open")
+	headers, err := b.find("WHERE open")
 	if err != nil {
 		return err
 	}
 	var tests []result.TestKey
 	for _, h := range headers {
-		var failures Failures
+		failures, damage := b.failures(h.ID)
 		list, err := b.blob(listBlob(h.List))
-		if err = cmp.Or(err, b.document(failuresBlob(h.ID), &failures)); err != nil {
+		if err = cmp.Or(err, damage); err != nil {
 			return err
 		}
 		if tests, err = decodeList(list, tests); err != nil {
 			return err
 		}
 		maps.DeleteFunc(failures, func(at int, _ Failure) bool { return at < 0 || at >= len(tests) || unwanted(h, tests[at]) })
-		if err := b.putDocument(failuresBlob(h.ID), failures); err != nil {
+		if err := b.putFailures(h.ID, failures); err != nil {
 			return err
 		}
 	}
