@@ -12,14 +12,14 @@ func (x *collator) gatherFacts(all troubled) {
 	x.facts = make(map[history.ID]*judge.Facts, len(all.order))
 	suspects := make([]judge.Suspect, len(all.order))
 	for i, id := range all.order {
-		x.facts[id] = &judge.Facts{File: x.Keys[id].File, Differ: x.differ, Causes: make([]judge.Cause, len(x.Runs))}
+		x.facts[id] = &judge.Facts{File: x.Keys[id].File, Differ: x.differ}
 		suspects[i] = judge.Suspect{Trail: all.byTest[id].trail, Facts: x.facts[id]}
 	}
 	for run, origin := range x.Sessions {
 		main := origin.Records[0]
 		for i, cause := range main.Causes.Below(len(main.Tests)) {
 			if facts := x.facts[main.Tests[i]]; facts != nil {
-				facts.Causes[run] = judge.Cause(cause)
+				facts.Causes = append(facts.Causes, judge.Caused{Run: run, Cause: judge.Cause(cause)})
 			}
 		}
 	}

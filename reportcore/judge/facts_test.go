@@ -101,9 +101,9 @@ func TestAnOutageIsNoEvidence(t *testing.T) {
 		timeline, trail := tell(c.story)
 		var suspects []Suspect
 		for i := range c.tests {
-			facts := &Facts{Causes: make([]Cause, len(timeline))}
+			facts := &Facts{}
 			for run := range timeline {
-				facts.Causes[run] = Cause(1 + i%c.causes)
+				facts.Causes = append(facts.Causes, Caused{run, Cause(1 + i%c.causes)})
 			}
 			suspects = append(suspects, Suspect{trail, facts})
 		}

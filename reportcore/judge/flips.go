@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"math"
 	"slices"
 
 	"pytest-report-lsp/reportcore/code"
@@ -39,7 +40,7 @@ func (t Timeline) flips(trail Trail, facts *Facts) (flips Flips) {
 		}
 	}
 	for part := range t.stretches(trail) {
-		if t.isBlip(trail, part, facts) {
+		if t.isBlip(part, facts) {
 			flips.Blips++
 		}
 	}
@@ -47,12 +48,12 @@ func (t Timeline) flips(trail Trail, facts *Facts) (flips Flips) {
 }
 
 // isBlip reports whether a test failed once, and what came next cannot have undone what came before.
-func (t Timeline) isBlip(trail Trail, part stretch, facts *Facts) bool {
+func (t Timeline) isBlip(part stretch, facts *Facts) bool {
 	if part.first != part.last || part.passBefore < 0 || part.passAfter < 0 || facts.Differ == nil || facts.File == "" {
 		return false
 	}
-	touched, failure := []string{facts.File}, trail[part.first]
-	for _, pass := range []Entry{trail[part.passBefore], trail[part.passAfter]} {
+	touched, failure := []string{facts.File}, part.trail[part.first]
+	for _, pass := range []Entry{part.trail[part.passBefore], part.trail[part.passAfter]} {
 		if !t[pass.Run()].proven() || !t[failure.Run()].proven() {
 			return false
 		}
@@ -69,13 +70,16 @@ func (t Timeline) isBlip(trail Trail, part stretch, facts *Facts) bool {
 
 // passesAlone reports whether, on code that gave both results, each failure was in a larger run than every pass.
 func (t Timeline) passesAlone(trail Trail) bool {
-	var failed, passed []int
-	for _, failure := range trail.where(Entry.failing) {
+	smallestFailed, largestPassed := math.MaxInt, -1
+	for _, failure := range trail {
+		if !failure.failing() || !t[failure.Run()].proven() {
+			continue
+		}
 		for _, pass := range trail {
 			if pass.passing() && t.sameConditions(pass, failure) {
-				failed, passed = append(failed, t[failure.Run()].Total), append(passed, t[pass.Run()].Total)
+				smallestFailed, largestPassed = min(smallestFailed, t[failure.Run()].Total), max(largestPassed, t[pass.Run()].Total)
 			}
 		}
 	}
-	return len(failed) > 0 && slices.Min(failed) > slices.Max(passed)
+	return largestPassed >= 0 && smallestFailed > largestPassed
 }

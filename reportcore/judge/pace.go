@@ -14,12 +14,12 @@ const MinSlowdown = 500 * time.Millisecond
 // Pace is the time that a test used to take, and takes now. It is zero unless the test is slower.
 type Pace struct{ Usual, Now time.Duration }
 
-// pace compares a test's last two passes with the median of those before. A failure's time says nothing.
+// pace compares a test's last two passes in a series with the median of those before. A failure's time says nothing.
 func (t Timeline) pace(trail Trail, shown Entry, durations map[int]time.Duration) Pace {
 	if durations[shown.Run()] < MinSlowdown || !shown.passing() {
 		return Pace{}
 	}
-	timed := trail.where(func(e Entry) bool { return e <= shown && t.Series(e) == t.Series(shown) && t[e.Run()].Timed })
+	timed := trail.where(func(e Entry) bool { return e <= shown && t[e.Run()].Timed })
 	if len(timed) < 3 || !timed[len(timed)-2].passing() {
 		return Pace{}
 	}

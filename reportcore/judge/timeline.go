@@ -47,13 +47,24 @@ func (t Timeline) sameConditions(a, b Entry) bool {
 	return one.Series == other.Series && one.Code.Version == other.Code.Version && one.proven() && other.proven()
 }
 
-func (t Timeline) seriesOf(trail Trail) (series []int) {
-	for _, entry := range trail {
-		if !slices.Contains(series, t.Series(entry)) {
-			series = append(series, t.Series(entry))
-		}
+// bySeries parts a trail, in the order in which its series begin. The caller must not change the parts.
+func (t Timeline) bySeries(trail Trail) (parts []Trail) {
+	if len(trail) > 0 && t.isOneSeries(trail) {
+		return []Trail{trail}
 	}
-	return series
+	index := map[int]int{}
+	for _, entry := range trail {
+		i, known := index[t.Series(entry)]
+		if !known {
+			i, index[t.Series(entry)], parts = len(parts), len(parts), append(parts, nil)
+		}
+		parts[i] = append(parts[i], entry)
+	}
+	return parts
+}
+
+func (t Timeline) isOneSeries(trail Trail) bool {
+	return !slices.ContainsFunc(trail, func(e Entry) bool { return t.Series(e) != t.Series(trail[0]) })
 }
 
 // Entry is one outcome of one test. It is packed, as a project has millions.
@@ -75,8 +86,13 @@ func (e Entry) decided() bool { return e.failing() || e.passing() }
 // Trail is one test's outcomes, oldest first.
 type Trail []Entry
 
+// where returns the trail itself if it keeps every entry.
 func (t Trail) where(keep func(Entry) bool) Trail {
-	return slices.DeleteFunc(slices.Clone(t), func(e Entry) bool { return !keep(e) })
+	drop := func(e Entry) bool { return !keep(e) }
+	if !slices.ContainsFunc(t, drop) {
+		return t
+	}
+	return slices.DeleteFunc(slices.Clone(t), drop)
 }
 
 // Troubled reports whether the test ever failed or needed a retry.
@@ -98,8 +114,7 @@ func (t Timeline) Window(trail Trail, n int) Trail {
 	if len(trail) <= n {
 		return trail
 	}
-	first := t.Series(trail[0])
-	if !slices.ContainsFunc(trail, func(e Entry) bool { return t.Series(e) != first }) {
+	if t.isOneSeries(trail) {
 		return trail[len(trail)-n:]
 	}
 	var kept Trail

@@ -45,10 +45,12 @@ type Facts struct {
 	File       string // the test's, as Differ spells it
 	// Differ lists, sorted, the files that differ between two entries' runs, if that is known.
 	Differ func(a, b Entry) (files []string, known bool)
-	// Causes and Durations are by run. A Timed run that has no duration here took less than Brief.
-	Causes    []Cause
+	Causes []Caused // oldest first
+	// Durations are by run. A Timed run that has no duration here took less than Brief.
 	Durations map[int]time.Duration
 	Excused   []Entry // its failures in outages
+
+	common *common // of the trail that was last judged
 }
 
 // Reading is a verdict and its grounds.
@@ -77,31 +79,78 @@ func (t Tally) PassRate() (rate float64, ok bool) {
 	return float64(t.Passes) / float64(t.Passes+t.Failures), true
 }
 
-// Judge reads a test's trail, of which shown is the result on show.
-func (t Timeline) Judge(trail Trail, shown Entry, facts *Facts) Reading {
-	reading := Reading{Runs: len(trail), Pace: t.pace(trail, shown, facts.Durations)}
+// common is what a trail says whichever of its results is on show. A test can have hundreds, one in each series.
+type common struct {
+	trail      Trail
+	flakyFlips int
+	reading    Reading
+	everPassed bool
+	series     map[int]Trail // nil when there is only one
+	standing   Trail         // in the series that have names
+	failingIn  []string
+}
+
+func (t Timeline) common(trail Trail, facts *Facts) *common {
+	if c := facts.common; c != nil && c.flakyFlips == facts.FlakyFlips && len(c.trail) == len(trail) && len(trail) > 0 && &c.trail[0] == &trail[0] {
+		return c
+	}
+	c := &common{trail: trail, flakyFlips: facts.FlakyFlips, reading: Reading{Runs: len(trail)}, everPassed: slices.ContainsFunc(trail, Entry.passing)}
 	evidence := trail
 	if trail.Troubled() {
-		evidence = trail.where(func(e Entry) bool { return e.decided() && !slices.Contains(facts.Excused, e) })
-		reading.InOutages = len(trail.where(Entry.decided)) - len(evidence)
-		t.readWorstSeries(&reading, evidence, facts)
+		slices.Sort(facts.Excused)
+		decided := trail.where(Entry.decided)
+		evidence = decided.where(func(e Entry) bool { _, excused := slices.BinarySearch(facts.Excused, e); return !excused })
+		c.reading.InOutages = len(decided) - len(evidence)
+		t.readWorstSeries(&c.reading, evidence, facts)
 	}
-	if reading.Evidence == "" {
-		reading.Tally, reading.OnlyIn = t.tally(evidence), t.onlyIn(trail, shown)
+	if c.reading.Evidence == "" {
+		c.reading.Tally = t.tally(evidence)
 	}
-	for _, entry := range slices.Backward(trail) {
-		if t.Series(entry) == t.Series(shown) && entry.passing() {
+	if !t.isOneSeries(trail) {
+		c.series = map[int]Trail{}
+		for _, own := range t.bySeries(trail) {
+			c.series[t.Series(own[0])] = own
+		}
+		c.standing = Trail(t.Standing(trail)).where(func(e Entry) bool { return t[e.Run()].SeriesName != "" })
+		for _, failure := range c.standing.where(Entry.failing) {
+			c.failingIn = append(c.failingIn, t[failure.Run()].SeriesName)
+		}
+		slices.Sort(c.failingIn)
+	}
+	facts.common = c
+	return c
+}
+
+// own is the part of the trail that is of an entry's series.
+func (t Timeline) own(c *common, entry Entry) Trail {
+	if c.series == nil && len(c.trail) > 0 && t.Series(c.trail[0]) == t.Series(entry) {
+		return c.trail
+	}
+	return c.series[t.Series(entry)]
+}
+
+// Judge reads a test's trail, of which shown is the result on show.
+func (t Timeline) Judge(trail Trail, shown Entry, facts *Facts) Reading {
+	c := t.common(trail, facts)
+	reading, own := c.reading, t.own(c, shown)
+	reading.Pace = t.pace(own, shown, facts.Durations)
+	// Another series' last word must be a pass that is not merely the failure's past.
+	if reading.Evidence == "" && shown.failing() && slices.ContainsFunc(c.standing, func(e Entry) bool { return e.passing() && !t.precedes(c, e, shown) }) {
+		reading.OnlyIn = c.failingIn
+	}
+	for _, entry := range slices.Backward(own) {
+		if entry.passing() {
 			break
-		} else if t.Series(entry) == t.Series(shown) && entry.failing() {
+		} else if entry.failing() {
 			reading.Streak++
 		}
 	}
-	switch failure, follows := t.failureBefore(trail, shown); {
-	case reading.Failures >= 2 && !slices.ContainsFunc(trail, Entry.passing):
+	switch failure, follows := t.failureBefore(c, shown); {
+	case reading.Failures >= 2 && !c.everPassed:
 		reading.Verdict = Broken
 	case reading.Evidence != "":
 		reading.Verdict = Flaky
-	case shown.failing() && slices.ContainsFunc(trail, func(e Entry) bool { return e.passing() && t.precedes(trail, e, shown) }):
+	case shown.failing() && c.everPassed && slices.ContainsFunc(trail, func(e Entry) bool { return e.passing() && t.precedes(c, e, shown) }):
 		reading.Verdict = Regressed
 	case follows && t[failure.Run()].proven() && t.Compare(failure, shown) == code.Same:
 		reading.Verdict = PassedOnRerun
@@ -139,19 +188,6 @@ func (t Timeline) readWorstSeries(reading *Reading, evidence Trail, facts *Facts
 	}
 }
 
-// bySeries parts a trail, in the order in which its series begin.
-func (t Timeline) bySeries(trail Trail) (parts []Trail) {
-	index := map[int]int{}
-	for _, entry := range trail {
-		i, known := index[t.Series(entry)]
-		if !known {
-			i, index[t.Series(entry)], parts = len(parts), len(parts), append(parts, nil)
-		}
-		parts[i] = append(parts[i], entry)
-	}
-	return parts
-}
-
 func (t Timeline) tally(trail Trail) (tally Tally) {
 	for _, entry := range trail {
 		switch {
@@ -167,32 +203,20 @@ func (t Timeline) tally(trail Trail) (tally Tally) {
 	return tally
 }
 
-// onlyIn names the series in which a failure stands, if another's last word is a pass that is not merely the failure's past.
-func (t Timeline) onlyIn(trail Trail, shown Entry) (names []string) {
-	if !shown.failing() {
-		return nil
-	}
-	standing := Trail(t.Standing(trail)).where(func(e Entry) bool { return t[e.Run()].SeriesName != "" })
-	if !slices.ContainsFunc(standing, func(e Entry) bool { return e.passing() && !t.precedes(trail, e, shown) }) {
-		return nil
-	}
-	for _, failure := range standing.where(Entry.failing) {
-		names = append(names, t[failure.Run()].SeriesName)
-	}
-	slices.Sort(names)
-	return names
-}
-
 // precedes reports whether an outcome is part of another's past, rather than what another environment makes of the test.
-func (t Timeline) precedes(trail Trail, earlier, later Entry) bool {
+func (t Timeline) precedes(c *common, earlier, later Entry) bool {
 	return earlier.Run() < later.Run() && (t.Series(earlier) == t.Series(later) ||
-		t.Changed(earlier, later) && !t.disagree(trail, t.Series(earlier), t.Series(later)))
+		t.Changed(earlier, later) && !t.disagree(slices.Concat(t.own(c, earlier), t.own(c, later)), t.Series(earlier), t.Series(later)))
 }
 
 // failureBefore finds the failure that a pass has ended: the last decided outcome in its past.
-func (t Timeline) failureBefore(trail Trail, pass Entry) (failure Entry, found bool) {
-	for _, entry := range slices.Backward(trail) {
-		if pass.passing() && entry.decided() && t.precedes(trail, entry, pass) {
+func (t Timeline) failureBefore(c *common, pass Entry) (failure Entry, found bool) {
+	if !pass.passing() {
+		return 0, false
+	}
+	before, _ := slices.BinarySearch(c.trail, pass)
+	for _, entry := range slices.Backward(c.trail[:before]) {
+		if entry.decided() && t.precedes(c, entry, pass) {
 			return entry, entry.failing()
 		}
 	}
