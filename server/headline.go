@@ -6,6 +6,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/view"
 )
 
 // seenRuns tells a run that has just ended from those that were there before.
@@ -23,7 +24,7 @@ func (s *server) tellHeadline() (told bool) {
 	if first {
 		seen.since = time.Now().Add(-2 * time.Second) // Some file systems round times down.
 	}
-	if s.view.State() == "running" {
+	if s.view.State() == view.Running {
 		return false
 	}
 	for _, report := range s.view.Reports {
