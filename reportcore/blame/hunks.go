@@ -32,8 +32,9 @@ type Hunk struct {
 	// Diff is the hunk in unified form. It is source text, which no export may hold.
 	Diff string
 
-	words     []string // in the lines of either side
-	isComment bool
+	words   []string // in the lines of either side
+	strings []string // those that came or went, in their quotes
+	effect  effect
 }
 
 // Breakage is what changed between a test's last pass and its first failure.
@@ -55,9 +56,12 @@ func (e Edit) hunks() (hunks []*Hunk) {
 		return nil
 	}
 	before, after := linesOf(e.Before), linesOf(e.After)
-	for _, d := range lcs.DiffLines(before, after) {
-		changed := strings.Join(before[d.Start:d.End], "\n") + "\n" + strings.Join(after[d.ReplStart:d.ReplEnd], "\n")
-		hunk := &Hunk{Path: e.Path, First: d.ReplStart, End: d.ReplEnd, Diff: unified(before, after, d), words: wordsIn(changed), isComment: isComment(changed)}
+	c := comparison{codeOf(before), codeOf(after), lcs.DiffLines(before, after)}
+	for _, d := range c.diffs {
+		was, now := strings.Join(before[d.Start:d.End], "\n"), strings.Join(after[d.ReplStart:d.ReplEnd], "\n")
+		hunk := &Hunk{Path: e.Path, First: d.ReplStart, End: d.ReplEnd, Diff: unified(before, after, d), words: wordsIn(was + " " + now)}
+		effect, changed := c.effectOf(d, indentOf(was) != indentOf(now))
+		hunk.effect, hunk.strings = effect, only(changed, isString)
 		if e.After.Text != "" {
 			hunk.After = e.After
 		}
@@ -65,6 +69,8 @@ func (e Edit) hunks() (hunks []*Hunk) {
 	}
 	return hunks
 }
+
+func indentOf(text string) int { return len(text) - len(strings.TrimLeft(text, " \t")) }
 
 // unified takes its context from the new text, so that it reads as the file does.
 func unified(before, after []string, d lcs.Diff) string {

@@ -2,6 +2,7 @@ package blame
 
 import (
 	"cmp"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ const (
 	maxHunks = 1000
 	// maxRankings is how many failures are ranked each for itself. Later ones share the order of another in their file.
 	maxRankings = 500
+	// maxCompared is how many failures, evenly spread, speak for all that began together.
+	maxCompared = 30
 	maxMessage  = 16 << 10 // bytes at its end, in which names are looked for
 )
 
@@ -52,7 +55,7 @@ func Between(root string, edits []Edit) *Difference {
 			hunks = edit.hunks()
 		}
 		if len(hunks) == 0 {
-			hunks = []*Hunk{{Path: edit.Path}}
+			hunks = []*Hunk{{Path: edit.Path, effect: branched}}
 		} else if hunks[0].After != nil {
 			d.after[edit.Path] = edit.After
 		}
@@ -65,6 +68,7 @@ func Between(root string, edits []Edit) *Difference {
 func (d *Difference) Rank(failures []Failure, lookup source.Lookup) []*Breakage {
 	work := *d
 	work.lookup, work.modules, work.lines = lookup, map[string]*module{}, Lines{}
+	together := work.together(failures)
 	ranked, byFile := make([]*Breakage, len(failures)), map[string]*Breakage{}
 	for i, failure := range failures {
 		switch {
@@ -73,19 +77,31 @@ func (d *Difference) Rank(failures []Failure, lookup source.Lookup) []*Breakage 
 		case i >= maxRankings && byFile[failure.File] != nil:
 			ranked[i] = byFile[failure.File]
 		default:
-			ranked[i] = work.rank(failure)
+			ranked[i] = work.rank(failure, together)
 			byFile[failure.File] = ranked[i]
 		}
 	}
 	return ranked
 }
 
-func (d *Difference) rank(failure Failure) *Breakage {
+// together weighs each hunk by the names of all the failures. The mean is geometric, as one cause must explain them all.
+func (d *Difference) together(failures []Failure) []float64 {
+	weights, count := slices.Repeat([]float64{1}, len(d.hunks)), min(len(failures), maxCompared)
+	for i := 0; i < count && len(d.hunks) > 1; i++ {
+		e := d.evidenceOf(failures[i*len(failures)/count])
+		for j, hunk := range d.hunks {
+			weights[j] *= math.Pow(e.byNames(hunk), 1/float64(count))
+		}
+	}
+	return weights
+}
+
+func (d *Difference) rank(failure Failure, together []float64) *Breakage {
 	hunks := slices.Clone(d.hunks)
 	if len(hunks) > 1 {
 		e, scores := d.evidenceOf(failure), make(map[*Hunk]float64, len(hunks))
-		for _, hunk := range hunks {
-			scores[hunk] = e.score(hunk)
+		for i, hunk := range hunks {
+			scores[hunk] = e.score(hunk, together[i])
 		}
 		slices.SortStableFunc(hunks, func(a, b *Hunk) int { return cmp.Compare(scores[b], scores[a]) })
 	}
@@ -96,6 +112,7 @@ func (d *Difference) rank(failure Failure) *Breakage {
 type evidence struct {
 	*Difference
 	frames  []locate.Anchor
+	message string
 	words   map[string]bool // of the test and its message
 	reached map[*locate.Declaration]float64
 }
@@ -103,6 +120,7 @@ type evidence struct {
 func (d *Difference) evidenceOf(failure Failure) evidence {
 	s, function := d.scopeOf(failure.File), result.Function(failure.Name)
 	e, names := evidence{Difference: d, frames: failure.Frames, words: map[string]bool{}}, map[string]float64{}
+	e.message = result.Plain(failure.Message[max(0, len(failure.Message)-maxMessage):])
 	use := func(words []string, weight float64) {
 		for _, word := range words {
 			if e.words[word] = true; s.byName[word] != nil {
@@ -110,7 +128,7 @@ func (d *Difference) evidenceOf(failure Failure) evidence {
 			}
 		}
 	}
-	use(wordsIn(withoutProse(result.Plain(failure.Message[max(0, len(failure.Message)-maxMessage):]))), 1)
+	use(wordsIn(withoutProse(e.message)), 1)
 	use(wordsIn(failure.Name+" "+failure.Class), 1)
 	// A test is often named for what it tests.
 	use([]string{strings.TrimPrefix(function, "test_"), strings.TrimPrefix(failure.Class, "Test")}, 1.5)
@@ -131,42 +149,52 @@ func (d *Difference) evidenceOf(failure Failure) evidence {
 	return e
 }
 
-// The worth of each kind of evidence. Any of one kind outweighs the next.
+// The worth of a hunk's place in the traceback. Any of one kind outweighs the next, and all else.
 const (
-	onFrame     = 1000
-	besideFrame = 100
-	named       = 10
-	imported    = 0.01
+	onFrame     = 1e12
+	besideFrame = 1e6
 )
 
-func (e evidence) score(hunk *Hunk) (score float64) {
-	if distance, found := e.scope.distance[hunk.Path]; found {
-		score = imported / float64(1+distance)
+// unnamed is the weight of a hunk that no name leads to. It is not zero, because names miss some calls.
+const unnamed = 0.01
+
+// minQuoted is the length from which a string, with its quotes, is not in a message by chance.
+const minQuoted = 8
+
+// score takes the hunk's weight by the names of all the tests that began to fail together.
+func (e evidence) score(hunk *Hunk, together float64) float64 {
+	likelihood := float64(hunk.effect)
+	if slices.ContainsFunc(hunk.strings, func(s string) bool { return len(s) >= minQuoted && strings.Contains(e.message, s[1:len(s)-1]) }) {
+		likelihood = float64(altered)
 	}
-	var declaration *locate.Declaration
-	if hunk.After != nil {
-		m := e.module(hunk.Path)
-		declaration = cmp.Or(m.around(hunk.First), m.around(max(hunk.First, hunk.End)-1))
-	}
-	score += named*e.byNames(hunk, declaration) + e.byTraceback(hunk, declaration)
-	if hunk.isComment {
-		return -1 / (1 + score)
-	}
-	return score
+	return likelihood * e.byTraceback(hunk) * math.Sqrt(e.byNames(hunk)*together)
 }
 
-// byTraceback prefers an inner frame to an outer one.
-func (e evidence) byTraceback(hunk *Hunk, declaration *locate.Declaration) (score float64) {
+// declarationOf is the one that a hunk is in, or nil.
+func (d *Difference) declarationOf(hunk *Hunk) *locate.Declaration {
+	if hunk.After == nil {
+		return nil
+	}
+	m, first := d.module(hunk.Path), hunk.First
+	for first < hunk.End-1 && strings.TrimSpace(m.Line(first)) == "" {
+		first++
+	}
+	return cmp.Or(m.around(first), m.around(max(hunk.First, hunk.End)-1))
+}
+
+// byTraceback prefers an inner frame to an outer one. It is 1 for a file that has no frame.
+func (e evidence) byTraceback(hunk *Hunk) float64 {
+	score := 1.0
 	for i, frame := range e.frames {
 		if frame.Origin.Path != hunk.Path {
 			continue
 		}
-		depth, worth := 1+float64(i+1)/float64(len(e.frames)), 0.1
+		depth, worth := 1+float64(i+1)/float64(len(e.frames)), 1.0
 		if hunk.After == nil {
-			worth = named
+			worth = 1 / unnamed
 		} else if line := e.lines.Carry(frame.Origin, hunk.After, frame.Line); hunk.First <= line && line < hunk.End {
 			worth = onFrame
-		} else if declaration != nil && declaration.First <= line && line <= declaration.Last {
+		} else if in := e.declarationOf(hunk); in != nil && !in.IsClass && in.First <= line && line <= in.Last {
 			worth = besideFrame
 		}
 		score = max(score, worth*depth)
@@ -174,8 +202,13 @@ func (e evidence) byTraceback(hunk *Hunk, declaration *locate.Declaration) (scor
 	return score
 }
 
-func (e evidence) byNames(hunk *Hunk, declaration *locate.Declaration) float64 {
-	weight := e.reached[declaration]
+// byNames leaves it to imports to order the hunks that no name leads to.
+func (e evidence) byNames(hunk *Hunk) float64 {
+	declaration := e.declarationOf(hunk)
+	weight := unnamed + e.reached[declaration]
+	if distance, found := e.scope.distance[hunk.Path]; found {
+		weight += unnamed / 10 / float64(1+distance)
+	}
 	if declaration != nil && declaration.Class != nil {
 		weight += e.reached[declaration.Class] / 10
 	}

@@ -113,3 +113,30 @@ func TestAnEditIsBlamedEverywhere(t *testing.T) {
 		t.Error("text was kept against the setting")
 	}
 }
+
+func TestALineNumberIsDoubtedOnceItsFileIsEditedAndNoTextIsKept(t *testing.T) {
+	dir, env := tempDir(t), "XDG_STATE_HOME="+t.TempDir()
+	write := func(name, text string) { must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)) }
+	wantDoubt := func(when string, want bool) {
+		t.Helper()
+		cli := exec.CommandContext(t.Context(), binary, "status", "--format", "json")
+		cli.Dir, cli.Env = dir, append(os.Environ(), env)
+		out, err := cli.Output()
+		if must(t, err); bytes.Contains(out, []byte("its line may be out of date")) != want {
+			t.Errorf("%s, the note should be there: %t\n%s", when, want, out)
+		}
+	}
+	// pytest reports a file that cannot be collected by a line, as there is no test to name.
+	const broken = "import os\n\nrate = 1 / 0\n"
+	write("pyproject.toml", "[tool.pytest-report-lsp.history]\nkeepSource = false\n")
+	write("test_cart.py", broken)
+	pytest(t, dir, []string{"PYTEST_DISABLE_PLUGIN_AUTOLOAD=1"}, "--junitxml=junit.xml")
+	wantDoubt("after the run", false)
+	write("cart.py", goodCart)
+	wantDoubt("after an edit of another file", false)
+	write("test_cart.py", "import sys\n"+broken)
+	wantDoubt("after an edit of its file", true)
+	write("test_cart.py", broken)
+	must(t, os.Remove(filepath.Join(dir, "cart.py")))
+	wantDoubt("once the edits are undone", false)
+}
