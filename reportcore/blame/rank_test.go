@@ -64,8 +64,10 @@ func TestALineIsCarriedThroughEdits(t *testing.T) {
 	}
 }
 
+const goodCart = "def tax():\n    return 1\n\ndef label():\n    return 'to pay'\n"
+
 // likeliest ranks an edit of cart.py for tests that each call some of its functions, and returns each test's first line.
-func likeliest(before, after, message string, calls ...string) (lines []int) {
+func likeliest(after, message string, calls ...string) (lines []int) {
 	cart, tests, text := filepath.Join(root, "cart.py"), filepath.Join(root, "test_cart.py"), "import cart\n"
 	var failures []Failure
 	for i, call := range calls {
@@ -73,7 +75,7 @@ func likeliest(before, after, message string, calls ...string) (lines []int) {
 		failures = append(failures, Failure{File: tests, Name: fmt.Sprint("test_", i), Message: message})
 	}
 	files := map[string]*source.File{tests: source.New(tests, text)}
-	difference := Between(root, []Edit{{cart, source.New(cart, before), source.New(cart, after)}})
+	difference := Between(root, []Edit{{cart, source.New(cart, goodCart), source.New(cart, after)}})
 	for _, breakage := range difference.Rank(failures, func(path string) *source.File { return files[path] }) {
 		lines = append(lines, breakage.Hunks[0].First+1)
 	}
@@ -81,13 +83,12 @@ func likeliest(before, after, message string, calls ...string) (lines []int) {
 }
 
 func TestWhatDecidesBetweenTwoNamedHunks(t *testing.T) {
-	const before = "def tax():\n    return 1\n\ndef label():\n    return 'to pay'\n"
-	both, reworded := strings.NewReplacer("1", "2", "'to pay'", "None").Replace(before), strings.NewReplacer("1", "int(1)", "to pay", "now due").Replace(before)
+	both, reworded := strings.NewReplacer("1", "2", "'to pay'", "None").Replace(goodCart), strings.NewReplacer("1", "int(1)", "to pay", "now due").Replace(goodCart)
 	for name, c := range map[string]struct{ got, want []int }{
-		"the other failures":      {likeliest(before, both, "", "tax() + label()", "label()"), []int{5, 5}},
-		"a failure's own names":   {likeliest(before, both, "", "tax()", "label()", "label()", "label()"), []int{2, 5, 5, 5}},
-		"the kind of edit":        {likeliest(before, reworded, "", "tax() + label()"), []int{2}},
-		"a string in the message": {likeliest(before, reworded, "got now due", "tax() + label()"), []int{5}},
+		"the other failures":      {likeliest(both, "", "tax() + label()", "label()"), []int{5, 5}},
+		"a failure's own names":   {likeliest(both, "", "tax()", "label()", "label()", "label()"), []int{2, 5, 5, 5}},
+		"the kind of edit":        {likeliest(reworded, "", "tax() + label()"), []int{2}},
+		"a string in the message": {likeliest(reworded, "got now due", "tax() + label()"), []int{5}},
 	} {
 		if !slices.Equal(c.got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, c.got, c.want)
