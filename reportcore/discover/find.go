@@ -123,14 +123,25 @@ func (f *finder) project(root string, discovering bool) {
 		}
 	}
 	lastFailed := filepath.Join(cache.resolve(root))
-	if discovering {
-		f.pluginLogs(root, filepath.Join(lastFailed, "..", "..", ".."), entries)
-	}
-	if f.found.CacheRoots[lastFailed] == "" && (disk.IsFile(lastFailed) || disk.IsFile(filepath.Join(filepath.Dir(lastFailed), SessionEnd))) {
-		f.found.Caches, f.found.CacheRoots[lastFailed] = append(f.found.Caches, lastFailed), root
-	}
+	f.cache(root, filepath.Join(lastFailed, "..", "..", ".."), discovering)
 	if root == f.folder || cache.path != CacheFolder || has(entries, CacheFolder) {
 		f.watch(filepath.Dir(lastFailed))
+	}
+	for _, folder := range environmentCaches(root, entries) {
+		if f.cache(root, folder, discovering); exists(folder) {
+			f.watch(filepath.Dir(filepath.Join(folder, lastFailedFile)))
+		}
+	}
+}
+
+// cache takes what one of a project's cache folders holds.
+func (f *finder) cache(root, folder string, discovering bool) {
+	if discovering {
+		f.logsIn(folder)
+	}
+	lastFailed := filepath.Join(folder, lastFailedFile)
+	if f.found.CacheRoots[lastFailed] == "" && (disk.IsFile(lastFailed) || disk.IsFile(filepath.Join(filepath.Dir(lastFailed), SessionEnd))) {
+		f.found.Caches, f.found.CacheRoots[lastFailed] = append(f.found.Caches, lastFailed), root
 	}
 }
 

@@ -78,6 +78,13 @@ func TestACacheWithNoFailureYet(t *testing.T) {
 	p.expect(p.short(found.CacheRoots[found.Caches[0]]), "a")
 }
 
+func TestToxKeepsACacheForEachEnvironment(t *testing.T) {
+	p := newProject(t, files{"a/tox.ini": "[pytest]", "a/.tox/py312/.pytest_cache/v/cache/lastfailed": "{}", "a/.tox/lint/pyvenv.cfg": ""})
+	found := p.afterWalk()
+	p.expect(p.short(found.Caches...), "a/.tox/py312/.pytest_cache/v/cache/lastfailed")
+	p.expect(p.short(found.CacheRoots[found.Caches[0]]), "a")
+}
+
 func TestAForbiddenReportIsACandidate(t *testing.T) {
 	p := newProject(t, files{"a/junit.xml": junit, "a/keys.xml": coverage})
 	p.must(os.Chmod(p.path("a/junit.xml"), 0))

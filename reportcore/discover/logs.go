@@ -19,18 +19,18 @@ const (
 // logName is a date, a time and microseconds, and then what stays the same in one environment.
 var logName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{8}-\d{6}-\d{6}(-.*\.jsonl)$`) })
 
-// pluginLogs takes the logs in a project's cache, and in those that tox and nox keep for their environments.
-func (f *finder) pluginLogs(root, cache string, entries []fs.DirEntry) {
-	f.logsIn(cache)
+// environmentCaches are the cache folders that tox and nox keep for their environments. Some may not exist.
+func environmentCaches(root string, entries []fs.DirEntry) (caches []string) {
 	for _, tool := range []string{".tox", ".nox"} {
 		if !has(entries, tool) {
 			continue
 		}
 		environments, _ := os.ReadDir(filepath.Join(root, tool))
 		for _, environment := range environments {
-			f.logsIn(filepath.Join(root, tool, environment.Name(), CacheFolder))
+			caches = append(caches, filepath.Join(root, tool, environment.Name(), CacheFolder))
 		}
 	}
+	return caches
 }
 
 // logsIn makes one report of each environment's logs. The newest is current, and the others are its earlier runs.

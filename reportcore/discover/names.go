@@ -20,6 +20,8 @@ const (
 	CacheFolder = ".pytest_cache"
 	// SessionEnd is the file of its cache that pytest rewrites at the end of every session.
 	SessionEnd = "nodeids"
+	// lastFailedFile is within a cache folder.
+	lastFailedFile = "v/cache/lastfailed"
 )
 
 // conventionalFolders are looked at in each project, in this order.

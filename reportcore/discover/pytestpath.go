@@ -14,7 +14,7 @@ func (c configured) resolve(root string) (base, rest string) {
 		path = reportFolder(path) + "/" + jsonReport
 	}
 	if c.target == cacheTarget {
-		path += "/v/cache/lastfailed"
+		path += "/" + lastFailedFile
 	}
 	path = os.Expand(path, func(name string) string {
 		if value, set := os.LookupEnv(name); set {
