@@ -114,6 +114,30 @@ func TestLimits(t *testing.T) {
 	})
 }
 
+func TestAnEditAmongManySameNamedFailuresSendsFewLinks(t *testing.T) {
+	t.Parallel()
+	const classes = 3000
+	var text strings.Builder
+	var records []record
+	for i := range classes {
+		fmt.Fprintf(&text, "class Test%d:\n    def test_same(self): assert 0\n", i)
+		records = append(records, fail(cart+"::test_same", fmt.Sprintf("assert <Test%d object at 0x1>.total", i)))
+	}
+	p := newProject(t, cart, text.String())
+	p.run(records...)
+	s := p.start(options{})
+	must(t, s.Open(cart))
+	s.insert(cart, 0, "\n")
+	links := 0
+	for _, d := range s.Diagnostics(cart) {
+		links += len(d.Related)
+	}
+	equal(t, "the first line", s.Diagnostics(cart)[0].Range.Start.Line, 2)
+	if t.Log(len(s.Diagnostics(cart)), links); links > 2000 {
+		t.Errorf("%d diagnostics have %d links", len(s.Diagnostics(cart)), links)
+	}
+}
+
 func TestMarksFollowUnsavedEdits(t *testing.T) {
 	eachEditor(t, func(t *testing.T, editor fakeeditor.Profile) {
 		p := failingProject(t)

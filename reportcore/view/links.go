@@ -1,6 +1,8 @@
 package view
 
 import (
+	"slices"
+
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/snapshot"
 )
@@ -37,6 +39,17 @@ func (v *View) links(at locate.Site, test Placed) (links []Link) {
 		}
 	}
 	return append(links, v.changeLinks(test.Test)...)
+}
+
+// shareLinks gives each mark an equal share when a file has too many. A mark's last links are its own; the first are common to its name.
+func shareLinks(marks []Mark) {
+	total := 0
+	for _, mark := range marks {
+		total += len(mark.Links)
+	}
+	for i := 0; i < len(marks) && total > maxFileLinks; i++ {
+		marks[i].Links = slices.Clone(marks[i].Links[max(0, len(marks[i].Links)-maxFileLinks/len(marks)):])
+	}
 }
 
 func (v *View) testLinks(tests []*snapshot.Test) (links []Link) {

@@ -18,7 +18,8 @@ const (
 	MaxPerOpenFile = 5000
 	MaxInAll       = 5000
 	maxLinks       = 20
-	maxListed      = 20 // of the tests whose file was not found
+	maxFileLinks   = 2000 // as a file's marks are all sent again when an edit moves one
+	maxListed      = 20   // of the tests whose file was not found
 )
 
 // Severity is how loud a Mark is.
@@ -87,6 +88,7 @@ func (v *View) Marks(path string, options MarkOptions) []Mark {
 	if unplaced := x.unplaced[path]; len(unplaced) > 0 {
 		marks = append(marks, v.unplacedMark(path, unplaced))
 	}
+	shareLinks(marks)
 	for _, mark := range marks {
 		for _, link := range mark.Links {
 			v.noteLink(path, link.Site.File.Path)
