@@ -85,8 +85,9 @@ func (v *View) PullRequestMarkdown(all bool, escape func(string) string) string 
 	list("carried failure", "", f.Carried, false)
 	list("flaky test", "", slices.DeleteFunc(sections.Flaky, func(t *snapshot.Test) bool { return t.Status.Failing() }), false)
 	list("fixed test", "", v.FixedTests(), false)
+	counted := Counted{}
 	shown := v.Shown()
-	out.list(Count(len(shown), "report"), len(shown), func(i int) string { return v.reportEntry(shown[i]) })
+	out.list(Count(len(shown), "report"), len(shown), func(i int) string { return v.reportEntry(shown[i], counted) })
 	if all {
 		list("other test", "", v.Others(), false)
 	}

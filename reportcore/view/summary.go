@@ -48,8 +48,9 @@ func (v *View) LinkedSummary(folder string) string {
 		return out.String()
 	}
 	out.WriteString(v.Headline() + "\n\n")
+	counted := Counted{}
 	for _, report := range v.Shown() {
-		out.WriteString(v.reportEntry(report))
+		out.WriteString(v.reportEntry(report, counted))
 	}
 	for _, problem := range v.Problems {
 		fmt.Fprintf(&out, "- Problem: %s\n", Code(problem))
@@ -68,9 +69,9 @@ func (v *View) LinkedSummary(folder string) string {
 	return out.withTargets()
 }
 
-func (v *View) reportEntry(report *snapshot.Report) string {
+func (v *View) reportEntry(report *snapshot.Report, counted Counted) string {
 	entry := fmt.Sprintf("- %s: %s\n", Code(report.Label), v.ReportFacts(report))
-	if counts := FailuresPerBuild(report); counts != "" {
+	if counts := FailuresPerBuild(report); counts != "" && counted.First(report) {
 		entry += fmt.Sprintf("  - Failures per build, oldest first: %s\n", counts)
 	}
 	for _, archive := range report.Unreadable {

@@ -53,6 +53,8 @@ type origin struct {
 	Path     string    `json:"path,omitzero"` // only with HTML, for an editor to open it by
 	Builds   []pastRun `json:"builds"`
 	Root     *int32    `json:"root,omitzero"` // the origin that holds an explored report
+
+	laterShard bool // an earlier origin has the same Builds
 }
 
 type pastRun struct {

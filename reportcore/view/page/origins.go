@@ -22,10 +22,11 @@ type origins struct {
 	originAt map[string]int32          // by path
 	spent    []time.Duration           // by origin
 	spentAll time.Duration
+	counted  view.Counted
 }
 
 func newOrigins(v *view.View) origins {
-	o := origins{rootOf: map[string]*snapshot.Root{}, changed: map[*snapshot.Root]bool{}, originAt: map[string]int32{}}
+	o := origins{rootOf: map[string]*snapshot.Root{}, changed: map[*snapshot.Root]bool{}, originAt: map[string]int32{}, counted: view.Counted{}}
 	for i := range v.Roots {
 		root := &v.Roots[i]
 		for _, f := range root.Files {
@@ -104,7 +105,7 @@ func (x *builder) reportOrigin(report *snapshot.Report) int32 {
 		x.doc.Interrupted = x.doc.Interrupted || report.Interrupted
 		when := view.Date(report.Start) + " (" + x.view.Ago(report.Start) + ")"
 		o := origin{
-			Label: x.ownPath(report.Label), Builds: pastRuns(report),
+			Label: x.ownPath(report.Label), Builds: pastRuns(report), laterShard: !x.counted.First(report),
 			Facts: strings.Replace(x.view.ReportFacts(report), when, view.ZonedDate(report.Start), 1),
 		}
 		if html := report.FindHTML(); html != "" && x.links {

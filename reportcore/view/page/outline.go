@@ -97,7 +97,7 @@ func (o *outliner) summary() {
 	}
 	for i, source := range o.Sources {
 		text := fmt.Sprintf("- %s: %s\n", view.Code(source.Label), source.Facts)
-		if len(source.Builds) > 1 {
+		if len(source.Builds) > 1 && !source.laterShard {
 			text += "  - Failures per build, oldest first: " + failuresPerBuild(source.Builds) + "\n"
 		}
 		o.blocks = append(o.blocks, block{Text: text, Source: new(int32(i))})

@@ -55,16 +55,10 @@ func (p *Printer) Markdown(v *view.View, all bool) {
 func (p *Printer) reports(v *view.View) {
 	var rows [][]span
 	shown := v.Shown()
-	counted := map[[2]string]bool{}
+	counted := view.Counted{}
 	for _, report := range shown[:min(len(shown), maxReportsListed)] {
 		rows = append(rows, []span{{plain, p.path(report.Path)}, {dim, reportFacts(v, report)}})
-		// The shards of a build share one count.
-		series := [2]string{report.Build, report.Path}
-		if report.Build != "" && len(report.Window) > 0 {
-			series[1] = fmt.Sprint(report.Runs[report.Window[0]].Series)
-		}
-		if counts := view.FailuresPerBuild(report); counts != "" && !counted[series] {
-			counted[series] = true
+		if counts := view.FailuresPerBuild(report); counts != "" && counted.First(report) {
 			rows = append(rows, []span{{}, {dim, "failures per build: " + counts}})
 		}
 	}
