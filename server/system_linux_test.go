@@ -155,6 +155,19 @@ func TestUnreadableFilesAndFolders(t *testing.T) {
 	stillFollows(p, s)
 }
 
+func TestAForbiddenReportIsNamedAndThenNoticed(t *testing.T) {
+	t.Parallel()
+	for _, report := range []string{"report/output.json", "junit.xml"} {
+		p := newProject(t, cart, cartSource)
+		p.write(report, map[string]string{".json": p.report(totalFails), ".xml": p.junit(totalFails)}[filepath.Ext(report)])
+		must(t, os.Chmod(p.path(report), 0))
+		s := p.start(options{Prepare: unprivileged(p)})
+		s.awaitMessage(report + ": permission denied")
+		must(t, os.Chmod(p.path(report), 0o644))
+		s.awaitMarks(totalMark)
+	}
+}
+
 func TestFullDisk(t *testing.T) {
 	t.Parallel()
 	p := failingProject(t)

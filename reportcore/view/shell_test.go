@@ -1,4 +1,4 @@
-//go:build unix
+//go:build e2e && unix
 
 package view
 
@@ -11,9 +11,6 @@ import (
 )
 
 func TestWordsThroughPowerShell(t *testing.T) {
-	if _, err := exec.LookPath("pwsh"); err != nil {
-		t.Skip("needs pwsh")
-	}
 	words := []string{`a["b"]`, `a["b c"]`, `a b"`, `\"`, `a\\" b`, `a b\`, "it's ‘x’", "$(echo x) `n $HOME; &", "--", "-Dtest=a.b", "é 語"}
 	var script, want string
 	for _, passing := range []string{"Legacy", "Standard"} {
