@@ -50,7 +50,7 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 	w.readSettings()
 	l := &load{Workspace: w, ctx: ctx, version: sourceVersion{w.sources, w.sources.Revalidate()}, byFolder: map[string]*project{}}
 	l.searched = w.search(ctx)
-	l.finder = lang.NewFinder(w.sources.Get)
+	l.finder = lang.NewFinder(w.sources.Get, snapshot.Projects(w.folders)...)
 	if w.config.Unkept {
 		l.keepNothing()
 	}

@@ -11,10 +11,12 @@ import (
 
 	"github.com/adrg/xdg"
 
+	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/fault"
 	"pytest-report-lsp/reportcore/format"
+	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/reports"
 	"pytest-report-lsp/reportcore/settings"
@@ -132,7 +134,9 @@ func (w *Workspace) readSettings() {
 		if own, found := w.config.Editor[path]; found {
 			overrides.Editor = own
 		}
-		folders[i] = snapshot.Folder{Path: path, Loaded: settings.Load(path, overrides)}
+		// Both are at or above the folder, so the lesser is the outer.
+		project := min(code.ProjectOf(path), locate.ProjectOf(path))
+		folders[i] = snapshot.Folder{Path: path, Project: project, Loaded: settings.Load(path, overrides)}
 	}
 	if w.tracker.SetFolders(folders) {
 		clear(w.explorations)

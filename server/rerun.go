@@ -20,7 +20,7 @@ type process struct {
 	Then []process         `json:"then,omitempty"`
 }
 
-var errNoRunner = errors.New("no command is known that runs this test")
+func noRunner(tests []*snapshot.Test) error { return errors.New(view.NoRerun(tests[0], "this test")) }
 
 func (s *server) rerun(args arguments) (any, error) {
 	if !args.Client {
@@ -40,7 +40,7 @@ func (s *server) rerun(args arguments) (any, error) {
 		processes = append(processes, process{Cwd: command.Dir, Argv: view.Argv(command), Env: env})
 	}
 	if len(processes) == 0 {
-		return nil, errNoRunner
+		return nil, noRunner(tests)
 	}
 	first := processes[0]
 	first.Then = processes[1:]
@@ -54,7 +54,7 @@ func (s *server) copyRerunCommand(args arguments) (any, error) {
 	}
 	text := s.view.RerunCommand(tests...)
 	if text == "" {
-		return nil, errNoRunner
+		return nil, noRunner(tests)
 	}
 	if !args.Client {
 		workspace := pagecache.Of(s.view)

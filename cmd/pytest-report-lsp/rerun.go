@@ -74,10 +74,10 @@ func rerunsOf(s *session, name string, failed bool) (commands []rerun.Command, e
 		stderr.Say("There is no failure to run again.")
 	}
 	if commands = s.view.Reruns(tests...); len(commands) == 0 && len(tests) > 0 {
-		return nil, errors.New("no command is known that runs " + terminal.TestID(s.view, tests[0]))
+		return nil, errors.New(view.NoRerun(tests[0], terminal.TestID(s.view, tests[0])))
 	}
 	if i := slices.IndexFunc(tests, func(test *snapshot.Test) bool { return len(s.view.Reruns(test)) == 0 }); i >= 0 {
-		stderr.Complain("tests whose runner is not known are left out, such as " + terminal.TestID(s.view, tests[i]))
+		stderr.Complain("some tests are left out, as " + view.NoRerun(tests[i], terminal.TestID(s.view, tests[i])))
 	}
 	return commands, nil
 }
@@ -115,6 +115,9 @@ func runOne(command rerun.Command) error {
 	runner.Dir, runner.Stdin, runner.Stdout, runner.Stderr = command.Dir, os.Stdin, os.Stdout, os.Stderr
 	runner.Env = append(runner.Environ(), command.Env...)
 	err := runner.Run()
+	if errors.Is(err, exec.ErrNotFound) {
+		return errors.New(view.Join(": ", argv[0]+" is needed, and is not on PATH", command.IfMissing))
+	}
 	exit, ended := errors.AsType[*exec.ExitError](err)
 	if !ended {
 		return err

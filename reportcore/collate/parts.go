@@ -7,14 +7,14 @@ import (
 
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/judge"
-	"pytest-report-lsp/reportcore/lang/python"
+	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
 // wholeRanSince reports whether the test, class or module of one of unittest's parts has run without it.
 func (x *collator) wholeRanSince(test *snapshot.Test) bool {
-	part, is := python.PartOf(test.Case)
-	if !is || test.Report.Pytest || test.Target.Language != python.Name {
+	part, is := lang.PartOf(test.Target.Language, test.Case)
+	if !is || test.Report.Pytest {
 		return false
 	}
 	// xmlrunner writes a file for each class, and one for these, which no later run replaces.

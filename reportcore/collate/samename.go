@@ -6,7 +6,6 @@ import (
 
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/judge"
-	"pytest-report-lsp/reportcore/lang/python"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 )
@@ -21,7 +20,10 @@ func (x *collator) allRanSince(test *snapshot.Test) bool {
 	if x.wholeRanSince(test) {
 		return true
 	}
-	classes := len(python.In(x.Finder.Finder).Definitions(file, result.Function(test.Name), x.countSameName(*test.Key, test.Entry.Run())))
+	classes := 0
+	if outline := x.Finder.ClassesOf(file); outline != nil {
+		classes = len(outline.Definitions(file, result.Function(test.Name), x.countSameName(*test.Key, test.Entry.Run())))
+	}
 	if classes < 2 && !test.Key.Ambiguous() {
 		return false
 	}

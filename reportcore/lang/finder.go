@@ -9,11 +9,13 @@ import (
 // A Finder places tests of any language in one state of the sources. It is not safe for concurrent use.
 type Finder struct{ *locate.Finder }
 
-// NewFinder returns a Finder on these sources.
-func NewFinder(lookup source.Lookup) *Finder {
-	return &Finder{locate.NewFinder(lookup, func(f *locate.Finder, before, now *source.File, line int) (was, is locate.Site, found bool) {
+// NewFinder returns a Finder on the sources of these projects.
+func NewFinder(lookup source.Lookup, projects ...string) *Finder {
+	finder := locate.NewFinder(lookup, func(f *locate.Finder, before, now *source.File, line int) (was, is locate.Site, found bool) {
 		return OfFile(now.Path).Enclosing(f, before, now, line)
-	})}
+	})
+	finder.Projects = projects
+	return &Finder{finder}
 }
 
 // Place finds a test in the current text of its file.

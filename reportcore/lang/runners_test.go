@@ -75,10 +75,12 @@ func failingTruths(t *testing.T, dir string) (truths []truth) {
 	return truths
 }
 
-// fits allows for the names that runners give to a whole file or package, which the truth does not know.
+// fits allows for the names that runners give to a whole file or package, which the truth does not know,
+// and for what unittest adds in brackets to a subtest or fixture.
 func (truth truth) fits(row view.Row) bool {
 	return truth.declared == fmt.Sprint(row.File, ":", row.Line) &&
-		(strings.HasSuffix(row.Suite+" "+row.Name, truth.name) || strings.HasPrefix(truth.name, "(") || row.Name == "TestMain")
+		(strings.HasSuffix(row.Suite+" "+row.Name, truth.name) || strings.HasPrefix(row.Name, truth.name+" (") ||
+			strings.HasPrefix(truth.name, "(") || row.Name == "TestMain")
 }
 
 func TestSavedReportsOfRealRunners(t *testing.T) {
@@ -87,9 +89,6 @@ func TestSavedReportsOfRealRunners(t *testing.T) {
 	exact, total := 0, 0
 	for _, path := range projects {
 		project := filepath.Base(filepath.Dir(path))
-		if project == "django" || project == "unittest-xml" {
-			continue
-		}
 		dir := copyOf(t, project)
 		shown, truths, found := load(t, dir), failingTruths(t, dir), map[truth]bool{}
 		for _, test := range shown.Tests {

@@ -7,6 +7,9 @@ type Enclosing func(f *Finder, before, now *source.File, line int) (was, is Site
 
 // A Finder is one state of the sources, with what has been worked out about it. It is not safe for concurrent use.
 type Finder struct {
+	// Projects are the folders above which no configuration is looked for.
+	Projects []string
+
 	lookup    source.Lookup
 	enclosing Enclosing
 	changed   map[[2]Site]bool // whether two versions of a declaration differ

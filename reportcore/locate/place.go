@@ -88,8 +88,9 @@ type Definition struct {
 	Real  Site // the def, when Sites are not; its File is nil when unknown
 	Order int  // rises with the runner's order of collection
 	// Guess is set when only the name's resemblance links it to the test.
-	Guess     bool
-	Collected bool // the runner would take it for a test
+	Guess bool
+	// Collected reports whether the runner would take it for a test, which may mean reading its configuration. Nil means no.
+	Collected func() bool
 }
 
 // Body is where the test's code is.
@@ -149,3 +150,6 @@ func sameCode(disk, buffer string) bool {
 	normalise := func(text string) []rune { return []rune(strings.TrimSpace(strings.ReplaceAll(text, "\r", ""))) }
 	return disk == buffer || slices.EqualFunc(normalise(disk), normalise(buffer), func(a, b rune) bool { return a == b || a == utf8.RuneError })
 }
+
+// IsCollected reports whether the runner would take the definition for a test.
+func (d Definition) IsCollected() bool { return d.Collected != nil && d.Collected() }

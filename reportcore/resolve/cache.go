@@ -3,7 +3,6 @@ package resolve
 import (
 	"slices"
 
-	"pytest-report-lsp/reportcore/lang/python"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -31,7 +30,8 @@ func (r *Resolver) Listed(cache *result.Run) []result.TestKey {
 		if key.Scope != "" {
 			class = key.Scope + "::" + key.Name
 		}
-		if file := r.Finder.File(r.Path(key)); file != nil && python.IsSource(file.Path) && r.python.HasClass(file, class) {
+		file := r.Finder.File(r.Path(key))
+		if outline := r.Finder.ClassesOf(file); outline != nil && outline.HasClass(file, class) {
 			keys[i].Scope, keys[i].Name = class, result.CollectionError
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"pytest-report-lsp/reportcore/lang/python"
+	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/result"
 )
@@ -12,6 +12,7 @@ import (
 // sharedName is a name that several classes of one file have, in a report that gives no classes.
 type sharedName struct {
 	file    *source.File
+	outline locate.Classes
 	key     result.TestKey // with AnyScope
 	classes []string       // in the order of collection
 	records []record
@@ -29,29 +30,31 @@ func (r *Resolver) findClasses(p *plan, keys []result.TestKey) []result.TestKey 
 	total := make(map[uint64]int32, len(keys))
 	for i, key := range keys {
 		// Other reports count the "a_box" of pytest-describe's "a_box::it_opens" among the classes.
-		if end := strings.LastIndex(result.Function(key.Name), "::"); end >= 0 && python.IsSource(key.File) {
+		if end := strings.LastIndex(result.Function(key.Name), "::"); end >= 0 && r.Finder.ClassesOf(r.Finder.File(r.Path(key))) != nil {
 			keys[i].Name = key.Name[end+2:]
 		}
 		total[keys[i].Hash()]++
 	}
 	var file *source.File
+	var outline locate.Classes
 	var fileKey string
 	shared, earlier := map[uint64]int{}, map[uint64][]int32{}
 	tests := keys[:0]
 	for index, key := range keys {
 		if key.File != fileKey {
 			fileKey, file = key.File, r.Finder.File(r.Path(key))
+			outline = r.Finder.ClassesOf(file)
 		}
 		hash := key.Hash()
 		var classes []string
-		if file != nil && python.IsSource(file.Path) && key.Name != result.CollectionError {
-			classes = r.python.Classes(file, result.Function(key.Name), int(total[hash]))
+		if outline != nil && key.Name != result.CollectionError {
+			classes = outline.Classes(file, result.Function(key.Name), int(total[hash]))
 		}
 		switch {
 		case len(classes) > 1:
 			key.Scope = result.AnyScope
 			if _, known := shared[hash]; !known {
-				shared[hash], p.shared = len(p.shared), append(p.shared, sharedName{file: file, key: key, classes: classes})
+				shared[hash], p.shared = len(p.shared), append(p.shared, sharedName{file: file, outline: outline, key: key, classes: classes})
 			}
 			name := &p.shared[shared[hash]]
 			name.records = append(name.records, record{index, len(tests)})
@@ -96,7 +99,7 @@ func (r *Resolver) separate(run *result.Run, p *plan, cache *Cache, results *Res
 		s := sorting{run: run, keys: keys, outcomes: results.Outcomes, open: slices.Clone(name.records), free: slices.Clone(name.classes)}
 		for _, class := range listed {
 			// The cache keeps the ids of tests that are gone, but also knows those from a library's base class.
-			if !slices.Contains(s.free, class) && r.python.IsOpaque(name.file, class) {
+			if !slices.Contains(s.free, class) && name.outline.IsOpaque(name.file, class) {
 				s.free = append(s.free, class)
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"pytest-report-lsp/reportcore/lang/python"
+	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 )
@@ -25,7 +25,7 @@ func (r *Resolver) namer(run *result.Run, name sharedName, classes []string) fun
 		if len(code) == 0 && name.file.OlderThan(run.Start) {
 			code = r.framed(message, name, classes)
 		}
-		if len(code) == 1 && r.python.IsBase(name.file, code[0]) {
+		if len(code) == 1 && name.outline.IsBase(name.file, code[0]) {
 			code = nil
 		}
 		for _, named := range [][]string{instances, code} {
@@ -63,12 +63,12 @@ func mentioned(message string, classes map[string]bool, endings ...string) (foun
 // framed lists the classes whose def a traceback goes through.
 func (r *Resolver) framed(message string, name sharedName, classes []string) (found []string) {
 	function := result.Function(name.key.Name)
-	frames := slices.DeleteFunc(python.Frames(message), func(frame locate.Frame) bool {
-		return r.python.FunctionAt(name.file, frame.Line-1) != function ||
+	frames := slices.DeleteFunc(lang.OfFile(name.file.Path).Frames(message), func(frame locate.Frame) bool {
+		return name.outline.FunctionAt(name.file, frame.Line-1) != function ||
 			!slices.Equal(r.files.Path(frame.Path, name.file.Path), []string{name.file.Path})
 	})
 	for i := 0; i < len(classes) && len(frames) > 0; i++ {
-		if definition, ok := r.python.InClass(name.file, function, classes[i]); ok && slices.ContainsFunc(frames, func(frame locate.Frame) bool {
+		if definition, ok := name.outline.InClass(name.file, function, classes[i]); ok && slices.ContainsFunc(frames, func(frame locate.Frame) bool {
 			return definition.Body().Covers(name.file.Path, frame.Line-1)
 		}) {
 			found = append(found, classes[i])

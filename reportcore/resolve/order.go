@@ -31,7 +31,7 @@ func (r *Resolver) landmarks(p *plan, of sharedName) []int {
 		if key.File != of.key.File {
 			continue
 		}
-		definition, found := r.python.InClass(of.file, result.Function(key.Name), key.Scope)
+		definition, found := of.outline.InClass(of.file, result.Function(key.Name), key.Scope)
 		if !found {
 			continue
 		}

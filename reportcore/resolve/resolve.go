@@ -9,7 +9,6 @@ import (
 
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/lang"
-	"pytest-report-lsp/reportcore/lang/python"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 )
@@ -55,7 +54,6 @@ type Resolver struct {
 	files  *locate.Resolver
 	series string
 	plans  Plans
-	python *python.Finder // for what pytest's reports leave out
 }
 
 // Plans remember what a list of names comes to, as most runs have the same list.
@@ -67,7 +65,7 @@ const maxPlans = 4
 
 // New returns a Resolver. series names the report's series, to which tests with no known file belong.
 func New(sources Sources, files *locate.Resolver, series string, plans Plans) *Resolver {
-	return &Resolver{Sources: sources, files: files, series: sources.keyFile(series), plans: plans, python: python.In(sources.Finder.Finder)}
+	return &Resolver{Sources: sources, files: files, series: sources.keyFile(series), plans: plans}
 }
 
 // Rootdir is the folder that the report's names start from.

@@ -45,7 +45,17 @@ type Snapshot struct {
 // Folder is one workspace folder.
 type Folder struct {
 	Path string // with symbolic links resolved
+	// Project is the top of the checkout or Python project that holds the folder, or else the folder.
+	Project string
 	settings.Loaded
+}
+
+// Projects lists the project of each folder.
+func Projects(folders []Folder) (projects []string) {
+	for _, folder := range folders {
+		projects = append(projects, folder.Project)
+	}
+	return projects
 }
 
 // Summary counts the tests on show.

@@ -5,7 +5,6 @@ import (
 
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/lang"
-	"pytest-report-lsp/reportcore/lang/python"
 	"pytest-report-lsp/reportcore/lang/rerun"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
@@ -38,6 +37,11 @@ func (v *View) Reruns(tests ...*snapshot.Test) (commands []rerun.Command) {
 	return commands
 }
 
+// NoRerun says that no command runs a test, which is called by a name, and why if that is known.
+func NoRerun(test *snapshot.Test, name string) string {
+	return Join(": ", "no command is known that runs "+name, lang.WhyNoRerun(test.Target.Language))
+}
+
 func filesToWrite(report *snapshot.Report) (files []rerun.File) {
 	for _, file := range append([]*snapshot.Report{report}, report.Companions...) {
 		// What came from CI, or lies where only a clone's settings point, is not ours to write over.
@@ -67,9 +71,9 @@ func (v *View) RunnableAt(path string, line int) (tests []*snapshot.Test) {
 		tests = append(tests, placed.Test)
 	}
 	file := v.finder.File(path)
-	// Elsewhere than in Python, a report says more of a test than its source does.
+	// In most languages, a report says more of a test than its source does.
 	language := lang.OfFile(path)
-	if file == nil || len(tests) > 0 && language.Name() != python.Name {
+	if file == nil || len(tests) > 0 && !lang.RunsFromSource(language) {
 		return tests
 	}
 	name, targets := language.TestsAt(v.finder.Finder, file, line)
@@ -78,7 +82,7 @@ func (v *View) RunnableAt(path string, line int) (tests []*snapshot.Test) {
 	}
 	// The other languages' commands need a report to write.
 	report := v.reportFor(path, tests)
-	if report.Path == "" && language.Name() != python.Name {
+	if report.Path == "" && !lang.RunsFromSource(language) {
 		return nil
 	}
 	tests = nil

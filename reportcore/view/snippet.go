@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"pytest-report-lsp/reportcore/lang"
-	"pytest-report-lsp/reportcore/lang/python"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
@@ -58,4 +57,4 @@ func skipReason(headline, message string) string {
 }
 
 // ExceptionName is the class of the exception in a snippet, or empty when it names none.
-func ExceptionName(snippet string) string { return python.ExceptionName(snippet) }
+func ExceptionName(snippet string) string { return lang.ExceptionName(snippet) }

@@ -76,7 +76,7 @@ func (v *View) Run(ctx context.Context, work func() error) (err error) {
 
 // SetSources says that the text or the time has moved on, as after an edit.
 func (v *View) SetSources(lookup source.Lookup) {
-	v.finder, v.lines, v.Now = lang.NewFinder(lookup), blame.Lines{}, time.Now()
+	v.finder, v.lines, v.Now = lang.NewFinder(lookup, snapshot.Projects(v.Folders)...), blame.Lines{}, time.Now()
 }
 
 // Place finds a test in the current text.

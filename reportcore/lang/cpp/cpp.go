@@ -113,3 +113,8 @@ func (Language) Rerun(request rerun.Request) []rerun.Command {
 	args := []string{"--output-on-failure", "--output-junit", rerun.Path(folder, request.Report), "--tests-regex", strings.Join(names, "|")}
 	return []rerun.Command{{Dir: folder, Program: CTest, Args: args}}
 }
+
+// WhyNoRerun explains the reports that Rerun does not serve.
+func (Language) WhyNoRerun() string {
+	return "a test program's own report does not say which program wrote it; run the tests with ctest --output-junit junit.xml in the build folder"
+}

@@ -79,6 +79,8 @@ func (l Language) Peers(test locate.Test) func(path string, key result.TestKey) 
 // Gotestsum is the program that reruns Go's tests, since go test itself writes no XML.
 const Gotestsum rerun.Program = "gotestsum"
 
+const needsGotestsum = "go test writes no report by itself; install it with: go install gotest.tools/gotestsum@latest"
+
 // Rerun makes one command for each module.
 func (Language) Rerun(request rerun.Request) (commands []rerun.Command) {
 	for module, tests := range request.ByFolder("go.mod") {
@@ -95,7 +97,7 @@ func (Language) Rerun(request rerun.Request) (commands []rerun.Command) {
 			packages = append(packages, "./"+strings.TrimPrefix(rerun.Path(module, filepath.Dir(test.Target.File)), "./"))
 		}
 		args := []string{"--junitfile=" + rerun.Path(module, request.Report), "--", "-count=1", "-run=" + strings.Join(patterns, "|")}
-		commands = append(commands, rerun.Command{Dir: module, Program: Gotestsum, Args: append(args, rerun.Unique(packages)...)})
+		commands = append(commands, rerun.Command{Dir: module, Program: Gotestsum, Args: append(args, rerun.Unique(packages)...), IfMissing: needsGotestsum})
 	}
 	return commands
 }

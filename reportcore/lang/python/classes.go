@@ -3,6 +3,7 @@ package python
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"pytest-report-lsp/reportcore/lang/python/pyoutline"
@@ -21,7 +22,7 @@ type class struct {
 	own       bool      // at is its class statement
 	unittest  bool
 	opaque    bool // it or a base is out of sight, so it may have any test
-	collected bool
+	collected func() bool
 }
 
 // plainBases bring no tests with them.
@@ -122,7 +123,7 @@ func (f *Finder) collectClasses(file *source.File) (classes []*class) {
 			} else {
 				classes = append(classes, &class{
 					path: name, at: at, order: node.Line, opaque: true,
-					collected: f.configAbove(file.Path).collectsClass(name) && name != "TestCase",
+					collected: func() bool { return name != "TestCase" && f.configAbove(file.Path).collectsClass(name) },
 				})
 			}
 		}
@@ -158,9 +159,9 @@ func (f *Finder) addClass(classes []*class, outer *class, name string, at, defin
 	}
 	c := &class{path: name, at: at, order: at.node.Line, own: at == definition}
 	f.linearise(c, outer, definition, 0)
-	c.collected = f.isCollected(c, name)
+	c.collected = sync.OnceValue(func() bool { return f.isCollected(c, name) && (outer == nil || outer.collected() && !outer.unittest) })
 	if outer != nil {
-		c.path, c.order, c.collected = outer.path+"::"+name, outer.order, c.collected && outer.collected && !outer.unittest
+		c.path, c.order = outer.path+"::"+name, outer.order
 	}
 	classes = append(classes, c)
 	if strings.Count(c.path, "::") >= 6 {

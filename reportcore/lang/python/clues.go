@@ -128,7 +128,7 @@ func (f *Finder) ranThrough(test locate.Test, frames []locate.Anchor, path strin
 		}
 		if function := f.FunctionAt(frame.Origin, frame.Line); names(function) {
 			for _, definition := range f.Definitions(frame.Origin, function, 1) {
-				if body := definition.Body(); definition.Collected && body.Covers(path, frame.Line) {
+				if body := definition.Body(); definition.IsCollected() && body.Covers(path, frame.Line) {
 					return &locate.Anchor{Origin: frame.Origin, Line: body.Line}
 				}
 			}

@@ -27,12 +27,12 @@ func (f *Finder) configIn(folder string) config {
 	return config{}
 }
 
-// configAbove is the configuration that pytest finds by itself for a file.
+// configAbove is the configuration that pytest finds by itself for a file, within its project.
 func (f *Finder) configAbove(path string) config {
 	folder := filepath.Dir(path)
 	found, known := f.configs[folder]
 	if !known && folder != path && filepath.IsAbs(path) {
-		if found = f.configIn(folder); found.path == "" {
+		if found = f.configIn(folder); found.path == "" && !slices.Contains(f.Projects, folder) {
 			found = f.configAbove(folder)
 		}
 		f.configs[folder] = found

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"pytest-report-lsp/reportcore/lang/python/pyoutline"
 	"pytest-report-lsp/reportcore/locate"
@@ -18,9 +19,10 @@ type function struct {
 
 // definitionList has the definitions of one function's name, in collection order.
 type definitionList struct {
-	all, collected []locate.Definition
-	byClass        map[string]int      // indexes all
-	widened        []locate.Definition // made when first needed
+	all       []locate.Definition
+	collected func() []locate.Definition
+	byClass   map[string]int      // indexes all
+	widened   []locate.Definition // made when first needed
 }
 
 // Definitions lists what a function's name could stand for, in collection
@@ -30,14 +32,14 @@ type definitionList struct {
 func (f *Finder) Definitions(file *source.File, name string, atLeast int) []locate.Definition {
 	found := f.allDefinitions(file, name)
 	switch {
-	case len(found.collected) >= max(atLeast, 1):
-		return found.collected
+	case len(found.all) > 1 && len(found.collected()) >= max(atLeast, 1): // With no choice, no configuration is read.
+		return found.collected()
 	case len(found.all) >= atLeast || atLeast < 2:
 		return found.all
 	case found.widened == nil:
 		found.widened = slices.Clone(found.all)
 		for _, c := range f.classesOf(file).all {
-			if _, has := found.byClass[c.path]; !has && c.opaque && c.collected {
+			if _, has := found.byClass[c.path]; !has && c.opaque && c.collected() {
 				found.widened = append(found.widened, locate.Definition{Class: c.path, Order: c.order, Sites: []locate.Site{c.at.site()}, Guess: true})
 			}
 		}
@@ -78,7 +80,7 @@ func (f *Finder) InClass(file *source.File, name, class string) (locate.Definiti
 		return found.all[i], true
 	}
 	// A plugin may collect a function's inner defs under its name, as for pytest-describe's shared behaviours.
-	if class != "" && len(found.collected) == 0 {
+	if class != "" && len(found.collected()) == 0 {
 		for path, more := class, true; more; _, path, more = strings.Cut(path, "::") {
 			node := f.spansOf(file).byPath["."+strings.ReplaceAll(path, "::", ".")+"."+name]
 			if node != nil && slices.Contains(f.spansOf(file).inner[name], nodeSite(file, node)) {
@@ -100,10 +102,11 @@ func (f *Finder) allDefinitions(file *source.File, name string) *definitionList 
 		found.all = f.unnamed(file, name)
 	}
 	for i, definition := range found.all {
-		if found.byClass[definition.Class] = i; definition.Collected {
-			found.collected = append(found.collected, definition)
-		}
+		found.byClass[definition.Class] = i
 	}
+	found.collected = sync.OnceValue(func() []locate.Definition {
+		return slices.DeleteFunc(slices.Clone(found.all), func(d locate.Definition) bool { return !d.IsCollected() })
+	})
 	f.tests[function{file, name}] = found
 	return found
 }
@@ -120,7 +123,9 @@ func (f *Finder) named(file *source.File, function string) (all []locate.Definit
 		if len(nodes) == 0 {
 			continue
 		}
-		definition := locate.Definition{Class: c.path, Order: c.order, Collected: c.collected && f.isTest(file, function, c.unittest || c.opaque)}
+		definition := locate.Definition{Class: c.path, Order: c.order, Collected: func() bool {
+			return c.collected() && f.isTest(file, function, c.unittest || c.opaque)
+		}}
 		if c.own && owner == c.mro[0] {
 			f.addSites(&definition, file, nodes)
 		} else {
@@ -142,7 +147,7 @@ func (f *Finder) isTest(file *source.File, function string, unittest bool) bool 
 }
 
 func (f *Finder) inModule(file *source.File, function string) (locate.Definition, bool) {
-	definition := locate.Definition{Collected: f.isTest(file, function, false)}
+	definition := locate.Definition{Collected: func() bool { return f.isTest(file, function, false) }}
 	if nodes := runnable(f.module(file)[function]); len(nodes) > 0 {
 		definition.Order = nodes[0].Line
 		f.addSites(&definition, file, nodes)

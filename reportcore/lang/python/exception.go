@@ -3,7 +3,7 @@ package python
 import "strings"
 
 // ExceptionName is the class of the Python exception in a snippet, or empty when it names none.
-func ExceptionName(snippet string) string {
+func (Language) ExceptionName(snippet string) string {
 	if strings.HasPrefix(snippet, "assert ") {
 		return "AssertionError"
 	}

@@ -170,3 +170,18 @@ func FuzzPlace(f *testing.F) {
 		}
 	})
 }
+
+func TestConfigurationIsLookedForOnlyWithinTheProject(t *testing.T) {
+	project := filepath.Join(t.TempDir(), "project")
+	file := source.New(filepath.Join(project, "tests", "test_a.py"), "def test_a(): pass\n")
+	asked := 0
+	finder := lang.NewFinder(func(path string) *source.File {
+		if asked++; !strings.HasPrefix(path, project) {
+			t.Errorf("%s is outside the project", path)
+		}
+		return nil
+	}, project)
+	if _, targets := (python.Language{}).TestsAt(finder.Finder, file, 0); len(targets) != 1 || asked == 0 {
+		t.Errorf("found %v after %d lookups", targets, asked)
+	}
+}

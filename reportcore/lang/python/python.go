@@ -26,5 +26,14 @@ func (Language) Writes(naming result.Naming) bool { return naming != result.Fore
 // Frames reads a traceback.
 func (Language) Frames(message string) []locate.Frame { return Frames(message) }
 
+// Classes answers for pytest's reports that give no classes.
+func (Language) Classes(f *locate.Finder) locate.Classes { return In(f) }
+
+// Part recognises unittest's parts.
+func (Language) Part(c *result.Case) (locate.Part, bool) { return PartOf(c) }
+
+// RunsFromSource says that pytest needs only a node id.
+func (Language) RunsFromSource() {}
+
 // IsSource reports whether a path names Python source.
 func IsSource(path string) bool { return strings.HasSuffix(path, ".py") }

@@ -48,8 +48,30 @@ func (Language) Rerun(request rerun.Request) []rerun.Command {
 			command.Args = append(command.Args, "-c", rerun.Path(dir, c.path))
 		}
 	}
-	command.Args = slices.Concat(command.Args, reportFlags(request.Files, dir, c), selection)
-	return []rerun.Command{command}
+	// A conftest.py that is still broken stops pytest before it runs or writes anything, so the other tests
+	// go first. The last command has them again, as it replaces their report if it gets that far.
+	selections := [][]string{selection}
+	if others := selectTests(clearOfBrokenConftests(request.Tests), dir); len(others) > 0 && !slices.Equal(others, selection) {
+		selections = [][]string{others, selection}
+	}
+	var commands []rerun.Command
+	options := slices.Concat(command.Args, reportFlags(request.Files, dir, c))
+	for _, selection := range selections {
+		command.Args = slices.Concat(options, selection)
+		commands = append(commands, command)
+	}
+	return commands
+}
+
+// clearOfBrokenConftests leaves out the folders whose conftest.py could not be imported.
+func clearOfBrokenConftests(tests []rerun.Test) []rerun.Test {
+	others := slices.Clone(tests)
+	for _, broken := range tests {
+		if folder, name := filepath.Split(broken.Target.File); name == "conftest.py" && broken.Name == result.CollectionError {
+			others = slices.DeleteFunc(others, func(test rerun.Test) bool { return strings.HasPrefix(test.Target.File, folder) })
+		}
+	}
+	return others
 }
 
 // selectTests gives the node ids of tests, after the options without which pytest would not collect them.
@@ -134,7 +156,7 @@ func (Language) TestsAt(sources *locate.Finder, file *source.File, line int) (na
 	f := In(sources)
 	name = f.FunctionAt(file, line)
 	for _, definition := range f.Definitions(file, name, 1) {
-		if definition.Collected && (definition.Real.Covers(file.Path, line) || slices.ContainsFunc(definition.Sites, func(s locate.Site) bool { return !s.Group && s.Covers(file.Path, line) })) {
+		if definition.IsCollected() && (definition.Real.Covers(file.Path, line) || slices.ContainsFunc(definition.Sites, func(s locate.Site) bool { return !s.Group && s.Covers(file.Path, line) })) {
 			targets = append(targets, locate.Target{File: file.Path, Class: definition.Class, Certainty: locate.Named, Language: Name})
 		}
 	}

@@ -57,7 +57,7 @@ func (x *spanIndex) addDescribed(file *source.File, nodes []*pyoutline.Node, cla
 			x.addDescribed(file, node.Children, nodeID(class, name))
 		case class != "" && node.Kind == pyoutline.Function:
 			isTest := name[0] != '_' && !strings.Contains(file.Span(node.FirstLine, node.Line-1), "fixture")
-			x.described[name] = append(x.described[name], locate.Definition{Class: class, Order: node.Line, Sites: []locate.Site{nodeSite(file, node)}, Collected: isTest})
+			x.described[name] = append(x.described[name], locate.Definition{Class: class, Order: node.Line, Sites: []locate.Site{nodeSite(file, node)}, Collected: func() bool { return isTest }})
 		}
 	}
 }

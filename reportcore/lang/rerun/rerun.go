@@ -20,6 +20,8 @@ type Command struct {
 	// Args hold names from a report only inside an option's value, or as a path that cannot be taken for an option.
 	Args []string
 	Env  []string // NAME=value
+	// IfMissing tells someone who does not have the program why it is needed, and how to get it. It may be empty.
+	IfMissing string
 }
 
 // Request is the tests of one report and one language that are to run again.

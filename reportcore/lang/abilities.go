@@ -1,0 +1,62 @@
+package lang
+
+import (
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/result"
+)
+
+// Only some languages have these methods. The functions below ask for them, so that no other package names a language.
+type (
+	withClasses interface {
+		Classes(f *locate.Finder) locate.Classes
+	}
+	withParts interface {
+		Part(c *result.Case) (locate.Part, bool)
+	}
+	withExceptions interface{ ExceptionName(snippet string) string }
+	runsFromSource interface{ RunsFromSource() }
+	limitsReruns   interface{ WhyNoRerun() string }
+)
+
+// ClassesOf is nil unless there is a file, and reports in its language can leave out a test's class.
+func (f *Finder) ClassesOf(file *source.File) locate.Classes {
+	if file != nil {
+		if language, has := OfFile(file.Path).(withClasses); has {
+			return language.Classes(f.Finder)
+		}
+	}
+	return nil
+}
+
+// PartOf recognises a result that is only a part of a test, class or module.
+func PartOf(language string, c *result.Case) (locate.Part, bool) {
+	if language, has := Named(language).(withParts); has {
+		return language.Part(c)
+	}
+	return nil, false
+}
+
+// ExceptionName is the class of the exception in a snippet, or empty when no language sees one.
+func ExceptionName(snippet string) (name string) {
+	for i := 0; i < len(languages) && name == ""; i++ {
+		if language, has := languages[i].(withExceptions); has {
+			name = language.ExceptionName(snippet)
+		}
+	}
+	return name
+}
+
+// RunsFromSource reports whether the source alone is enough to run a test in a language, with no report.
+func RunsFromSource(language Language) bool {
+	_, does := language.(runsFromSource)
+	return does
+}
+
+// WhyNoRerun says what a language's tests need in order to be run again. It may be empty.
+func WhyNoRerun(language string) string {
+	if language, has := Named(language).(limitsReruns); has {
+		return language.WhyNoRerun()
+	}
+	return ""
+}
