@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
-import { cp, rename } from 'node:fs/promises';
+import { cp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { eventually, here, Workbench } from './workbench.mjs';
@@ -217,12 +217,23 @@ describe('the VS Code extension', () => {
   });
 
   step('restarts from the path in the user’s settings, with no error shown', async () => {
-    await bench.write('other-server', '#!/bin/sh\necho started > "$HOME/other-ran"\nexec pytest-report-lsp "$@"\n');
+    await bench.write('other-server', `#!/bin/sh\necho started > "$HOME/other-ran"\nexec node '${here}/slow-tree-server.mjs' "$@"\n`);
     await bench.command('pytest Report: Set Server Path');
     await bench.find('[data-key="pytestReport.serverPath"] input').fill('~/other-server');
     await eventually(() => bench.read('other-ran'));
     await bench.pytest(4);
     await bench.see(problem, 'assert 4 == 7');
     assert.deepEqual(await bench.page.locator(`${toast}:has(.codicon-error)`).allTextContents(), []);
+  });
+
+  step('acts on a line of the tree while the next tree is on its way', async () => {
+    await bench.command('View: Close All Editors');
+    await bench.see(treeRow, 'report/output.json');
+    await bench.write('hold', '');
+    await bench.pytest(6);
+    await eventually(() => bench.read('held'));
+    await bench.rowAction('report/output.json', 'Open Detailed Report');
+    await rm(join(bench.home, 'hold'));
+    await bench.webview('body:has-text("assert 6 == 7")');
   });
 });

@@ -91,13 +91,17 @@ export class Workbench {
     await this.write('data/User/settings.json', {
       'workbench.startupEditor': 'none',
       'workbench.secondarySideBar.defaultVisibility': 'hidden',
+      'workbench.editor.useModal': 'off',
       'chat.disableAIFeatures': true,
       'editor.minimap.enabled': false,
+      'terminal.integrated.gpuAcceleration': 'off', // so that its text is in the page
+      'files.autoSave': 'off',
       'git.enabled': false,
       'remote.autoForwardPorts': false,
+      'security.workspace.trust.enabled': false,
       ...settings,
     });
-    const flags = ['--auth', 'none', '--disable-telemetry', '--disable-update-check', '--disable-workspace-trust'];
+    const flags = ['--auth', 'none', '--disable-telemetry', '--disable-update-check'];
     this.server = spawn('code-server', [...this.folders, ...flags, '--bind-addr', '127.0.0.1:0'], {
       env: this.env,
       detached: true,
@@ -105,14 +109,25 @@ export class Workbench {
     });
     let log = '';
     this.server.stdout.on('data', (data) => (log += data));
-    const address = await eventually(() => log.match(/http:\/\/127\.0\.0\.1:\d+\//)[0]);
+    this.address = await eventually(() => log.match(/http:\/\/127\.0\.0\.1:\d+\//)[0]);
 
     this.browser = await chromium.launch({ executablePath: onPath('chromium'), args: ['--disable-gpu'] });
     const context = await this.browser.newContext({ viewport, permissions: ['clipboard-read', 'clipboard-write'] });
     context.setDefaultTimeout(deadline);
     this.page = await context.newPage();
-    await this.page.goto(`${address}?folder=${this.project}`);
+    await this.open(this.project);
+  }
+
+  /** Shows another project in the same window, which is quicker than a new one. */
+  async open(project) {
+    this.project = project;
+    await this.page.goto(`${this.address}?folder=${project}`);
     await this.see('.explorer-folders-view .monaco-list-row', 'tests');
+  }
+
+  /** Keeps the screen in the folder that SCREENSHOTS names, if any. */
+  async picture(name) {
+    if (process.env.SCREENSHOTS) await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
   }
 
   async stop() {

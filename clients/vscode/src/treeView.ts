@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import type { Status, TreeNode } from './protocol';
 import { type Server, setContext } from './server';
 import { write, type Written, written, xmlExplorerSection } from './settings';
+import { TreeLevels } from './treeLevels';
 
 const failedFirstKey = 'pytestReport.failedFirst';
 const failures = ['failed', 'error', 'carried'];
@@ -72,14 +73,17 @@ function describe(view: vscode.TreeView<TreeNode>, status?: Status): void {
 export function createTreeView(server: Server): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   const crowded = new WeakSet<TreeNode>();
+  const levels = new TreeLevels(
+    (parent) => server.tree({ parent, depth: 1, failedFirst: written<boolean>(failedFirstKey)?.value }),
+    () => changed.fire(),
+  );
   const view = vscode.window.createTreeView<TreeNode>('pytestReport.tree', {
     showCollapseAll: true,
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
       getTreeItem: (node) => treeItem(node, !crowded.has(node)),
       async getChildren(parent) {
-        const failedFirst = written<boolean>(failedFirstKey)?.value;
-        const nodes = await server.tree({ parent: parent?.id, depth: 1, failedFirst });
+        const nodes = await levels.children(parent?.id);
         const failing = nodes.filter((node) => failures.includes(node.status));
         failing.slice(maxSiblingsUnfolded).forEach((node) => crowded.add(node));
         return nodes;
@@ -89,7 +93,7 @@ export function createTreeView(server: Server): vscode.Disposable {
 
   function reload(): void {
     setContext('failedFirst', failedFirstSetting()?.value ?? false);
-    changed.fire();
+    levels.update();
   }
 
   return vscode.Disposable.from(
