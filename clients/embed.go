@@ -13,6 +13,8 @@ var (
 	neovimConfig string
 	//go:embed helix/languages.toml
 	helixLanguages string
+	//go:embed helix/keys.toml
+	helixKeys string
 	//go:embed vscode/generic-client.json
 	vscodeSettings string
 	//go:embed emacs/pytest-report.el
@@ -25,6 +27,9 @@ var (
 func Editors() []string {
 	return []string{"neovim", "helix", "vscode", "emacs", "sublime"}
 }
+
+// HelixKeys returns the text to append to Helix's config.toml.
+func HelixKeys() string { return "\n" + helixKeys }
 
 // Setup returns the text to add to an editor's configuration. Text that is
 // meant for appending starts with a newline, in case the file ends without one.

@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"os"
 	"strings"
 	"testing"
 )
@@ -42,9 +41,8 @@ args = ["server"]
 name = "python"
 language-servers = ["linter"]`)
 	u.setup("helix", ".config/helix/languages.toml")
-	keys, err := os.ReadFile("../helix/keys.toml")
-	must(t, err)
-	u.append(".config/helix/config.toml", "[editor]\nend-of-line-diagnostics = \"hint\"\n"+string(keys))
+	u.append(".config/helix/config.toml", "[editor]\nend-of-line-diagnostics = \"hint\"\n")
+	u.setup("helix", ".config/helix/config.toml", "--keys")
 
 	term := u.open("hx", "tests/test_price.py:9:5")
 	term.followRuns()

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -89,7 +88,7 @@ func TestNeovimCommands(t *testing.T) {
 	term.see(`tests/test_price.py\|9 col 5 error\| .*assert 1 == 7`)
 	term.enter("/money_test.cpp")
 	term.press("Enter")
-	term.see(`money_test.cpp:3 <`)
+	term.see(`money_test.cpp:1 <`)
 	term.see("Copy error") // a lens, so the C++ file was attached
 
 	term.enter(":cclose | PytestReport tree")
@@ -108,7 +107,7 @@ func TestNeovimCommands(t *testing.T) {
 	term.enter(":PytestReport summary")
 	term.see(`tests/test_price.py:9`)
 	u.pytest(7)
-	term.see("1 fixed test")
+	term.see("1 failed, 3 passed")
 	term.seeNo("✗ test_price")
 	term.see("<1 failing>")
 
@@ -178,8 +177,7 @@ func TestNeovimOpensTheDemo(t *testing.T) {
 		t.Errorf("docs/editors.md does not show %q", line)
 	}
 	u := newUser(t, "testdata/project")
-	u.project, err = filepath.Abs("../..")
-	must(t, err)
+	u.project = absolute(t, "../..")
 	term := u.open(strings.Fields(line)...)
 	term.see(`test_cart.py +\d+ failing`)
 	term.see("Copy error")

@@ -5,6 +5,7 @@ package e2e
 import (
 	"regexp"
 	"strings"
+	"testing"
 )
 
 // terminal is an editor in a tmux server of its own.
@@ -53,6 +54,9 @@ func (term terminal) see(pattern string) []string {
 		return groups != nil
 	}) {
 		term.t.Fatalf("no %q on the screen:\n%s", pattern, term.screen())
+	}
+	if testing.Verbose() {
+		term.t.Logf("%s\n%s", pattern, term.screen())
 	}
 	return groups
 }

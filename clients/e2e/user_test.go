@@ -98,9 +98,9 @@ func (u *user) run(name string, arguments ...string) string {
 }
 
 // setup appends what the setup command prints to a file below the home folder.
-func (u *user) setup(editor, name string) {
+func (u *user) setup(editor, name string, flags ...string) {
 	u.t.Helper()
-	u.append(name, u.run(filepath.Join(binaries, "pytest-report-lsp"), "setup", editor))
+	u.append(name, u.run(filepath.Join(binaries, "pytest-report-lsp"), append([]string{"setup", editor}, flags...)...))
 }
 
 // pytest runs the project's tests, which pass when the price is 7.

@@ -1,9 +1,10 @@
 // Two packages in one window: what the extension writes to the settings, and what it remembers.
+// Then a project with the companion plugin, in the same VS Code. Neither starts out trusted.
 
 import assert from 'node:assert/strict';
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { after, before, describe, test } from 'node:test';
+import { after, afterEach, before, describe, test } from 'node:test';
 import { eventually, here, run, Workbench } from './workbench.mjs';
 
 const treeRow = '.customview-tree .monaco-list-row';
@@ -23,10 +24,11 @@ describe('the VS Code extension with two packages', () => {
     await cp(join(here, 'testdata/cppunit'), join(bench.home, 'nightly'), { recursive: true });
     await Promise.all([bench.installExtension(), fail('app', 1), fail('zoo', 2)]);
     await bench.write(folderSettings, { 'pytestReport.testRoots': '${workspaceFolder}/../nightly' });
-    await bench.start({});
+    await bench.start({ 'security.workspace.trust.enabled': true, 'security.workspace.trust.startupPrompt': 'never' });
     await bench.find('.activitybar [aria-label^="pytest Report"]').click();
     await bench.see(statusItem, '2 failing');
   });
+  afterEach(({ name }) => bench.picture(name));
   after(() => bench?.stop());
 
   test('explores and removes a root that the project names in a plain string', async () => {
@@ -87,5 +89,56 @@ describe('the VS Code extension with two packages', () => {
     await pytest('-p', 'no:randomly', '--junitxml=report/junit.xml');
     await bench.see(warning, 'interrupted');
     await bench.webview('body:has(.bar.doubtful):has-text("interrupted")');
+  });
+
+  test('shows a failure during the run, then its diff and output, and reruns the fix once trusted', async () => {
+    const [lens, terminal] = ['.codelens-decoration a', '.terminal-wrapper'];
+    const marks = (icons) =>
+      eventually(async () => {
+        const images = await bench.page
+          .locator('.glyph-margin-widgets > *')
+          .evaluateAll((all) => all.map((mark) => mark.ownerDocument.defaultView.getComputedStyle(mark).backgroundImage));
+        assert.deepEqual(new Set(images.flatMap((image) => image.match(/passed[\w-]*(?=\.svg)/) ?? [])), new Set(icons));
+      });
+    const project = join(bench.home, 'live');
+    await cp(join(here, 'testdata/live'), project, { recursive: true });
+    await Promise.all([bench.open(project), run(join(here, 'install-plugin'), [project, join(bench.home, 'bin/pytest-report-lsp')])]);
+    const pytest = assert.rejects(run('.venv/bin/pytest', { cwd: project, env: bench.env }), { code: 1 });
+    await bench.see(`${statusItem}:has(.codicon-sync)`, 'running 2/3 · 1 failing');
+    await bench.find(statusItem, 'running').click();
+    await bench.find(treeRow, /test_receipt(?!\.py)/).click();
+    await bench.see('.squiggly-error');
+    await bench.picture('running');
+    await bench.write('go-on', '');
+    await pytest;
+    await marks(['passed']);
+
+    await bench.command('pytest Report: Show Failure');
+    await bench.see('.monaco-diff-editor .view-line', /total\s15/);
+    await bench.see('.monaco-diff-editor .view-line', /total\s12/);
+    await bench.webview('.markdown-body:has-text("printer warmed up")');
+    await bench.picture('failure');
+    await bench.command('View: Close All Editors');
+
+    await bench.find(treeRow, /test_receipt(?!\.py)/).click();
+    await bench.find(lens, 'Rerun').click();
+    await bench.find('.notification-toast .monaco-button', 'Manage Trust').click();
+    await bench.find('.workspace-trust-editor .monaco-button', /^Trust(?! )/).click();
+    await bench.see('.workspace-trust-editor', 'You trust this folder');
+    await bench.find('.monaco-modal-editor-block .codicon-close').click();
+
+    await bench.find('.view-line span span', /^4$/).dblclick();
+    await bench.page.keyboard.type('5');
+    await bench.find(lens, 'Rerun').click();
+    await bench.see(terminal, /1.passed.in/);
+    await bench.seeNo('.squiggly-error');
+    await bench.seeNo(statusItem, 'failing');
+    await bench.picture('rerun');
+
+    await bench.write('live/prices.py', 'MUG = 5\n');
+    await bench.see(statusItem, 'code changed since');
+    await marks(['passed-stale']);
+    await bench.write('live/.vscode/settings.json', { 'pytestReport.passingMarks': false });
+    await marks([]);
   });
 });

@@ -1,5 +1,5 @@
 -- luacheck: globals vim
--- pytest-report-lsp: its root, lenses that refresh, and copying through registers.
+-- pytest-report-lsp: its root, lenses that refresh, copying, showing a failure and rerunning.
 -- This part needs nothing else, so it also works pasted into init.lua.
 
 local python_projects = {
@@ -145,12 +145,86 @@ local browse = on_client(function(page)
   vim.notify(err and 'No program to open ' .. path or 'Opening ' .. path, err and vim.log.levels.WARN or nil)
 end)
 
-local split = on_client(function(page)
+---@param page { path: string }
+local function split(page)
   local buffer = vim.fn.bufadd(page.path)
   if vim.fn.win_gotoid(vim.fn.bufwinid(buffer)) == 0 then
     vim.cmd('sbuffer ' .. buffer)
   end
   vim.cmd('checktime ' .. buffer)
+end
+
+--- Turns the current window into one side of a diff.
+---@param name string
+---@param text string?
+local function show_side(name, text)
+  vim.api.nvim_buf_set_lines(0, 0, -1, false, vim.split(text or '', '\n'))
+  vim.cmd('setlocal buftype=nofile bufhidden=wipe nobuflisted noswapfile nomodifiable | diffthis')
+  vim.wo[0][0].winbar = name
+  vim.keymap.set('n', 'q', '<Cmd>tabclose<CR>', { buffer = true, desc = 'Close the failure' })
+end
+
+--- With both sides known, a tab has their diff above the document.
+local show_failure = on_client(function(page)
+  if not page.expected and not page.actual then
+    return split(page)
+  end
+  vim.cmd('tabnew')
+  show_side('Expected', page.expected)
+  vim.cmd('rightbelow vnew')
+  show_side('Actual', page.actual)
+  vim.cmd('botright sbuffer ' .. vim.fn.bufadd(page.path) .. ' | diffoff | setlocal winbar= | checktime | wincmd p')
+end)
+
+--- Runs processes in turn, each in a terminal. The next rerun closes those that have ended.
+---@param processes { cwd: string, argv: string[], env: table<string, string> }[]
+local function run_in_terminal(processes)
+  local process = table.remove(processes, 1)
+  -- Windows hands a batch file's arguments to cmd.exe, which would obey a test's name.
+  local extension = vim.fn.fnamemodify(vim.fn.exepath(process.argv[1]), ':e'):lower()
+  if (extension == 'cmd' or extension == 'bat') and table.concat(process.argv, '', 2):find('["%%&|<>^!\r\n]') then
+    return vim.notify('A batch file cannot be given these names safely: ' .. process.argv[1], vim.log.levels.ERROR)
+  end
+  local buffer = vim.api.nvim_create_buf(false, true)
+  local window = vim.api.nvim_open_win(buffer, false, { split = 'below', win = -1, height = 12 })
+  vim.api.nvim_win_call(window, function()
+    local started, problem = pcall(vim.fn.jobstart, process.argv, {
+      term = true,
+      cwd = process.cwd,
+      env = next(process.env) and process.env or nil,
+      on_exit = function(_, status)
+        if vim.api.nvim_buf_is_valid(buffer) then
+          vim.b[buffer].pytest_report_ended = true
+        end
+        local interrupted = status > 128
+        if #processes > 0 and not interrupted then
+          run_in_terminal(processes)
+        end
+      end,
+    })
+    if started then
+      vim.cmd('normal! G') -- so that the window follows the output
+    else
+      vim.b[buffer].pytest_report_ended = true
+      vim.api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(problem, '\n'))
+    end
+  end)
+end
+
+local rerun = on_client(function(first)
+  -- Files are written when :make would write them.
+  if vim.o.autowrite or vim.o.autowriteall then
+    vim.cmd('silent! wall')
+  end
+  if #vim.fn.getbufinfo({ bufmodified = 1, buflisted = 1 }) > 0 then
+    vim.notify('Unsaved changes are not part of this run.', vim.log.levels.WARN)
+  end
+  for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
+    if vim.b[buffer].pytest_report_ended then
+      vim.api.nvim_buf_delete(buffer, { force = true })
+    end
+  end
+  run_in_terminal({ first, unpack(first['then'] or {}) })
 end)
 
 ---@type vim.lsp.Config
@@ -186,9 +260,11 @@ return {
     ['pytestReport.copyRerunCommand'] = copy,
     ['pytestReport.openReport'] = browse,
     ['pytestReport.openDetails'] = browse,
-    ['pytestReport.showSummary'] = split,
+    ['pytestReport.showSummary'] = on_client(split),
+    ['pytestReport.showFailure'] = show_failure,
+    ['pytestReport.rerun'] = rerun,
   },
-  capabilities = { workspace = { codeLens = { refreshSupport = true } } },
+  capabilities = { workspace = { codeLens = { refreshSupport = true } }, experimental = { pytestReportRerun = true } },
   handlers = {
     ['textDocument/publishDiagnostics'] = function(err, params, context)
       if #params.diagnostics > 0 then

@@ -10,6 +10,7 @@ if vim.fn.has('nvim-0.11') == 0 then
 end
 
 local server = require('pytest-report.server')
+local marks = require('pytest-report.marks')
 local group = vim.api.nvim_create_augroup('pytest-report', {})
 
 vim.lsp.enable(server.name)
@@ -27,6 +28,7 @@ vim.api.nvim_create_autocmd('User', {
   pattern = 'PytestReportStatus',
   callback = function(event)
     server.status = event.data
+    marks.draw_visible()
     vim.cmd('redrawstatus!')
   end,
 })
@@ -34,6 +36,11 @@ vim.api.nvim_create_autocmd('User', {
 vim.api.nvim_create_autocmd({ 'DiagnosticChanged', 'BufWinEnter' }, {
   group = group,
   callback = function(event) server.attach_if_marked(event.buf) end,
+})
+
+vim.api.nvim_create_autocmd({ 'LspAttach', 'BufWinEnter' }, {
+  group = group,
+  callback = vim.schedule_wrap(marks.draw_visible),
 })
 
 vim.api.nvim_create_autocmd({ 'VimEnter', 'DirChanged' }, { group = group, callback = function() server.start() end })

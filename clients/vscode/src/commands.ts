@@ -3,10 +3,12 @@
 import * as vscode from 'vscode';
 import type { Location } from 'vscode-languageclient';
 import { showDetails } from './detailsTabs';
+import { showFailure } from './failure';
 import { showHtmlReport } from './htmlTab';
 import { jump } from './jump';
 import type { CommandArgument, Page, TreeNode } from './protocol';
 import { switchReport } from './reportPickers';
+import { rerun } from './rerun';
 import type { Server } from './server';
 
 export const copyCommands = ['copyError', 'copyPlainError', 'copyMarkdown', 'copyRerunCommand'];
@@ -17,12 +19,15 @@ async function copy(text: string): Promise<void> {
   void vscode.window.showInformationMessage('Copied to the clipboard.');
 }
 
-async function showPage({ path, kind }: Page, subject?: string, node?: string): Promise<void> {
+async function showPage(page: Page, subject?: string, node?: string): Promise<void> {
+  const { path, kind } = page;
   switch (kind) {
     case 'html':
       return showHtmlReport(path);
     case 'details':
       return showDetails(path, subject, node);
+    case 'failure':
+      return showFailure(page);
     case 'summary':
       return vscode.commands.executeCommand('markdown.showPreview', vscode.Uri.file(path));
   }
@@ -33,13 +38,16 @@ export async function run(server: Server, name: string, argument?: CommandArgume
   if (name === 'selectReport' && argument?.report === undefined) {
     return switchReport(server);
   }
+  if (name === 'rerun') {
+    return rerun(server, argument);
+  }
   const result = await server.execute(name, argument);
   if (result === null) {
     return;
   }
   if (copyCommands.includes(name)) {
     await copy(result as string);
-  } else if (pageCommands.includes(name)) {
+  } else if (pageCommands.includes(name) || name === 'showFailure') {
     await showPage(result as Page, subject, argument?.node as string | undefined);
   } else if (name === 'jumpToTest') {
     await jump(result as Location[]);

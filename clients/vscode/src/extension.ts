@@ -4,8 +4,10 @@ import * as vscode from 'vscode';
 import { showPathSetting } from './binary';
 import { copyCommands, pageCommands, resumeSummary, run, testArgument } from './commands';
 import { exportDetails, followDetails } from './detailsTabs';
+import { provideSides } from './failure';
 import { restoreHtmlReport } from './htmlTab';
 import { reveal } from './jump';
+import { createPassingMarks } from './passingMarks';
 import type { TreeNode } from './protocol';
 import { configureReports, rememberChoice, switchReport } from './reportPickers';
 import { Roots } from './roots';
@@ -28,6 +30,7 @@ function registerCommands(server: Server, roots: Roots): vscode.Disposable[] {
     explore: ({ root, category }) => run(server, 'refresh', { root, category }),
     exploreAll: () => run(server, 'refresh'),
     cancel: () => run(server, 'refresh', { cancel: true }),
+    rerunFailed: () => run(server, 'rerun', { test: '*' }),
     selectReport: () => switchReport(server),
     configureReports: () => configureReports(server),
     failedFirst: () => setFailedFirst(true),
@@ -39,7 +42,7 @@ function registerCommands(server: Server, roots: Roots): vscode.Disposable[] {
     setServerPath: showPathSetting,
     restart: () => server.restart(),
   };
-  for (const name of [...copyCommands, 'forget']) {
+  for (const name of [...copyCommands, 'forget', 'rerun', 'showFailure']) {
     commands[name] = (node) => run(server, name, testArgument(node));
   }
   for (const name of pageCommands) {
@@ -57,6 +60,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     followDetails(server, context.workspaceState),
     restoreHtmlReport(context.workspaceState),
     server.onReady(() => resumeSummary(server)),
+    provideSides(),
+    createPassingMarks(server, context.extensionUri),
     createStatusBar(server),
     createSummaryView(server, context.extensionUri),
     createTreeView(server),

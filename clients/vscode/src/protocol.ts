@@ -11,8 +11,8 @@ export interface Report {
 }
 
 export interface Status {
-  state: 'loading' | 'no-report' | 'error' | 'empty' | 'all-passed' | 'results';
-  summary: Record<Count | 'total', number> & { interrupted: boolean; runSince: boolean };
+  state: 'loading' | 'no-report' | 'error' | 'empty' | 'running' | 'all-passed' | 'results';
+  summary: Record<Count | 'total', number> & { interrupted: boolean; runSince: boolean; stale: boolean };
   text: string;
   tooltip: string;
   reports: Report[];
@@ -42,7 +42,21 @@ export interface TreeQuery {
 
 export interface Page {
   path: string;
-  kind: 'html' | 'details' | 'summary';
+  kind: 'html' | 'details' | 'summary' | 'failure';
+  expected?: string;
+  actual?: string;
+}
+
+export interface Process {
+  cwd: string;
+  argv: [program: string, ...parameters: string[]];
+  env: Record<string, string>;
+  then?: Process[];
+}
+
+export interface Passing {
+  lines: number[];
+  stale: boolean;
 }
 
 export type Scope = 'folder' | 'workspace' | 'user';

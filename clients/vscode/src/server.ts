@@ -1,15 +1,23 @@
 // The language server's process, and the messages to and from it.
 
 import * as vscode from 'vscode';
-import { LanguageClient, type LanguageClientOptions, RevealOutputChannelOn, State } from 'vscode-languageclient/node';
+import { LanguageClient, type LanguageClientOptions, RevealOutputChannelOn, State, type StaticFeature } from 'vscode-languageclient/node';
 import { configuredPath, explainMissingBinary, findBinary } from './binary';
-import type { CommandArgument, SettingsAnswer, SettingsChange, Status, TreeNode, TreeQuery } from './protocol';
+import type { CommandArgument, Passing, SettingsAnswer, SettingsChange, Status, TreeNode, TreeQuery } from './protocol';
 import { commandPrefix } from './protocol';
 import { applyEdit, scopesOf, section, serverSettings } from './settings';
 
 export function setContext(name: string, value: unknown): void {
   void vscode.commands.executeCommand('setContext', `${section}.${name}`, value);
 }
+
+/** Asks the server for Rerun lenses. */
+const rerunFeature: StaticFeature = {
+  fillClientCapabilities: (capabilities) => (capabilities.experimental = { pytestReportRerun: true }),
+  initialize() {},
+  getState: () => ({ kind: 'static' }),
+  clear() {},
+};
 
 export class Server implements vscode.Disposable {
   /** Absent while the server is not running. */
@@ -81,6 +89,10 @@ export class Server implements vscode.Disposable {
     return (await this.client.sendRequest<{ nodes: TreeNode[] }>('pytestReport/tree', query)).nodes;
   }
 
+  async passing(uri: vscode.Uri): Promise<Passing | undefined> {
+    return this.client?.isRunning() ? this.client.sendRequest('pytestReport/passing', { uri: uri.toString() }) : undefined;
+  }
+
   private async start(): Promise<void> {
     this.startedWithPath = configuredPath();
     const command = findBinary();
@@ -91,6 +103,7 @@ export class Server implements vscode.Disposable {
     }
     const client = new LanguageClient(section, 'pytest Report', { command, args: ['--stdio'] }, this.clientOptions());
     this.client = client;
+    client.registerFeature(rerunFeature);
     client.onNotification('pytestReport/status', (status: Status) => this.setStatus(status));
     client.onNotification('pytestReport/page', ({ path }: { path: string }) => this.pageChanged.fire(path));
     client.onDidChangeState(({ newState }) => {

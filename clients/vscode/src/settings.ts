@@ -10,7 +10,7 @@ type Table = Record<string, unknown>;
 export const section = 'pytestReport';
 export const xmlExplorerSection = 'xml-tests-explorer';
 const inheritedSections = ['pytestHtmlReporter', xmlExplorerSection];
-const clientOnlyKeys = ['serverPath', 'trace'];
+const clientOnlyKeys = ['serverPath', 'trace', 'passingMarks'];
 
 function isTable(value: unknown): value is Table {
   return typeof value === 'object' && value !== null && !Array.isArray(value);

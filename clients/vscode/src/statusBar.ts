@@ -13,7 +13,8 @@ function showResults(item: vscode.StatusBarItem, status?: Status): void {
   }
   const failing = status.summary.failed + status.summary.errors > 0;
   const doubtful = status.state !== 'all-passed' || status.summary.runSince;
-  item.text = `$(${failing ? 'error' : doubtful ? 'warning' : 'pass'}) ${withoutIcons(status.text)}`;
+  const outcome = failing ? 'error' : doubtful ? 'warning' : status.summary.stale ? 'history' : 'pass';
+  item.text = `$(${status.state === 'running' ? 'sync~spin' : outcome}) ${withoutIcons(status.text)}`;
   item.tooltip = status.tooltip;
   item.backgroundColor = failing ? new vscode.ThemeColor('statusBarItem.errorBackground') : undefined;
   item.show();

@@ -20,7 +20,8 @@ function counted(count: number, noun: string): string {
 
 function render({ state, summary, text, tooltip, reports }: Status, styleSheet: vscode.Uri, styleSource: string): string {
   const nonce = randomUUID();
-  const present = (name: Count): boolean => summary[name] > 0;
+  // The counts leave out a run's passes until it ends, so only the headline is shown until then.
+  const present = (name: Count | 'total'): boolean => state !== 'running' && summary[name] > 0;
   const label = (name: Count): string => counted(summary[name], name);
   const segments = outcomes.filter(present);
   const doubtful = (state === 'results' || summary.runSince) && summary.failed + summary.errors === 0;
@@ -32,7 +33,7 @@ function render({ state, summary, text, tooltip, reports }: Status, styleSheet: 
 <link rel="stylesheet" href="${styleSheet}">
 <style nonce="${nonce}">${segments.map((name) => `.bar .${name} { flex: ${summary[name]} }`).join('')}</style>
 </head><body>
-<h1 title="${escapeHtml(tooltip)}">${escapeHtml(text)} <small>${counted(summary.total, 'tests')}</small></h1>
+<h1 title="${escapeHtml(tooltip)}">${escapeHtml(text)} <small>${present('total') ? counted(summary.total, 'tests') : ''}</small></h1>
 <div class="bar${doubtful ? ' doubtful' : ''}">${segments.map((name) => `<span class="${name}" title="${label(name)}"></span>`).join('')}</div>
 <ul>${chips.filter(present).map((name) => `<li class="${name}">${label(name)}</li>`).join('')}</ul>
 <nav>${anchors.map(([command, title]) => `<a href="command:${command}">${title}</a>`).join('')}</nav>

@@ -46,10 +46,26 @@ local function select_report(label)
   end
 end
 
+---@return { uri: string, line: integer }
+local function cursor()
+  return { uri = vim.uri_from_bufnr(0), line = vim.fn.line('.') - 1 }
+end
+
+---@param which string
+local function rerun(which)
+  if which == '' or which == 'failed' then
+    server.execute('rerun', which == '' and cursor() or { test = '*' })
+  else
+    vim.notify('Use `rerun` or `rerun failed`.', vim.log.levels.WARN)
+  end
+end
+
 ---@type table<string, fun(argument: string)>
 local subcommands = {
   summary = function() server.execute('showSummary') end,
   failures = failures,
+  explain = function() server.execute('showFailure', cursor()) end,
+  rerun = rerun,
   tree = function() require('pytest-report.tree').open() end,
   details = function() server.execute('openDetails') end,
   open = function() server.execute('openReport') end,
@@ -83,6 +99,8 @@ function M.complete(line)
   local choices = {}
   if not name then
     choices, typed = names(), line:match('%S*$')
+  elseif name == 'rerun' then
+    choices = { 'failed' }
   elseif name == 'select' then
     choices = vim.tbl_map(function(report) return report.label end, reports())
   end

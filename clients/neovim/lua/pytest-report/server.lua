@@ -8,7 +8,7 @@
 ---@field selected boolean
 
 ---@class PytestReport.Status
----@field state 'loading'|'no-report'|'error'|'empty'|'all-passed'|'results'
+---@field state 'loading'|'no-report'|'error'|'empty'|'running'|'all-passed'|'results'
 ---@field summary table<string, integer>
 ---@field text string
 ---@field tooltip string

@@ -122,15 +122,23 @@ local function enter(row)
   end
 end
 
+---@param command string
+---@return fun(row: PytestReport.Row)
+local function on_test(command)
+  return function(row)
+    if row.node.test then
+      server.execute(command, { test = row.node.test })
+    end
+  end
+end
+
 ---@type table<string, [string, fun(row: PytestReport.Row)]>
 local keys = {
   ['<CR>'] = { 'Fold, unfold or jump', enter },
   K = { 'Describe', function(row) vim.lsp.util.open_floating_preview(vim.split(row.node.tooltip, '\n'), '') end },
-  c = { 'Copy the error', function(row)
-    if row.node.test then
-      server.execute('copyError', { test = row.node.test })
-    end
-  end },
+  c = { 'Copy the error', on_test('copyError') },
+  e = { 'Show the failure', on_test('showFailure') },
+  R = { 'Rerun the test', on_test('rerun') },
   d = { 'Open the detailed report', function(row) server.execute('openDetails', { node = row.node.id }) end },
   f = { 'Toggle failed first', function()
     failed_first = not failed_first
