@@ -45,7 +45,7 @@ func (g Gate) Apply(loaded *snapshot.Snapshot) *snapshot.Snapshot {
 	return &s
 }
 
-// wasFlaky reports whether a test is proven flaky, or looked so before this run. A failure must not be its own excuse.
+// wasFlaky reports whether a test is proven flaky, or looked so before this run. The run's own failure is no evidence.
 func wasFlaky(test *snapshot.Test) bool {
 	if test.Verdict != judge.Flaky || test.Reading().Evidence != judge.Pattern {
 		return test.Verdict == judge.Flaky
@@ -93,7 +93,8 @@ func compare(s, baseline *snapshot.Snapshot) {
 	for key, results := range before {
 		lacking += max(0, len(results)-len(now[key]))
 	}
-	if s.Incomplete = lacking > 0; s.Incomplete {
+	s.Incomplete = lacking > 0
+	if s.Incomplete {
 		s.Problems = append(slices.Clip(s.Problems),
 			fmt.Sprintf("a report is missing: the baseline has %d and this run has %d, which lack %d of its results", had, has, lacking))
 	}

@@ -32,7 +32,7 @@ func keyOf(pair versions, test *snapshot.Test) blameKey {
 }
 
 type blamed struct {
-	message  uint64 // a digest of the one that it was ranked by
+	message  uint64 // a digest of the error text that the hunks were ranked by
 	breakage *blame.Breakage
 }
 
@@ -44,11 +44,11 @@ type blames struct {
 	// lacksVersions is set when a failure's versions are not in the code's past, which a reading may mend.
 	lacksVersions bool
 	busy          bool // a goroutine is working on what was pending
-	erasures      int  // so that work begun before one is not used
-	withText      bool // the setting when they were made
+	erasures      int  // counts dropBlames, so that work begun before one is thrown away
+	withText      bool // whether source text was kept when these were made
 }
 
-// versionsOf goes by the earliest failure of the present streak whose code is known.
+// versionsOf finds the code of a test's last pass, and of the first failure since whose code is known.
 func versionsOf(test *snapshot.Test) (found versions, changed bool) {
 	runs := test.Report.Runs
 	for _, entry := range slices.Backward(test.Trail) {
@@ -84,7 +84,8 @@ func (p *project) attachBlames() {
 		}
 		key := keyOf(pair, test)
 		was, found := b.known[key]
-		if used[pair] = true; found {
+		used[pair] = true
+		if found {
 			// An order from another message is better than none, until the new one comes.
 			known[key], test.Breakage = was, was.breakage
 		}
@@ -149,7 +150,8 @@ func (p *project) difference(pair versions, withText bool) *blame.Difference {
 	edits := make([]blame.Edit, len(changes))
 	for i, change := range changes {
 		path := filepath.Join(p.root, change.Path)
-		if edits[i].Path = path; !withText || i >= maxCompared {
+		edits[i].Path = path
+		if !withText || i >= maxCompared {
 			continue
 		}
 		before, hasBefore := p.code.Text(change.Before)
@@ -180,7 +182,8 @@ func (l *load) blame(p *project) {
 		p.dropBlames()
 		p.shown.basis.code = p.read.revision
 	}
-	if p.attachBlames(); len(p.blames.pending) > 0 && !l.tracker.Following {
+	p.attachBlames()
+	if len(p.blames.pending) > 0 && !l.tracker.Following {
 		p.blaming()(l.ctx)()
 		p.attachBlames()
 		p.shown.basis.code = p.read.revision

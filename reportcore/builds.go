@@ -20,11 +20,7 @@ func (l *load) importBuilds(builds *reports.Builds) {
 	for i, build := range builds.All {
 		all[i] = &build.Build
 	}
-	window := builds.Folder.History.MaxBuilds
-	if !builds.Folder.History.Enabled {
-		window = 1
-	}
-	known := p.history.PlaceBuilds(builds.Pattern, all, window)
+	known := p.history.PlaceBuilds(builds.Pattern, all, builds.Window())
 	byName, changed := map[string]*tracked{}, map[string]bool{}
 	add := func(build *reports.Build, file *history.File) *history.Record {
 		t := byName[file.Report]
@@ -65,11 +61,11 @@ func (l *load) noteLacking(builds *reports.Builds, p *project) {
 	last := len(builds.All) - 1
 	for _, build := range slices.Backward(builds.All[max(0, last-recentBuilds):last]) {
 		for _, file := range build.Files {
-			if has[file.Report] || p.history.Covers(p.root, &newest.Build, &build.Build, file.Report) {
-				has[file.Report] = true
+			lacking := !has[file.Report] && !p.history.Covers(p.root, &newest.Build, &build.Build, file.Report)
+			has[file.Report] = true
+			if !lacking {
 				continue
 			}
-			has[file.Report] = true
 			report := builds.Lacking(file.Report, fmt.Sprintf("build %s lacks this report, which build %s had", newest.Name, build.Name))
 			l.active = append(l.active, &tracked{Report: report, project: p})
 			l.found.Problems = append(l.found.Problems, result.Line(report.Path+": "+report.Problem.Error()))

@@ -43,7 +43,8 @@ func (c *pytestCache) prepare(l *load, p *project) {
 	listed, err := lastfailed.Read(data)
 	ended, _ := disk.Stat(sessionEnd)
 	c.Changed, c.Content, c.readable = result.At(stamp.Modified), xxhash.Sum64(data), err == nil
-	if c.Ran = max(c.Changed, result.At(ended.Modified)); c.Changed == 0 {
+	c.Ran = max(c.Changed, result.At(ended.Modified))
+	if c.Changed == 0 {
 		c.Changed = c.Ran
 	}
 	sources := l.sourcesOf(p)

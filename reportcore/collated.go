@@ -47,7 +47,8 @@ func (l *load) describe(path, name, label string, folder snapshot.Folder) snapsh
 // source describes a report without its tests.
 func (l *load) source(t *tracked, label string) *collate.Source {
 	report := &snapshot.Report{Description: l.describe(t.Path, t.Series, label, t.Folder)}
-	if report.Origin, report.Named, report.Unasked = t.Origin, t.Named, t.Unasked; t.Problem != nil {
+	report.Origin, report.Named, report.Unasked = t.Origin, t.Named, t.Unasked
+	if t.Problem != nil {
 		report.Problem = t.Problem.Error()
 	}
 	if t.Build != nil {
@@ -84,9 +85,9 @@ func (l *load) collate(p *project, labels map[string]string) {
 	for _, c := range p.caches {
 		cache := &snapshot.Report{Description: l.describe(c.Path, c.Path, labels[c.Path], c.folder), Format: lastfailed.Name, Pytest: true}
 		cache.Origin, cache.Rootdir, cache.Start = "pytest's cache", c.Rootdir, c.Changed.Time()
-		// Where the user has named reports, the cache stands in only for want of any.
-		standsIn := c.files != nil && !l.config.OnlyReports && (len(c.folder.Reports) == 0 || len(l.active) == 0)
-		sources = append(sources, &collate.Source{Report: cache, Files: c.files, StandsIn: standsIn})
+		// Where the user has named reports, the cache is shown only if none of them is there.
+		showsOrphans := c.files != nil && !l.config.OnlyReports && (len(c.folder.Reports) == 0 || len(l.active) == 0)
+		sources = append(sources, &collate.Source{Report: cache, Files: c.files, ShowsOrphans: showsOrphans})
 	}
 	for _, source := range sources {
 		now.reports = append(now.reports, *source.Report)

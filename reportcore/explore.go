@@ -18,7 +18,8 @@ func (w *Workspace) exploration(root roots.Root) *snapshot.Exploration {
 		kept := w.storeOf(root.Path)
 		exploration := roots.Decode(kept.Kept(explorationName), root)
 		if exploration == nil {
-			if exploration = roots.Decode(kept.OldExploration(root.Path), root); exploration != nil {
+			exploration = roots.Decode(kept.OldExploration(root.Path), root)
+			if exploration != nil {
 				kept.Keep(explorationName, exploration.Encode())
 				kept.RetireOldExploration(root.Path)
 			}
@@ -114,7 +115,8 @@ func (f *Follower) Explore(which Exploring) {
 // StopExploring leaves each root with the results that it had.
 func (f *Follower) StopExploring() {
 	f.loop.Do(func() bool {
-		if f.explorer.queue = nil; f.explorer.cancel != nil {
+		f.explorer.queue = nil
+		if f.explorer.cancel != nil {
 			f.explorer.cancel()
 		}
 		return false

@@ -50,7 +50,7 @@ type Follower struct {
 	runs         runFollower
 	shown        *snapshot.Snapshot // the last that the listener got
 	listening    map[*store.Store]bool
-	overtaken    bool
+	overtaken    bool // another process has stored a run since the last load
 }
 
 // Follow starts to follow a workspace.
@@ -106,7 +106,7 @@ func (f *Follower) nextWalk() follow.Job {
 			for folder, now := range walks {
 				walks[folder] = now.After(tracker.Walks[folder])
 			}
-			changed := !maps.EqualFunc(tracker.Walks, walks, discover.Survey.Equal)
+			changed := !maps.EqualFunc(tracker.Walks, walks, discover.Listing.Equal)
 			if changed {
 				tracker.DropListings()
 			}
@@ -204,7 +204,8 @@ func (f *Follower) load(asked bool) (news bool) {
 		}
 		return true
 	}
-	if news = asked || !f.alreadyShown(loaded); news {
+	news = asked || !f.alreadyShown(loaded)
+	if news {
 		f.show(loaded)
 	}
 	f.workspace.save()
@@ -237,7 +238,7 @@ func (f *Follower) listenTo(kept *store.Store) {
 	}()
 }
 
-// loadAndWatch watches before anyone sees the load, who can so rely on the next change being seen.
+// loadAndWatch sets the watches before the load is shown, so that no change after that is missed.
 func (f *Follower) loadAndWatch() (*snapshot.Snapshot, error) {
 	ctx, cancel := context.WithCancel(f.ctx)
 	defer cancel()
@@ -259,7 +260,7 @@ func (f *Follower) show(loaded *snapshot.Snapshot) {
 
 func hasReport(s *snapshot.Snapshot) bool { return len(s.Reports) > 0 && !s.Reports[0].Fallback() }
 
-// alreadyShown relies on a Report being the same value only while its sources are the same too.
+// alreadyShown compares Reports by pointer: a project makes new ones whenever its runs or sources change.
 func (f *Follower) alreadyShown(now *snapshot.Snapshot) bool {
 	was := f.shown
 	return was != nil && !was.Partial && was.Overlay == nil && slices.Equal(was.Reports, now.Reports) && slices.Equal(was.Problems, now.Problems) &&

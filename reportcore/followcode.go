@@ -15,7 +15,7 @@ const editPause = 250 * time.Millisecond
 // codeFollower is the part of a Follower that reads the projects' code beside the loads.
 type codeFollower struct {
 	watcher *watch.Watcher // nil until there is code to watch
-	busy    bool           // a goroutine has the readers; it stays set after a fault, which would only come again
+	busy    bool           // a goroutine has the readers
 }
 
 // readCode reads the code of the projects that have new runs or changed files, and watches its folders.
@@ -51,7 +51,8 @@ func (f *Follower) readCode() {
 			for _, apply := range results {
 				reload = apply() || reload
 			}
-			if f.code.busy = err != nil; !reload && f.ctx.Err() == nil {
+			f.code.busy = err != nil // A fault would only come again, so it ends the readings.
+			if !reload && f.ctx.Err() == nil {
 				f.readCode()
 			}
 			return reload

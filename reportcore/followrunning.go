@@ -13,7 +13,7 @@ const progressPause = 200 * time.Millisecond
 // runFollower is the part of a Follower that follows the runs that are going on.
 type runFollower struct {
 	ticking bool
-	untold  bool // an interim snapshot is on show
+	interim bool // the snapshot on show is for its failures, and one for the status is still due
 }
 
 // grown takes the running logs out of some changed paths, and shows their new failures at once.
@@ -24,6 +24,7 @@ func (f *Follower) grown(paths []string) (others []string, reload bool) {
 	return others, len(others) < len(paths) && f.advance(true)
 }
 
+// advance shows what the running logs have gained. With interim set, it does so only if a result on show has changed.
 func (f *Follower) advance(interim bool) (reload bool) {
 	w := f.workspace
 	if !w.tracker.AutoRefresh() {
@@ -34,8 +35,8 @@ func (f *Follower) advance(interim bool) (reload bool) {
 		return reload
 	}
 	now := w.withRunning(f.shown.Overlay.Base)
-	if now.Overlay != nil && (news || f.runs.untold || now.Summary != f.shown.Summary) {
-		now.Overlay.Interim, f.runs.untold, f.shown = interim, interim, now
+	if now.Overlay != nil && (news || f.runs.interim || now.Summary != f.shown.Summary) {
+		now.Overlay.Interim, f.runs.interim, f.shown = interim, interim, now
 		f.listener.Loaded(now)
 		if !interim {
 			f.watch() // the files of the new failures

@@ -80,9 +80,11 @@ func (l *load) importRuns(early func()) error {
 	var withArchives []*tracked
 	ageIndex := sync.OnceFunc(l.tracker.Sources.Age) // Many new reports share one listing of the sources.
 	for _, t := range readable {
-		if l.importCurrent(t, ageIndex); t.project.store != nil && !t.IsPacked() && !l.found.IsPaused(t.Report) {
+		l.importCurrent(t, ageIndex)
+		if t.project.store != nil && !t.IsPacked() && !l.found.IsPaused(t.Report) {
 			// Once the report has been replaced, its archive can hold later runs. They wait for the next load.
-			if t.ScanArchive(); isOnDisk(t.File) {
+			t.ScanArchive()
+			if isOnDisk(t.File) {
 				withArchives, earlier = append(withArchives, t), append(earlier, t.Unread(t.project.history)...)
 			}
 		}
@@ -126,7 +128,8 @@ func (l *load) importCurrent(t *tracked, ageIndex func()) {
 		h.Upgrade(cmp.Or(t.OldName, t.Series), t.File, func(run *result.Run) *resolve.Resolver { return l.resolver(t, run) }, t.project.cacheStates())
 	}
 	t.File.Elsewhere = t.IsPacked() || t.UnderRoot && !disk.Within(t.project.root, t.Path)
-	if t.record = h.Find(t.File); t.record == nil && len(t.File.Run.Cases) > 0 {
+	t.record = h.Find(t.File)
+	if t.record == nil && len(t.File.Run.Cases) > 0 {
 		ageIndex()
 		t.record, t.fresh = h.Import(t.File, l.resolver(t, t.File.Run), t.project.cacheStates()), true
 	}

@@ -81,7 +81,8 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 	loaded := l.snapshot()
 	w.overlays = nil
 	for _, p := range l.shownProjects {
-		if l.overlay(p); p.running != nil {
+		l.overlay(p)
+		if p.running != nil {
 			w.overlays = append(w.overlays, p.running)
 		}
 	}
@@ -104,7 +105,8 @@ func (l *load) findReports() {
 	}
 	for i := range l.found.Roots {
 		root := &l.found.Roots[i]
-		if root.Scanning = root.Path == l.scanning; !root.Live && root.Path != selected {
+		root.Scanning = root.Path == l.scanning
+		if !root.Live && root.Path != selected {
 			root.Exploration = l.exploration(root.Root)
 		}
 	}
@@ -140,14 +142,16 @@ func (l *load) snapshot() *snapshot.Snapshot {
 	var tests []*snapshot.Test
 	reports := map[string]*snapshot.Report{}
 	for _, p := range l.shownProjects {
-		if l.collate(p, labels); tests == nil {
+		l.collate(p, labels)
+		if tests == nil {
 			tests = slices.Clip(p.shown.tests)
 		} else {
 			tests = append(tests, p.shown.tests...)
 		}
 		s.Summary.Stale = s.Summary.Stale || p.isStale()
 		s.Unsettled = s.Unsettled || l.tracker.Following && (p.awaitsCode() || len(p.blames.pending) > 0)
-		if maps.Copy(reports, p.shown.reports); p.store != nil {
+		maps.Copy(reports, p.shown.reports)
+		if p.store != nil {
 			s.Problems = append(s.Problems, p.store.Problems()...)
 		}
 	}

@@ -55,7 +55,8 @@ func (l *load) projectOf(folder snapshot.Folder) *project {
 		p.keepSource = true
 		p.window, p.caches, l.shownProjects = 1, nil, append(l.shownProjects, p)
 	}
-	if l.byFolder[folder.Path] = p; key.kept {
+	l.byFolder[folder.Path] = p
+	if key.kept {
 		p.window = max(p.window, folder.History.MaxBuilds)
 		p.keepSource = p.keepSource && folder.History.KeepSource
 	}

@@ -55,7 +55,8 @@ func (l *load) overlay(p *project) {
 	if was != nil && was.base == p.shown.collation && slices.Equal(was.logs, logs) && !p.overlayHasOldCode() {
 		return
 	}
-	if p.running = nil; len(logs) == 0 {
+	p.running = nil
+	if len(logs) == 0 {
 		return
 	}
 	o := &overlay{base: p.shown.collation, logs: logs}

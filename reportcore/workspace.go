@@ -83,13 +83,13 @@ func (w *Workspace) Select(path string) { w.tracker.Selected = path }
 // Survey walks the folders for reports in unusual places.
 func (w *Workspace) Survey(ctx context.Context) { w.tracker.Walks = walk(ctx, w.config.Folders) }
 
-func walk(ctx context.Context, folders []string) map[string]discover.Survey {
-	surveys := map[string]discover.Survey{}
+func walk(ctx context.Context, folders []string) map[string]discover.Listing {
+	listings := map[string]discover.Listing{}
 	for _, folder := range folders {
-		surveys[folder] = discover.Survey{}
-		_ = fault.Contain(func() { surveys[folder] = discover.Walk(ctx, folder) })
+		listings[folder] = discover.Listing{}
+		_ = fault.Contain(func() { listings[folder] = discover.Walk(ctx, folder) })
 	}
-	return surveys
+	return listings
 }
 
 // save starts to write what history has gained.
@@ -119,7 +119,8 @@ type Config struct {
 func (w *Workspace) Configure(config Config) {
 	folders := make([]string, 0, len(config.Folders))
 	for _, folder := range config.Folders {
-		if folder = disk.Real(folder); !slices.Contains(folders, folder) {
+		folder = disk.Real(folder)
+		if !slices.Contains(folders, folder) {
 			folders = append(folders, folder)
 		}
 	}

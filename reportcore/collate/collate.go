@@ -19,8 +19,8 @@ type Source struct {
 	Run              *result.Run // nil for a cache
 	Record           *history.Record
 	Files            func() *locate.Resolver
-	// StandsIn is set for a cache whose failures are shown when they belong to no report.
-	StandsIn bool
+	// ShowsOrphans is set for a cache that shows the failures which belong to no report.
+	ShowsOrphans bool
 	// StoppedAtOnce is set when the last run was interrupted before any test had ended, and so is not in the history.
 	StoppedAtOnce bool
 
@@ -68,8 +68,8 @@ func Tests(in Input) (tests []*snapshot.Test, collation Collation, complete bool
 	x.nameSeries()
 	standing := x.judgeTroubled()
 	x.gatherFacts(standing)
-	for run, origin := range x.Sessions {
-		if owner := x.owners[run]; owner != nil && origin.Current {
+	for run, session := range x.Sessions {
+		if owner := x.owners[run]; owner != nil && session.Current {
 			x.addRun(owner, run, standing)
 		}
 	}
@@ -104,15 +104,15 @@ func (x *collator) judgeTroubled() troubled {
 			}
 		}
 	}
-	for _, origin := range x.Sessions {
-		if main := origin.Records[0]; !origin.Plain() {
+	for _, session := range x.Sessions {
+		if main := session.Records[0]; !session.Plain() {
 			for i, outcome := range main.Outcomes {
 				if outcome != result.Outcome(result.Passed) {
 					note(main.Tests[i], outcome)
 				}
 			}
 		}
-		for _, extra := range origin.Extra {
+		for _, extra := range session.Extra {
 			note(extra.Test, extra.Outcome)
 		}
 	}
@@ -135,7 +135,7 @@ func (x *collator) remembered(id history.ID) judge.Trail {
 
 // addRun adds the results of a run that no later one has replaced.
 func (x *collator) addRun(owner *Source, run int, all troubled) {
-	origin := x.Sessions[run]
+	session := x.Sessions[run]
 	add := func(id history.ID, outcome result.Outcome, c *result.Case) {
 		test := x.newTest(owner, id, judge.NewEntry(run, outcome), c)
 		p, isTroubled := all.byTest[id]
@@ -154,15 +154,15 @@ func (x *collator) addRun(owner *Source, run int, all troubled) {
 			owner.Tests, owner.ids = append(owner.Tests, test), append(owner.ids, id)
 		}
 	}
-	if main := origin.Records[0]; !origin.Plain() {
+	if main := session.Records[0]; !session.Plain() {
 		const room = 16 // for a few carried failures
 		owner.Tests, owner.ids = slices.Grow(owner.Tests, len(main.Tests)+room), slices.Grow(owner.ids, len(main.Tests)+room)
-		cases := x.casesOf(origin)
+		cases := x.casesOf(session)
 		for i, id := range main.Tests {
 			add(id, main.Outcomes[i], cases[i])
 		}
 	}
-	for _, extra := range origin.Extra {
+	for _, extra := range session.Extra {
 		add(extra.Test, extra.Outcome, x.storedCase(nil, extra.Test, extra.Outcome))
 	}
 }
@@ -183,27 +183,28 @@ func (x *collator) hasLater(trail judge.Trail, entry judge.Entry) bool {
 // addEarlier adds the results that still matter of runs that have been replaced.
 func (x *collator) addEarlier(id history.ID, p past) {
 	for _, entry := range p.standing {
-		origin, owner := x.Sessions[entry.Run()], x.owners[entry.Run()]
+		session, owner := x.Sessions[entry.Run()], x.owners[entry.Run()]
 		var test snapshot.Test
 		switch failing := entry.Outcome().Failing(); {
 		case owner == nil && failing:
 			// Its report has been deleted, and pytest may still list it.
-			owner = x.cacheListing(origin, id)
+			owner = x.cacheListing(session, id)
 			if owner == nil {
 				continue
 			}
 			entry = judge.NewEntry(entry.Run(), entry.Outcome()|result.FromCache)
 			test = x.newTest(owner, id, entry, x.storedCase(nil, id, entry.Outcome()))
-		case owner == nil, origin.Current, !owner.History.Enabled, owner.Fallback(), failing && !owner.History.CarryFailures:
+		case owner == nil, session.Current, !owner.History.Enabled, owner.Fallback(), failing && !owner.History.CarryFailures:
 			continue
 		default:
-			test = x.newTest(owner, id, entry, x.storedCase(origin.Records[0], id, entry.Outcome()))
+			test = x.newTest(owner, id, entry, x.storedCase(session.Records[0], id, entry.Outcome()))
 			test.Presence = snapshot.Absent
 			if failing {
 				test.Presence = snapshot.Carried
 			}
 		}
-		if x.complete(owner, &test, id, p.trail); test.Presence != snapshot.Overruled && (test.Status.Failing() || test.Verdict != judge.NoVerdict) {
+		x.complete(owner, &test, id, p.trail)
+		if test.Presence != snapshot.Overruled && (test.Status.Failing() || test.Verdict != judge.NoVerdict) {
 			owner.Tests, owner.ids = append(owner.Tests, test), append(owner.ids, id)
 		}
 	}
@@ -215,7 +216,7 @@ func (x *collator) cacheListing(run *history.Run, id history.ID) *Source {
 		path = run.Records[0].Report
 	}
 	cache := x.byName[path]
-	if cache == nil || !cache.StandsIn {
+	if cache == nil || !cache.ShowsOrphans {
 		return nil
 	}
 	if x.listed[path] == nil {
@@ -244,7 +245,7 @@ func (x *collator) complete(owner *Source, test *snapshot.Test, id history.ID, t
 	}
 	if failing || test.Verdict != judge.NoVerdict {
 		x.gatherClues(owner, test)
-		x.settle(owner, test, id)
+		x.endIfOver(owner, test, id)
 	}
 }
 

@@ -12,8 +12,8 @@ import (
 func (x *collator) adoptEmptied() {
 	folderOf := func(run int) string { return filepath.Dir(x.Sessions[run].Records[0].Report) }
 	oldest := map[string]int{} // current run, by folder
-	for run, origin := range slices.Backward(x.Sessions) {
-		if origin.Current && x.owners[run] != nil && lang.EmptiedByEachRun(folderOf(run)) {
+	for run, session := range slices.Backward(x.Sessions) {
+		if session.Current && x.owners[run] != nil && lang.EmptiedByEachRun(folderOf(run)) {
 			oldest[folderOf(run)] = run
 		}
 	}

@@ -15,8 +15,8 @@ func (x *collator) gatherFacts(all troubled) {
 		x.facts[id] = &judge.Facts{File: x.Keys[id].File, Differ: x.differ}
 		suspects[i] = judge.Suspect{Trail: all.byTest[id].trail, Facts: x.facts[id]}
 	}
-	for run, origin := range x.Sessions {
-		main := origin.Records[0]
+	for run, session := range x.Sessions {
+		main := session.Records[0]
 		for i, cause := range main.Causes.Below(len(main.Tests)) {
 			if facts := x.facts[main.Tests[i]]; facts != nil {
 				facts.Causes = append(facts.Causes, judge.Caused{Run: run, Cause: judge.Cause(cause)})
@@ -37,14 +37,15 @@ func (x *collator) differ(a, b judge.Entry) (files []string, known bool) {
 
 func (x *collator) gatherDurations() {
 	slow := map[history.ID]map[int]time.Duration{}
-	for run, origin := range x.Sessions {
-		x.Runs[run].Timed = origin.Records[0].Timed
-		if !origin.Current {
+	for run, session := range x.Sessions {
+		x.Runs[run].Timed = session.Records[0].Timed
+		if !session.Current {
 			continue
 		}
-		for id, duration := range origin.Records[0].Durations() {
+		for id, duration := range session.Records[0].Durations() {
 			if duration >= judge.MinSlowdown {
-				if slow[id] = map[int]time.Duration{}; x.facts[id] == nil {
+				slow[id] = map[int]time.Duration{}
+				if x.facts[id] == nil {
 					x.facts[id] = &judge.Facts{}
 				}
 				x.facts[id].Durations = slow[id]

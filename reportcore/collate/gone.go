@@ -25,8 +25,8 @@ type goneIndex struct {
 // function is what is known of the cases of one def, as indexes into the runs.
 type function struct{ newestCase, lastReported int }
 
-// settle ends a result that the user has forgotten, or whose test is gone and a run has happened since.
-func (x *collator) settle(owner *Source, test *snapshot.Test, id history.ID) {
+// endIfOver ends a result that the user has forgotten, or whose test is gone and a run has happened since.
+func (x *collator) endIfOver(owner *Source, test *snapshot.Test, id history.ID) {
 	if test.Presence == snapshot.InRun && !test.Status.Failing() {
 		return
 	}
@@ -50,7 +50,7 @@ func (x *collator) settle(owner *Source, test *snapshot.Test, id history.ID) {
 
 func reported(e judge.Entry) bool { return e.Outcome()&result.FromCache == 0 }
 
-// isGone reports whether the source shows that a test no longer exists. In doubt, it does.
+// isGone reports whether the source shows that a test no longer exists. In doubt, it still exists.
 func (x *collator) isGone(owner *Source, test *snapshot.Test) bool {
 	switch placement := x.Finder.Place(test.Target, test.Name); {
 	case test.Target.File != "" && placement.Kind == locate.Nowhere:

@@ -35,7 +35,7 @@ type origin struct {
 	file    *source.File
 	version code.Version // of the run
 	ran     time.Time
-	settled bool // the kept text has been asked for
+	asked   bool // the kept text has been asked for
 }
 
 // change is how a file is known to differ from what a run saw.
@@ -47,13 +47,14 @@ func (o *Origins) change(version code.Version, path string) (code.Change, bool) 
 	return o.Code.Past().ChangeSince(version, filepath.ToSlash(inside))
 }
 
-// settle takes the kept text of a file that has changed since its run, and reports whether that is news.
-func (o *Origins) settle(key originKey, found *origin) bool {
-	if found.settled || found.file == nil {
+// useKeptText takes the kept text of a file that has changed since its run, and reports whether that is news.
+func (o *Origins) useKeptText(key originKey, found *origin) bool {
+	if found.asked || found.file == nil {
 		return false
 	}
 	change, changed := o.change(found.version, key.path)
-	if found.settled = changed; !changed || change.Before == 0 {
+	found.asked = changed
+	if !changed || change.Before == 0 {
 		return false
 	}
 	text, kept := o.Code.Text(change.Before)
@@ -68,7 +69,7 @@ func (o *Origins) settle(key originKey, found *origin) bool {
 // Outdated reports whether the last reading of the code has shown that some file is not as its run saw it.
 func (o *Origins) Outdated() (outdated bool) {
 	for key, found := range o.used {
-		outdated = o.settle(key, &found) || outdated
+		outdated = o.useKeptText(key, &found) || outdated
 		o.used[key] = found
 	}
 	return outdated
@@ -78,12 +79,13 @@ func (x *collator) origin(test *snapshot.Test, path string) *source.File {
 	origins, key := x.Origins, originKey{x.Sessions[test.Entry.Run()].Records[0].ID, path}
 	found := origins.used[key]
 	if found.file == nil {
-		if found = origins.kept[key]; found.file == nil {
+		found = origins.kept[key]
+		if found.file == nil {
 			found.file = x.Finder.File(path)
 		}
 		run := x.Runs[test.Entry.Run()]
 		found.version, found.ran = run.Code.Version, run.Start.Time()
-		origins.settle(key, &found)
+		origins.useKeptText(key, &found)
 		origins.used[key] = found
 	}
 	return found.file

@@ -14,23 +14,23 @@ import (
 func (x *collator) describeReports() {
 	x.owners = make([]*Source, len(x.Runs))
 	inSeries, latest := map[int]*Source{}, result.Instant(0)
-	for run, origin := range x.Sessions {
-		latest = origin.Order
-		if origin.Plain() {
+	for run, session := range x.Sessions {
+		latest = session.Order
+		if session.Plain() {
 			continue
 		}
-		x.owners[run] = x.byName[origin.Records[0].Report]
-		for _, record := range origin.Records {
+		x.owners[run] = x.byName[session.Records[0].Report]
+		for _, record := range session.Records {
 			if source := x.byName[record.Report]; source != nil {
-				source.addRun(run, origin, x.owners[run])
+				source.addRun(run, session, x.owners[run])
 				inSeries[x.Runs[run].Series] = x.owners[run]
 			}
 		}
 	}
-	for run, origin := range x.Sessions {
-		if cache := x.byName[origin.Records[0].Report]; origin.Plain() {
+	for run, session := range x.Sessions {
+		if cache := x.byName[session.Records[0].Report]; session.Plain() {
 			x.owners[run] = inSeries[x.Runs[run].Series]
-			if x.owners[run] == nil && cache != nil && cache.StandsIn {
+			if x.owners[run] == nil && cache != nil && cache.ShowsOrphans {
 				x.owners[run] = cache
 			}
 		}
@@ -53,18 +53,18 @@ func (x *collator) describeReports() {
 }
 
 // addRun notes one of the report's runs. They come oldest first, so the last has the last word.
-func (s *Source) addRun(run int, origin *history.Run, owner *Source) {
-	main := origin.Records[0]
+func (s *Source) addRun(run int, session *history.Run, owner *Source) {
+	main := session.Records[0]
 	s.Window, s.Rootdir, s.Environment = append(s.Window, run), main.Rootdir, main.Environment
 	if main.Whole() {
 		s.Whole = append(s.Whole, run)
 	}
-	s.Folded = owner != s || !origin.Current
+	s.Folded = owner != s || !session.Current
 	if s.StoppedAtOnce {
 		return
 	}
-	s.Interrupted = s.Interrupted && origin.Current || origin.Current && slices.ContainsFunc(origin.Records, func(r *history.Record) bool { return r.Interrupted })
-	if owner != s && origin.Current {
+	s.Interrupted = s.Interrupted && session.Current || session.Current && slices.ContainsFunc(session.Records, func(r *history.Record) bool { return r.Interrupted })
+	if owner != s && session.Current {
 		owner.Companions = append(owner.Companions, s.Report)
 	}
 }
@@ -154,7 +154,8 @@ func (x *collator) newTest(owner *Source, id history.ID, entry judge.Entry, c *r
 	key := &x.Keys[id]
 	test := snapshot.Test{Case: c, Key: key, Report: owner.Report, Trail: x.Trail(id), Entry: entry}
 	if key.File == "" {
-		if test.Target.Language = languageOf(owner, ""); test.Target.Language != "" {
+		test.Target.Language = languageOf(owner, "")
+		if test.Target.Language != "" {
 			test.Target = owner.Files().Likeliest(c, test.Target)
 		}
 		return test

@@ -63,7 +63,8 @@ func (c Collation) Overlay(sources resolve.Sources, runs []*Running) *Overlay {
 		for i, id := range source.ids {
 			test := &source.Tests[i]
 			if test.Presence != snapshot.Overruled && (o.shown[id] == nil || outranks(test, o.shown[id])) {
-				if o.shown[id] = test; test.Name == result.CollectionError && test.Status.Failing() {
+				o.shown[id] = test
+				if test.Name == result.CollectionError && test.Status.Failing() {
 					o.broken = append(o.broken, id)
 				}
 			}
@@ -84,7 +85,8 @@ func (o *Overlay) Add(run *Running, changed []int) (news bool) {
 			run.lastSuite, news = c.Suite, o.endCollectionErrors(run, key) || news
 		}
 		id, known := o.x.Find(key)
-		if known = known && int(id) < len(o.shown) && o.x.Keys[id] == key; !known {
+		known = known && int(id) < len(o.shown) && o.x.Keys[id] == key
+		if !known {
 			id = -1
 		}
 		if result.OutcomeOf(c).Troubled() || known && o.shown[id] != nil && o.shown[id].IsNotable() || o.tests[key] != nil {
@@ -116,7 +118,8 @@ func (o *Overlay) put(run *Running, key result.TestKey, id history.ID, c result.
 	var trail judge.Trail
 	facts := judge.Facts{File: key.File, Differ: o.x.differ}
 	if id >= 0 {
-		if before, trail = o.shown[id], o.x.remembered(id); o.x.facts[id] != nil {
+		before, trail = o.shown[id], o.x.remembered(id)
+		if o.x.facts[id] != nil {
 			facts = *o.x.facts[id]
 		}
 	}
@@ -153,11 +156,13 @@ func (o *Overlay) put(run *Running, key result.TestKey, id history.ID, c result.
 
 // complete judges and places a result.
 func (o *Overlay) complete(run *Running, test *snapshot.Test, trail judge.Trail, facts judge.Facts) {
-	if test.Trail = o.x.Runs.Window(trail, run.History.MaxBuilds); !run.History.Enabled {
+	test.Trail = o.x.Runs.Window(trail, run.History.MaxBuilds)
+	if !run.History.Enabled {
 		test.Trail = judge.Trail{test.Entry}
 	}
 	key := test.Key
-	if test.Target.Language = languageOf(&run.Source, key.File); key.File != "" {
+	test.Target.Language = languageOf(&run.Source, key.File)
+	if key.File != "" {
 		test.Target.File, test.Target.Class, test.Target.Certainty = o.x.Path(*key), key.Scope, locate.Named
 	}
 	if test.Name == result.CollectionError && !test.Status.Failing() {
@@ -169,7 +174,8 @@ func (o *Overlay) complete(run *Running, test *snapshot.Test, trail judge.Trail,
 		facts.Durations[run.index] = test.Duration
 	}
 	test.Judged = new(o.x.Runs.Judge(test.Trail, test.Entry, &facts))
-	if test.Verdict = test.Judged.Verdict; test.IsNotable() {
+	test.Verdict = test.Judged.Verdict
+	if test.IsNotable() {
 		located := o.x.located(&run.Source, test)
 		located.SameName = func() int { return 1 } // A node id has the class.
 		lang.Pin(located)

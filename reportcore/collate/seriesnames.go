@@ -21,15 +21,15 @@ var (
 // nameSeries calls each series on show by its environment, or else by what tells its report's path from the others.
 func (x *collator) nameSeries() {
 	paths, environments := map[int]string{}, map[int]string{}
-	for run, origin := range x.Sessions {
+	for run, session := range x.Sessions {
 		if x.owners[run] == nil {
 			continue
 		}
 		series := x.Runs[run].Series
-		for _, record := range origin.Records {
+		for _, record := range session.Records {
 			environments[series] = cmp.Or(record.Environment, environments[series])
 		}
-		paths[series] = origin.Records[0].Continues()
+		paths[series] = session.Records[0].Continues()
 	}
 	if len(paths) < 2 {
 		return

@@ -59,8 +59,8 @@ type Found struct {
 }
 
 // Find lists the reports of a workspace folder as they are now.
-func Find(folder string, s settings.Settings, survey Survey) Found {
-	f := newFinder(filepath.Clean(folder), survey)
+func Find(folder string, s settings.Settings, listing Listing) Found {
+	f := newFinder(filepath.Clean(folder), listing)
 	f.watch(f.folder)
 	discovering := len(s.Reports) == 0 && !s.NoDiscovery
 	var missing []Passed
@@ -71,18 +71,18 @@ func Find(folder string, s settings.Settings, survey Survey) Found {
 	}
 
 	f.project(f.folder, discovering)
-	for _, root := range survey.PytestRoots {
+	for _, root := range listing.PytestRoots {
 		if root != f.folder {
 			f.project(root, discovering)
 		}
 	}
 	if discovering {
-		f.surveyed(f.folder, survey, byWalk)
+		f.takeListed(f.folder, listing, byWalk)
 		// The next report is likely to be beside one of those, unless it is a past run of a dated report.
-		survey.Reports = slices.DeleteFunc(slices.Clone(survey.Reports), f.isSuperseded)
-		for _, folder := range survey.reportFolders() {
+		listing.Reports = slices.DeleteFunc(slices.Clone(listing.Reports), f.isSuperseded)
+		for _, folder := range listing.reportFolders() {
 			f.watch(folder)
-			f.surveyed(folder, f.look(folder), byWalk)
+			f.takeListed(folder, f.look(folder), byWalk)
 		}
 	}
 
@@ -95,7 +95,7 @@ func Find(folder string, s settings.Settings, survey Survey) Found {
 	}
 	// With no configuration above it, pytest makes its cache wherever it is run.
 	if !slices.ContainsFunc(pytestconfig.Files, func(name string) bool { return exists(filepath.Join(f.folder, name)) }) {
-		f.watchNewest(f.folder, survey.testFolders, settingWatches)
+		f.watchNewest(f.folder, listing.testFolders, settingWatches)
 	}
 	return f.finish()
 }
@@ -147,7 +147,7 @@ func (f *finder) cache(root, folder string, discovering bool) {
 
 // conventional takes the reports that lie directly in the usual folders, the plugin's first.
 func (f *finder) conventional(root string, entries []fs.DirEntry) {
-	var looks []Survey
+	var looks []Listing
 	for _, name := range conventionalFolders {
 		folder, present := filepath.Join(root, name), name == "." || has(entries, name)
 		// The watch on a subproject sees the others appear.
@@ -160,14 +160,14 @@ func (f *finder) conventional(root string, entries []fs.DirEntry) {
 		}
 	}
 	for _, s := range looks {
-		f.surveyed(f.folder, s, byConvention)
+		f.takeListed(f.folder, s, byConvention)
 	}
 }
 
-// look surveys one folder as it is now.
-func (f *finder) look(folder string) Survey {
+// look lists one folder as it is now.
+func (f *finder) look(folder string) Listing {
 	entries, err := os.ReadDir(folder)
-	return surveyFolder(Folder{Path: folder, Entries: entries, Err: err}, f.surveyedReports)
+	return listFolder(Folder{Path: folder, Entries: entries, Err: err}, f.listedReports)
 }
 
 // configuration reads all of a project's configuration files, since pytest -c
@@ -224,8 +224,8 @@ func (f *finder) configuredReport(root string, c configured) {
 
 const notWritten = "not written yet; named by "
 
-// surveyed takes what a look at top found and still exists.
-func (f *finder) surveyed(top string, s Survey, origin string) {
+// takeListed takes what a look at top found and still exists.
+func (f *finder) takeListed(top string, s Listing, origin string) {
 	for _, path := range s.Reports {
 		if f.isSuperseded(path) {
 			continue

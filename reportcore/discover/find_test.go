@@ -51,9 +51,9 @@ func TestSubprojects(t *testing.T) {
 		".c/v/cache/lastfailed":                "{}",
 		"lint/setup.cfg":                       "[flake8]",
 	})
-	survey := Walk(t.Context(), p.root)
+	listing := Walk(t.Context(), p.root)
 	p.write(files{"api/out/j.xml": junit, "lib/reports/output.json": output, "web/junit.xml": junit})
-	found := Find(p.root, settings.Default(), survey)
+	found := Find(p.root, settings.Default(), listing)
 	p.expect(p.candidates(found), "api/out/j.xml", "lib/reports/output.json", "web/junit.xml")
 	p.expect(p.short(found.PytestRoots...), "api", "lib", "own", "web")
 	p.expect(p.short(found.Caches...), ".c/v/cache/lastfailed", "web/.pytest_cache/v/cache/lastfailed")
@@ -63,14 +63,14 @@ func TestSubprojects(t *testing.T) {
 
 func TestAReportInItsGapKeepsItsWatch(t *testing.T) {
 	p := newProject(t, files{"a/b/archive/output_1.json": output, "c/junit.xml": "", "d/junit.xml": junit})
-	survey := Walk(t.Context(), p.root)
+	listing := Walk(t.Context(), p.root)
 	p.must(os.Remove(p.path("d/junit.xml")))
-	found := Find(p.root, settings.Default(), survey)
+	found := Find(p.root, settings.Default(), listing)
 	p.expect(p.candidates(found))
 	p.expect(p.short(found.Folders[8:]...), "c", "d", "a/b")
 
 	p.write(files{"a/b/output.json": output, "c/junit.xml": junit})
-	p.expect(p.candidates(Find(p.root, settings.Default(), survey)), "c/junit.xml", "a/b/output.json")
+	p.expect(p.candidates(Find(p.root, settings.Default(), listing)), "c/junit.xml", "a/b/output.json")
 }
 
 func TestLinksGiveNoDuplicates(t *testing.T) {
@@ -132,7 +132,7 @@ func TestConfiguredPathsOutsideTheProject(t *testing.T) {
 	t.Setenv("HOME", p.path("home"))
 	t.Setenv("USERPROFILE", p.path("home"))
 	p.write(files{"w/pytest.toml": fmt.Sprintf("[pytest]\naddopts = ['--html-report=~/', '--junitxml=%s', '--report-junit=../up/j.xml']", p.path("abs/r.xml"))})
-	p.expect(p.candidates(Find(p.path("w"), settings.Default(), Survey{})), "home/output.json", "up/j.xml", "abs/r.xml")
+	p.expect(p.candidates(Find(p.path("w"), settings.Default(), Listing{})), "home/output.json", "up/j.xml", "abs/r.xml")
 }
 
 func TestBrokenPytestConfigurationIsOnlyListed(t *testing.T) {

@@ -34,7 +34,7 @@ type finder struct {
 	folder, realFolder string
 	entry              string // of the reports setting, while it is being followed
 	asked              bool   // the user wrote that entry
-	surveyedReports    map[string]bool
+	listedReports      map[string]bool
 
 	found       Found
 	offered     int               // how often an existing file was offered
@@ -45,20 +45,20 @@ type finder struct {
 	passed      map[string]bool
 }
 
-func newFinder(folder string, survey Survey) *finder {
+func newFinder(folder string, listing Listing) *finder {
 	f := &finder{
-		folder:          folder,
-		realFolder:      disk.Real(folder),
-		found:           Found{Unavailable: map[string]string{}, CacheRoots: map[string]string{}},
-		surveyedReports: make(map[string]bool, len(survey.Reports)),
-		taken:           map[string]int{},
-		superseded:      map[string]bool{},
-		realFolders:     map[string]string{},
-		watched:         map[string]bool{},
-		passed:          map[string]bool{},
+		folder:        folder,
+		realFolder:    disk.Real(folder),
+		found:         Found{Unavailable: map[string]string{}, CacheRoots: map[string]string{}},
+		listedReports: make(map[string]bool, len(listing.Reports)),
+		taken:         map[string]int{},
+		superseded:    map[string]bool{},
+		realFolders:   map[string]string{},
+		watched:       map[string]bool{},
+		passed:        map[string]bool{},
 	}
-	for _, path := range survey.Reports {
-		f.surveyedReports[path] = true
+	for _, path := range listing.Reports {
+		f.listedReports[path] = true
 	}
 	return f
 }
@@ -66,7 +66,8 @@ func newFinder(folder string, survey Survey) *finder {
 // offer takes a candidate unless its file is unusable or taken already, and
 // reports whether the file exists.
 func (f *finder) offer(c Candidate) bool {
-	if c.Entry = f.entry; c.Series == "" {
+	c.Entry = f.entry
+	if c.Series == "" {
 		c.Series = c.Path
 	}
 	for _, path := range c.Earlier {
@@ -90,7 +91,8 @@ func (f *finder) offer(c Candidate) bool {
 			return true
 		}
 		c.Unasked = !f.asked && c.Origin != addoptsVariable && (f.isOutside(resolved) || f.isOutside(f.inRealFolder(c.Path)))
-		if index, known = f.taken[resolved]; !known {
+		index, known = f.taken[resolved]
+		if !known {
 			index = len(f.found.Candidates)
 			f.found.Candidates = append(f.found.Candidates, c)
 		}
@@ -145,7 +147,8 @@ func (f *finder) pass(path, reason string) {
 }
 
 func (f *finder) problem(path, cause, context string) (line string) {
-	if line = result.Line(fmt.Sprintf("%s: %s (%s)", path, cause, context)); !slices.Contains(f.found.Problems, line) {
+	line = result.Line(fmt.Sprintf("%s: %s (%s)", path, cause, context))
+	if !slices.Contains(f.found.Problems, line) {
 		f.found.Problems = append(f.found.Problems, line)
 	}
 	return line

@@ -36,14 +36,16 @@ type globbed struct {
 func (f *finder) glob(folder, pattern string, confined bool) (*globbed, error) {
 	alternatives := 1
 	for _, group := range strings.Split(pattern, "{")[1:] {
-		if alternatives *= strings.Count(group, ",") + 1; alternatives > maxAlternatives {
+		alternatives *= strings.Count(group, ",") + 1
+		if alternatives > maxAlternatives {
 			return nil, fmt.Errorf("its braces stand for more than %d patterns", maxAlternatives)
 		}
 	}
 	fixed, pattern := doublestar.SplitPattern(pattern)
 	base := filepath.Join(folder, fixed)
 	g := &globbed{FS: os.DirFS(base), base: base, pattern: pattern, project: code.ProjectOf(base)}
-	if g.forbidden = func(path string) bool { return confined && f.isOutside(disk.Real(path)) }; g.forbidden(base) {
+	g.forbidden = func(path string) bool { return confined && f.isOutside(disk.Real(path)) }
+	if g.forbidden(base) {
 		return nil, errOutside
 	}
 	var options []doublestar.GlobOption
@@ -78,7 +80,8 @@ func (g *globbed) ReadDir(name string) ([]fs.DirEntry, error) {
 		return nil, nil
 	}
 	entries, err := fs.ReadDir(g.FS, name)
-	if g.looked += len(entries); err != nil || name != "." && isSeparate(g.project, folder, entries) {
+	g.looked += len(entries)
+	if err != nil || name != "." && isSeparate(g.project, folder, entries) {
 		return nil, err
 	}
 	g.read = append(g.read, folder)

@@ -85,7 +85,7 @@ func (p project) reason(found Found, name string) string {
 	return ""
 }
 
-func (p project) beforeWalk() Found { return Find(p.root, settings.Default(), Survey{}) }
+func (p project) beforeWalk() Found { return Find(p.root, settings.Default(), Listing{}) }
 func (p project) afterWalk() Found {
 	return Find(p.root, settings.Default(), Walk(p.Context(), p.root))
 }

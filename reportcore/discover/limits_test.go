@@ -18,7 +18,7 @@ func TestOtherProjectsAreNotSearched(t *testing.T) {
 	}
 	p.expect(p.candidates(p.afterWalk()), "build/j.xml", "module/j.xml")
 	p.expect(p.short(SourceFiles(t.Context(), p.root)["j.xml"]...), "build/j.xml", "module/j.xml")
-	p.expect(p.candidates(Find(p.root, p.listing("*/*.xml"), Survey{})), "build/j.xml", "module/j.xml")
+	p.expect(p.candidates(Find(p.root, p.listing("*/*.xml"), Listing{})), "build/j.xml", "module/j.xml")
 }
 
 func TestTemporaryFilesAreNoReports(t *testing.T) {
@@ -36,11 +36,11 @@ func TestACloneCannotSearchOrOpenOutside(t *testing.T) {
 	p.must(os.Symlink("../private", p.path("w/link")))
 	for entry, read := range map[string]int{"private": 0, "priv*/*.json": 0, "w/link": 0, "w/*/*.json": 0, "private/output.json": 1, "w/link/output.json": 1} {
 		s := p.listing(entry)
-		if own := Find(p.path("w"), s, Survey{}).Candidates; len(own) != 1 || own[0].HTML() == "" {
+		if own := Find(p.path("w"), s, Listing{}).Candidates; len(own) != 1 || own[0].HTML() == "" {
 			t.Errorf("the user's %s gave %+v", entry, own)
 		}
 		s.ProjectPaths = s.Reports
-		found := Find(p.path("w"), s, Survey{})
+		found := Find(p.path("w"), s, Listing{})
 		if len(found.Candidates) != read || len(found.Problems) != 1-read || read == 1 && found.Candidates[0].HTML() != "" {
 			t.Errorf("the project's %s gave %+v", entry, found)
 		}
@@ -59,7 +59,7 @@ func TestALinkIsAPageOnlyIfItLeadsToOneBesideIt(t *testing.T) {
 
 func TestAGlobOfTooManyAlternativesIsRefused(t *testing.T) {
 	p := newProject(t, nil)
-	problems := Find(p.root, p.listing(strings.Repeat("{a,b}", 28)), Survey{}).Problems
+	problems := Find(p.root, p.listing(strings.Repeat("{a,b}", 28)), Listing{}).Problems
 	if len(problems) != 1 || !strings.Contains(problems[0], "more than 1024 patterns") {
 		t.Error(problems)
 	}

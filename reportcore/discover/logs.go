@@ -40,18 +40,18 @@ func (f *finder) logsIn(cache string) {
 	if err == nil || exists(cache) || cache == filepath.Join(f.folder, CacheFolder) {
 		f.watch(folder)
 	}
-	bySeries := map[string][]string{}
+	byName := map[string][]string{}
 	for _, entry := range entries {
 		if match := logName().FindStringSubmatch(entry.Name()); match != nil {
 			// A log is empty for a moment as its run starts.
 			if info, err := entry.Info(); err == nil && info.Size() > 0 {
-				series := filepath.Join(folder, "*"+match[1])
-				bySeries[series] = append(bySeries[series], filepath.Join(folder, entry.Name()))
+				name := filepath.Join(folder, "*"+match[1])
+				byName[name] = append(byName[name], filepath.Join(folder, entry.Name()))
 			}
 		}
 	}
-	for _, series := range slices.Sorted(maps.Keys(bySeries)) {
-		logs := bySeries[series]
-		f.offer(Candidate{Path: logs[len(logs)-1], Series: series, Earlier: logs[:len(logs)-1], Origin: byPlugin})
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		logs := byName[name]
+		f.offer(Candidate{Path: logs[len(logs)-1], Series: name, Earlier: logs[:len(logs)-1], Origin: byPlugin})
 	}
 }

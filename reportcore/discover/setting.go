@@ -88,7 +88,7 @@ func (f *finder) namedFolder(folder string) (reason string) {
 		return disk.Cause(err).Error()
 	}
 	var entered []string
-	s := survey(context.Background(), folder, maxEntries, func(folder string) { entered = append(entered, folder) })
+	s := listTree(context.Background(), folder, maxEntries, func(folder string) { entered = append(entered, folder) })
 	// A report that was copied here may have been given another name.
 	for _, entry := range entries {
 		name := entry.Name()
@@ -106,7 +106,7 @@ func (f *finder) namedFolder(folder string) (reason string) {
 	}
 	before := f.offered
 	f.watchNewest(folder, entered, settingWatches)
-	f.surveyed(folder, s, bySetting)
+	f.takeListed(folder, s, bySetting)
 	if f.offered == before && !isRotating(filepath.Join(folder, jsonReport)) {
 		return "no report in this folder"
 	}
@@ -124,7 +124,7 @@ func (f *finder) namedGlob(path string) (reason string) {
 		f.bounded(path)
 	}
 	before, searched := f.offered, ""
-	var s Survey
+	var s Listing
 	for _, match := range g.matches[:min(len(g.matches), maxOpened)] {
 		switch {
 		case disk.IsFolder(match):
@@ -141,7 +141,7 @@ func (f *finder) namedGlob(path string) (reason string) {
 			}
 		}
 	}
-	f.surveyed(g.base, s, bySetting)
+	f.takeListed(g.base, s, bySetting)
 	rotating := func(folder string) bool { return isRotating(filepath.Join(folder, jsonReport)) }
 	if f.offered == before && !slices.ContainsFunc(g.read, rotating) {
 		return "no report matches"

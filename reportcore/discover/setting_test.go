@@ -53,7 +53,7 @@ func TestReportsSetting(t *testing.T) {
 
 func TestReportsSettingWatchesWhereReportsWillAppear(t *testing.T) {
 	p := newProject(t, files{"builds/1/": "", "ci/sub/": ""})
-	found := Find(p.root, p.listing("a/b/r.xml", "later", "builds/*/j.xml", "ci"), Survey{})
+	found := Find(p.root, p.listing("a/b/r.xml", "later", "builds/*/j.xml", "ci"), Listing{})
 	p.expect(p.short(found.Folders...), ".", "a/b", "later", "builds", "builds/1", "ci", "ci/sub", ".pytest_cache/v/cache")
 }
 
@@ -61,12 +61,12 @@ func TestDiscoverIfMissing(t *testing.T) {
 	p := newProject(t, nil)
 	s := p.listing("x/output.json")
 	s.DiscoverIfMissing = true
-	if found := Find(p.root, s, Survey{}); len(found.Problems) != 1 {
+	if found := Find(p.root, s, Listing{}); len(found.Problems) != 1 {
 		t.Errorf("with nothing to show: %q", found.Problems)
 	}
 
 	p.write(files{"junit.xml": junit})
-	found := Find(p.root, s, Survey{})
+	found := Find(p.root, s, Listing{})
 	p.expect(p.candidates(found), "junit.xml")
 	p.expect(found.Problems)
 	if p.reason(found, "x/output.json") == "" {
@@ -74,7 +74,7 @@ func TestDiscoverIfMissing(t *testing.T) {
 	}
 
 	p.write(files{"x/output.json": output})
-	p.expect(p.candidates(Find(p.root, s, Survey{})), "x/output.json")
+	p.expect(p.candidates(Find(p.root, s, Listing{})), "x/output.json")
 }
 
 func TestRotationIsNoProblem(t *testing.T) {
@@ -83,13 +83,13 @@ func TestRotationIsNoProblem(t *testing.T) {
 	for _, name := range []string{"x/output.json", "x", "*/output.json"} {
 		s := p.listing(name)
 		s.DiscoverIfMissing = true
-		found := Find(p.root, s, Survey{})
+		found := Find(p.root, s, Listing{})
 		p.expect(append(p.candidates(found), found.Problems...))
 	}
 
 	// Once the run has ended, a missing report was deleted.
 	p.must(os.Chtimes(p.path("x/r.html"), time.Time{}, time.Now().Add(time.Second)))
-	if found := Find(p.root, p.listing("x/output.json"), Survey{}); len(found.Problems) != 1 {
+	if found := Find(p.root, p.listing("x/output.json"), Listing{}); len(found.Problems) != 1 {
 		t.Error(found.Problems)
 	}
 }

@@ -16,7 +16,7 @@ func TestNamedPipesAreNeverWaitedFor(t *testing.T) {
 	p.expect(p.candidates(found), "ok/j.xml")
 	p.expect([]string{p.reason(found, "output.json"), HTML(p.path("output.json"))}, "not a regular file", "")
 
-	found = Find(p.root, p.listing("a.xml", "*/*.xml", "**/a.xml", "reports/*.xml"), Survey{})
+	found = Find(p.root, p.listing("a.xml", "*/*.xml", "**/a.xml", "reports/*.xml"), Listing{})
 	p.expect(p.candidates(found), "ok/j.xml")
 	p.expect(found.Problems[:1], p.path("a.xml")+": not a regular file (reports setting)")
 }

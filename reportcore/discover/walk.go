@@ -51,7 +51,8 @@ func (w Walker) Run(ctx context.Context, top string, visit func(Folder) (collect
 		err := parallel.Each(ctx, min(runtime.GOMAXPROCS(0), 8), len(batch), func(_ *struct{}, i int) {
 			f := batch[i]
 			f.Entries, f.Err = os.ReadDir(f.Path)
-			if sizes[i] = len(f.Entries); f.Path != top && isSeparate(w.Project, f.Path, f.Entries) {
+			sizes[i] = len(f.Entries)
+			if f.Path != top && isSeparate(w.Project, f.Path, f.Entries) {
 				f.Entries = nil
 			}
 			children[i] = w.children(&f)

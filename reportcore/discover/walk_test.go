@@ -25,7 +25,7 @@ func TestWalkSkips(t *testing.T) {
 
 func TestBoundKeepsTheShallowReportsAndSaysSo(t *testing.T) {
 	p := newProject(t, files{"z/j.xml": junit, "a/b/c/j.xml": junit})
-	s := survey(t.Context(), p.root, 4, func(string) {})
+	s := listTree(t.Context(), p.root, 4, func(string) {})
 	p.expect(p.short(s.Reports...), "z/j.xml")
 	if problems := Find(p.root, settings.Default(), s).Problems; !s.Bounded || len(problems) != 1 {
 		t.Error(s.Bounded, problems)
@@ -35,7 +35,7 @@ func TestBoundKeepsTheShallowReportsAndSaysSo(t *testing.T) {
 func TestCancelledWalkClaimsNoBound(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if s := Walk(ctx, newProject(t, files{"j.xml": junit}).root); !s.Equal(Survey{}) {
+	if s := Walk(ctx, newProject(t, files{"j.xml": junit}).root); !s.Equal(Listing{}) {
 		t.Errorf("%+v", s)
 	}
 }

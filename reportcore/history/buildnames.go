@@ -95,7 +95,8 @@ func BuildIn(folder, file string) (parent, build, pattern string) {
 			general += separator + name
 			continue
 		}
-		if general += separator + wild; parent == "" {
+		general += separator + wild
+		if parent == "" {
 			parent = above
 		}
 		build, pattern = path, general

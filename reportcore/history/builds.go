@@ -82,8 +82,10 @@ func (h *History) PlaceBuilds(pattern string, builds []*Build, window int) (know
 			names = append(names, file.Report)
 		}
 		// A build with no date, or one from a clock that is ahead, keeps the place that it was first given.
-		if build.order = build.Start; build.Start == 0 || build.Start >= next {
-			if build.order = next - 1; len(records) > 0 {
+		build.order = build.Start
+		if build.Start == 0 || build.Start >= next {
+			build.order = next - 1
+			if len(records) > 0 {
 				build.order = min(build.order, records[0].Order)
 			}
 		}
@@ -142,7 +144,8 @@ func (h *History) ImportBuilt(build *Build, file *File, current bool, resolver f
 			h.remove(other)
 		}
 	}
-	if record = h.byID[draft.ID]; record == nil && len(file.Run.Cases) > 0 {
+	record = h.byID[draft.ID]
+	if record == nil && len(file.Run.Cases) > 0 {
 		names := resolver()
 		draft.Rootdir = names.Rootdir()
 		record, fresh = h.addRun(draft, names.Run(file.Run, file.names, nil)), true
@@ -199,7 +202,8 @@ func (t *Timeline) joinBuilds() {
 	}
 	for i := range t.Runs {
 		if run := &t.Runs[i]; t.Sessions[i].Records[0].Build != "" {
-			if run.Total, run.Failing = totals[part{run.Order, run.Series}], failing[part{run.Order, run.Series}]; !shared[run.Code.Version] {
+			run.Total, run.Failing = totals[part{run.Order, run.Series}], failing[part{run.Order, run.Series}]
+			if !shared[run.Code.Version] {
 				run.Code.Version = 0
 			}
 		}

@@ -189,7 +189,8 @@ func differences(cache *Cache, expected map[result.TestKey]bool) (keys []result.
 	}
 	listed, names := map[result.TestKey]bool{}, map[result.TestKey]bool{}
 	for _, key := range cache.Listed() {
-		switch listed[key], names[key.Unscoped()] = true, true; {
+		listed[key], names[key.Unscoped()] = true, true
+		switch {
 		case expected[key], expected[key.Unscoped()]:
 			note(key, result.Unknown)
 		case key.Name == result.CollectionError:

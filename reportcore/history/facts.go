@@ -29,7 +29,8 @@ func (r *Record) noteFacts(run *result.Run) {
 	}
 	r.Causes = each(causeOf)
 	r.Ticks = each(func(c *result.Case) uint32 {
-		if r.Timed = r.Timed || c.Duration > 0; c.Duration < judge.Brief {
+		r.Timed = r.Timed || c.Duration > 0
+		if c.Duration < judge.Brief {
 			return 0
 		}
 		return uint32(c.Duration / tick)

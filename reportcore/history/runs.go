@@ -3,9 +3,7 @@ package history
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"pytest-report-lsp/reportcore/result"
 )
@@ -110,9 +108,8 @@ func possiblePairs(records []*Record) (pairs []filePair) {
 
 // SharedWords counts the words of one path that another has too.
 func SharedWords(a, b string) (count int) {
-	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	words := strings.FieldsFunc(a, isSeparator)
-	for word := range strings.FieldsFuncSeq(b, isSeparator) {
+	words := wordsOf(a)
+	for _, word := range wordsOf(b) {
 		if slices.Contains(words, word) {
 			count++
 		}

@@ -41,8 +41,8 @@ func (h *History) Timeline(scope Scope) *Timeline {
 		series = t.keepSeriesOf(scope.Present, series)
 	}
 	t.Runs = make(judge.Timeline, len(t.Sessions))
-	for i, origin := range t.Sessions {
-		t.Runs[i] = origin.describe(series[i])
+	for i, session := range t.Sessions {
+		t.Runs[i] = session.describe(series[i])
 	}
 	t.joinBuilds()
 	t.markCurrent(scope.Present)
@@ -94,13 +94,13 @@ func (t *Timeline) keepSeriesOf(reports map[string]bool, series []int) (kept []i
 	for i, run := range t.Sessions {
 		wanted[series[i]] = wanted[series[i]] || reports[run.Records[0].Report]
 	}
-	var origins []*Run
+	var sessions []*Run
 	for i, run := range t.Sessions {
 		if wanted[series[i]] {
-			origins, kept = append(origins, run), append(kept, series[i])
+			sessions, kept = append(sessions, run), append(kept, series[i])
 		}
 	}
-	t.Sessions = origins
+	t.Sessions = sessions
 	return kept
 }
 

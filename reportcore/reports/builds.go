@@ -41,12 +41,12 @@ type Builds struct {
 // Newest is the build that is current.
 func (b *Builds) Newest() *Build { return b.All[len(b.All)-1] }
 
-// Window lists the builds that history is to have.
-func (b *Builds) Window() []*Build {
+// Window is how many of the last builds count.
+func (b *Builds) Window() int {
 	if !b.Folder.History.Enabled {
-		return b.All[len(b.All)-1:]
+		return 1
 	}
-	return b.All[max(0, len(b.All)-b.Folder.History.MaxBuilds):]
+	return b.Folder.History.MaxBuilds
 }
 
 // listBuilds lists the reports in the folders that the builds setting names.
@@ -168,13 +168,15 @@ func (s *search) byBuild(folder snapshot.Folder, project string, files []wanted)
 		if mapping, found := mappings[file.Path]; found {
 			file.read, file.UnderRoot = mapping.read, true
 		}
-		if file.Build = buildOf(file.Path); file.Build != nil {
+		file.Build = buildOf(file.Path)
+		if file.Build != nil {
 			file.Build.files = append(file.Build.files, file)
 		}
 	}
 	for _, pattern := range slices.Sorted(maps.Keys(byPattern)) {
 		builds := byPattern[pattern]
-		if builds.arrange(); len(builds.All) > 0 && !slices.ContainsFunc(s.Builds, func(b *Builds) bool { return b.Pattern == pattern }) {
+		builds.arrange()
+		if len(builds.All) > 0 && !slices.ContainsFunc(s.Builds, func(b *Builds) bool { return b.Pattern == pattern }) {
 			newest := builds.Newest()
 			s.Builds, s.Watched, reports = append(s.Builds, builds), append(s.Watched, filepath.Dir(newest.Path)), append(reports, newest.files...)
 			if disk.IsFolder(newest.Path) {
@@ -209,7 +211,8 @@ func (b *Build) describe(pattern string) {
 	for i := range b.files {
 		file := &b.files[i]
 		name := history.NameInBuild(pattern, b.Name, strings.TrimPrefix(file.Path, b.Path))
-		if uses[name]++; uses[name] > 1 {
+		uses[name]++
+		if uses[name] > 1 {
 			name = history.Repeated(name, uses[name])
 		}
 		file.Series, file.Earlier = name, nil
@@ -235,7 +238,7 @@ func (s *search) dropFromRoots(builds *Builds) {
 // It hands them to take one at a time, and returns a line for each that cannot be read.
 func (b *Builds) ReadEarlier(ctx context.Context, known func(history.BuildFile) bool, take func(*Build, *history.File)) (problems []string) {
 	var unread []*wanted
-	window := b.Window()
+	window := b.All[max(0, len(b.All)-b.Window()):]
 	for _, build := range window[:len(window)-1] {
 		for i, file := range build.Files {
 			if !known(file) {

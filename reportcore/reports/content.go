@@ -91,7 +91,8 @@ func (g *glance) look() bool {
 	if len(head) > 0 && errors.Is(format.Recognise(head), result.ErrNotReport) {
 		return false
 	}
-	if g.start = result.At(format.StartIn(head)); g.start == 0 && htmlreporter.Recognise(head) {
+	g.start = result.At(format.StartIn(head))
+	if g.start == 0 && htmlreporter.Recognise(head) {
 		g.start = result.At(format.StartIn(g.part(true)))
 		// Any JSON starts like a report, so one with no date and another name has to show that it is one.
 		if g.start == 0 && filepath.Base(g.path) != htmlreporter.Files && !htmlreporter.RecogniseShard(head) {
@@ -143,7 +144,8 @@ func (s *search) open(files []wanted) (reports []wanted) {
 	}
 	inParallel(indexes, func(_ *struct{}, i int) {
 		stamp, err := files[i].stat()
-		if looks[i] = s.glanced[files[i].Path]; !disk.IsMissing(err) && !looks[i].stamp.Vouches(stamp) {
+		looks[i] = s.glanced[files[i].Path]
+		if !disk.IsMissing(err) && !looks[i].stamp.Vouches(stamp) {
 			looks[i] = glances{stamp, glanceAt(files[i], stamp)}
 		} else if disk.IsMissing(err) {
 			looks[i] = glances{}

@@ -52,19 +52,19 @@ func (s *search) findReports() {
 		reports = append(reports, s.withoutRunning(byLastingName(project, s.byBuild(folder, project, s.openZips(files))))...)
 		s.CacheRoots[folder.Path] = found.CacheRoots
 	}
-	unseen, before := s.unseen(reports), s.bySeries
-	s.bySeries, s.glanced, s.logs = map[string]*Report{}, s.glancedNow, s.logsNow
+	unseen, before := s.unseen(reports), s.byName
+	s.byName, s.glanced, s.logs = map[string]*Report{}, s.glancedNow, s.logsNow
 	s.track(append(reports, unseen...), before)
 	// A report that is still tracked says for itself when it has been unreadable for too long.
 	s.Problems = slices.DeleteFunc(Unique(s.Problems), func(problem string) bool {
 		path := unavailable[problem]
 		excused := path != "" && slices.ContainsFunc(unseen, func(w wanted) bool {
-			return (w.Path == path || w.Entry == path) && s.bySeries[w.Series] != nil
+			return (w.Path == path || w.Entry == path) && s.byName[w.Series] != nil
 		})
 		s.Missing = s.Missing || path != "" && !excused
 		return excused
 	})
-	s.Passed = slices.DeleteFunc(s.Passed, func(p discover.Passed) bool { return s.bySeries[p.Path] != nil && s.bySeries[p.Path].File != nil })
+	s.Passed = slices.DeleteFunc(s.Passed, func(p discover.Passed) bool { return s.byName[p.Path] != nil && s.byName[p.Path].File != nil })
 	if !slices.ContainsFunc(s.Reports, func(t *Report) bool { return s.Selects(t.Path) }) {
 		s.Selected = ""
 	}
@@ -86,10 +86,11 @@ func byLastingName(folder string, files []wanted) (reports []wanted) {
 			continue
 		}
 		if mapped.CompareLabels(file.Path, reports[i].Path) > 0 {
-			file.Earlier, file, reports[i] = nil, reports[i], file
-			reports[i].Earlier = file.Earlier
+			file.Earlier = append(reports[i].Earlier, reports[i].Path)
+			reports[i] = file
+		} else {
+			reports[i].Earlier = append(reports[i].Earlier, file.Path)
 		}
-		reports[i].Earlier = append(reports[i].Earlier, file.Path)
 	}
 	return reports
 }
@@ -119,12 +120,12 @@ func (s *search) discovered(folder snapshot.Folder, found discover.Found, rooted
 
 // unseen lists the reports on show that discovery has missed, as it does one that is being rewritten.
 func (s *search) unseen(found []wanted) (unseen []wanted) {
-	missed := maps.Clone(s.bySeries)
+	missed := maps.Clone(s.byName)
 	for _, file := range found {
 		delete(missed, file.Series)
 	}
-	for _, series := range slices.Sorted(maps.Keys(missed)) {
-		report := missed[series]
+	for _, name := range slices.Sorted(maps.Keys(missed)) {
+		report := missed[name]
 		i := slices.IndexFunc(s.folders, func(f snapshot.Folder) bool { return f.Path == report.Folder.Path })
 		switch {
 		case i < 0, report.unwanted, report.File == nil, report.Build != nil, report.IsPacked(), s.isExternal(report.Path):
@@ -143,7 +144,7 @@ func (s *search) track(files []wanted, before map[string]*Report) {
 	var reports []*Report
 	paths := map[string]bool{}
 	for _, file := range files {
-		if paths[file.Path] || s.bySeries[file.Series] != nil {
+		if paths[file.Path] || s.byName[file.Series] != nil {
 			continue
 		}
 		report := before[file.Series]
@@ -154,7 +155,7 @@ func (s *search) track(files []wanted, before map[string]*Report) {
 		if report == nil || file.Build != nil && report.Path != file.Path {
 			report = &Report{}
 		}
-		report.wanted, report.unwanted, paths[file.Path], s.bySeries[file.Series] = file, false, true, report
+		report.wanted, report.unwanted, paths[file.Path], s.byName[file.Series] = file, false, true, report
 		reports = append(reports, report)
 	}
 	inParallel(slices.DeleteFunc(slices.Clone(reports), s.IsPaused), func(_ *struct{}, t *Report) { t.refresh(s.Following) }, (*Report).fail)
@@ -163,7 +164,7 @@ func (s *search) track(files []wanted, before map[string]*Report) {
 		s.Watched = append(s.Watched, filepath.Dir(report.holder))
 		switch report.state() {
 		case gone:
-			delete(s.bySeries, report.Series)
+			delete(s.byName, report.Series)
 		case unrelated:
 			s.Passed = append(s.Passed, discover.Passed{Path: report.Path, Reason: report.err.Error()})
 		case broken:

@@ -25,7 +25,7 @@ func TestPanicInOneReader(t *testing.T) {
 			files[i].read = func([]byte) (*result.Run, error) { panic("in a reader") }
 		}
 	}
-	s := &search{Tracker: &Tracker{bySeries: map[string]*Report{}}}
+	s := &search{Tracker: &Tracker{byName: map[string]*Report{}}}
 	s.track(files, nil)
 	for i, report := range s.Reports {
 		if named := strings.Contains(strings.Join(s.Problems, "\n"), report.Path+": internal error: in a reader"); named != (i%2 == 1) || named != (report.File == nil) {

@@ -104,19 +104,22 @@ func (r *Report) read() {
 		return
 	}
 	digest := maphash.Bytes(digestSeed, data)
-	if r.stamp = stamp; digest == r.digest {
+	r.stamp = stamp
+	if digest == r.digest {
 		return
 	}
 	r.digest = digest
 	run, err := r.wanted.read(data)
-	if r.err = err; err != nil {
+	r.err = err
+	if err != nil {
 		return
 	}
 	if run.Unfinished {
 		noteUnfinished(run)
 	}
 	// A run with no tests replaces no results.
-	if r.Interrupted = run.Interrupted; len(run.Cases) > 0 || r.File == nil {
+	r.Interrupted = run.Interrupted
+	if len(run.Cases) > 0 || r.File == nil {
 		r.File = &history.File{Report: r.Series, Path: r.Path, Stamp: stamp, Run: run}
 		r.File.Digest()
 	}

@@ -96,7 +96,8 @@ func isGoingOn(run *result.Run, stamp disk.Stamp) bool {
 
 // noteUnfinished is for a log that is imported with no end.
 func noteUnfinished(run *result.Run) {
-	if run.Interrupted = true; !hasLocalProcess(run) {
+	run.Interrupted = true
+	if !hasLocalProcess(run) {
 		run.Problems = append(run.Problems, fmt.Sprintf(
 			"the log has no end and names no process on this machine, so its run counts as interrupted unless it grows every %.0f seconds", quietTime.Seconds()))
 	}
@@ -120,11 +121,13 @@ func (s *search) running(path string, of wanted) *Log {
 		log = &Log{Path: path}
 		// Its first line says whether the rest is worth reading.
 		_, err := log.read(format.HeadSize)
-		if log.ended = err != nil || !isGoingOn(log.Run(), log.stamp) || hasEnd(path); !log.ended {
+		log.ended = err != nil || !isGoingOn(log.Run(), log.stamp) || hasEnd(path)
+		if !log.ended {
 			log.Advance()
 		}
 	}
-	if s.logsNow[path] = log; log.ended {
+	s.logsNow[path] = log
+	if log.ended {
 		log.tail = reportlog.Tail{}
 		return nil
 	}
@@ -145,7 +148,7 @@ func (s *search) withoutRunning(files []wanted) (rest []wanted) {
 		ended := slices.DeleteFunc(append(slices.Clone(file.Earlier), file.Path), func(path string) bool { return s.running(path, file) != nil })
 		if last := len(ended) - 1; last >= 0 {
 			file.Path, file.holder, file.Earlier = ended[last], ended[last], ended[:last]
-		} else if before := s.bySeries[file.Series]; before != nil && before.File != nil {
+		} else if before := s.byName[file.Series]; before != nil && before.File != nil {
 			file.Earlier, file.overwritten = nil, true
 		} else {
 			continue

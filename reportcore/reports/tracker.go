@@ -21,14 +21,14 @@ type Tracker struct {
 	// Following is set when searches follow each other, so that a file which is
 	// being rewritten is given time before it counts as broken or gone.
 	Following bool
-	Selected  string                     // the report or root on show; empty for all
-	Walks     map[string]discover.Survey // what the last walk of each folder found
+	Selected  string                      // the report or root on show; empty for all
+	Walks     map[string]discover.Listing // what the last walk of each folder found
 	Sources   SourceIndex
 	Input     []byte // a report or a zip from standard input, or nil
 	NoRoots   bool   // roots give only their mappings, to the reports that are found otherwise
 
 	folders   []snapshot.Folder
-	bySeries  map[string]*Report
+	byName    map[string]*Report
 	paused    map[string]discover.Found // by folder; see discoverIn
 	rootFiles map[string][]roots.File   // of the roots that are live or selected
 	logs      map[string]*Log           // by path, those that have ended too
@@ -111,7 +111,7 @@ func (t *Tracker) SetFolders(folders []snapshot.Folder) (remapped bool) {
 		}
 		if !reflect.DeepEqual([]any{before.TestRoots, before.PrePaths, before.TestSuites}, []any{now.TestRoots, now.PrePaths, now.TestSuites}) {
 			remapped = true
-			maps.DeleteFunc(t.bySeries, func(_ string, r *Report) bool { return r.Folder.Path == before.Path })
+			maps.DeleteFunc(t.byName, func(_ string, r *Report) bool { return r.Folder.Path == before.Path })
 		} else if now.Path == "" || !slices.Equal(before.Reports, now.Reports) || !slices.Equal(before.Builds, now.Builds) {
 			// These go at once if they are no longer found, unlike one that is being rewritten.
 			for r := range t.All() {
@@ -149,10 +149,10 @@ func (t *Tracker) Distrust() {
 }
 
 // DropReports has every report read again.
-func (t *Tracker) DropReports() { clear(t.bySeries) }
+func (t *Tracker) DropReports() { clear(t.byName) }
 
 // All yields every report, with those that are not readable yet.
-func (t *Tracker) All() iter.Seq[*Report] { return maps.Values(t.bySeries) }
+func (t *Tracker) All() iter.Seq[*Report] { return maps.Values(t.byName) }
 
 // AutoRefresh reports whether any folder wants changes followed.
 func (t *Tracker) AutoRefresh() bool {

@@ -59,7 +59,8 @@ func (l *zipListing) add(data io.ReaderAt, size int64, within string) error {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return fmt.Errorf("the zip is damaged or cut short: %w", err)
 	}
-	if l.entries += len(archive.File); l.entries > maxZipEntries {
+	l.entries += len(archive.File)
+	if l.entries > maxZipEntries {
 		return errTooMany
 	}
 	var inner []member

@@ -28,7 +28,8 @@ func (s Sparse) Below(limit int) iter.Seq2[int, uint32] {
 				return
 			}
 			number, size := binary.Uvarint(rest[stepSize:])
-			if position += int(step); size <= 0 || !yield(position, uint32(number)) {
+			position += int(step)
+			if size <= 0 || !yield(position, uint32(number)) {
 				return
 			}
 			rest = rest[stepSize+size:]

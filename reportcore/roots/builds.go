@@ -23,7 +23,8 @@ func ofNewestBuilds(root string, reports []Report) []Report {
 		if byPattern[pattern][path] == nil {
 			byPattern[pattern][path] = &history.Build{Name: filepath.ToSlash(path)}
 		}
-		if buildOf[report.Path] = byPattern[pattern][path]; report.Run != nil {
+		buildOf[report.Path] = byPattern[pattern][path]
+		if report.Run != nil {
 			buildOf[report.Path].Ran(result.At(report.Run.Start))
 		}
 	}

@@ -80,7 +80,8 @@ func arrange(drafts []draft, grouping bool) []Root {
 	lines := make([][]Root, len(drafts))
 	for i, d := range drafts {
 		d.Grouped = grouping && d.Category != "" && members[d.Category] > 1
-		if d.Label = d.written; d.Label == "" {
+		d.Label = d.written
+		if d.Label == "" {
 			self := d.self
 			self.label = distinguishingParents(d.Path, drafts) + self.label
 			// Under grouping, the category is said once: by its line, or else by its one root.

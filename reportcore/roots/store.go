@@ -104,7 +104,8 @@ func storeReport(r *Report, limit int) storedReport {
 func restoreReport(r *Report, stored *storedReport) bool {
 	*r = Report{Path: stored.Path, Position: stored.Position, Modified: stored.Modified, Problem: stored.Problem, digest: stored.Digest}
 	if stored.LastGood != nil {
-		if r.lastGood = new(Report); !restoreReport(r.lastGood, stored.LastGood) {
+		r.lastGood = new(Report)
+		if !restoreReport(r.lastGood, stored.LastGood) {
 			return false
 		}
 	}

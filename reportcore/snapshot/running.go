@@ -40,7 +40,8 @@ func (s *Snapshot) With(progress Progress, reports []*Report, swaps []Swap) *Sna
 	replaced := make(map[*Test]*Test, len(swaps))
 	for _, swap := range swaps {
 		now.Overlay.Tests = append(now.Overlay.Tests, swap.Now)
-		if now.Summary.count(swap.Now, 1); swap.Before != nil {
+		now.Summary.count(swap.Now, 1)
+		if swap.Before != nil {
 			now.Summary.count(swap.Before, -1)
 			replaced[swap.Before] = swap.Now
 		}

@@ -195,7 +195,8 @@ func (s *Snapshot) SetTests(tests []*Test) {
 		s.Summary.RunSince = s.Summary.RunSince || report.RunSince && !report.Fallback()
 	}
 	for _, test := range tests {
-		if s.Summary.count(test, 1); test.IsNotable() {
+		s.Summary.count(test, 1)
+		if test.IsNotable() {
 			s.Notable = append(s.Notable, test)
 		}
 	}

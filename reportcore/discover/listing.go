@@ -24,8 +24,8 @@ const (
 
 var errNotOpened = fmt.Errorf("not opened: over %d XML files beside it are no reports", maxOthers)
 
-// Survey is what a walk saw. The zero Survey is a walk that has not ended.
-type Survey struct {
+// Listing is what a walk saw. The zero Listing is a walk that has not ended.
+type Listing struct {
 	// Reports are XML reports and output.json files, shallowest first. An
 	// output.json is listed while its archive is there, even in the gap between runs.
 	Reports     []string
@@ -41,7 +41,7 @@ type Survey struct {
 }
 
 // After adds the memory of an earlier walk, as a folder of reports that was deleted is likely to be made again.
-func (s Survey) After(earlier Survey) Survey {
+func (s Listing) After(earlier Listing) Listing {
 	now := s.reportFolders()
 	slices.Sort(now)
 	s.emptied = slices.DeleteFunc(earlier.reportFolders(), func(folder string) bool {
@@ -52,28 +52,28 @@ func (s Survey) After(earlier Survey) Survey {
 	return s
 }
 
-func (s Survey) reportFolders() (folders []string) {
+func (s Listing) reportFolders() (folders []string) {
 	for _, path := range s.Reports {
 		folders = append(folders, filepath.Dir(path))
 	}
 	return append(slices.Compact(folders), s.emptied...)
 }
 
-// Equal reports whether Find makes the same of both surveys.
-func (s Survey) Equal(other Survey) bool {
+// Equal reports whether Find makes the same of both listings.
+func (s Listing) Equal(other Listing) bool {
 	return s.Bounded == other.Bounded && slices.Equal(s.Reports, other.Reports) && slices.Equal(s.testFolders, other.testFolders) &&
 		slices.Equal(s.PytestRoots, other.PytestRoots) && slices.Equal(s.Others, other.Others)
 }
 
-// Walk surveys the tree below a folder, whatever the folder's own name. When
+// Walk lists the tree below a folder, whatever the folder's own name. When
 // ctx ends first, it returns the part that it saw.
-func Walk(ctx context.Context, folder string) Survey {
-	return survey(ctx, filepath.Clean(folder), maxEntries, func(string) {})
+func Walk(ctx context.Context, folder string) Listing {
+	return listTree(ctx, filepath.Clean(folder), maxEntries, func(string) {})
 }
 
-func survey(ctx context.Context, top string, limit int, entered func(folder string)) (s Survey) {
+func listTree(ctx context.Context, top string, limit int, entered func(folder string)) (s Listing) {
 	complete := Walker{Limit: limit, Skip: Samples, Project: code.ProjectOf(top)}.Run(ctx, top, func(f Folder) func() bool {
-		part, pytestRoot, tests := surveyFolder(f, nil), isPytestRoot(f.Path, f.Entries), slices.ContainsFunc(f.Entries, isPytestFile)
+		part, pytestRoot, tests := listFolder(f, nil), isPytestRoot(f.Path, f.Entries), slices.ContainsFunc(f.Entries, isPytestFile)
 		return func() bool {
 			entered(f.Path)
 			if pytestRoot {
@@ -95,9 +95,9 @@ func isPytestFile(entry fs.DirEntry) bool {
 	return python && (strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test"))
 }
 
-// surveyFolder sorts the files with a report's name into reports and others. Those known to
+// listFolder sorts the files with a report's name into reports and others. Those known to
 // be reports are not opened again.
-func surveyFolder(f Folder, known map[string]bool) (s Survey) {
+func listFolder(f Folder, known map[string]bool) (s Listing) {
 	if f.Err != nil && !disk.IsMissing(f.Err) {
 		s.Others = []Passed{{f.Path, disk.Cause(f.Err).Error()}}
 	}
