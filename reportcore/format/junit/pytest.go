@@ -147,7 +147,11 @@ func (r *record) fold(later record) {
 	}
 	r.repeats++
 	r.duration += later.duration
-	if later.detail != nil && !slices.Equal(r.outcomes, later.outcomes) {
+	if later.detail == nil {
+		return
+	}
+	r.captured = cmp.Or(later.captured, r.captured)
+	if !slices.Equal(r.outcomes, later.outcomes) {
 		r.outcomes = append(r.outcomes, later.outcomes...)
 	}
 }
