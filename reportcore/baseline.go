@@ -26,9 +26,18 @@ func (g Gate) Apply(loaded *snapshot.Snapshot) *snapshot.Snapshot {
 	if g.Baseline != nil {
 		compare(&s, g.Baseline)
 	}
-	if !g.AllowFlaky {
-		return &s
+	if g.AllowFlaky {
+		g.allowFlaky(&s)
 	}
+	// To let pass the failure that a run stopped at would pass the tests that never ran.
+	stopped := slices.ContainsFunc(s.Shown(), func(r *snapshot.Report) bool { return r.StoppedAtFailure })
+	if stopped && s.Summary.Failing() > 0 && !slices.ContainsFunc(s.Notable, s.Blocks) {
+		s.Summary.Interrupted = true
+	}
+	return &s
+}
+
+func (g Gate) allowFlaky(s *snapshot.Snapshot) {
 	flaky := map[result.TestKey]bool{}
 	for _, past := range []*snapshot.Snapshot{g.Baseline, g.Earlier} {
 		for i := 0; past != nil && i < len(past.Notable); i++ {
@@ -42,7 +51,6 @@ func (g Gate) Apply(loaded *snapshot.Snapshot) *snapshot.Snapshot {
 			s.Allowed[test] = true
 		}
 	}
-	return &s
 }
 
 // wasFlaky reports whether a test is proven flaky, or looked so before this run. The run's own failure is no evidence.

@@ -59,6 +59,7 @@ func (l *load) source(t *tracked, label string) *collate.Source {
 	}
 	run := t.File.Run
 	report.Format, report.Pytest, report.Coverage, report.Interrupted = run.Format, run.Naming != result.Foreign, run.Coverage, t.Interrupted
+	report.StoppedAtFailure = run.StoppedAtFailure
 	report.Start, report.Dated, report.HTML = t.Began(), !run.Start.IsZero(), report.FindHTML()
 	if t.Build != nil {
 		report.Omitted = l.buildsWith(t)

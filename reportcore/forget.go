@@ -1,6 +1,9 @@
 package reportcore
 
 import (
+	"slices"
+
+	"pytest-report-lsp/reportcore/collate"
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/store"
@@ -18,7 +21,7 @@ type Forgetting struct {
 func (w *Workspace) Forget(what Forgetting) {
 	w.tracker.Resume()
 	for _, p := range w.projects {
-		if test := what.Test; test != nil && p.shown.reports[test.Report.Path] != nil {
+		if test := what.Test; test != nil && p.shows(test.Report) {
 			times := store.Forgotten{Failure: test.Report.Latest}
 			if test.Leftover() {
 				times.Failure = max(times.Failure, test.Run().Order+1)
@@ -38,4 +41,10 @@ func (w *Workspace) Forget(what Forgetting) {
 			}
 		}
 	}
+}
+
+// shows reports whether a report is one of the project's, or the log of a run that is going on in it.
+func (p *project) shows(report *snapshot.Report) bool {
+	isLog := func(run *collate.Running) bool { return run.Path == report.Path }
+	return p.shown.reports[report.Path] != nil || p.running != nil && slices.ContainsFunc(p.running.runs, isLog)
 }

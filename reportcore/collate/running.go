@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"pytest-report-lsp/reportcore/blame"
 	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/judge"
@@ -54,7 +55,7 @@ func (c Collation) Overlay(sources resolve.Sources, runs []*Running) *Overlay {
 		run.index, o.x.Timeline = len(o.x.Runs), o.x.With(run.File, run.Code, o.x.Scope.Root)
 	}
 	for _, run := range runs {
-		run.Runs, run.Window = o.x.Runs, []int{run.index}
+		run.Runs, run.Window, run.Latest = o.x.Runs, []int{run.index}, o.x.Runs[run.index].Order
 		if earlier := o.x.byName[run.Name]; earlier != nil {
 			run.Window = append(slices.Clip(earlier.Window), run.index)
 		}
@@ -136,6 +137,7 @@ func (o *Overlay) put(run *Running, key result.TestKey, id history.ID, c result.
 	}
 	slices.Sort(trail)
 	o.complete(run, now, trail, facts)
+	now.Breakage = o.breakageOf(now, before)
 
 	results := slices.Clone(test.results)
 	if before != nil {
@@ -152,6 +154,19 @@ func (o *Overlay) put(run *Running, key result.TestKey, id history.ID, c result.
 	}
 	shown := *results[0]
 	shown.Others, o.Swaps[test.swap].Now = results[1:], &shown
+}
+
+// breakageOf keeps what broke a test on show while it fails again in the same series.
+func (o *Overlay) breakageOf(now, before *snapshot.Test) *blame.Breakage {
+	if before == nil || !now.Status.Failing() {
+		return nil
+	}
+	for _, earlier := range append([]*snapshot.Test{before}, before.Others...) {
+		if o.x.Runs.Series(earlier.Entry) == o.x.Runs.Series(now.Entry) {
+			return earlier.Breakage
+		}
+	}
+	return nil
 }
 
 // complete judges and places a result.

@@ -150,6 +150,7 @@ func (h *History) ImportBuilt(build *Build, file *File, current bool, resolver f
 		draft.Rootdir = names.Rootdir()
 		record, fresh = h.addRun(draft, names.Run(file.Run, file.names, nil)), true
 		record.failures = failuresOf(file.Run, record)
+		record.noteFacts(file.Run)
 	}
 	if current {
 		h.hold(file.Report, record)

@@ -47,7 +47,7 @@ type Run struct {
 	Environment string
 	// Archived is set when the writer moves each earlier run to an archive folder beside the report.
 	Archived    bool
-	Interrupted bool     // it ended before all of its tests had run
+	Interrupted bool     // it did not end by itself
 	Problems    []string // what was odd in a file that could still be read
 	Cases       []Case   // in run order
 	// SectionEnds are the indexes of the cases before which the report starts another group.
@@ -58,9 +58,11 @@ type Run struct {
 	Session    string // tells the run from others, and stays as its file grows; empty until the log has a time
 	Rootdir    string // as the machine that ran it spells it
 	Planned    int    // the number of tests that were to run; zero when not known
-	Subset     bool   // paths or options chose only some of the project's tests
+	Subset     bool   // paths or options, such as -x, left it only some of the project's tests
 	Unfinished bool   // the log has no end: the run is going on, or its process died
 	Process    int    // the id of pytest's process on Host, which was alive at Start; zero when not known
+	// StoppedAtFailure is set when it ended by itself before its last test, as with -x.
+	StoppedAtFailure bool
 }
 
 // Tests yields the cases by their index among the tests, passing over those at the sorted indexes of attempts.

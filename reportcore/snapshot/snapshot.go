@@ -62,7 +62,7 @@ func Projects(folders []Folder) (projects []string) {
 type Summary struct {
 	result.Counts
 	Carried int `json:"carried"`
-	// Interrupted is set when a current run ended before all of its tests had run.
+	// Interrupted is set when a current run did not end by itself.
 	Interrupted bool `json:"interrupted"`
 	// RunSince is set when pytest has run since the reports were written, and wrote none.
 	RunSince bool `json:"runSince"`
@@ -92,6 +92,8 @@ type Report struct {
 	Coverage    *float64
 	Interrupted bool
 	RunSince    bool // pytest has run since, and wrote no report
+	// StoppedAtFailure is set when its run left tests out because one had failed.
+	StoppedAtFailure bool
 
 	// Runs are the whole project's. Window has the indexes of this report's own, oldest first.
 	Runs   judge.Timeline

@@ -17,8 +17,9 @@ const (
 	maxProblems = 5
 )
 
-// pytest's exit statuses for a session that did not reach its end.
+// pytest's exit statuses. From exitInterrupted to exitUsageError, a session did not end by itself.
 const (
+	exitTestsFailed = 1
 	exitInterrupted = 2
 	exitUsageError  = 4
 )
@@ -88,9 +89,7 @@ func (t *Tail) readLine(line []byte) (index int, changed bool) {
 	case r.kind == "CollectionFinish":
 		t.run.Planned = max(r.tests, 0)
 	case r.kind == "SessionFinish":
-		t.advanceClock(&r)
-		t.run.Unfinished = false
-		t.run.Interrupted = r.exitStatus >= exitInterrupted && r.exitStatus <= exitUsageError || t.tests < t.run.Planned
+		t.finish(&r)
 	case r.outcome != "":
 		t.advanceClock(&r)
 		return t.add(&r)
@@ -116,6 +115,17 @@ func (t *Tail) start(r *record) {
 		Rootdir: r.rootdir, Environment: r.environment, Host: r.host, Process: max(r.pid, 0), Subset: r.subset,
 	}
 	t.advanceClock(r)
+}
+
+// finish tells a run that stopped itself at a failure, as with -x, from one that was cut short.
+func (t *Tail) finish(r *record) {
+	t.advanceClock(r)
+	run, short := t.run, t.tests < t.run.Planned
+	failed := slices.ContainsFunc(run.Cases, func(c result.Case) bool { return c.Status.Failing() })
+	run.Unfinished = false
+	run.StoppedAtFailure = short && failed && r.exitStatus == exitTestsFailed
+	run.Subset = run.Subset || run.StoppedAtFailure
+	run.Interrupted = r.exitStatus >= exitInterrupted && r.exitStatus <= exitUsageError || short && !run.StoppedAtFailure
 }
 
 // advanceClock dates the run from its first line with a time. With pytest-reportlog, that is the first test's.
