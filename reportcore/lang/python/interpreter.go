@@ -107,8 +107,12 @@ func toolEnvironment(folders []string, request rerun.Request, module string) (fo
 				if !named || len(candidate) <= len(found) || !entry.IsDir() || !candidate.runs(module) {
 					continue
 				}
-				if found = candidate; request.Environment != "" {
+				if found, variables = candidate, nil; request.Environment != "" {
 					variables = []string{tool[1] + "=" + request.Environment}
+				}
+				// pytest uses the environment's own cache only with tox's variable.
+				if tool[0] == ".tox" && disk.Within(string(candidate), request.Report) {
+					variables = append(variables, "TOX_ENV_DIR="+string(candidate))
 				}
 			}
 		}
