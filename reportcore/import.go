@@ -14,7 +14,7 @@ import (
 	"pytest-report-lsp/reportcore/result"
 )
 
-// slowImport is how many bytes of archives take long enough to read that the results are shown without them first.
+// slowImport is the cost of archives that take so long to read that the results are shown without them first.
 const slowImport = 128 << 20
 
 // tracked is a report with what it has given its project's history.
@@ -56,7 +56,7 @@ func filesOf(sources resolve.Sources, folder string, run *result.Run) *locate.Re
 
 func (l *load) resolver(t *tracked, run *result.Run) *resolve.Resolver {
 	files := l.resolverOf(t, run)
-	if t.planned != l.version || !files.Sure() && run.Naming != result.Foreign {
+	if t.planned != l.version || !plansLast(files, run) {
 		t.plans, t.planned = resolve.Plans{}, l.version
 	}
 	return resolve.New(l.sourcesOf(t.project), files, history.SeriesName(t.project.root, t.Series), t.plans)
@@ -79,6 +79,7 @@ func (l *load) importRuns(early func()) error {
 	var earlier []reports.Earlier
 	var withArchives []*tracked
 	ageIndex := sync.OnceFunc(l.tracker.Sources.Age) // Many new reports share one listing of the sources.
+	l.planNewRuns(readable, ageIndex)
 	for _, t := range readable {
 		l.importCurrent(t, ageIndex)
 		if t.project.store != nil && !t.IsPacked() && !l.found.IsPaused(t.Report) {
@@ -91,7 +92,7 @@ func (l *load) importRuns(early func()) error {
 	}
 	var size int64
 	for _, file := range earlier {
-		size += file.Size()
+		size += file.Cost()
 	}
 	if size > slowImport {
 		early()

@@ -77,6 +77,10 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 			_, apply := w.codeReading(p)(ctx)
 			apply()
 		}
+		// A command's history is written while its output is made.
+		if !w.tracker.Following {
+			p.history.Save()
+		}
 	}
 	loaded := l.snapshot()
 	w.overlays = nil

@@ -2,6 +2,7 @@ package reportcore
 
 import (
 	"slices"
+	"time"
 
 	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/collate"
@@ -68,10 +69,16 @@ func (p *project) hadReport(name string) bool {
 	return p.history.Runs(name) > 0
 }
 
+// writeDelay lets a new run's diagnostics go out, and its code be read, before the run is written.
+const writeDelay = 100 * time.Millisecond
+
 // storeOf opens the store of a project, or of a root outside every project.
 func (w *Workspace) storeOf(folder string) *store.Store {
 	if w.stores[folder] == nil {
 		w.stores[folder] = store.Open(w.stateFolder, folder)
+		if w.tracker.Following {
+			w.stores[folder].Delay = writeDelay
+		}
 	}
 	return w.stores[folder]
 }

@@ -32,6 +32,7 @@ type prepared struct {
 func prepare(loaded *snapshot.Snapshot, flakyHints bool) prepared {
 	p := prepared{view: view.New(loaded), marks: map[string][]view.Mark{}, limits: map[string]int{}}
 	room := view.MaxInAll
+	p.view.ReadErrors(room)
 	for _, path := range p.view.Files() {
 		p.limits[path] = min(room, view.MaxPerFile)
 		p.marks[path] = p.view.Marks(path, view.MarkOptions{Limit: p.limits[path], FlakyHints: flakyHints})

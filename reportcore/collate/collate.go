@@ -3,6 +3,7 @@
 package collate
 
 import (
+	"cmp"
 	"slices"
 
 	"pytest-report-lsp/reportcore/history"
@@ -48,6 +49,8 @@ type collator struct {
 	listed map[string]map[history.ID]bool // by cache
 	// positions give the place of each failure in the records that have been asked about.
 	positions map[*history.Record]map[history.ID]int
+	// windows are shared by a test's results in many series.
+	windows map[windowKey]judge.Trail
 	// lastFile spares most tests the making of their file's path.
 	lastFile, lastPath, lastLanguage string
 }
@@ -56,7 +59,7 @@ type collator struct {
 // whether every failure's file was found, as otherwise a new file could change the answer.
 func Tests(in Input) (tests []*snapshot.Test, collation Collation, complete bool) {
 	x := &collator{Input: in, byName: map[string]*Source{}, listed: map[string]map[history.ID]bool{}, positions: map[*history.Record]map[history.ID]int{}}
-	in.Scope.Present = map[string]bool{}
+	x.windows, in.Scope.Present = map[windowKey]judge.Trail{}, map[string]bool{}
 	for _, source := range in.Reports {
 		x.byName[source.Name], in.Scope.Present[source.Name] = source, true
 	}
@@ -87,6 +90,11 @@ func Tests(in Input) (tests []*snapshot.Test, collation Collation, complete bool
 type past struct {
 	trail    judge.Trail
 	standing []judge.Entry
+}
+
+func (p past) stands(entry judge.Entry) bool {
+	_, found := slices.BinarySearchFunc(p.standing, entry, func(a, b judge.Entry) int { return cmp.Compare(b, a) })
+	return found
 }
 
 type troubled struct {
@@ -136,18 +144,19 @@ func (x *collator) remembered(id history.ID) judge.Trail {
 // addRun adds the results of a run that no later one has replaced.
 func (x *collator) addRun(owner *Source, run int, all troubled) {
 	session := x.Sessions[run]
+	isLast := !slices.ContainsFunc(x.Runs[run+1:], func(later judge.Run) bool { return later.Series == x.Runs[run].Series })
 	add := func(id history.ID, outcome result.Outcome, c *result.Case) {
 		test := x.newTest(owner, id, judge.NewEntry(run, outcome), c)
 		p, isTroubled := all.byTest[id]
 		switch {
-		case isTroubled && slices.Contains(p.standing, test.Entry):
+		case isTroubled && p.stands(test.Entry):
 			x.complete(owner, &test, id, p.trail)
-		case isTroubled || x.hasLater(test.Trail, test.Entry):
+		case isTroubled || !isLast && x.hasLater(test.Trail, test.Entry):
 			test.Presence = snapshot.Overruled
 		case test.Duration >= judge.MinSlowdown && x.facts[id] != nil:
 			x.complete(owner, &test, id, x.remembered(id))
 		default:
-			test.Trail = x.Runs.Window(test.Trail, owner.History.MaxBuilds)
+			test.Trail = x.window(test.Trail, owner.History.MaxBuilds)
 		}
 		// pytest's cache alone cannot show that a run was green.
 		if !owner.Fallback() || test.Status.Failing() && test.Presence == snapshot.InRun {
@@ -165,6 +174,22 @@ func (x *collator) addRun(owner *Source, run int, all troubled) {
 	for _, extra := range session.Extra {
 		add(extra.Test, extra.Outcome, x.storedCase(nil, extra.Test, extra.Outcome))
 	}
+}
+
+type windowKey struct {
+	first        *judge.Entry
+	length, size int
+}
+
+func (x *collator) window(trail judge.Trail, size int) judge.Trail {
+	if len(trail) <= size || len(x.Reports) == 1 {
+		return x.Runs.Window(trail, size)
+	}
+	key := windowKey{&trail[0], len(trail), size}
+	if x.windows[key] == nil {
+		x.windows[key] = x.Runs.Window(trail, size)
+	}
+	return x.windows[key]
 }
 
 // hasLater reports whether a later run of an entry's series had the test.
@@ -230,7 +255,7 @@ func (x *collator) cacheListing(run *history.Run, id history.ID) *Source {
 
 // complete judges a test that has had trouble or is slow and, if there is anything to show, looks at its source.
 func (x *collator) complete(owner *Source, test *snapshot.Test, id history.ID, trail judge.Trail) {
-	test.Trail = x.Runs.Window(trail, owner.History.MaxBuilds)
+	test.Trail = x.window(trail, owner.History.MaxBuilds)
 	if !owner.History.Enabled || owner.Fallback() || test.Key.Ambiguous() {
 		test.Trail = judge.Trail{test.Entry}
 	}

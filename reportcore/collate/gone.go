@@ -17,9 +17,9 @@ import (
 // goneIndex is what later runs say about tests that were not in them. Each part is made when first needed.
 type goneIndex struct {
 	functions map[result.TestKey]function
-	names     map[result.TestKey][]history.ID // by the key without its scope
-	folders   map[string][]history.ID         // by the folder of their file
-	counts    map[result.TestKey]map[int]int  // of those tests, in each run
+	files     map[string]*fileTests
+	folders   map[string][]history.ID        // by the folder of their file
+	counts    map[result.TestKey]map[int]int // of the tests of one name, in each run
 }
 
 // function is what is known of the cases of one def, as indexes into the runs.

@@ -1,6 +1,7 @@
 package collate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,8 +14,11 @@ import (
 // allRanSince reports whether every test that shares a failure's name has run since, in its series.
 // That ends the failure even when the results cannot be told apart.
 func (x *collator) allRanSince(test *snapshot.Test) bool {
+	if test.Entry.Run() == len(x.Runs)-1 || test.Key.File == "" || !test.Status.Failing() || test.Name == result.CollectionError {
+		return false
+	}
 	file := x.Finder.File(test.Target.File)
-	if test.Entry.Run() == len(x.Runs)-1 || test.Key.File == "" || file == nil || !test.Status.Failing() || test.Name == result.CollectionError {
+	if file == nil || x.inFile(test.Key.File).lastRun <= test.Entry.Run() {
 		return false
 	}
 	if x.wholeRanSince(test) {
@@ -64,25 +68,56 @@ func anyCase(key result.TestKey) result.TestKey {
 
 // mayHaveFailedSince reports whether an earlier pass was followed by a failure that could be of the same test.
 func (x *collator) mayHaveFailedSince(test *snapshot.Test) bool {
-	return !test.Status.Failing() && slices.ContainsFunc(x.sameName(*test.Key), func(id history.ID) bool {
+	return !test.Status.Failing() && x.inFile(test.Key.File).ambiguous && slices.ContainsFunc(x.sameName(*test.Key), func(id history.ID) bool {
 		return x.Keys[id].Ambiguous() && slices.ContainsFunc(x.Trail(id), func(e judge.Entry) bool {
 			return e.Run() > test.Entry.Run() && e.Outcome().Failing()
 		})
 	})
 }
 
-// sameName lists the tests of a key's file and name, whatever their class.
-func (x *collator) sameName(key result.TestKey) []history.ID {
-	if x.gone.names == nil {
-		x.gone.names, x.gone.counts = map[result.TestKey][]history.ID{}, map[result.TestKey]map[int]int{}
-		for id, key := range x.Keys {
-			x.gone.names[key.Unscoped()] = append(x.gone.names[key.Unscoped()], history.ID(id))
-			if key.File != "" && strings.HasSuffix(key.Name, "]") {
-				x.gone.names[anyCase(key)] = append(x.gone.names[anyCase(key)], history.ID(id))
+// fileTests are the tests of one file.
+type fileTests struct {
+	ids       []history.ID
+	lastRun   int
+	ambiguous bool                            // some result could be of several of them
+	byName    map[result.TestKey][]history.ID // by the key without its scope; made when first needed
+}
+
+func (x *collator) inFile(file string) *fileTests {
+	if x.gone.files == nil {
+		x.gone.files, x.gone.counts = map[string]*fileTests{}, map[result.TestKey]map[int]int{}
+		var tests *fileTests
+		for id := range x.Keys {
+			key := &x.Keys[id]
+			if id == 0 || key.File != x.Keys[id-1].File {
+				if tests = x.gone.files[key.File]; tests == nil {
+					tests = &fileTests{}
+					x.gone.files[key.File] = tests
+				}
+			}
+			tests.ids, tests.ambiguous = append(tests.ids, history.ID(id)), tests.ambiguous || key.Ambiguous()
+			if trail := x.Trail(history.ID(id)); len(trail) > 0 {
+				tests.lastRun = max(tests.lastRun, trail[len(trail)-1].Run())
 			}
 		}
 	}
-	return x.gone.names[key.Unscoped()]
+	return cmp.Or(x.gone.files[file], &fileTests{})
+}
+
+// sameName lists the tests of a key's file and name, whatever their class.
+func (x *collator) sameName(key result.TestKey) []history.ID {
+	tests := x.inFile(key.File)
+	if tests.byName == nil {
+		tests.byName = map[result.TestKey][]history.ID{}
+		for _, id := range tests.ids {
+			key := x.Keys[id]
+			tests.byName[key.Unscoped()] = append(tests.byName[key.Unscoped()], id)
+			if key.File != "" && strings.HasSuffix(key.Name, "]") {
+				tests.byName[anyCase(key)] = append(tests.byName[anyCase(key)], id)
+			}
+		}
+	}
+	return tests.byName[key.Unscoped()]
 }
 
 // countSameName counts those of them that a run had.

@@ -39,14 +39,14 @@ func (x *collator) nameSeries() {
 		paths[series] = filepath.ToSlash(strings.TrimPrefix(history.SeriesName(x.Scope.Root, path), x.Scope.Root))
 		words[series] = nameWord().FindAllString(paths[series], -1)
 	}
-	names := map[int]string{}
+	names, phrases := map[int]string{}, phrases{words: words}
 	for series, path := range paths {
 		const longest = 6
 		if own := nameWord().FindAllString(environments[series], longest); own != nil {
 			names[series] = strings.Join(own, "-")
 			continue
 		}
-		from, to := distinctWords(words, series)
+		from, to := phrases.distinct(series)
 		names[series] = spell(path, max(from, to-longest), to)
 	}
 	for run := range x.Runs {
@@ -54,27 +54,41 @@ func (x *collator) nameSeries() {
 	}
 }
 
-// distinctWords finds the fewest words in a row that only one series has, or else takes them all.
-func distinctWords(words map[int][]string, series int) (from, to int) {
-	own := words[series]
-	isShared := func(part []string) bool {
-		for other, theirs := range words {
-			for i := 0; other != series && i+len(part) <= len(theirs); i++ {
-				if slices.Equal(theirs[i:i+len(part)], part) {
-					return true
-				}
-			}
-		}
-		return false
-	}
+// phrases are the words in a row that the paths of series have.
+type phrases struct {
+	words  map[int][]string
+	owners []map[string]int // by count of words less one: the only series that has a phrase, or -1
+}
+
+// distinct finds the fewest words in a row that only one series has, or else takes them all.
+func (p *phrases) distinct(series int) (from, to int) {
+	own := p.words[series]
 	for count := 1; count < len(own); count++ {
+		if count > len(p.owners) {
+			p.owners = append(p.owners, p.ownersOf(count))
+		}
 		for from := range len(own) - count + 1 {
-			if !isShared(own[from : from+count]) {
+			if p.owners[count-1][strings.Join(own[from:from+count], " ")] == series {
 				return from, from + count
 			}
 		}
 	}
 	return 0, len(own)
+}
+
+func (p *phrases) ownersOf(count int) map[string]int {
+	owners := map[string]int{}
+	for series, words := range p.words {
+		for from := 0; from+count <= len(words); from++ {
+			phrase := strings.Join(words[from:from+count], " ")
+			if owner, known := owners[phrase]; known && owner != series {
+				owners[phrase] = -1
+			} else {
+				owners[phrase] = series
+			}
+		}
+	}
+	return owners
 }
 
 // spell writes some of a path's words.

@@ -51,8 +51,11 @@ func HTML(reportPath string) string {
 
 // isPage allows a link only to another page in its folder: the desktop would run a link to a script.
 func isPage(path string) bool {
+	if !disk.IsFile(path) {
+		return false
+	}
 	target := disk.Real(path)
-	return hasExtension(target, ".html") && filepath.Dir(target) == disk.Real(filepath.Dir(path)) && disk.IsFile(target)
+	return hasExtension(target, ".html") && filepath.Dir(target) == disk.Real(filepath.Dir(path))
 }
 
 func htmlFiles(folder string) (pages []string) {

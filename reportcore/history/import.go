@@ -52,6 +52,15 @@ func digest(run *result.Run, cases int) (names, content uint64) {
 	return names + uint64(run.Naming), result.Mix(names, content)
 }
 
+// id has the file's time for a report with no date, which can return to earlier content and is then a new run.
+func (f *File) id() uint64 {
+	id := result.Mix(result.Mix(xxhash.Sum64String(f.Report), f.content), uint64(cmp.Or(result.At(f.Run.Start), result.At(f.Stamp.Modified))))
+	if f.Run.Unfinished {
+		id++ // Its end may yet come, with no other result.
+	}
+	return id
+}
+
 func (f *File) header() store.Header {
 	header := store.Header{
 		Report: f.Report, Format: f.Run.Format, Naming: f.Run.Naming, Environment: f.Run.Environment,
@@ -60,11 +69,7 @@ func (f *File) header() store.Header {
 		Interrupted: f.Run.Interrupted || f.Run.Unfinished, Unfinished: f.Run.Unfinished, Subset: f.Run.Subset,
 	}
 	header.Written = min(result.At(f.Stamp.Modified), header.Seen)
-	// A report with no date can return to earlier content, and is then a new run.
-	header.ID = result.Mix(result.Mix(xxhash.Sum64String(f.Report), f.content), uint64(cmp.Or(header.Start, result.At(f.Stamp.Modified))))
-	if header.Unfinished {
-		header.ID++ // Its end may yet come, with no other result.
-	}
+	header.ID = f.id()
 	if f.Path != f.Report {
 		header.Path = f.Path
 	}
@@ -75,6 +80,12 @@ func (f *File) header() store.Header {
 func (f *File) arrival() result.Instant {
 	return result.At(disk.Arrival(f.Path)).Add(10 * time.Millisecond)
 }
+
+// Plan has a resolver work out the file's tests ahead of its import. Like Digest, it touches no History.
+func (f *File) Plan(resolver *resolve.Resolver) { resolver.Plan(f.Run, f.names) }
+
+// Has reports whether a file's run is known.
+func (h *History) Has(file *File) bool { return h.byID[file.id()] != nil }
 
 // Find returns the record of the run that a report holds now, or nil if it has to be imported or has no tests.
 func (h *History) Find(file *File) *Record {

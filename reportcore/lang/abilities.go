@@ -10,6 +10,7 @@ import (
 type (
 	withClasses interface {
 		Classes(f *locate.Finder) locate.Classes
+		Parse(file *source.File)
 	}
 	withParts interface {
 		Part(c *result.Case) (locate.Part, bool)
@@ -27,6 +28,13 @@ func (f *Finder) ClassesOf(file *source.File) locate.Classes {
 		}
 	}
 	return nil
+}
+
+// Parse does the slow part of ClassesOf ahead of time. Any goroutine may call it.
+func Parse(file *source.File) {
+	if language, has := OfFile(file.Path).(withClasses); has {
+		language.Parse(file)
+	}
 }
 
 // PartOf recognises a result that is only a part of a test, class or module.

@@ -14,8 +14,14 @@ type Earlier struct {
 	report *Report
 }
 
-// Size is the file's, in bytes.
-func (e Earlier) Size() int64 { return e.stamp.Size }
+// Cost is the size of a file that takes as long to read in full.
+func (e Earlier) Cost() int64 {
+	const skimmingGain = 4
+	if e.json {
+		return e.stamp.Size / skimmingGain
+	}
+	return e.stamp.Size
+}
 
 // ScanArchive looks for the report's earlier builds.
 func (r *Report) ScanArchive() { r.archive.scan(r.Path, r.File.Run.Archived, r.Earlier) }

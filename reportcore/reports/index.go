@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"pytest-report-lsp/reportcore/discover"
@@ -12,6 +13,7 @@ import (
 // SourceIndex lists the workspace's files by base name. It is made only when a
 // report's files are not where they usually are.
 type SourceIndex struct {
+	mu    sync.Mutex // Lookup can be called for several reports at once.
 	files map[string][]string
 	stale bool
 	made  time.Time
@@ -20,6 +22,8 @@ type SourceIndex struct {
 
 // Lookup lists the files with a base name.
 func (x *SourceIndex) Lookup(ctx context.Context, folders []string, base string) []string {
+	x.mu.Lock()
+	defer x.mu.Unlock()
 	if x.files == nil || x.stale {
 		began := time.Now()
 		x.files = map[string][]string{}

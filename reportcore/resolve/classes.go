@@ -1,11 +1,15 @@
 package resolve
 
 import (
+	"context"
+	"runtime"
 	"slices"
 	"strings"
 
+	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/parallel"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -35,6 +39,7 @@ func (r *Resolver) findClasses(p *plan, keys []result.TestKey) []result.TestKey 
 		}
 		total[keys[i].Hash()]++
 	}
+	r.outlineAll(keys)
 	var file *source.File
 	var outline locate.Classes
 	var fileKey string
@@ -83,6 +88,26 @@ func (r *Resolver) findClasses(p *plan, keys []result.TestKey) []result.TestKey 
 		}
 	}
 	return tests
+}
+
+// outlineAll reads and parses the files of many tests at once.
+func (r *Resolver) outlineAll(keys []result.TestKey) {
+	const worthSharing = 16
+	var paths []string
+	for i, key := range keys {
+		if (i == 0 || key.File != keys[i-1].File) && lang.IsSource(key.File) {
+			paths = append(paths, r.Path(key))
+		}
+	}
+	if len(paths) < worthSharing {
+		return
+	}
+	// A fault here comes again when the outline is used.
+	_ = parallel.Each(context.Background(), min(runtime.GOMAXPROCS(0), 4), len(paths), func(_ *struct{}, i int) {
+		if file := r.Finder.File(paths[i]); file != nil {
+			lang.Parse(file)
+		}
+	})
 }
 
 // separate gives classes to the records of shared names, as far as evidence goes.

@@ -8,23 +8,42 @@ import (
 
 // Plain returns report text without colour codes, control characters or
 // direction overrides. Newlines and tabs stay.
-func Plain(raw string) string {
-	var plain strings.Builder
+func Plain(raw string) string { return clean(raw, false) }
+
+// Coloured returns report text with its colour codes, but no other terminal
+// sequence: pasted into a shell, those could end the paste and run what follows.
+func Coloured(raw string) string { return clean(raw, true) }
+
+// isPlain has the bytes that need no second look.
+var isPlain = func() (table [256]bool) {
+	for b := range table {
+		table[b] = b >= ' ' && b < 0x7f || b == '\n' || b == '\t'
+	}
+	return table
+}()
+
+func clean(raw string, keepColours bool) string {
+	var out strings.Builder
 	kept := 0
 	for i := 0; i < len(raw); {
-		if b := raw[i]; b >= ' ' && b < 0x7f || b == '\n' || b == '\t' {
+		if isPlain[raw[i]] {
 			i++
 			continue
 		}
-		r, size := utf8.DecodeRuneInString(raw[i:])
-		if r == '\x1b' {
+		size, drop := 0, false
+		if raw[i] == '\x1b' {
 			size = EscapeLength(raw[i:])
+			drop = !keepColours || !isColour(raw[i:i+size])
+		} else {
+			var r rune
+			r, size = utf8.DecodeRuneInString(raw[i:])
+			drop = r == utf8.RuneError && size == 1 || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 		}
-		if invalid := r == utf8.RuneError && size == 1; invalid || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+		if drop {
 			if kept == 0 {
-				plain.Grow(len(raw))
+				out.Grow(len(raw))
 			}
-			plain.WriteString(raw[kept:i])
+			out.WriteString(raw[kept:i])
 			kept = i + size
 		}
 		i += size
@@ -32,8 +51,17 @@ func Plain(raw string) string {
 	if kept == 0 {
 		return raw
 	}
-	plain.WriteString(raw[kept:])
-	return plain.String()
+	out.WriteString(raw[kept:])
+	return out.String()
+}
+
+func isColour(sequence string) bool {
+	for i := 2; i < len(sequence)-1; i++ {
+		if sequence[i] < '0' || sequence[i] > ';' {
+			return false
+		}
+	}
+	return len(sequence) > 2 && sequence[1] == '[' && sequence[len(sequence)-1] == 'm'
 }
 
 // EscapeLength is the length of the terminal sequence at the start of text,
@@ -64,25 +92,6 @@ func EscapeLength(text string) int {
 // Line returns report text as one plain line with single spaces.
 func Line(raw string) string {
 	return strings.Join(strings.Fields(Plain(raw)), " ")
-}
-
-// Coloured returns report text with its colour codes, but no other terminal
-// sequence: pasted into a shell, those could end the paste and run what follows.
-func Coloured(raw string) string {
-	var out strings.Builder
-	for {
-		text, rest, found := strings.Cut(raw, "\x1b")
-		out.WriteString(Plain(text))
-		if !found {
-			return out.String()
-		}
-		raw = raw[len(raw)-len(rest)-1:]
-		sequence := raw[:EscapeLength(raw)]
-		if parameters, isColour := strings.CutSuffix(sequence[1:], "m"); isColour && strings.TrimRight(parameters, "0123456789;:") == "[" {
-			out.WriteString(sequence)
-		}
-		raw = raw[len(sequence):]
-	}
 }
 
 // Shorten puts gap for the middle of a text of over limit bytes. Both ends stay,

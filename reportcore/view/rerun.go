@@ -26,7 +26,7 @@ func (v *View) Reruns(tests ...*snapshot.Test) (commands []rerun.Command) {
 		if requests[key] == nil {
 			order, requests[key] = append(order, key), &rerun.Request{
 				Report: test.Report.Path, Format: test.Report.Format, Rootdir: test.Report.Rootdir, Folder: v.folderOf(test), Sources: v.finder.Finder,
-				Files: filesToWrite(test.Report), Environment: test.Report.Environment, Foreign: !test.Report.Pytest && test.Report.Format != "",
+				Brief: v.Exported, Files: filesToWrite(test.Report), Environment: test.Report.Environment, Foreign: !test.Report.Pytest && test.Report.Format != "",
 			}
 		}
 		requests[key].Tests = append(requests[key].Tests, rerun.Test{Case: test.Case, Target: test.Target, Placement: v.Place(test)})

@@ -4,9 +4,11 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -31,6 +33,7 @@ type View struct {
 	files func() *fileIndex
 	every func() map[string][]*snapshot.Test
 
+	lookup     source.Lookup
 	finder     *lang.Finder
 	lines      blame.Lines
 	snippets   map[*result.Case]string
@@ -76,7 +79,7 @@ func (v *View) Run(ctx context.Context, work func() error) (err error) {
 
 // SetSources says that the text or the time has moved on, as after an edit.
 func (v *View) SetSources(lookup source.Lookup) {
-	v.finder, v.lines, v.Now = lang.NewFinder(lookup, snapshot.Projects(v.Folders)...), blame.Lines{}, time.Now()
+	v.lookup, v.finder, v.lines, v.Now = lookup, lang.NewFinder(lookup, snapshot.Projects(v.Folders)...), blame.Lines{}, time.Now()
 }
 
 // Place finds a test in the current text.
@@ -93,8 +96,8 @@ func (v *View) Place(test *snapshot.Test) locate.Placement {
 // A path outside every folder stays as it is.
 func (v *View) Relative(path string) string {
 	for _, folder := range v.Folders {
-		if relative, err := filepath.Rel(folder.Path, path); err == nil && disk.Within(folder.Path, path) {
-			return filepath.ToSlash(relative)
+		if disk.Within(folder.Path, path) {
+			return cmp.Or(filepath.ToSlash(strings.TrimPrefix(path[min(len(folder.Path), len(path)):], string(filepath.Separator))), ".")
 		}
 	}
 	return filepath.ToSlash(path)

@@ -105,12 +105,24 @@ func Cut(text string, limit int) string {
 
 // Name is a name or path from a report as one plain line. Its own spaces stay.
 func Name(raw string) string {
+	if isSimple(raw) {
+		return raw
+	}
 	return strings.Map(func(r rune) rune {
 		if r == '\n' || r == '\t' || r == '\u2028' || r == '\u2029' {
 			return ' '
 		}
 		return r
 	}, result.Plain(raw))
+}
+
+func isSimple(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 // Tally is "2 failed, 1 error, 40 passed". Statuses that did not occur are left out.

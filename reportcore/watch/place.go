@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 )
 
 // place is where a folder is watched from: itself, or its nearest existing ancestor.
@@ -30,6 +31,23 @@ func locate(folder string) place {
 		_, err := os.Readlink(at)
 		found.next, found.dangling = at, err == nil
 	}
+	return found
+}
+
+// locator locates many folders at one moment. It is quick for a folder that comes after its parent.
+type locator map[string]place
+
+func (l locator) locate(folder string) (found place) {
+	// On Windows a real path also has its own spelling of each name.
+	if parent := l[filepath.Dir(folder)]; parent.at == filepath.Dir(folder) && runtime.GOOS != "windows" {
+		if info, err := os.Lstat(folder); err == nil && info.IsDir() {
+			found = place{at: folder, real: filepath.Join(parent.real, filepath.Base(folder)), info: info}
+		}
+	}
+	if found.at == "" {
+		found = locate(folder)
+	}
+	l[folder] = found
 	return found
 }
 

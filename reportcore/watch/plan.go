@@ -1,14 +1,20 @@
 package watch
 
 import (
+	"context"
 	"maps"
 	"slices"
 
 	"github.com/fsnotify/fsnotify"
+
+	"pytest-report-lsp/reportcore/parallel"
 )
 
 // maxRounds ends the pursuit of folders that never hold still.
 const maxRounds = 32
+
+// listers is how many newly watched folders are listed at once.
+const listers = 4
 
 // plan decides which folders are watched, and how.
 type plan struct {
@@ -50,12 +56,11 @@ func (p *plan) want(asked []string) {
 	before := p.routes.wanted
 	p.arrange(asked)
 	late := p.settle(moved)
-	for _, folder := range asked {
-		if !before[folder] {
-			delete(late, folder)
-			p.owner.report(p.recentEntries(folder)...)
-		}
+	added := slices.DeleteFunc(slices.Clone(asked), func(folder string) bool { return before[folder] })
+	for _, folder := range added {
+		delete(late, folder)
 	}
+	_ = parallel.Each(context.Background(), listers, len(added), func(_ *struct{}, i int) { p.owner.report(p.recentEntries(added[i])...) })
 	p.announce(late)
 }
 
@@ -120,21 +125,23 @@ func (p *plan) settle(stale map[string]bool) (touched map[string]bool) {
 	}
 	for round, again := 1, true; again; round++ {
 		again = false
+		before, after := locator{}, locator{}
 		for _, folder := range p.folders {
 			if _, known := p.places[folder]; !known {
-				p.places[folder] = locate(folder)
+				p.places[folder] = before.locate(folder)
 				touched[folder] = touched[folder] || p.places[folder].at == folder
 			}
 		}
 		started := p.distribute()
 		// What happened between locating a folder and watching it made no event.
-		for folder, was := range p.places {
+		for _, folder := range p.folders {
+			was := p.places[folder]
 			_, located := touched[folder]
 			if !started[was.real] && !located {
 				continue
 			}
 			touched[folder] = touched[folder] || was.at == folder
-			if round < maxRounds && !was.same(locate(folder)) {
+			if round < maxRounds && !was.same(after.locate(folder)) {
 				if !stillThere(was) {
 					p.drop(was.real)
 				}

@@ -85,7 +85,7 @@ func (Language) Pin(test locate.Test) {
 
 // pinInstalledFrames finds the frames of an installed copy in the project's own source, by the text that they quote.
 func pinInstalledFrames(test locate.Test) {
-	if !strings.Contains(test.Message, "-packages") {
+	if !strings.Contains(test.Message, ".py") || !strings.Contains(test.Message, "-packages") {
 		return
 	}
 	frames := Frames(test.Message)

@@ -16,6 +16,7 @@ type Finder struct {
 	imports map[[2]string]*source.File
 	spans   map[*source.File]*spanIndex
 	configs map[string]config // by folder
+	starts  map[[4]string]start
 }
 
 // In returns the Finder for these sources.
@@ -25,12 +26,16 @@ func In(sources *locate.Finder) *Finder {
 			Finder: sources, modules: map[*source.File]scope{}, bodies: map[*pyoutline.Node]scope{},
 			classes: map[*source.File]*classIndex{}, tests: map[function]*definitionList{},
 			imports: map[[2]string]*source.File{}, spans: map[*source.File]*spanIndex{}, configs: map[string]config{},
+			starts: map[[4]string]start{},
 		}
 	})
 }
 
 // Outline parses a file as Python, once.
 func Outline(file *source.File) *pyoutline.Outline { return source.Parsed(file, parse) }
+
+// Parse has the outline ready.
+func (Language) Parse(file *source.File) { Outline(file) }
 
 func nodeSite(file *source.File, node *pyoutline.Node) locate.Site {
 	start := node.Offset - file.Start(node.Line)

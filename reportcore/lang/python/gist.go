@@ -64,8 +64,12 @@ func exceptionGroup(message string) string {
 // doctestExample is the first example that failed and what became of it. pytest
 // prints the numbered lines of the docstring before that, and a location after it.
 func doctestExample(message string) string {
-	failure, _, _ := strings.Cut(message, ": DocTestFailure")
-	if len(failure) == len(message) {
+	// A search is quickest for text that starts with a rare letter.
+	if !strings.Contains(message, "DocTestFailure") {
+		return ""
+	}
+	failure, _, found := strings.Cut(message, ": DocTestFailure")
+	if !found {
 		return ""
 	}
 	failure = failure[:max(strings.LastIndexByte(failure, '\n'), 0)]
@@ -95,11 +99,16 @@ func condense(lines []errorLine) string {
 // errorLines leaves out the source and the locations of a traceback. The plugin
 // keeps only a failure's E lines, and takes "E" and four spaces off most of them.
 func errorLines(message string) (lines []errorLine) {
-	isMarked := func(line string) bool { return strings.HasPrefix(line, "E  ") || strings.TrimSpace(line) == "E" }
+	isMarked := func(line string) bool {
+		return strings.IndexByte(line, 'E') >= 0 && (strings.HasPrefix(line, "E  ") || strings.TrimSpace(line) == "E")
+	}
 	marked, traceback := false, false
 	for line := range strings.Lines(message) {
-		marked = marked || isMarked(line)
-		traceback = traceback || !isMarked(line) && line[0] != ' ' && line[0] != '\n'
+		if isMarked(line) {
+			marked = true
+		} else if line[0] != ' ' && line[0] != '\n' {
+			traceback = true
+		}
 	}
 	native := !marked && strings.Contains(message, "Traceback (most recent call last)")
 	lines = make([]errorLine, 0, strings.Count(message, "\n")+1)
@@ -107,14 +116,15 @@ func errorLines(message string) (lines []errorLine) {
 	for line := range strings.Lines(message) {
 		column, wasInRun := 0, inRun
 		if inRun = isMarked(line); inRun {
-			line = " " + line[1:]
+			line, column = line[1:], 1
 		} else if marked && traceback || native && line[0] == ' ' {
 			continue
 		} else if marked {
 			column = len("E    ")
 		}
-		if text := strings.TrimSpace(line); text != "" {
-			column += len(line) - len(strings.TrimLeft(line, " "))
+		unindented := strings.TrimLeft(line, " ")
+		if text := strings.TrimSpace(unindented); text != "" {
+			column += len(line) - len(unindented)
 			lines = append(lines, errorLine{text, column, traceback && inRun && !wasInRun && !strings.HasPrefix(text, `File "`)})
 		}
 	}

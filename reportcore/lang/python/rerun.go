@@ -18,6 +18,12 @@ const pytest = "pytest"
 // maxCommand is about the longest command line that Windows starts.
 const maxCommand = 30_000
 
+// start is what all the commands of one report have in common.
+type start struct {
+	command     rerun.Command
+	reportFlags []string
+}
+
 // Rerun builds the command that runs tests as their run did. Where a result could be of several tests, it runs them all.
 func (Language) Rerun(request rerun.Request) []rerun.Command {
 	if request.Foreign {
@@ -39,7 +45,14 @@ func (Language) Rerun(request rerun.Request) []rerun.Command {
 	if len(selection) == 0 {
 		return nil
 	}
-	command := interpreter(request, dir, pytest)
+	key := [4]string{request.Report, request.Folder, dir, c.path}
+	begun, known := f.starts[key]
+	if !known || !request.Brief {
+		begun = start{interpreter(request, dir, pytest), reportFlags(request.Files, dir, c)}
+		f.starts[key] = begun
+	}
+	command := begun.command
+	command.Args = slices.Clip(command.Args)
 	// pytest takes its rootdir from the configuration that is nearest to its arguments.
 	if slices.ContainsFunc(request.Tests, func(test rerun.Test) bool {
 		return test.Target.File != "" && f.configAbove(test.Target.File).path != c.path
@@ -55,7 +68,7 @@ func (Language) Rerun(request rerun.Request) []rerun.Command {
 		selections = [][]string{others, selection}
 	}
 	var commands []rerun.Command
-	options := slices.Concat(command.Args, reportFlags(request.Files, dir, c))
+	options := slices.Concat(command.Args, begun.reportFlags)
 	for _, selection := range selections {
 		command.Args = slices.Concat(options, selection)
 		commands = append(commands, command)

@@ -23,7 +23,9 @@ var (
 
 // PartOf recognises a part by its id.
 func PartOf(c *result.Case) (Part, bool) {
-	if !strings.HasSuffix(c.Name, ")") && !strings.HasSuffix(c.Name, "]") && !strings.Contains(c.Suite, ".loader.") {
+	// It is asked of every case, and patterns are slow.
+	hasSpace := strings.Contains(c.Name, " ") || strings.Contains(c.Suite, " ")
+	if (!hasSpace || !strings.HasSuffix(c.Name, ")") && !strings.HasSuffix(c.Name, "]")) && !strings.Contains(c.Suite, ".loader.") {
 		return Part{}, false
 	}
 	id := c.Suite + "." + c.Name

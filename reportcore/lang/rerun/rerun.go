@@ -33,7 +33,9 @@ type Request struct {
 	Tests   []Test
 	Sources *locate.Finder
 
-	Files       []File // those of the report's run that may be written again
+	Files []File // those of the report's run that may be written again
+	// Brief is set when Sources last too short a time for anything on disk to change, as for one export.
+	Brief       bool
 	Environment string // as the report names it
 	Foreign     bool   // another runner than pytest wrote the report
 }

@@ -46,14 +46,16 @@ func build(v *view.View, id string, links bool) (*document, error) {
 		}
 	}
 	x := builder{
-		view: v, paths: newPaths(v, links), origins: newOrigins(v),
+		view: v.Twin(), paths: newPaths(v, links), origins: newOrigins(v),
 		lines: newTable[string](), pieces: newTable[string](), times: newTable[stamp](), durations: newTable[int64](),
 		messages: map[string]int32{"": 0}, rows: map[rowKey]int32{},
 		doc: &document{Exported: "Exported " + view.ZonedDate(v.Now), Counters: wordings(), Messages: [][]int32{nil}, Partial: node != nil},
 	}
 	x.startGroups(t.HasTypes(node))
 	x.name(node)
-	x.addCases(t, node)
+	if err := x.addCases(t, node); err != nil {
+		return nil, err
+	}
 	x.finishOrigins()
 	x.finishTimes()
 	x.finishDurations()
@@ -84,30 +86,32 @@ func (x *builder) name(node *tree.Node) {
 	x.doc.ID = disk.FileName(strings.Join(keys, "\x00"))
 }
 
-func (x *builder) addCases(t *tree.Tree, node *tree.Node) {
-	if node != nil {
-		t.Cases(node, func(c tree.Case) { x.add(&c, amongAll|underReport) })
-		return
+func (x *builder) addCases(t *tree.Tree, node *tree.Node) error {
+	if node == nil {
+		for _, report := range x.view.Shown() {
+			x.reportOrigin(report)
+		}
+		x.doc.Cases = make([]record, 0, len(x.view.Tests))
 	}
-	for _, report := range x.view.Shown() {
-		x.reportOrigin(report)
-	}
-	x.doc.Cases = make([]record, 0, len(x.view.Tests))
-	t.Cases(nil, func(c tree.Case) {
-		if x.add(&c, amongAll|underReport); c.Test == nil {
+	return x.addWhileWording(func(add func(tree.Case, int32)) { wordCases(t, node, x.view.Notable, add) })
+}
+
+func wordCases(t *tree.Tree, node *tree.Node, notable []*snapshot.Test, add func(c tree.Case, where int32)) {
+	t.Cases(node, func(c tree.Case) {
+		if add(c, amongAll|underReport); c.Test == nil || node != nil {
 			return
 		}
 		// Its results in other series are for when the page is narrowed to one of those.
 		for _, other := range c.Test.Others {
 			if other.Presence == snapshot.InRun || other.Presence == snapshot.Carried {
-				x.add(new(t.CaseOf(other)), underReport)
+				add(t.CaseOf(other), underReport)
 			}
 		}
 	})
 	// A subset run does not make the other tests any less flaky.
-	for _, test := range x.view.Notable {
-		if test.Presence == snapshot.Absent && test.Verdict == judge.Flaky {
-			x.add(new(t.CaseOf(test)), amongAll|underReport)
+	for _, test := range notable {
+		if node == nil && test.Presence == snapshot.Absent && test.Verdict == judge.Flaky {
+			add(t.CaseOf(test), amongAll|underReport)
 		}
 	}
 }

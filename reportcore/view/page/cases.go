@@ -131,8 +131,15 @@ func (x *builder) message(raw, plain string) int32 {
 	if !known {
 		text := x.shorten(withColours(raw, plain))
 		lines := make([]int32, 0, strings.Count(text, "\n")+1)
+		last := int32(0)
 		for line := range strings.Lines(text) {
-			lines = append(lines, x.lines.add(strings.TrimSuffix(line, "\n")))
+			// Shared lines mostly come in the order in which they were first met.
+			if line = strings.TrimSuffix(line, "\n"); int(last)+1 < len(x.lines.values) && x.lines.values[last+1] == line {
+				last++
+			} else {
+				last = x.lines.add(line)
+			}
+			lines = append(lines, last)
 		}
 		index = int32(len(x.doc.Messages))
 		x.messages[raw], x.doc.Messages = index, append(x.doc.Messages, lines)
@@ -146,14 +153,20 @@ func withColours(raw, plain string) string {
 		return plain
 	}
 	// The plain form lacks only the codes and some white space.
-	out := make([]byte, 0, len(raw))
+	var out strings.Builder
+	out.Grow(len(raw))
 	for coloured, size := result.Coloured(raw), 0; coloured != ""; coloured = coloured[size:] {
-		if size = 1; coloured[0] == '\x1b' {
+		if coloured[0] == '\x1b' {
 			size = result.EscapeLength(coloured)
-			out = append(out, coloured[:size]...)
-		} else if plain != "" && coloured[0] == plain[0] {
-			out, plain = append(out, plain[0]), plain[1:]
+			out.WriteString(coloured[:size])
+			continue
 		}
+		for size = 0; size < len(coloured) && size < len(plain) && coloured[size] == plain[size]; {
+			size++
+		}
+		out.WriteString(plain[:size])
+		plain, size = plain[size:], max(size, 1)
 	}
-	return string(append(out, plain...))
+	out.WriteString(plain)
+	return out.String()
 }

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"fmt"
+	"io"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -50,15 +51,12 @@ func (p *Printer) StatusJSON(v *view.View, all bool) error {
 func (p *Printer) FlakyJSON(v *view.View) error { return p.statusDocument(v, unreliable(v)) }
 
 func (p *Printer) statusDocument(v *view.View, tests []*snapshot.Test) error {
-	document := statusDocument{Summary: v.Summary, Tests: make([]view.Row, len(tests)), Problems: problems(v, false)}
+	document := statusDocument{Summary: v.Summary, Tests: v.Rows(tests), Problems: problems(v, false)}
 	for _, report := range v.Shown() {
 		document.Reports = append(document.Reports, reportDocument{
 			Path: v.Relative(report.Path), Format: report.Format, Build: report.Build, Builds: len(report.Window), Omitted: report.Omitted,
 			Unreadable: len(report.Unreadable), Coverage: report.Coverage, Date: report.Start.Local(), DateOfFile: !report.Dated,
 		})
-	}
-	for i, test := range tests {
-		document.Tests[i] = v.Row(test)
 	}
 	return p.json(document)
 }
@@ -68,12 +66,17 @@ func (p *Printer) TreeJSON(nodes []*tree.Node) error {
 	return p.json(map[string]any{"nodes": nodes})
 }
 
-// json escapes what JSON allows in a string but a terminal or a CI runner would obey. No text is lost.
 func (p *Printer) json(document any) error {
-	data, err := json.Marshal(document, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
-	if err != nil {
+	if err := json.MarshalWrite(inertJSON{p.out}, document, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)); err != nil {
 		return err
 	}
+	return p.out.WriteByte('\n')
+}
+
+// inertJSON takes whole tokens, and escapes what JSON allows in a string but a terminal or a CI runner would obey. No text is lost.
+type inertJSON struct{ out io.Writer }
+
+func (p inertJSON) Write(data []byte) (int, error) {
 	written := 0
 	for i := 0; i < len(data); i++ {
 		if b := data[i]; b < 0x7f && (b != '#' || data[i-1] != '#') {
@@ -87,6 +90,6 @@ func (p *Printer) json(document any) error {
 		}
 		i += size - 1
 	}
-	_, _ = p.out.Write(data[written:])
-	return p.out.WriteByte('\n')
+	_, _ = p.out.Write(data[written:]) // The printer's Flush tells of a failure.
+	return len(data), nil
 }

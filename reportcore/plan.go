@@ -1,0 +1,39 @@
+package reportcore
+
+import (
+	"runtime"
+	"slices"
+
+	"pytest-report-lsp/reportcore/lang"
+	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/parallel"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// planNewRuns works out the tests of many new reports at once. It is the part of an import that touches no history.
+func (l *load) planNewRuns(readable []*tracked, ageIndex func()) {
+	fresh := slices.DeleteFunc(slices.Clone(readable), func(t *tracked) bool {
+		return t.files != nil || len(t.File.Run.Cases) == 0 || t.project.history.Has(t.File)
+	})
+	if len(fresh) < 2 {
+		return
+	}
+	ageIndex()
+	// A fault here comes again in the import itself.
+	_ = parallel.Each(l.ctx, min(runtime.GOMAXPROCS(0), 4), len(fresh), func(worker *load, i int) {
+		if worker.Workspace == nil {
+			*worker = *l
+			worker.searched, worker.finder = l.search(l.ctx), lang.NewFinder(l.sources.Get, snapshot.Projects(l.folders)...)
+		}
+		t := fresh[i]
+		if resolver := worker.resolver(t, t.File.Run); plansLast(t.files, t.File.Run) {
+			t.File.Plan(resolver)
+		}
+	})
+}
+
+// plansLast reports whether what a report's names come to can be used for its other runs.
+func plansLast(files *locate.Resolver, run *result.Run) bool {
+	return files.Sure() || run.Naming == result.Foreign
+}
