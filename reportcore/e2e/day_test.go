@@ -338,7 +338,6 @@ func (d *day) run(s series, reports []string, interruptAt string, args []string)
 	d.lastSeries, d.lastWrite = s, time.Now()
 
 	run := modelRun{series: s.name, reports: reports, code: fmt.Sprint(d.files), outcomes: map[string]outcome{}, interrupted: interruptAt != ""}
-	run.mayStop = d.kind == logDay && slices.Contains(args, "-x")
 	for _, test := range d.tests {
 		run.defined = append(run.defined, test.id)
 	}

@@ -46,7 +46,6 @@ type modelRun struct {
 	defined     []string // the ids of the tests in that code
 	outcomes    map[string]outcome
 	interrupted bool
-	mayStop     bool // its log tells if -x left tests out
 }
 
 // model works out what must be shown from node ids and the true outcomes alone.
@@ -136,7 +135,7 @@ func (m *model) interrupted() (required, allowed bool) {
 	for _, series := range allSeries {
 		for i, run := range slices.Backward(m.runs) {
 			if slices.Contains(run.reports, series.junit) || slices.Contains(run.reports, series.log()) {
-				required, allowed = required || run.interrupted && i == len(m.runs)-1, allowed || run.interrupted || run.mayStop
+				required, allowed = required || run.interrupted && i == len(m.runs)-1, allowed || run.interrupted
 				break
 			}
 		}
