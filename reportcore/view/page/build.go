@@ -61,7 +61,7 @@ func build(v *view.View, id string, links bool) (*document, error) {
 	x.finishDurations()
 	x.finishGroups()
 	x.addProblems(t, node)
-	x.addNotice(node)
+	x.addNotice(t, node)
 
 	doc := x.doc
 	doc.lines, doc.Lines = x.lines.values, strings.Join(x.lines.values, "\n")

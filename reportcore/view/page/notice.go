@@ -48,9 +48,11 @@ func (x *builder) addProblems(t *tree.Tree, node *tree.Node) {
 }
 
 // addNotice says that a run is unfinished, or else why there are no failures to show.
-func (x *builder) addNotice(node *tree.Node) {
+func (x *builder) addNotice(t *tree.Tree, node *tree.Node) {
 	say := func(state view.State, title, text string) { x.doc.Notice = &notice{string(state), title, text} }
-	x.doc.Interrupted = x.doc.Interrupted || node == nil && x.view.Summary.Interrupted || node != nil && node.Status == tree.Interrupted
+	if node == nil && (x.view.Summary.Interrupted || t.Interrupted()) || node != nil && node.Interrupted {
+		x.doc.Interrupted = true
+	}
 	if x.view.Summary.Stale {
 		x.doc.Stale = "The code has changed since the last run."
 	}

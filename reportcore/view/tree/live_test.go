@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/view/page"
 	"pytest-report-lsp/reportcore/view/tree"
 )
 
@@ -76,6 +77,16 @@ func TestSuitesThatFitNothingAddNoRootBesideOtherReports(t *testing.T) {
 func TestPytestsCacheHasNoScore(t *testing.T) {
 	p := pytestProject(t, "", "work/.pytest_cache/v/cache/lastfailed", `{"test_b.py::test_three": true}`)
 	equal(t, at(p.tree(), 0).Description, "1 failed")
+}
+
+func TestAnInterruptedRunUnderAnExploredRootIsNoPass(t *testing.T) {
+	// pytest leaves a case with no name for the test that Ctrl-C ended.
+	report := strings.Replace(pytest("test_a:test_one"), "</testsuite>", `<testcase time="0.000"/></testsuite>`, 1)
+	p := newProject(t, oneRoot, "builds/r.xml", report)
+	shows(t, p.explored(), 1, "builds / r.xml | interrupted | 1/1 OK's, interrupted")
+	markdown, err := page.Markdown(p.view(), "")
+	must(t, err)
+	equal(t, strings.Contains(string(markdown), "The run was interrupted"), true)
 }
 
 func TestNamesakesHaveTheirOwnIDs(t *testing.T) {

@@ -27,6 +27,9 @@ type Node struct {
 	Category    string        `json:"category,omitempty"` // on a category's line: its name
 	Size        int           `json:"size"`               // the number of children, sent or not
 	Children    []*Node       `json:"children,omitempty"`
+
+	// Interrupted is set for a line with a run that ended early, also where a failure decides its Status.
+	Interrupted bool `json:"-"`
 }
 
 // The values of Node.Status.

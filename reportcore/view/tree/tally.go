@@ -95,11 +95,23 @@ func (b *branch) count() {
 			b.addDate(f.date())
 		}
 	}
-	if b.report != nil && b.report.Interrupted || b.report == nil && b.file != nil && b.file.root != "" && b.file.live != nil && b.file.live.Interrupted {
-		b.interrupted = true
-	}
+	b.interrupted = b.interrupted || b.wasInterrupted()
 	if b.problem() != "" {
 		b.unreadable++
+	}
+}
+
+// wasInterrupted reports whether the line stands for a whole report, whose run ended early.
+func (b *branch) wasInterrupted() bool {
+	switch f := b.file; {
+	case b.report != nil:
+		return b.report.Interrupted
+	case f == nil || f.root == "":
+		return false
+	case f.explored != nil:
+		return f.explored.Run != nil && f.explored.Run.Interrupted
+	default:
+		return f.live != nil && f.live.Interrupted
 	}
 }
 

@@ -40,6 +40,11 @@ func (t *Tree) Nodes(parent *Node, depth int) []*Node {
 	return []*Node{}
 }
 
+// Interrupted reports whether any run in the tree ended early.
+func (t *Tree) Interrupted() bool {
+	return slices.ContainsFunc(t.top, func(b *branch) bool { return b.interrupted })
+}
+
 // Find returns the line with an ID, without its children, or nil.
 func (t *Tree) Find(id string) *Node {
 	if b := t.byID[id]; b != nil {

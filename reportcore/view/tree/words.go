@@ -13,7 +13,7 @@ import (
 func (t *Tree) branchNode(b *branch) *Node {
 	node := &Node{
 		ID: b.id, Kind: b.kind, Label: b.label, Status: b.status(),
-		Counts: b.counts, Evolution: b.evolution, Date: b.date, Size: len(b.children),
+		Counts: b.counts, Evolution: b.evolution, Date: b.date, Size: len(b.children), Interrupted: b.interrupted,
 	}
 	description, explanation := b.describe(node.Status)
 	node.Description = description
