@@ -53,6 +53,29 @@ func TestPassingLines(t *testing.T) {
 	equal(t, "lines", got.Lines, []int{5})
 }
 
+func TestPassingLinesGoStaleWithTheCode(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, cart, cartSource, "shop.py", "price = 1\n")
+	p.watched = true
+	p.run(pass(total))
+	s := p.start(options{})
+	isStale := func() bool {
+		var got struct {
+			Lines []int `json:"lines"`
+			Stale bool  `json:"stale"`
+		}
+		s.settle()
+		must(t, s.Call(s.ctx(), "pytestReport/passing", object{"uri": s.URI(cart)}, &got))
+		equal(t, "lines", got.Lines, []int{0})
+		return got.Stale
+	}
+	equal(t, "stale after the run", isStale(), false)
+	p.write("shop.py", "price = 2\n")
+	s.eventually("the marks to go stale", isStale)
+	p.write("shop.py", "price = 1\n")
+	s.eventually("a revert to bring them back", func() bool { return !isStale() })
+}
+
 var headline = regexp.MustCompile(`^Tests: (\d|no tests)`)
 
 // besidesHeadlines drops what an editor with no lenses is told of each run.

@@ -2,7 +2,12 @@
 
 package server_test
 
-import "testing"
+import (
+	"slices"
+	"testing"
+
+	"pytest-report-lsp/server/fakeeditor"
+)
 
 func TestRerun(t *testing.T) {
 	const added = "tests/test_new.py"
@@ -28,4 +33,22 @@ func TestRerun(t *testing.T) {
 	}
 	s.command("rerun", nil, object{"client": true, "uri": s.URI(added), "line": 1})
 	s.awaitMessage("No test is at this line.")
+}
+
+func TestRerunIsOfferedOnlyToAClientThatAnnouncesIt(t *testing.T) {
+	t.Parallel()
+	for _, announced := range []bool{false, true} {
+		capabilities := object{"textDocument": object{"codeLens": object{}}}
+		want := []string{"showSummary", "showFailure", "copyPlainError", "openReport"}
+		if announced {
+			capabilities["experimental"] = object{"pytestReportRerun": true}
+			want = slices.Insert(want, 2, "rerun")
+		}
+		s := failingProject(t).start(options{Profile: fakeeditor.Neovim, InitializeParams: object{"capabilities": capabilities}})
+		var got []string
+		for _, lens := range s.lenses(cart) {
+			got = append(got, lens.Command.Command[len("pytestReport."):])
+		}
+		equal(t, "lenses", got, want)
+	}
 }

@@ -40,23 +40,24 @@ type server struct {
 	lastTest   atomic.Value    // the ID of the test last hovered or offered actions
 
 	// The rest belongs to the event loop.
-	client    client
-	stage     stage
-	settings  editorSettings
-	uris      uris
-	documents documents
-	follower  *reportcore.Follower // nil until the editor has given its settings
-	view      *view.View           // nil until the first load
-	shownAt   time.Time
-	ageing    *time.Timer
-	cancelled bool // the last load was
-	stale     bool // the last status said so
-	seenRuns  seenRuns
-	trees     *treeCache
-	publisher publisher
-	problems  map[string]bool // those that have been shown and still hold
-	cancels   map[string]func()
-	pages     *pages
+	client     client
+	stage      stage
+	settings   editorSettings
+	uris       uris
+	documents  documents
+	follower   *reportcore.Follower // nil until the editor has given its settings
+	view       *view.View           // nil until the first load
+	shownAt    time.Time
+	ageing     *time.Timer
+	cancelled  bool // the last load was
+	stale      bool // the last status said so
+	wasRunning bool // the last status said so
+	seenRuns   seenRuns
+	trees      *treeCache
+	publisher  publisher
+	problems   map[string]bool // those that have been shown and still hold
+	cancels    map[string]func()
+	pages      *pages
 }
 
 type stage int

@@ -26,8 +26,15 @@ func (s *server) announce() {
 		s.refreshLenses()
 	}
 	s.notify("pytestReport/status", s.view.Status())
-	if !s.view.Partial && !s.view.IsRunning() {
+	if s.view.Partial {
+		return
+	}
+	// An open page says when a run has begun. Writing it again for each result would cost too much.
+	if !s.view.IsRunning() || !s.wasRunning {
 		s.pages.rewrite(s.detached())
+	}
+	s.wasRunning = s.view.IsRunning()
+	if !s.view.IsRunning() {
 		// The last snapshot has just died. Collected now, it leaves room for the next load to run without a collection.
 		go runtime.GC()
 	}

@@ -1,0 +1,80 @@
+//go:build unix
+
+package server_test
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pytest-report-lsp/server/fakeeditor"
+)
+
+const (
+	runLog      = ".pytest_cache/d/report-lsp/20270102-030405-000006-py312.jsonl"
+	loggedEnd   = `{"$report_type":"SessionFinish","exitstatus":1}` + "\n"
+	loggedTotal = `{"$report_type":"TestReport","nodeid":"` + total + `","when":"call","outcome":"failed",` +
+		`"longrepr":"E   assert 1 == 7","comparison":{"left":"1","right":"7"}}` + "\n"
+)
+
+// loggedStart begins the log of a run whose process is alive, as it is the test's own.
+func loggedStart() string {
+	host, _ := os.Hostname()
+	return fmt.Sprintf(`{"$report_type":"SessionStart","start":%.6f,"host":%q,"pid":%d}`+"\n", float64(time.Now().UnixMicro())/1e6, host, os.Getpid())
+}
+
+func TestNoHeadlineUntilTheRunEnds(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, cart, cartSource)
+	p.run(pass(total))
+	s := p.start(options{Profile: fakeeditor.Helix})
+	headlines := func() []fakeeditor.Message {
+		s.settle()
+		return slices.DeleteFunc(slices.Clone(s.State().Messages), func(m fakeeditor.Message) bool {
+			return !headline.MatchString(m.Text) && !strings.Contains(m.Text, "running")
+		})
+	}
+	s.settle()
+	log := loggedStart() + loggedTotal
+	p.write(runLog, log)
+	s.settle()
+	s.await("the running failure", func(now state) bool { return now.Status.State == "running" && now.Status.Summary.Failed == 1 })
+	equal(t, "headlines during the run", headlines(), nil)
+
+	p.write(runLog, log+loggedEnd)
+	s.awaitMessage("Tests: 1 failed")
+	equal(t, "headlines after it", len(headlines()), 1)
+}
+
+func TestAnOpenPageSaysThatARunHasBegun(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, cart, cartSource)
+	p.run(pass(total))
+	s := p.start(options{})
+	var page struct {
+		Path string `json:"path"`
+	}
+	s.command("openDetails", &page, object{"client": true})
+	contains(t, "page", p.read(page.Path), "All tests passed")
+	p.write(runLog, loggedStart()+loggedTotal)
+	s.settle()
+	s.eventually("the page to say so", func() bool { return strings.Contains(p.read(page.Path), "A run is going on") })
+}
+
+func TestShowFailureGivesBothSidesWhenTheyAreKnown(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, cart, cartSource)
+	p.write(runLog, loggedStart()+loggedTotal+loggedEnd)
+	sides := func(p *project) []any {
+		var got object
+		s := p.start(options{})
+		s.command("showFailure", &got, object{"uri": s.URI(cart), "line": 0, "client": true})
+		equal(t, "kind", got["kind"], "failure")
+		return []any{got["expected"], got["actual"]}
+	}
+	equal(t, "from a report log", sides(p), []any{"7", "1"})
+	equal(t, "from output.json", sides(failingProject(t)), []any{nil, nil})
+}
