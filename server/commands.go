@@ -46,6 +46,8 @@ var commands = map[view.Command]func(*server, arguments) (any, error){
 	view.Refresh:          (*server).refresh,
 }
 
+var errStillReading = errors.New("the test reports are still being read")
+
 type executeParams struct {
 	Command   view.Command
 	Arguments []jsontext.Value
@@ -67,7 +69,7 @@ func (s *server) executeCommand(params *executeParams) (any, error) {
 	case s.cancelled:
 		return s.told(nil, errors.New("the reading of test reports was cancelled; refresh starts it again"))
 	default:
-		return s.told(nil, errors.New("the test reports are still being read"))
+		return s.told(nil, errStillReading)
 	}
 	answer, err := run(s, args)
 	if finish, isSlow := answer.(slowly); isSlow {

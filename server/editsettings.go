@@ -1,7 +1,6 @@
 package server
 
 import (
-	"errors"
 	"path/filepath"
 	"slices"
 
@@ -35,7 +34,7 @@ type editSettingsAnswer struct {
 // editSettings answers pytestReport/editSettings with what the editor should write, and where.
 func (s *server) editSettings(params *editSettingsParams) (any, error) {
 	if s.view == nil {
-		return s.told(nil, errors.New("the test reports are still being read"))
+		return s.told(nil, errStillReading)
 	}
 	answer := editSettingsAnswer{Edits: []settingEdit{}, Reports: []string{}}
 	var folders []settings.Editing

@@ -37,13 +37,8 @@ func Badge(test *snapshot.Test) string {
 	return Join(Dot, verdictBadge(reading), alone, only, slower, retries)
 }
 
-func seriesList(names []string) string {
-	const named = 3
-	if len(names) > named {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:named], ", "), len(names)-named)
-	}
-	return strings.Join(names, ", ")
-}
+// seriesList needs no quoting, as a series' name is made only of words.
+func seriesList(names []string) string { return ListFirst(names, 3, Name) }
 
 // roughly is "0.1 s" or "3 s".
 func roughly(d time.Duration) string {

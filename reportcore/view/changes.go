@@ -28,6 +28,14 @@ type Change struct {
 	Line int    `json:"line"` // 1-based, in today's text; 0 when only the file is known
 }
 
+// String is "path:line", or the path when only the file is known.
+func (c Change) String() string {
+	if c.Line == 0 {
+		return c.File
+	}
+	return c.File + ":" + strconv.Itoa(c.Line)
+}
+
 // likeliest returns a test's first few hunks.
 func likeliest(test *snapshot.Test, limit int) []*blame.Hunk {
 	if test.Breakage == nil {
@@ -98,10 +106,7 @@ func (v *View) changeLinks(test *snapshot.Test) (links []Link) {
 func (v *View) changeList(test *snapshot.Test, code func(string) string) string {
 	changes, places := v.Changes(test), []string{}
 	for _, change := range changes[:min(len(changes), maxChangeList)] {
-		if change.Line > 0 {
-			change.File += ":" + strconv.Itoa(change.Line)
-		}
-		places = append(places, code(change.File))
+		places = append(places, code(change.String()))
 	}
 	if len(changes) > maxChangeList {
 		places = append(places, "and more")
@@ -164,20 +169,11 @@ func (v *View) suspectsAt(path string, line int) []*Suspect {
 
 // ChangeHover shows the marked change at a line and the tests that it may have broken, or is empty.
 func (v *View) ChangeHover(path string, line int, markdown bool) string {
-	code, block := Name, func(text string) string { return PlainMessage(text) + "\n" }
-	if markdown {
-		code, block = Code, Fence
-	}
+	code, block := quoting(markdown)
 	var out strings.Builder
 	for _, suspect := range v.suspectsAt(path, line) {
-		out.WriteString(suspect.Message() + "\n\n" + block(suspect.Diff) + "\n")
-		for _, test := range suspect.Tests[:min(len(suspect.Tests), maxListed)] {
-			out.WriteString("- " + code(Cut(FullName(test), 2*maxName)) + "\n")
-		}
-		if more := len(suspect.Tests) - maxListed; more > 0 {
-			out.WriteString("- and " + Count(more, "more test") + "\n")
-		}
-		out.WriteString("\n")
+		out.WriteString(suspect.Message() + "\n\n" + block(Cut(suspect.Diff, maxHoverPart)) + "\n")
+		out.WriteString(testList(suspect.Tests, code, func(*snapshot.Test) string { return "" }) + "\n")
 	}
 	return out.String()
 }

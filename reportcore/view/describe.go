@@ -74,6 +74,18 @@ func quoting(markdown bool) (code, block func(string) string) {
 	return Name, func(text string) string { return PlainMessage(text) + "\n" }
 }
 
+// testList has a line for each of the first tests, with a remark if there is one, and counts the others.
+func testList(tests []*snapshot.Test, code func(string) string, remark func(*snapshot.Test) string) string {
+	var out strings.Builder
+	for _, test := range tests[:min(len(tests), maxListed)] {
+		out.WriteString("- " + Join(": ", code(Cut(FullName(test), 2*maxName)), remark(test)) + "\n")
+	}
+	if more := len(tests) - maxListed; more > 0 {
+		out.WriteString("- and " + Count(more, "more test") + "\n")
+	}
+	return out.String()
+}
+
 // lastLines keeps the end of a text, which is nearest to the failure.
 func lastLines(text string, limit int) string {
 	lines := strings.Split(text, "\n")

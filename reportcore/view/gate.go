@@ -37,18 +37,30 @@ func (v *View) Failures() (f Failures) {
 	return f
 }
 
+// FailureGroup is the failures of one kind, under their heading.
+type FailureGroup struct {
+	Heading string
+	Tests   []*snapshot.Test
+	Blocks  bool // they count against the run
+}
+
+// Groups lists every kind, the most urgent first. A group can be empty.
+func (f Failures) Groups() []FailureGroup {
+	return []FailureGroup{
+		{Count(len(f.New), "new failure"), f.New, true},
+		{Count(len(f.Other), "failing test"), f.Other, true},
+		{Count(len(f.Old), "failure") + " as in the baseline", f.Old, false},
+		{Count(len(f.Flaky), "flaky failure") + " allowed", f.Flaky, false},
+		{Count(len(f.Carried), "carried failure"), f.Carried, false},
+	}
+}
+
 // Untrusted reports whether a report is unreadable or missing, so that the run may hide a failure.
 func (v *View) Untrusted() bool { return v.HasUnreadable() || v.Incomplete }
 
 // Outcome says in a line whether the run passes, and what was let pass.
 func (v *View) Outcome() string {
 	f := v.Failures()
-	count := func(tests []*snapshot.Test, noun, after string) string {
-		if len(tests) == 0 {
-			return ""
-		}
-		return Count(len(tests), noun) + after
-	}
 	word, other := "Passed", "failure"
 	var doubts []string
 	if v.Untrusted() {
@@ -72,10 +84,15 @@ func (v *View) Outcome() string {
 	case v.Summary.Failing()+v.Summary.Carried > 0:
 		word = "No new failure"
 	}
-	return Join(": ", word, Join(", ", append([]string{
-		count(f.New, "new failure", ""), count(f.Other, other, ""), count(f.Old, "failure", " as in the baseline"),
-		count(f.Flaky, "flaky failure", " allowed"), count(f.Carried, "carried failure", ""),
-	}, doubts...)...))
+	groups := f.Groups()
+	groups[1].Heading = Count(len(f.Other), other) // In a sentence, "failing tests" would seem to be all of them.
+	var counts []string
+	for _, group := range groups {
+		if len(group.Tests) > 0 {
+			counts = append(counts, group.Heading)
+		}
+	}
+	return Join(": ", word, Join(", ", append(counts, doubts...)...))
 }
 
 // FailsIn names the environments in which a test fails. It is empty when there is only one.

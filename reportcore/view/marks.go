@@ -1,7 +1,6 @@
 package view
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -19,7 +18,7 @@ const (
 	MaxInAll       = 5000
 	maxLinks       = 20
 	maxFileLinks   = 2000 // as a file's marks are all sent again when an edit moves one
-	maxListed      = 20   // of the tests whose file was not found
+	maxListed      = 20   // tests named in one message or hover
 )
 
 // Severity is how loud a Mark is.
@@ -168,14 +167,9 @@ func (v *View) failureMarks(site locate.Site, failing []Placed, room int) (marks
 
 // unplacedMark goes on the report itself, so that no failure is lost.
 func (v *View) unplacedMark(report string, tests []*snapshot.Test) Mark {
-	var names []string
-	for _, test := range tests[:min(len(tests), maxListed)] {
-		names = append(names, Cut(FullName(test), maxName))
-	}
-	message := Count(len(tests), "failing test") + " whose file " + whyNowhere(tests...) + ": " + strings.Join(names, ", ")
-	if len(tests) > maxListed {
-		message += fmt.Sprintf(" and %d more", len(tests)-maxListed)
-	} else if len(tests) == 1 && tests[0].Report.ShowErrorSnippets {
+	names := ListFirst(tests, maxListed, func(test *snapshot.Test) string { return Cut(FullName(test), maxName) })
+	message := Count(len(tests), "failing test") + " whose file " + whyNowhere(tests...) + ": " + names
+	if len(tests) == 1 && tests[0].Report.ShowErrorSnippets {
 		message += ": " + v.Snippet(tests[0])
 	}
 	return Mark{Site: locate.Site{File: source.New(report, "")}, Severity: loudest(tests), Message: message}

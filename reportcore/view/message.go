@@ -1,7 +1,6 @@
 package view
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -19,14 +18,7 @@ func (v *View) Message(test *snapshot.Test, placement locate.Placement) string {
 func (v *View) message(tests []*snapshot.Test, notes []string) string {
 	const named = 3
 	first := tests[0]
-	var names []string
-	for _, test := range tests[:min(len(tests), named)] {
-		names = append(names, Cut(Name(test.Name), maxName))
-	}
-	line := strings.Join(names, ", ")
-	if len(tests) > named {
-		line += fmt.Sprintf(" and %d more", len(tests)-named)
-	}
+	line := ListFirst(tests, named, func(test *snapshot.Test) string { return Cut(Name(test.Name), maxName) })
 
 	badge := Badge(first)
 	if slices.ContainsFunc(tests[1:], func(test *snapshot.Test) bool { return Badge(test) != badge }) {

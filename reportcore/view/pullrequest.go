@@ -50,7 +50,7 @@ func (d *boundedDocument) list(heading string, n int, entry func(int) string) {
 func (v *View) PullRequestMarkdown(all bool, escape func(string) string) string {
 	v.Exported = true
 	defer func() { v.Exported = false }()
-	out, f, sections := &boundedDocument{escape: escape}, v.Failures(), v.Sections()
+	out := &boundedDocument{escape: escape}
 	fmt.Fprintf(out, "# %s\n\n%s\n", v.Outcome(), v.Headline())
 	for i, problem := range v.Problems {
 		if i == maxProblems {
@@ -62,8 +62,8 @@ func (v *View) PullRequestMarkdown(all bool, escape func(string) string) string 
 		out.add("- Problem: "+Code(Cut(v.Shorten(problem), 300))+"\n", maxDocument)
 	}
 	unfolded := 0
-	list := func(noun, after string, tests []*snapshot.Test, folded bool) {
-		out.list(Count(len(tests), noun)+after, len(tests), func(i int) string {
+	list := func(heading string, tests []*snapshot.Test, folded bool) {
+		out.list(heading, len(tests), func(i int) string {
 			entry := v.testEntry(&document{}, tests[i])
 			if !folded {
 				return entry
@@ -78,18 +78,19 @@ func (v *View) PullRequestMarkdown(all bool, escape func(string) string) string 
 			return entry
 		})
 	}
-	list("new failure", "", f.New, true)
-	list("failing test", "", f.Other, true)
-	list("failure", " as in the baseline", f.Old, false)
-	list("flaky failure", " allowed", f.Flaky, false)
-	list("carried failure", "", f.Carried, false)
-	list("flaky test", "", slices.DeleteFunc(sections.Flaky, func(t *snapshot.Test) bool { return t.Status.Failing() }), false)
-	list("fixed test", "", v.FixedTests(), false)
+	for _, group := range v.Failures().Groups() {
+		list(group.Heading, group.Tests, group.Blocks)
+	}
+	flaky := slices.DeleteFunc(v.Sections().Flaky, func(t *snapshot.Test) bool { return t.Status.Failing() })
+	list(Count(len(flaky), "flaky test"), flaky, false)
+	fixed := v.FixedTests()
+	list(Count(len(fixed), "fixed test"), fixed, false)
 	counted := Counted{}
 	shown := v.Shown()
 	out.list(Count(len(shown), "report"), len(shown), func(i int) string { return v.reportEntry(shown[i], counted) })
 	if all {
-		list("other test", "", v.Others(), false)
+		others := v.Others()
+		list(Count(len(others), "other test"), others, false)
 	}
 	if unfolded > 0 {
 		fmt.Fprintf(out, "\nOf the failures named, %d have their traceback left out for length.\n", unfolded)

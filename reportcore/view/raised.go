@@ -81,18 +81,12 @@ func (v *View) CauseHover(path string, line int, markdown bool) string {
 	}
 	code, block := quoting(markdown)
 	text, _ := errorOf(tests[0])
-	hover := block(Cut(text, maxHoverPart)) + "\nFailing here:\n\n"
-	for _, test := range tests[:min(len(tests), maxListed)] {
-		other := ""
-		if v.gist(test) != v.gist(tests[0]) {
-			other = code(v.Snippet(test))
+	return block(Cut(text, maxHoverPart)) + "\nFailing here:\n\n" + testList(tests, code, func(test *snapshot.Test) string {
+		if v.gist(test) == v.gist(tests[0]) {
+			return ""
 		}
-		hover += "- " + Join(": ", code(Cut(FullName(test), 2*maxName)), other) + "\n"
-	}
-	if more := len(tests) - maxListed; more > 0 {
-		hover += "- and " + Count(more, "more test") + "\n"
-	}
-	return hover
+		return code(v.Snippet(test))
+	})
 }
 
 func (v *View) causeActions(path string, line int) []Offer {

@@ -22,8 +22,11 @@ const (
 	Results    State = "results"
 )
 
+const howToReportMarkdown = "No test report was found. Install the Python package `pytest-report-lsp`, whose plugin records every run of pytest. " +
+	"Or run pytest with `--junitxml=junit.xml`, or with pytest-html-reporter's `--html-report=report`."
+
 // HowToReport tells a new user what to do.
-const HowToReport = "No test report was found. Install the Python package pytest-report-lsp, whose plugin records every run of pytest. Or run pytest with --junitxml=junit.xml, or with pytest-html-reporter's --html-report=report."
+var HowToReport = strings.ReplaceAll(howToReportMarkdown, "`", "")
 
 // State says what there is to show.
 func (v *View) State() State {

@@ -44,7 +44,7 @@ func (v *View) LinkedSummary(folder string) string {
 	out := document{folder: folder}
 	out.WriteString("# Test summary\n\n")
 	if v.State() == NoReport {
-		out.WriteString("No test report was found. Install the Python package `pytest-report-lsp`, whose plugin records every run of pytest. Or run pytest with `--junitxml=junit.xml`, or with pytest-html-reporter's `--html-report=report`.\n")
+		out.WriteString(howToReportMarkdown + "\n")
 		return out.String()
 	}
 	out.WriteString(v.Headline() + "\n\n")

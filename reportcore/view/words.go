@@ -161,6 +161,18 @@ func Join(separator string, parts ...string) string {
 	return line.String()
 }
 
+// ListFirst is "a, b, c and 4 more": at most limit items, each worded by word.
+func ListFirst[T any](items []T, limit int, word func(T) string) string {
+	var words []string
+	for _, item := range items[:min(len(items), limit)] {
+		words = append(words, word(item))
+	}
+	if len(items) > limit {
+		return fmt.Sprintf("%s and %d more", strings.Join(words, ", "), len(items)-limit)
+	}
+	return strings.Join(words, ", ")
+}
+
 // Sentence makes an error's text fit to stand alone. A name at its start keeps its case.
 func Sentence(text string) string {
 	if word, _, _ := strings.Cut(text, " "); slices.Contains([]string{"the", "this", "that", "no"}, word) {

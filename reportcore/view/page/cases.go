@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -89,19 +88,10 @@ func (x *builder) notesOf(c *tree.Case) string {
 
 // changesOf names the likeliest places that broke a test. Their text stays in the store.
 func (x *builder) changesOf(c *tree.Case) string {
-	const named = 5
-	var places []string
-	for _, change := range c.Changes[:min(len(c.Changes), named)] {
-		place := x.ownPath(change.File)
-		if change.Line > 0 {
-			place += ":" + strconv.Itoa(change.Line)
-		}
-		places = append(places, place)
-	}
-	if len(c.Changes) > named {
-		places = append(places, "and "+strconv.Itoa(len(c.Changes)-named)+" more")
-	}
-	return strings.Join(places, ", ")
+	return view.ListFirst(c.Changes, 5, func(change view.Change) string {
+		change.File = x.ownPath(change.File)
+		return change.String()
+	})
 }
 
 // trailOf is a letter for each build in the window: P, F, S, R for a pass on a

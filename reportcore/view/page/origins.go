@@ -72,7 +72,7 @@ func (x *builder) addDuration(c *tree.Case, r *record) {
 }
 
 func (x *builder) finishOrigins() {
-	x.doc.Duration, x.doc.NoChanges = view.Duration(x.spentAll), "Only one run is known"
+	x.doc.Duration, x.doc.NoChanges = view.Duration(x.spentAll), strings.TrimSuffix(view.OneRun, ".")
 	reports := 0
 	for i := range x.doc.Sources {
 		source := &x.doc.Sources[i]
@@ -103,10 +103,9 @@ func (x *builder) originOf(c *tree.Case) int32 {
 func (x *builder) reportOrigin(report *snapshot.Report) int32 {
 	return x.origin(report.Path, func() origin {
 		x.doc.Interrupted = x.doc.Interrupted || report.Interrupted
-		when := view.Date(report.Start) + " (" + x.view.Ago(report.Start) + ")"
 		o := origin{
 			Label: x.ownPath(report.Label), Builds: pastRuns(report), laterShard: !x.counted.First(report),
-			Facts: strings.Replace(x.view.ReportFacts(report), when, view.ZonedDate(report.Start), 1),
+			Facts: x.view.ReportFacts(report),
 		}
 		if html := report.FindHTML(); html != "" && x.links {
 			o.HTML, o.Path = new(x.describe(html)), report.Path

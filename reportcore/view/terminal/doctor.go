@@ -95,7 +95,7 @@ func (p *Printer) reportRows(v *view.View, report *snapshot.Report) [][]span {
 	fact("unreadable", span{red, report.Problem})
 	if report.Format != "" {
 		fact("format", span{plain, report.Format})
-		fact("run", span{plain, reportFacts(v, report)})
+		fact("run", span{plain, v.ReportFacts(report)})
 	}
 	if report.Pytest && report.Rootdir != "" {
 		fact("rootdir", span{plain, p.path(report.Rootdir)})

@@ -1,20 +1,13 @@
 package terminal
 
 import (
-	"strings"
-
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 )
 
 // Explain prints all that is known of some tests. It is no quickfix list, so a traceback's locations stay as they are.
 func (p *Printer) Explain(v *view.View, tests []*snapshot.Test) {
-	for line := range strings.Lines(v.FailureText(tests)) {
-		if strings.HasPrefix(strings.TrimSpace(line), "::") { // a command to GitHub's runner
-			line = strings.Replace(line, "::", ": :", 1)
-		}
-		p.write(span{plain, withoutCommands(strings.TrimSuffix(line, "\n"))})
-	}
+	_, _ = p.out.WriteString(withoutCommandLines(v.FailureText(tests)))
 }
 
 // ExplainJSON is a public interface.

@@ -63,29 +63,17 @@ func (p *Printer) GitHub(v *view.View) {
 	}
 }
 
-// withoutCommandLines is withoutCommands for text of several lines, any of which could start like a command.
-func withoutCommandLines(text string) string {
-	var safe strings.Builder
-	for line := range strings.Lines(withoutCommands(text)) {
-		if strings.HasPrefix(strings.TrimSpace(line), "::") {
-			line = strings.Replace(line, "::", ": :", 1)
-		}
-		safe.WriteString(line)
-	}
-	return safe.String()
-}
-
 // mostUsefulFirst puts new failures first. Within each kind, every different error comes before any repeat of one.
 func mostUsefulFirst(v *view.View) (ordered []*snapshot.Test) {
-	f := v.Failures()
-	for _, tests := range [][]*snapshot.Test{f.New, f.Other, f.Old, f.Flaky, f.Carried} {
+	for _, group := range v.Failures().Groups() {
 		var repeats []*snapshot.Test
 		seen := map[string]bool{}
-		for _, test := range tests {
+		for _, test := range group.Tests {
 			if len(seen) >= maxAnnotations || seen[v.Snippet(test)] {
 				repeats = append(repeats, test)
 			} else {
-				seen[v.Snippet(test)], ordered = true, append(ordered, test)
+				seen[v.Snippet(test)] = true
+				ordered = append(ordered, test)
 			}
 		}
 		ordered = append(ordered, repeats...)

@@ -26,6 +26,23 @@ func withoutCommands(text string) string {
 	return command().ReplaceAllString(text, "## $1")
 }
 
+// withoutLeadingCommand keeps GitHub's runner from obeying a line that starts with "::".
+func withoutLeadingCommand(line string) string {
+	if strings.HasPrefix(strings.TrimSpace(line), "::") {
+		return strings.Replace(line, "::", ": :", 1)
+	}
+	return line
+}
+
+// withoutCommandLines is for text of several lines, any of which could start like a command.
+func withoutCommandLines(text string) string {
+	var safe strings.Builder
+	for line := range strings.Lines(withoutCommands(text)) {
+		safe.WriteString(withoutLeadingCommand(line))
+	}
+	return safe.String()
+}
+
 func withoutEntries(text string) string {
 	// Matches can overlap, as in "1:2:3:4".
 	for mayBeEntry(text) && entry().MatchString(text) {

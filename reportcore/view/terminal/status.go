@@ -16,16 +16,15 @@ func (p *Printer) Status(v *view.View, all bool) {
 	p.reports(v)
 	sections := v.Sections()
 	compared := v.HasBaseline || len(v.Allowed) > 0
-	if f := v.Failures(); compared {
-		p.failures(v, view.Count(len(f.New), "new failure"), f.New)
-		p.failures(v, view.Count(len(f.Other), "failing test"), f.Other)
-		p.failures(v, view.Count(len(f.Old), "failure")+" as in the baseline", f.Old)
-		p.failures(v, view.Count(len(f.Flaky), "flaky failure")+" allowed", f.Flaky)
+	if compared {
+		for _, group := range v.Failures().Groups() {
+			p.failures(v, group.Heading, group.Tests)
+		}
 		sections.Fixed = v.FixedTests()
 	} else {
 		p.failures(v, view.Count(v.Summary.Failing(), "failing test"), slices.Concat(sections.Failing...))
+		p.failures(v, view.Count(len(sections.Carried), "carried failure"), sections.Carried)
 	}
-	p.failures(v, view.Count(len(sections.Carried), "carried failure"), sections.Carried)
 	p.changes(v)
 	flaky := slices.DeleteFunc(sections.Flaky, func(test *snapshot.Test) bool { return test.Presence != snapshot.InRun })
 	p.tests(v, view.Count(len(flaky), "flaky test"), flaky)
@@ -57,7 +56,7 @@ func (p *Printer) reports(v *view.View) {
 	shown := v.Shown()
 	counted := view.Counted{}
 	for _, report := range shown[:min(len(shown), maxReportsListed)] {
-		rows = append(rows, []span{{plain, p.path(report.Path)}, {dim, reportFacts(v, report)}})
+		rows = append(rows, []span{{plain, p.path(report.Path)}, {dim, v.ReportFacts(report)}})
 		if counts := view.FailuresPerBuild(report); counts != "" && counted.First(report) {
 			rows = append(rows, []span{{}, {dim, "failures per build: " + counts}})
 		}
@@ -67,8 +66,6 @@ func (p *Printer) reports(v *view.View) {
 	}
 	p.table("", rows)
 }
-
-func reportFacts(v *view.View, report *snapshot.Report) string { return v.ReportFacts(report) }
 
 func (p *Printer) failures(v *view.View, heading string, tests []*snapshot.Test) {
 	if len(tests) > 0 {

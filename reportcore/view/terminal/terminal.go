@@ -97,10 +97,8 @@ func (p *Printer) line(spans ...span) {
 		spans[i].text = text
 	}
 	for i := range spans {
-		if text := strings.TrimSpace(spans[i].text); text != "" {
-			if strings.HasPrefix(text, "::") {
-				spans[i].text = strings.Replace(spans[i].text, "::", ": :", 1)
-			}
+		if strings.TrimSpace(spans[i].text) != "" {
+			spans[i].text = withoutLeadingCommand(spans[i].text)
 			break
 		}
 	}
