@@ -9,7 +9,6 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 )
@@ -103,16 +102,4 @@ func (s *server) test(args arguments) (*snapshot.Test, error) {
 		return test, nil
 	}
 	return nil, errors.New("that test is not in the current results")
-}
-
-func (s *server) refresh(args arguments) (any, error) {
-	if args.Cancel {
-		s.follower.StopExploring()
-		return nil, nil
-	}
-	s.follower.Refresh()
-	if args.Test == "" && (args.Explore == nil || *args.Explore) {
-		s.follower.Explore(reportcore.Exploring{Root: args.Root, Category: args.Category})
-	}
-	return nil, nil
 }

@@ -29,3 +29,33 @@ func (s *server) showFailure(args arguments) (any, error) {
 	}
 	return s.openPage(args, file, func(v *view.View) ([]byte, error) { return []byte(v.FailureDocument(workspace.Path(""), ids)), nil })
 }
+
+type failure struct {
+	Test    string `json:"test"`
+	Path    string `json:"path"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column"`
+	Message string `json:"message"`
+	Carried bool   `json:"carried"`
+}
+
+// failures answers pytestReport/failures, which has none of the diagnostics' limits.
+func (s *server) failures(*any) (any, error) {
+	list := []failure{}
+	if s.view == nil {
+		return map[string]any{"failures": list}, nil
+	}
+	spelling := s.uris.clone()
+	return s.reading(func(v *view.View) any {
+		for _, test := range v.Notable {
+			if test.Status.Failing() {
+				row := v.Row(test)
+				list = append(list, failure{
+					Test: test.ID(), Path: filePath(spelling.uri(row.Path)), Line: max(row.Line, 1), Column: max(row.Column, 1),
+					Message: v.Message(test, v.Place(test)), Carried: row.Carried,
+				})
+			}
+		}
+		return map[string]any{"failures": list}
+	})
+}

@@ -39,3 +39,14 @@ func (s *server) tellHeadline() (told bool) {
 	}
 	return told
 }
+
+// tellStale stands in for the status in an editor that has no lenses, and so no plugin to show it, such as Helix.
+func (s *server) tellStale() {
+	if s.view.Summary.Stale != s.stale && s.client.TextDocument.CodeLens == nil {
+		words := "results match the code"
+		if s.view.Summary.Stale {
+			words = view.StaleWords + " the last run"
+		}
+		s.say(protocol.MessageTypeInfo, "Tests: %s", words)
+	}
+}

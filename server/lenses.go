@@ -35,20 +35,3 @@ func commandOf(offer view.Offer, uri string) *protocol.Command {
 	}
 	return command
 }
-
-type passingLines struct {
-	Lines []int `json:"lines"`
-	Stale bool  `json:"stale"`
-}
-
-// passing answers pytestReport/passing, for a client's marks in the gutter.
-func (s *server) passing(params *protocol.TextDocumentIdentifier) (any, error) {
-	if s.view == nil {
-		return passingLines{Lines: []int{}}, nil
-	}
-	path := s.pathOf(params.URI)
-	return s.reading(func(v *view.View) any {
-		lines, stale := v.PassingLines(path)
-		return passingLines{append([]int{}, lines...), stale}
-	})
-}

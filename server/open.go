@@ -11,6 +11,7 @@ import (
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
+	details "pytest-report-lsp/reportcore/view/page"
 	"pytest-report-lsp/server/desktop"
 	"pytest-report-lsp/server/pagecache"
 )
@@ -88,4 +89,13 @@ func (s *server) present(args arguments, file opened) opened {
 func (s *server) showDocument(params protocol.ShowDocumentParams) bool {
 	var answer protocol.ShowDocumentResult
 	return s.call(patience, protocol.ServerWindowShowDocument, params, &answer) == nil && answer.Success
+}
+
+func (s *server) openDetails(args arguments) (any, error) {
+	name := "details.html"
+	if args.Node != "" {
+		name = "details-" + disk.FileName(args.Node) + ".html"
+	}
+	file := opened{Path: pagecache.Of(s.view).Path(name), Kind: "details"}
+	return s.openPage(args, file, func(v *view.View) ([]byte, error) { return details.LinkedHTML(v, args.Node) })
 }

@@ -108,3 +108,10 @@ func (p *pages) eraseClosed(workspace pagecache.Workspace) error {
 	}
 	return workspace.Erase(open...)
 }
+
+// detached makes views of what is on screen now, for work off the event loop.
+func (s *server) detached() func() *view.View {
+	lookup := s.lookup()
+	base := s.view.On(lookup)
+	return func() *view.View { return base.On(lookup) }
+}

@@ -40,17 +40,6 @@ func (s *server) announce() {
 	}
 }
 
-// tellStale stands in for the status in an editor that has no lenses, and so no plugin to show it, such as Helix.
-func (s *server) tellStale() {
-	if s.view.Summary.Stale != s.stale && s.client.TextDocument.CodeLens == nil {
-		words := "results match the code"
-		if s.view.Summary.Stale {
-			words = view.StaleWords + " the last run"
-		}
-		s.say(protocol.MessageTypeInfo, "Tests: %s", words)
-	}
-}
-
 // tellProblems gives each problem one message, for as long as it lasts.
 func (s *server) tellProblems() {
 	if s.view.Partial {
@@ -80,41 +69,4 @@ func (s *server) loadCancelled() {
 	settled := *s.view.Snapshot
 	settled.Partial = false
 	s.view.Snapshot, s.publisher.statusDue, s.publisher.lensesDue = &settled, true, true
-}
-
-// detached makes views of what is on screen now, for work off the event loop.
-func (s *server) detached() func() *view.View {
-	lookup := s.lookup()
-	base := s.view.On(lookup)
-	return func() *view.View { return base.On(lookup) }
-}
-
-type failure struct {
-	Test    string `json:"test"`
-	Path    string `json:"path"`
-	Line    int    `json:"line"`
-	Column  int    `json:"column"`
-	Message string `json:"message"`
-	Carried bool   `json:"carried"`
-}
-
-// failures answers pytestReport/failures, which has none of the diagnostics' limits.
-func (s *server) failures(*any) (any, error) {
-	list := []failure{}
-	if s.view == nil {
-		return map[string]any{"failures": list}, nil
-	}
-	spelling := s.uris.clone()
-	return s.reading(func(v *view.View) any {
-		for _, test := range v.Notable {
-			if test.Status.Failing() {
-				row := v.Row(test)
-				list = append(list, failure{
-					Test: test.ID(), Path: filePath(spelling.uri(row.Path)), Line: max(row.Line, 1), Column: max(row.Column, 1),
-					Message: v.Message(test, v.Place(test)), Carried: row.Carried,
-				})
-			}
-		}
-		return map[string]any{"failures": list}
-	})
 }

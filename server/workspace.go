@@ -120,3 +120,15 @@ func (s *server) configure() {
 		Failed:    func(message string) { s.say(protocol.MessageTypeError, "%s", message) },
 	})
 }
+
+func (s *server) refresh(args arguments) (any, error) {
+	if args.Cancel {
+		s.follower.StopExploring()
+		return nil, nil
+	}
+	s.follower.Refresh()
+	if args.Test == "" && (args.Explore == nil || *args.Explore) {
+		s.follower.Explore(reportcore.Exploring{Root: args.Root, Category: args.Category})
+	}
+	return nil, nil
+}

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"fmt"
 	"slices"
 
 	"pytest-report-lsp/reportcore/judge"
@@ -105,34 +104,4 @@ func (v *View) FailsIn(test *snapshot.Test) string {
 	}
 	slices.Sort(names)
 	return Join(", ", slices.Compact(names)...)
-}
-
-// BuildsRead says how many builds the verdicts rest on, when older ones were left out. Otherwise it is empty.
-func (v *View) BuildsRead() string {
-	read, omitted := 0, 0
-	for _, report := range v.Shown() {
-		if report.Build != "" {
-			read, omitted = max(read, len(report.Window)), max(omitted, report.Omitted)
-		}
-	}
-	if omitted == 0 {
-		return ""
-	}
-	return fmt.Sprintf("This is from the newest %s, and leaves out %d older. history.maxBuilds sets how many count.", Count(read, "build"), omitted)
-}
-
-// BuildsHint names --builds when many reports repeat the same tests and are not taken as builds. Otherwise it is empty.
-func (v *View) BuildsHint() string {
-	const many = 3
-	reports, results := 0, 0
-	for _, report := range v.Shown() {
-		if report.Build == "" && !report.Folded && len(report.Window) < 2 {
-			reports, results = reports+1, results+len(report.Tests)
-		}
-	}
-	// Half a repeat less allows for tests that came and went.
-	if reports < many || 2*results < (2*many-1)*len(v.Tests) {
-		return ""
-	}
-	return Count(reports, "report") + " repeat the same tests, and were read as environments of one build. If they are successive builds, name their folder with --builds."
 }

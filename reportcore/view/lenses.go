@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/locate"
@@ -12,35 +13,6 @@ import (
 
 // maxLensLines is how many tests of one file get lenses.
 const maxLensLines = 1000
-
-// Command is something that the user can ask for.
-type Command string
-
-// The commands. Their ids are a public interface.
-const (
-	CopyError        Command = "pytestReport.copyError"
-	CopyPlainError   Command = "pytestReport.copyPlainError"
-	CopyMarkdown     Command = "pytestReport.copyMarkdown"
-	CopyRerunCommand Command = "pytestReport.copyRerunCommand"
-	ShowFailure      Command = "pytestReport.showFailure"
-	OpenReport       Command = "pytestReport.openReport"
-	OpenDetails      Command = "pytestReport.openDetails"
-	ShowSummary      Command = "pytestReport.showSummary"
-	JumpToTest       Command = "pytestReport.jumpToTest"
-	SelectReport     Command = "pytestReport.selectReport"
-	Forget           Command = "pytestReport.forget"
-	Refresh          Command = "pytestReport.refresh"
-)
-
-// Offer is a command under a title, as a lens or a code action.
-type Offer struct {
-	Site    locate.Site // of a lens
-	Title   string
-	Command Command
-	Test    string // an ID, or empty
-	AtSite  bool   // it is about all the tests at Site
-	History bool   // for Forget
-}
 
 // Lenses returns a file's code lenses. canRerun says that the client can run tests.
 func (v *View) Lenses(path string, canRerun bool) (lenses []Offer) {
@@ -118,3 +90,6 @@ func (v *View) PassingLines(path string) (lines []int, stale bool) {
 	}
 	return lines, stale || v.Summary.Stale
 }
+
+// withoutIcons keeps VS Code from drawing "$(name)" in a lens as an icon.
+func withoutIcons(text string) string { return strings.ReplaceAll(text, "$(", "$ (") }

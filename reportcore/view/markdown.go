@@ -64,3 +64,11 @@ func PlainMessage(raw string) string {
 	}
 	return out.String()
 }
+
+// noteMarkdown quotes the few notes that hold a path or a flag.
+func noteMarkdown(note string) string {
+	if strings.ContainsAny(note, "./\\`<[*_&@#~$") {
+		return Code(note)
+	}
+	return note
+}

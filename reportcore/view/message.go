@@ -142,3 +142,9 @@ func whyNowhere(tests ...*snapshot.Test) string {
 
 // FullName is the test's name with its suite, as the report has them.
 func FullName(test *snapshot.Test) string { return Name(Join("::", test.Suite, test.Name)) }
+
+// lineIsDoubtful reports whether a test is placed by a line number of text that is no longer known.
+func (v *View) lineIsDoubtful(test *snapshot.Test) bool {
+	at := test.Target.Known().At
+	return v.Summary.Stale && at != nil && at.Origin.Modified.After(test.Run().End.Time())
+}

@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -96,22 +95,6 @@ func (v *View) PullRequestMarkdown(all bool, escape func(string) string) string 
 		fmt.Fprintf(out, "\nOf the failures named, %d have their traceback left out for length.\n", unfolded)
 	}
 	return out.String()
-}
-
-// Shorten spells the paths in a message from the workspace folder.
-func (v *View) Shorten(message string) string {
-	for _, folder := range v.Folders {
-		message = strings.ReplaceAll(message, folder.Path+string(filepath.Separator), "")
-	}
-	return message
-}
-
-// FixedTests are those that failed in the baseline if there is one, else in their last run, and now pass.
-func (v *View) FixedTests() []*snapshot.Test {
-	if !v.HasBaseline {
-		return v.Sections().Fixed
-	}
-	return slices.DeleteFunc(slices.Clone(v.Tests), func(t *snapshot.Test) bool { return v.Differences[t] != snapshot.Fixed })
 }
 
 // foldedTraceback continues a list's entry. A long one keeps its end, where the error is.

@@ -10,9 +10,6 @@ import (
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
-// Rerun asks for the command that runs tests again.
-const Rerun Command = "pytestReport.rerun"
-
 // Reruns are the commands that run some tests again: one or more for each report and language.
 func (v *View) Reruns(tests ...*snapshot.Test) (commands []rerun.Command) {
 	type group struct {

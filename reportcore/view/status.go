@@ -201,29 +201,3 @@ func (v *View) ReportFacts(report *snapshot.Report) string {
 	}
 	return Join(Dot, when, builds, omitted, unreadable, coverage, stale)
 }
-
-// Counted remembers whose failures per build have been shown.
-type Counted map[[2]string]bool
-
-// First reports whether a report's counts are new, as the shards of a build share theirs.
-func (c Counted) First(report *snapshot.Report) bool {
-	series := [2]string{report.Build, report.Path}
-	if report.Build != "" && len(report.Window) > 0 {
-		series[1] = fmt.Sprint(report.Runs[report.Window[0]].Series)
-	}
-	first := !c[series]
-	c[series] = true
-	return first
-}
-
-// FailuresPerBuild is "2 1 0 3", oldest first, or empty with one build.
-func FailuresPerBuild(report *snapshot.Report) string {
-	if len(report.Window) < 2 {
-		return ""
-	}
-	var counts []string
-	for _, run := range report.Window {
-		counts = append(counts, fmt.Sprint(report.Runs[run].Failing))
-	}
-	return strings.Join(counts, " ")
-}

@@ -2,42 +2,9 @@ package view
 
 import (
 	"fmt"
-	"net/url"
-	"path/filepath"
-	"strings"
 
-	"pytest-report-lsp/reportcore/judge"
-	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/snapshot"
 )
-
-// document keeps its links' targets for the end, out of the way of those who read it as text.
-type document struct {
-	strings.Builder
-	folder  string // empty for no links
-	targets []string
-}
-
-// link is relative, as VS Code's preview refuses file: links.
-func (d *document) link(text string, site locate.Site) string {
-	path, err := filepath.Rel(d.folder, site.File.Path)
-	if d.folder == "" || err != nil {
-		return text
-	}
-	target := url.URL{Path: filepath.ToSlash(path), Fragment: fmt.Sprint("L", site.Line+1)}
-	d.targets = append(d.targets, strings.ReplaceAll(target.String(), "&", "%26"))
-	return fmt.Sprintf("[%s][%d]", text, len(d.targets))
-}
-
-func (d *document) withTargets() string {
-	for i, target := range d.targets {
-		if i == 0 {
-			d.WriteString("\n")
-		}
-		fmt.Fprintf(d, "[%d]: <%s>\n", i+1, target)
-	}
-	return d.String()
-}
 
 // LinkedSummary is the summary as a file in a folder, with each path:line a link.
 func (v *View) LinkedSummary(folder string) string {
@@ -80,16 +47,6 @@ func (v *View) reportEntry(report *snapshot.Report, counted Counted) string {
 	return entry
 }
 
-// Others are the tests that no section lists.
-func (v *View) Others() (others []*snapshot.Test) {
-	for _, test := range v.Tests {
-		if !test.Status.Failing() && test.Verdict != judge.Flaky && test.Verdict != judge.Fixed {
-			others = append(others, test)
-		}
-	}
-	return others
-}
-
 func (v *View) writeTests(out *document, heading string, tests []*snapshot.Test) {
 	if len(tests) == 0 {
 		return
@@ -118,12 +75,4 @@ func (v *View) testEntry(links *document, test *snapshot.Test) string {
 		entry += "\n  - " + Code(v.Snippet(test))
 	}
 	return entry + "\n"
-}
-
-// noteMarkdown quotes the few notes that hold a path or a flag.
-func noteMarkdown(note string) string {
-	if strings.ContainsAny(note, "./\\`<[*_&@#~$") {
-		return Code(note)
-	}
-	return note
 }

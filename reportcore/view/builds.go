@@ -1,0 +1,64 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// BuildsRead says how many builds the verdicts rest on, when older ones were left out. Otherwise it is empty.
+func (v *View) BuildsRead() string {
+	read, omitted := 0, 0
+	for _, report := range v.Shown() {
+		if report.Build != "" {
+			read, omitted = max(read, len(report.Window)), max(omitted, report.Omitted)
+		}
+	}
+	if omitted == 0 {
+		return ""
+	}
+	return fmt.Sprintf("This is from the newest %s, and leaves out %d older. history.maxBuilds sets how many count.", Count(read, "build"), omitted)
+}
+
+// BuildsHint names --builds when many reports repeat the same tests and are not taken as builds. Otherwise it is empty.
+func (v *View) BuildsHint() string {
+	const many = 3
+	reports, results := 0, 0
+	for _, report := range v.Shown() {
+		if report.Build == "" && !report.Folded && len(report.Window) < 2 {
+			reports, results = reports+1, results+len(report.Tests)
+		}
+	}
+	// Half a repeat less allows for tests that came and went.
+	if reports < many || 2*results < (2*many-1)*len(v.Tests) {
+		return ""
+	}
+	return Count(reports, "report") + " repeat the same tests, and were read as environments of one build. If they are successive builds, name their folder with --builds."
+}
+
+// FailuresPerBuild is "2 1 0 3", oldest first, or empty with one build.
+func FailuresPerBuild(report *snapshot.Report) string {
+	if len(report.Window) < 2 {
+		return ""
+	}
+	var counts []string
+	for _, run := range report.Window {
+		counts = append(counts, fmt.Sprint(report.Runs[run].Failing))
+	}
+	return strings.Join(counts, " ")
+}
+
+// Counted remembers whose failures per build have been shown.
+type Counted map[[2]string]bool
+
+// First reports whether a report's counts are new, as the shards of a build share theirs.
+func (c Counted) First(report *snapshot.Report) bool {
+	series := [2]string{report.Build, report.Path}
+	if report.Build != "" && len(report.Window) > 0 {
+		series[1] = fmt.Sprint(report.Runs[report.Window[0]].Series)
+	}
+	first := !c[series]
+	c[series] = true
+	return first
+}

@@ -1,0 +1,70 @@
+package view
+
+import (
+	"slices"
+
+	"pytest-report-lsp/reportcore/judge"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// Sections are the tests that a summary lists, each in report order.
+type Sections struct {
+	Failing [][]*snapshot.Test // by suite
+	Carried []*snapshot.Test
+	Flaky   []*snapshot.Test // failing now or not
+	Fixed   []*snapshot.Test
+}
+
+// Sections sorts the notable tests.
+func (v *View) Sections() (sections Sections) {
+	suites := map[string]int{}
+	for _, test := range v.Notable {
+		switch {
+		case test.Presence == snapshot.Carried:
+			sections.Carried = append(sections.Carried, test)
+		case test.Status.Failing():
+			i, known := suites[v.SuiteLabel(test)]
+			if !known {
+				i, suites[v.SuiteLabel(test)] = len(suites), len(suites)
+				sections.Failing = append(sections.Failing, nil)
+			}
+			sections.Failing[i] = append(sections.Failing[i], test)
+		case test.Verdict == judge.Fixed:
+			sections.Fixed = append(sections.Fixed, test)
+		}
+		if test.Verdict == judge.Flaky {
+			sections.Flaky = append(sections.Flaky, test)
+		}
+	}
+	return sections
+}
+
+// SuiteLabel is a test's file or, failing that, its suite or its report.
+func (v *View) SuiteLabel(test *snapshot.Test) string {
+	switch {
+	// With no language, only failures have a file, which would part them from their passing neighbours.
+	case test.Target.File != "" && test.Target.Language != "":
+		return Name(v.Relative(test.Target.File))
+	case test.Suite != "":
+		return Name(test.Suite)
+	}
+	return Name(test.Report.Label)
+}
+
+// Others are the tests that no section lists.
+func (v *View) Others() (others []*snapshot.Test) {
+	for _, test := range v.Tests {
+		if !test.Status.Failing() && test.Verdict != judge.Flaky && test.Verdict != judge.Fixed {
+			others = append(others, test)
+		}
+	}
+	return others
+}
+
+// FixedTests are those that failed in the baseline if there is one, else in their last run, and now pass.
+func (v *View) FixedTests() []*snapshot.Test {
+	if !v.HasBaseline {
+		return v.Sections().Fixed
+	}
+	return slices.DeleteFunc(slices.Clone(v.Tests), func(t *snapshot.Test) bool { return v.Differences[t] != snapshot.Fixed })
+}

@@ -1,0 +1,83 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"pytest-report-lsp/reportcore/blame"
+	"pytest-report-lsp/reportcore/snapshot"
+)
+
+// Suspect is one of a few hunks after which tests began to fail.
+type Suspect struct {
+	*blame.Hunk
+	Tests []*snapshot.Test
+}
+
+// Suspects go by their text too, as tests that last passed on different code can share a change.
+func (v *View) Suspects() (all []*Suspect) {
+	type likeness struct {
+		path, diff string
+		line       int
+	}
+	byLikeness := map[likeness]*Suspect{}
+	for _, test := range v.Notable {
+		if !isExplained(test) || test.Gone || len(test.Breakage.Hunks) > maxSuspects {
+			continue
+		}
+		for _, hunk := range test.Breakage.Hunks {
+			if site, found := v.HunkSite(hunk); found {
+				_, lines, _ := strings.Cut(hunk.Diff, "\n")
+				key := likeness{hunk.Path, lines, site.Line}
+				if byLikeness[key] == nil {
+					byLikeness[key] = &Suspect{Hunk: hunk}
+					all = append(all, byLikeness[key])
+				}
+				byLikeness[key].Tests = append(byLikeness[key].Tests, test)
+			}
+		}
+	}
+	return all
+}
+
+// Message is that of its diagnostic.
+func (s *Suspect) Message() string {
+	return Count(len(s.Tests), "test") + " began to fail after this change"
+}
+
+func (v *View) suspectMarks(path string) (marks []Mark) {
+	for _, suspect := range v.files().suspects[path] {
+		if site, found := v.HunkSite(suspect.Hunk); found {
+			marks = append(marks, Mark{Site: site, Severity: Information, Message: suspect.Message(), Links: v.testLinks(suspect.Tests)})
+		}
+	}
+	return marks
+}
+
+func (v *View) suspectsAt(path string, line int) []*Suspect {
+	return slices.DeleteFunc(slices.Clone(v.files().suspects[path]), func(s *Suspect) bool {
+		site, found := v.HunkSite(s.Hunk)
+		return !found || !site.Covers(path, line)
+	})
+}
+
+// ChangeHover shows the marked change at a line and the tests that it may have broken, or is empty.
+func (v *View) ChangeHover(path string, line int, markdown bool) string {
+	code, block := quoting(markdown)
+	var out strings.Builder
+	for _, suspect := range v.suspectsAt(path, line) {
+		out.WriteString(suspect.Message() + "\n\n" + block(Cut(suspect.Diff, maxHoverPart)) + "\n")
+		out.WriteString(testList(suspect.Tests, code, func(*snapshot.Test) string { return "" }) + "\n")
+	}
+	return out.String()
+}
+
+// ChangeActions lead from the marked change at a line to its tests.
+func (v *View) ChangeActions(path string, line int) (offers []Offer) {
+	for _, suspect := range v.suspectsAt(path, line) {
+		for _, test := range suspect.Tests[:min(len(suspect.Tests), maxListed)] {
+			offers = append(offers, Offer{Title: "Go to " + Cut(Name(test.Name), 60), Command: JumpToTest, Test: test.ID()})
+		}
+	}
+	return offers
+}
