@@ -55,29 +55,30 @@ type executeParams struct {
 func (s *server) executeCommand(params *executeParams) (any, error) {
 	run, known := commands[params.Command]
 	if !known {
-		return nil, refusal(jsonrpc2.CodeInvalidParams, "there is no command %q", params.Command)
+		return nil, rpcError(jsonrpc2.CodeInvalidParams, "there is no command %q", params.Command)
 	}
 	var args arguments
 	if len(params.Arguments) > 0 && string(params.Arguments[0]) != "[]" { // Lua's empty table
 		if err := json.Unmarshal(params.Arguments[0], &args, wire); err != nil {
-			return nil, refusal(jsonrpc2.CodeInvalidParams, "%s takes one object", params.Command)
+			return nil, rpcError(jsonrpc2.CodeInvalidParams, "%s takes one object", params.Command)
 		}
 	}
 	switch {
 	case s.follower != nil && (s.view != nil || params.Command == view.Refresh):
 	case s.cancelled:
-		return s.told(nil, errors.New("the reading of test reports was cancelled; refresh starts it again"))
+		return s.answerOrWarn(nil, errors.New("the reading of test reports was cancelled; refresh starts it again"))
 	default:
-		return s.told(nil, errStillReading)
+		return s.answerOrWarn(nil, errStillReading)
 	}
 	answer, err := run(s, args)
-	if finish, isSlow := answer.(slowly); isSlow {
-		return slowly(func(ctx context.Context) (any, error) { return s.told(finish(ctx)) }), nil
+	if finish, isSlow := answer.(slowWork); isSlow {
+		return slowWork(func(ctx context.Context) (any, error) { return s.answerOrWarn(finish(ctx)) }), nil
 	}
-	return s.told(answer, err)
+	return s.answerOrWarn(answer, err)
 }
 
-func (s *server) told(answer any, problem error) (any, error) {
+// answerOrWarn turns a problem into a message for the user, and an empty answer.
+func (s *server) answerOrWarn(answer any, problem error) (any, error) {
 	if problem != nil && !errors.Is(problem, context.Canceled) {
 		s.say(protocol.MessageTypeWarning, "%s", view.Sentence(problem.Error()))
 		answer = nil

@@ -40,7 +40,7 @@ func (s *server) copy(args arguments, what string, textOf func(*snapshot.Test) s
 		return nil, fmt.Errorf("%s has no %s, so nothing was copied", name, what)
 	case !args.Client:
 		workspace := pagecache.Of(s.view)
-		aside(func() { s.deliver(text, "the "+what+" of "+name, workspace) })
+		inBackground(func() { s.deliver(text, "the "+what+" of "+name, workspace) })
 	}
 	return text, nil
 }

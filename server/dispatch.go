@@ -74,7 +74,7 @@ func (d *dispatcher) request(wireID jsonrpc2.ID, message *glsp.Context, large bo
 	}
 	d.requests <- struct{}{}
 	answer, _, _, err := d.handler.Handle(message)
-	work, isSlow := answer.(slowly)
+	work, isSlow := answer.(slowWork)
 	if !isSlow {
 		d.stream.send(outgoing{response(context.Background(), id, answer, err), func() { <-d.requests }})
 		return
@@ -88,7 +88,7 @@ func (d *dispatcher) request(wireID jsonrpc2.ID, message *glsp.Context, large bo
 }
 
 // finish answers exactly once. A cancelled request is answered at once, while its work winds down.
-func (d *dispatcher) finish(ctx context.Context, id any, work slowly, large bool) {
+func (d *dispatcher) finish(ctx context.Context, id any, work slowWork, large bool) {
 	claim := context.AfterFunc(ctx, func() { d.stream.send(outgoing{body: errorResponse(id, errCancelled)}) })
 	release := func() { <-d.requests }
 	if large {

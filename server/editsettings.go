@@ -34,13 +34,13 @@ type editSettingsAnswer struct {
 // editSettings answers pytestReport/editSettings with what the editor should write, and where.
 func (s *server) editSettings(params *editSettingsParams) (any, error) {
 	if s.view == nil {
-		return s.told(nil, errStillReading)
+		return s.answerOrWarn(nil, errStillReading)
 	}
 	answer := editSettingsAnswer{Edits: []settingEdit{}, Reports: []string{}}
 	var folders []settings.Editing
 	for _, folder := range params.Folders {
 		if len(folder.Scopes) == 0 {
-			return nil, refusal(jsonrpc2.CodeInvalidParams, "a folder needs its scopes")
+			return nil, rpcError(jsonrpc2.CodeInvalidParams, "a folder needs its scopes")
 		}
 		editing := settings.Editing{Folder: s.uris.path(folder.URI), Scopes: folder.Scopes}
 		for _, loaded := range s.view.Folders {
@@ -66,12 +66,12 @@ func (s *server) editSettings(params *editSettingsParams) (any, error) {
 	}
 	if change == nil || len(folders) == 0 || params.Action != "clearReports" && path == "" ||
 		(params.Action == "changeRoot") != filepath.IsAbs(params.NewPath) {
-		return nil, refusal(jsonrpc2.CodeInvalidParams, "the action %q is unknown, or lacks a folder or an absolute path", params.Action)
+		return nil, rpcError(jsonrpc2.CodeInvalidParams, "the action %q is unknown, or lacks a folder or an absolute path", params.Action)
 	}
-	for _, i := range concerned(folders, old, path) {
+	for _, i := range foldersToEdit(folders, old, path) {
 		edit, err := change(folders[i])
 		if err != nil {
-			return s.told(nil, err)
+			return s.answerOrWarn(nil, err)
 		}
 		answer.Edits = append(answer.Edits, settingEdit{params.Folders[i].URI, edit.Scope, edit.Key, edit.Value})
 	}
@@ -90,9 +90,9 @@ func (s *server) picked(path string) string {
 	return filepath.Clean(path)
 }
 
-// concerned chooses the folders to edit: those that have the root, else the one
+// foldersToEdit chooses the folders to edit: those that have the root, else the one
 // that holds the path, else the first. With no path, they are those with reports.
-func concerned(folders []settings.Editing, root, path string) (chosen []int) {
+func foldersToEdit(folders []settings.Editing, root, path string) (chosen []int) {
 	holder := 0
 	for i, f := range folders {
 		if path == "" && len(f.InForce.Reports) > 0 ||

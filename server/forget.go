@@ -33,7 +33,7 @@ func (s *server) forget(args arguments) (any, error) {
 }
 
 // erase forgets, and removes the cached pages. The load that follows rewrites the open ones.
-func (s *server) erase(forgetting reportcore.Forgetting, what string) slowly {
+func (s *server) erase(forgetting reportcore.Forgetting, what string) slowWork {
 	s.follower.Forget(forgetting)
 	workspace := pagecache.Of(s.view)
 	return func(context.Context) (any, error) {

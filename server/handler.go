@@ -22,14 +22,14 @@ type method struct {
 	large        bool // its answer grows with the number of tests
 }
 
-// slowly is a method's result that still has work to do. That runs off the
+// slowWork is a method's result that still has work to do. That runs off the
 // event loop, and must touch none of its state. It runs even if ctx has ended.
-type slowly func(ctx context.Context) (any, error)
+type slowWork func(ctx context.Context) (any, error)
 
 // reading answers a request from a view of its own, of the snapshot and the text as they are now.
 func (s *server) reading(read func(*view.View) any) (any, error) {
 	v := s.view.On(s.lookup())
-	return slowly(func(ctx context.Context) (answer any, err error) {
+	return slowWork(func(ctx context.Context) (answer any, err error) {
 		err = v.Run(ctx, func() error {
 			answer = read(v)
 			return nil
@@ -38,7 +38,7 @@ func (s *server) reading(read func(*view.View) any) (any, error) {
 	}), nil
 }
 
-func refusal(code int64, format string, args ...any) error {
+func rpcError(code int64, format string, args ...any) error {
 	return &jsonrpc2.Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
@@ -47,7 +47,7 @@ func request[P any](handle func(*server, *P) (any, error)) method {
 		var params P
 		if len(raw) > 0 {
 			if err := json.Unmarshal(raw, &params, wire); err != nil {
-				return nil, refusal(jsonrpc2.CodeInvalidParams, "invalid parameters: %s", err)
+				return nil, rpcError(jsonrpc2.CodeInvalidParams, "invalid parameters: %s", err)
 			}
 		}
 		return handle(s, &params)
@@ -118,7 +118,7 @@ func (s *server) Handle(message *glsp.Context) (answer any, validMethod, validPa
 	case o := <-handled:
 		return o.answer, known, true, o.err
 	case <-s.done:
-		return nil, known, true, refusal(jsonrpc2.CodeInvalidRequest, "the server is exiting")
+		return nil, known, true, rpcError(jsonrpc2.CodeInvalidRequest, "the server is exiting")
 	}
 }
 
@@ -126,13 +126,13 @@ func (s *server) admit(method string, known bool) error {
 	switch {
 	case method == protocol.MethodExit:
 	case s.stage == shutDown:
-		return refusal(jsonrpc2.CodeInvalidRequest, "the server has been shut down")
+		return rpcError(jsonrpc2.CodeInvalidRequest, "the server has been shut down")
 	case s.stage == starting && method != protocol.MethodInitialize:
 		return errNotInitialized
 	case s.stage == running && method == protocol.MethodInitialize:
-		return refusal(jsonrpc2.CodeInvalidRequest, "the server has been initialized already")
+		return rpcError(jsonrpc2.CodeInvalidRequest, "the server has been initialized already")
 	case !known:
-		return refusal(jsonrpc2.CodeMethodNotFound, "there is no such request")
+		return rpcError(jsonrpc2.CodeMethodNotFound, "there is no such request")
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // connect runs a server in this process, with some more methods.
-func connect(t *testing.T, more map[string]slowly) *jsonrpc2.Conn {
+func connect(t *testing.T, more map[string]slowWork) *jsonrpc2.Conn {
 	for name, work := range more {
 		methods[name] = request(func(*server, *any) (any, error) { return work, nil })
 		t.Cleanup(func() { delete(methods, name) })
@@ -28,7 +28,7 @@ func connect(t *testing.T, more map[string]slowly) *jsonrpc2.Conn {
 func TestPanicInARequest(t *testing.T) {
 	methods["test/now"] = request(func(*server, *any) (any, error) { panic("on the loop") })
 	t.Cleanup(func() { delete(methods, "test/now") })
-	editor := connect(t, map[string]slowly{"test/later": func(context.Context) (any, error) { panic("off the loop") }})
+	editor := connect(t, map[string]slowWork{"test/later": func(context.Context) (any, error) { panic("off the loop") }})
 	for method, want := range map[string]string{"test/now": "on the loop", "test/later": "off the loop"} {
 		if err := editor.Call(t.Context(), method, nil, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v", method, err)
@@ -41,7 +41,7 @@ func TestPanicInARequest(t *testing.T) {
 
 func TestAnEndlessRequestHoldsUpNoOtherAndStopsWhenCancelled(t *testing.T) {
 	stopped := make(chan struct{})
-	editor := connect(t, map[string]slowly{"test/endless": func(ctx context.Context) (any, error) {
+	editor := connect(t, map[string]slowWork{"test/endless": func(ctx context.Context) (any, error) {
 		<-ctx.Done()
 		close(stopped)
 		return "too late", nil

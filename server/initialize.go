@@ -14,10 +14,10 @@ import (
 	"pytest-report-lsp/reportcore/disk"
 )
 
-// patience is how long the editor may take to answer a request that needs no person.
-const patience = 10 * time.Second
+// editorTimeout is how long the editor may take to answer a request that needs no person.
+const editorTimeout = 10 * time.Second
 
-type dynamic struct {
+type registrationSupport struct {
 	DynamicRegistration    bool
 	RelativePatternSupport bool
 }
@@ -28,8 +28,8 @@ type client struct {
 	Workspace struct {
 		Configuration          bool
 		CodeLens               struct{ RefreshSupport bool }
-		DidChangeConfiguration dynamic
-		DidChangeWatchedFiles  dynamic
+		DidChangeConfiguration registrationSupport
+		DidChangeWatchedFiles  registrationSupport
 	}
 	TextDocument struct {
 		CodeLens   *struct{}
@@ -113,8 +113,8 @@ func (s *server) initialized(*jsontext.Value) {
 		})
 	}
 	if len(registrations) > 0 {
-		aside(func() {
-			_ = s.call(patience, protocol.ServerClientRegisterCapability, protocol.RegistrationParams{Registrations: registrations}, nil)
+		inBackground(func() {
+			_ = s.call(editorTimeout, protocol.ServerClientRegisterCapability, protocol.RegistrationParams{Registrations: registrations}, nil)
 		})
 	}
 }

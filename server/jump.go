@@ -28,7 +28,7 @@ func (s *server) jumpToTest(args arguments) (any, error) {
 		s.say(protocol.MessageTypeInfo, "%s: %s", view.Cut(test.Name, 80), s.view.Doubt(test, placement))
 	}
 	jump := func(i int) {
-		aside(func() {
+		inBackground(func() {
 			if !s.showDocument(protocol.ShowDocumentParams{URI: locations[i].URI, Selection: &locations[i].Range, TakeFocus: new(true)}) {
 				s.say(protocol.MessageTypeInfo, "The test is at %s", labels[i])
 			}

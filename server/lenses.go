@@ -22,7 +22,7 @@ func (s *server) codeLens(params *protocol.CodeLensParams) (any, error) {
 
 func (s *server) refreshLenses() {
 	if s.client.Workspace.CodeLens.RefreshSupport {
-		aside(func() { _ = s.call(patience, protocol.ServerWorkspaceCodeLensRefresh, nil, nil) })
+		inBackground(func() { _ = s.call(editorTimeout, protocol.ServerWorkspaceCodeLensRefresh, nil, nil) })
 	}
 }
 

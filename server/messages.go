@@ -29,7 +29,7 @@ func (s *server) ask(question string, options []string, fallback int, chosen fun
 	for _, option := range options {
 		params.Actions = append(params.Actions, protocol.MessageActionItem{Title: option})
 	}
-	aside(func() {
+	inBackground(func() {
 		var answer protocol.MessageActionItem
 		err := s.call(time.Hour, protocol.ServerWindowShowMessageRequest, params, &answer)
 		if i := slices.Index(options, answer.Title); err == nil && i >= 0 {

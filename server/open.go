@@ -61,7 +61,7 @@ func (s *server) showSummary(args arguments) (any, error) {
 
 func (s *server) openPage(args arguments, file opened, render renderer) (any, error) {
 	s.pages.latest.Store(new(s.detached()))
-	return slowly(func(ctx context.Context) (any, error) {
+	return slowWork(func(ctx context.Context) (any, error) {
 		if err := s.pages.open(ctx, file.Path, render); err != nil {
 			return nil, fmt.Errorf("the %s could not be written: %w", file.Kind, err)
 		}
@@ -74,7 +74,7 @@ func (s *server) present(args arguments, file opened) opened {
 	if args.Client {
 		return file
 	}
-	aside(func() {
+	inBackground(func() {
 		params := protocol.ShowDocumentParams{URI: disk.URI(file.Path), External: new(filepath.Ext(file.Path) != ".md"), TakeFocus: new(true)}
 		if s.showDocument(params) || desktop.Open(file.Path) == nil {
 			s.say(protocol.MessageTypeInfo, "Opened %s", file.Path)
@@ -88,7 +88,7 @@ func (s *server) present(args arguments, file opened) opened {
 // showDocument asks even an editor that does not advertise it, as Helix does not.
 func (s *server) showDocument(params protocol.ShowDocumentParams) bool {
 	var answer protocol.ShowDocumentResult
-	return s.call(patience, protocol.ServerWindowShowDocument, params, &answer) == nil && answer.Success
+	return s.call(editorTimeout, protocol.ServerWindowShowDocument, params, &answer) == nil && answer.Success
 }
 
 func (s *server) openDetails(args arguments) (any, error) {

@@ -36,7 +36,7 @@ func (s *server) beginProgress(title string, cancel func()) reportcore.Task {
 
 func (s *server) showProgress(title string, cancel func(), files *atomic.Pointer[[2]int], ended <-chan struct{}) {
 	token := fmt.Sprintf("pytestReport/%d", progressTokens.Add(1))
-	if s.call(patience, protocol.ServerWindowWorkDoneProgressCreate, map[string]any{"token": token}, nil) != nil {
+	if s.call(editorTimeout, protocol.ServerWindowWorkDoneProgressCreate, map[string]any{"token": token}, nil) != nil {
 		return
 	}
 	send := func(value any) { s.notify(protocol.MethodProgress, map[string]any{"token": token, "value": value}) }

@@ -58,7 +58,7 @@ func (s *server) copyRerunCommand(args arguments) (any, error) {
 	}
 	if !args.Client {
 		workspace := pagecache.Of(s.view)
-		aside(func() { s.deliver(text, "the rerun command", workspace) })
+		inBackground(func() { s.deliver(text, "the rerun command", workspace) })
 	}
 	return text, nil
 }

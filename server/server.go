@@ -49,9 +49,9 @@ type server struct {
 	view       *view.View           // nil until the first load
 	shownAt    time.Time
 	ageing     *time.Timer
-	cancelled  bool // the last load was
-	stale      bool // the last status said so
-	wasRunning bool // the last status said so
+	cancelled  bool // the user cancelled the last load
+	stale      bool // the last status said that the code had changed
+	wasRunning bool // the last status said that a run was going on
 	seenRuns   seenRuns
 	trees      *treeCache
 	publisher  publisher
@@ -136,8 +136,8 @@ func (s *server) loop() {
 	}
 }
 
-// aside runs work that waits, or talks to the editor, off the event loop.
-func aside(work func()) { go func() { _ = fault.Contain(work) }() }
+// inBackground runs work that waits, or talks to the editor, off the event loop.
+func inBackground(work func()) { go func() { _ = fault.Contain(work) }() }
 
 // post has the event loop run something. It is for other goroutines.
 func (s *server) post(event func()) {
@@ -156,8 +156,8 @@ func (s *server) notify(method string, params any) {
 
 // call waits for the editor's answer, which arrives on the goroutine that runs
 // handlers. So neither a handler nor the event loop may use it.
-func (s *server) call(patience time.Duration, method string, params, answer any) error {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+func (s *server) call(timeout time.Duration, method string, params, answer any) error {
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	return s.conn.Call(ctx, method, params, answer)
 }

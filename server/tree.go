@@ -39,7 +39,7 @@ func (s *server) tree(params *treeParams) (any, error) {
 	}
 	cache, lookup, spelling := s.trees, s.lookup(), s.uris.clone()
 	v := s.view.On(lookup)
-	return slowly(func(ctx context.Context) (any, error) {
+	return slowWork(func(ctx context.Context) (any, error) {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}

@@ -15,8 +15,8 @@ import (
 
 const (
 	section = "pytestReport"
-	// settingsPatience is how long the first load waits for the editor's settings.
-	settingsPatience = 500 * time.Millisecond
+	// settingsTimeout is how long the first load waits for the editor's settings.
+	settingsTimeout = 500 * time.Millisecond
 )
 
 // editorSettings are the editor's part of the settings.
@@ -39,11 +39,11 @@ func (s *server) askForSettings() {
 	for _, folder := range folders {
 		params.Items = append(params.Items, protocol.ConfigurationItem{Section: new(section), ScopeURI: &folder.uri})
 	}
-	impatience := time.AfterFunc(settingsPatience, func() { s.post(s.configure) })
-	aside(func() {
+	startWithout := time.AfterFunc(settingsTimeout, func() { s.post(s.configure) })
+	inBackground(func() {
 		var answers []jsontext.Value
-		err := s.call(patience, protocol.ServerWorkspaceConfiguration, params, &answers)
-		impatience.Stop()
+		err := s.call(editorTimeout, protocol.ServerWorkspaceConfiguration, params, &answers)
+		startWithout.Stop()
 		s.post(func() {
 			if asked != s.settings.asked {
 				return

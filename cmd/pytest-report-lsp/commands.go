@@ -77,7 +77,7 @@ func newTree() *cobra.Command {
 	format := addFormat(command, "json")
 	failedFirst := command.Flags().Bool("failed-first", false, "list failing cases before the others")
 	depth := command.Flags().Uint16("depth", 0, "print only the first `N` levels")
-	return reading{explores: true, accounts: true, do: func(s *session) error {
+	return reading{explores: true, runsEmpty: true, do: func(s *session) error {
 		options := tree.Options{FailedFirst: s.view.Settings().FailedFirst}
 		if command.Flags().Changed("failed-first") {
 			options.FailedFirst = *failedFirst
@@ -96,7 +96,7 @@ func newDoctor() *cobra.Command {
 		Use: "doctor", Short: "Show the settings in force, the files considered and unplaced tests",
 		Example: "  pytest-report-lsp doctor",
 	}
-	return reading{accounts: true, do: func(s *session) error {
+	return reading{runsEmpty: true, do: func(s *session) error {
 		s.out.Doctor(s.view)
 		return nil
 	}}.attach(command)

@@ -39,12 +39,12 @@ func (g *gate) apply(ctx context.Context, folder string, earlier []string, loade
 		}
 	}
 	if len(paths) > 0 {
-		if rules.Baseline, err = loadAside(ctx, input{folder: folder, named: paths}); err != nil {
+		if rules.Baseline, err = loadUnkept(ctx, input{folder: folder, named: paths}); err != nil {
 			return nil, fmt.Errorf("the baseline cannot be read: %w", err)
 		}
 	}
 	if len(earlier) > 0 {
-		if rules.Earlier, err = loadAside(ctx, input{folder: folder, builds: earlier}); err != nil && rules.Earlier == nil {
+		if rules.Earlier, err = loadUnkept(ctx, input{folder: folder, builds: earlier}); err != nil && rules.Earlier == nil {
 			return nil, err
 		}
 		loaded.Problems = append(loaded.Problems, rules.Earlier.Problems...)
@@ -52,8 +52,8 @@ func (g *gate) apply(ctx context.Context, folder string, earlier []string, loade
 	return rules.Apply(loaded), nil
 }
 
-// loadAside reads reports that leave no trace in the project's history. With an error, the snapshot has what could be read.
-func loadAside(ctx context.Context, in input) (*snapshot.Snapshot, error) {
+// loadUnkept reads reports that leave no trace in the project's history. With an error, the snapshot has what could be read.
+func loadUnkept(ctx context.Context, in input) (*snapshot.Snapshot, error) {
 	config := in.config()
 	config.Unkept, config.NoRoots = true, true
 	workspace := reportcore.Open(config)

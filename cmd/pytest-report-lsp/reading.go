@@ -18,11 +18,11 @@ import (
 
 // reading is a command that loads the reports once.
 type reading struct {
-	explores bool  // it reads the roots outside the workspace too
-	accounts bool  // it prints even when no report was read, to say why
-	stores   bool  // its work is lost if the store cannot be written
-	gate     *gate // nil unless it takes --baseline
-	do       func(*session) error
+	explores  bool  // it reads the roots outside the workspace too
+	runsEmpty bool  // it does its work even when no report was read
+	stores    bool  // its work is lost if the store cannot be written
+	gate      *gate // nil unless it takes --baseline
+	do        func(*session) error
 }
 
 // session is what a reading works with.
@@ -75,7 +75,7 @@ func (r reading) run(in input) error {
 	}
 	var err error
 	found := in.hasResults(s.view, r.explores)
-	if found || r.accounts {
+	if found || r.runsEmpty {
 		err = r.do(s)
 	}
 	var unwritten error

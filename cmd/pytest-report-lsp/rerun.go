@@ -33,7 +33,7 @@ func newRerun() *cobra.Command {
 	printOnly := command.Flags().Bool("print", false, "only print the command")
 	var name string
 	var commands []rerun.Command
-	reading{accounts: true, do: func(s *session) (err error) {
+	reading{runsEmpty: true, do: func(s *session) (err error) {
 		commands, err = rerunsOf(s, name, *failed)
 		return err
 	}}.attach(command)

@@ -30,7 +30,7 @@ func (v *View) BuildsHint() string {
 			reports, results = reports+1, results+len(report.Tests)
 		}
 	}
-	// Half a repeat less allows for tests that came and went.
+	// On average a test must be in 2.5 reports: a little under three, as tests come and go.
 	if reports < many || 2*results < (2*many-1)*len(v.Tests) {
 		return ""
 	}
@@ -49,11 +49,11 @@ func FailuresPerBuild(report *snapshot.Report) string {
 	return strings.Join(counts, " ")
 }
 
-// Counted remembers whose failures per build have been shown.
-type Counted map[[2]string]bool
+// SeenSeries remembers whose failures per build have been shown.
+type SeenSeries map[[2]string]bool
 
 // First reports whether a report's counts are new, as the shards of a build share theirs.
-func (c Counted) First(report *snapshot.Report) bool {
+func (c SeenSeries) First(report *snapshot.Report) bool {
 	series := [2]string{report.Build, report.Path}
 	if report.Build != "" && len(report.Window) > 0 {
 		series[1] = fmt.Sprint(report.Runs[report.Window[0]].Series)

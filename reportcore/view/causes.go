@@ -23,7 +23,7 @@ func (v *View) Causes() (causes []*Cause) {
 	byLine := map[locate.Anchor]*Cause{}
 	var origins []locate.Anchor
 	for _, test := range v.Notable {
-		if last, found := innermost(test); found {
+		if last, found := innermostFrame(test); found {
 			if byLine[last] == nil {
 				byLine[last], origins = &Cause{Anchor: last}, append(origins, last)
 			}

@@ -35,8 +35,8 @@ func (c Change) String() string {
 	return c.File + ":" + strconv.Itoa(c.Line)
 }
 
-// likeliest returns a test's first few hunks.
-func likeliest(test *snapshot.Test, limit int) []*blame.Hunk {
+// likeliestHunks returns a test's first few hunks.
+func likeliestHunks(test *snapshot.Test, limit int) []*blame.Hunk {
 	if test.Breakage == nil {
 		return nil
 	}
@@ -60,7 +60,7 @@ func (v *View) HunkSite(hunk *blame.Hunk) (locate.Site, bool) {
 // Changes lists what may have broken a test, the likeliest first. It is never nil.
 func (v *View) Changes(test *snapshot.Test) []Change {
 	changes := []Change{}
-	for _, hunk := range likeliest(test, blame.MaxRanked) {
+	for _, hunk := range likeliestHunks(test, blame.MaxRanked) {
 		change := Change{File: v.Relative(hunk.Path)}
 		if site, found := v.HunkSite(hunk); found {
 			change.Line = site.Line + 1
@@ -70,14 +70,14 @@ func (v *View) Changes(test *snapshot.Test) []Change {
 	return changes
 }
 
-// isExplained reports whether an edit is the likely reason for a failure. A flaky test needs none.
-func isExplained(test *snapshot.Test) bool {
-	return len(likeliest(test, 1)) > 0 && test.Verdict != judge.Flaky
+// isBlamedOnEdit reports whether an edit is the likely reason for a failure. A flaky test needs none.
+func isBlamedOnEdit(test *snapshot.Test) bool {
+	return len(likeliestHunks(test, 1)) > 0 && test.Verdict != judge.Flaky
 }
 
 // Since is "since cart.py changed", or empty.
 func Since(test *snapshot.Test) string {
-	if !isExplained(test) {
+	if !isBlamedOnEdit(test) {
 		return ""
 	}
 	files := Cut(Name(filepath.Base(test.Breakage.Hunks[0].Path)), 40)
@@ -88,7 +88,7 @@ func Since(test *snapshot.Test) string {
 }
 
 func (v *View) changeLinks(test *snapshot.Test) (links []Link) {
-	for _, hunk := range likeliest(test, maxChangeLinks) {
+	for _, hunk := range likeliestHunks(test, maxChangeLinks) {
 		site, found := v.HunkSite(hunk)
 		// A file that is known only by name may be large or private, so it is not read.
 		if hunk.Diff == "" {

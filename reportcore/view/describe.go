@@ -116,7 +116,7 @@ func (v *View) failureParts(test *snapshot.Test, d detail) string {
 	}
 	if changes := v.changeList(test, code); changes != "" {
 		out.WriteString("Changed since it passed: " + changes + "\n\n")
-		for i, hunk := range likeliest(test, maxChangeList) {
+		for i, hunk := range likeliestHunks(test, maxChangeList) {
 			if hunk.Diff != "" && !d.shared && !d.brief {
 				out.WriteString(block(hunk.Diff) + "\n")
 			} else if hunk.Diff != "" && d.brief && i < maxSuspects {

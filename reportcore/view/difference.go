@@ -9,8 +9,8 @@ import (
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
-// telling is a gist or, when its two sides would look alike in one line, their difference.
-func telling(test *snapshot.Test, gist string) string {
+// gistOrDifference is a gist or, when its two sides would look alike in one line, their difference.
+func gistOrDifference(test *snapshot.Test, gist string) string {
 	const raised = "AssertionError: "
 	comparison, isAssertion := strings.CutPrefix(strings.TrimPrefix(gist, raised), "assert ")
 	if !isAssertion || !looksAlike(comparison, test.Report.MaxErrorLength-utf8.RuneCountInString(gist)) {

@@ -44,12 +44,12 @@ func (v *View) Explain(test *snapshot.Test) Explanation {
 	return e
 }
 
-// Sides are those of the comparison that failed. Both are empty when they are not known.
+// Sides returns the two values of the comparison that failed. Both are empty when they are not known.
 func Sides(test *snapshot.Test) (expected, actual string) {
 	return result.Plain(test.More().Expected), result.Plain(test.More().Actual)
 }
 
-// errorOf is a result's error with its diff. It is whole when the message has no more than that.
+// errorOf returns a result's error with its diff. whole says that nothing of the message was left out.
 func errorOf(test *snapshot.Test) (text string, whole bool) {
 	const near = 3 // lines from the top
 	message := PlainMessage(test.Message)
@@ -77,7 +77,7 @@ func errorOf(test *snapshot.Test) (text string, whole bool) {
 
 func (v *View) changesAndDiffs(test *snapshot.Test) []ChangeAndDiff {
 	changes, all := v.Changes(test), []ChangeAndDiff{}
-	for i, hunk := range likeliest(test, len(changes)) {
+	for i, hunk := range likeliestHunks(test, len(changes)) {
 		all = append(all, ChangeAndDiff{changes[i], result.Plain(hunk.Diff)})
 	}
 	return all

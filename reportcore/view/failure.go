@@ -30,7 +30,7 @@ func (v *View) FailureDocument(folder string, ids []string) string {
 	var tests []*snapshot.Test
 	for i, id := range ids {
 		test := notable[id]
-		if test == nil && i == 0 { // The one that was asked for is followed until it passes, and after.
+		if test == nil && i == 0 { // The test that was asked for stays in the document once it passes.
 			test = v.Find(id)
 		}
 		if test != nil && test.Presence != snapshot.Overruled {

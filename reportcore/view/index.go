@@ -17,8 +17,10 @@ type fileIndex struct {
 }
 
 func (v *View) indexFiles() *fileIndex {
-	x := &fileIndex{tests: map[string][]*snapshot.Test{}, unplaced: map[string][]*snapshot.Test{}, causes: map[string][]*Cause{}, suspects: map[string][]*Suspect{}}
-	x.raised = map[string][]*snapshot.Test{}
+	x := &fileIndex{
+		tests: map[string][]*snapshot.Test{}, unplaced: map[string][]*snapshot.Test{}, raised: map[string][]*snapshot.Test{},
+		causes: map[string][]*Cause{}, suspects: map[string][]*Suspect{},
+	}
 	listed := map[string]bool{}
 	list := func(path string) {
 		if !listed[path] {
@@ -40,7 +42,7 @@ func (v *View) indexFiles() *fileIndex {
 		list(path)
 	}
 	for _, test := range v.Notable {
-		if anchor, found := innermost(test); found {
+		if anchor, found := innermostFrame(test); found {
 			x.raised[anchor.Origin.Path] = append(x.raised[anchor.Origin.Path], test)
 			list(anchor.Origin.Path)
 		}
@@ -65,7 +67,7 @@ func (v *View) noteLink(from, to string) {
 }
 
 // TestsIn lists every test of a file, passing ones too.
-func (v *View) TestsIn(path string) []*snapshot.Test { return v.withRunning(path, v.every()[path]) }
+func (v *View) TestsIn(path string) []*snapshot.Test { return v.withRunning(path, v.byFile()[path]) }
 
 func testsByFile(tests []*snapshot.Test) map[string][]*snapshot.Test {
 	byFile := map[string][]*snapshot.Test{}

@@ -25,7 +25,7 @@ func (v *View) links(at locate.Site, test Placed) (links []Link) {
 	if test.Target.Clues == nil {
 		return links
 	}
-	for _, site := range v.rivalSites(test.Test) {
+	for _, site := range v.sitesInOtherFiles(test.Test) {
 		links = append(links, Link{site, "candidate in another file"})
 	}
 	frames := test.Target.Clues.Frames

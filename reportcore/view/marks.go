@@ -128,7 +128,7 @@ func SeverityOf(test *snapshot.Test) Severity {
 
 // failureMarks gives one mark to the cases that have the same error and verdict.
 func (v *View) failureMarks(site locate.Site, failing []Placed, room int) (marks []Mark, omitted int) {
-	type likeness struct {
+	type groupKey struct {
 		gist, notes string
 		verdict     judge.Verdict
 		severity    Severity
@@ -139,16 +139,16 @@ func (v *View) failureMarks(site locate.Site, failing []Placed, room int) (marks
 		notes []string
 	}
 	var groups []*group
-	byLikeness := map[likeness]*group{}
+	byKey := map[groupKey]*group{}
 	slices.SortStableFunc(failing, func(a, b Placed) int { return urgency(b.Test) - urgency(a.Test) })
 	for _, test := range failing {
 		notes := v.Notes(test.Test, test.Placement)
-		key := likeness{v.gist(test.Test), strings.Join(notes, ";"), test.Verdict, SeverityOf(test.Test)}
-		if byLikeness[key] == nil {
-			byLikeness[key] = &group{first: test, notes: notes}
-			groups = append(groups, byLikeness[key])
+		key := groupKey{v.gist(test.Test), strings.Join(notes, ";"), test.Verdict, SeverityOf(test.Test)}
+		if byKey[key] == nil {
+			byKey[key] = &group{first: test, notes: notes}
+			groups = append(groups, byKey[key])
 		}
-		byLikeness[key].tests = append(byLikeness[key].tests, test.Test)
+		byKey[key].tests = append(byKey[key].tests, test.Test)
 	}
 	shown := min(len(groups), maxPerDef, room)
 	for _, g := range groups[:shown] {

@@ -84,7 +84,7 @@ func (v *View) PullRequestMarkdown(all bool, escape func(string) string) string 
 	list(Count(len(flaky), "flaky test"), flaky, false)
 	fixed := v.FixedTests()
 	list(Count(len(fixed), "fixed test"), fixed, false)
-	counted := Counted{}
+	counted := SeenSeries{}
 	shown := v.Shown()
 	out.list(Count(len(shown), "report"), len(shown), func(i int) string { return v.reportEntry(shown[i], counted) })
 	if all {

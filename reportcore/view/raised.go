@@ -5,14 +5,14 @@ import (
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
-// raising is a line of the project, outside the tests themselves, at which one or more fail.
-type raising struct {
+// raisingLine is a line of the project, outside the tests themselves, at which one or more fail.
+type raisingLine struct {
 	site  locate.Site
 	tests []*snapshot.Test
 }
 
-// innermost is the last line of the project in the trace of a current failure.
-func innermost(test *snapshot.Test) (locate.Anchor, bool) {
+// innermostFrame is the last line of the project in the trace of a current failure.
+func innermostFrame(test *snapshot.Test) (locate.Anchor, bool) {
 	frames := test.Target.Known().Frames
 	if test.Presence != snapshot.InRun || !test.Status.Failing() || len(frames) == 0 {
 		return locate.Anchor{}, false
@@ -20,17 +20,17 @@ func innermost(test *snapshot.Test) (locate.Anchor, bool) {
 	return frames[len(frames)-1], true
 }
 
-// raisings lists a file's, on the lines that are wanted.
-func (v *View) raisings(path string, wanted func(locate.Site) bool) (all []*raising) {
-	byLine := map[int]*raising{}
+// raisingLines lists those of a file that are wanted.
+func (v *View) raisingLines(path string, wanted func(locate.Site) bool) (all []*raisingLine) {
+	byLine := map[int]*raisingLine{}
 	for _, test := range v.files().raised[path] {
-		anchor, _ := innermost(test)
+		anchor, _ := innermostFrame(test)
 		site, found := v.finder.Follow(anchor)
 		if !found || !wanted(site) || v.Place(test).Covers(path, site.Line) {
 			continue
 		}
 		if byLine[site.Line] == nil {
-			byLine[site.Line] = &raising{site: site}
+			byLine[site.Line] = &raisingLine{site: site}
 			all = append(all, byLine[site.Line])
 		}
 		byLine[site.Line].tests = append(byLine[site.Line].tests, test)
@@ -47,7 +47,7 @@ func (v *View) raisedHints(path string, marks []Mark, room int) (hints []Mark) {
 	for _, mark := range marks {
 		marked[mark.Site] = true
 	}
-	all := v.raisings(path, func(site locate.Site) bool { return !marked[site] })
+	all := v.raisingLines(path, func(site locate.Site) bool { return !marked[site] })
 	for _, r := range all[:min(len(all), room)] {
 		hints = append(hints, Mark{Site: r.site, Severity: Hint, Message: v.raisedMessage(r.tests), Links: v.testLinks(r.tests)})
 	}
@@ -67,7 +67,7 @@ func (v *View) raisedMessage(tests []*snapshot.Test) string {
 
 // FailingAt lists the tests that fail at a line outside themselves.
 func (v *View) FailingAt(path string, line int) []*snapshot.Test {
-	if all := v.raisings(path, func(site locate.Site) bool { return site.Line == line }); len(all) > 0 {
+	if all := v.raisingLines(path, func(site locate.Site) bool { return site.Line == line }); len(all) > 0 {
 		return all[0].tests
 	}
 	return nil

@@ -20,7 +20,7 @@ func (v *View) Snippet(test *snapshot.Test) string {
 func (v *View) gist(test *snapshot.Test) string {
 	gist, known := v.snippets[test.Case]
 	if !known {
-		gist = telling(test, Gist(test.Case, test.Target.Language))
+		gist = gistOrDifference(test, Gist(test.Case, test.Target.Language))
 		v.snippets[test.Case] = gist
 	}
 	return gist

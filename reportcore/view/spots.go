@@ -55,17 +55,17 @@ func (v *View) Destinations(test Placed) []locate.Site {
 			}
 		}
 	}
-	return append(sites, v.rivalSites(test.Test)...)
+	return append(sites, v.sitesInOtherFiles(test.Test)...)
 }
 
-// rivalSites places a test in the other files that fit its report.
-func (v *View) rivalSites(test *snapshot.Test) (sites []locate.Site) {
+// sitesInOtherFiles places a test in the other files that fit its report.
+func (v *View) sitesInOtherFiles(test *snapshot.Test) (sites []locate.Site) {
 	if test.Target.Clues == nil {
 		return nil
 	}
-	for _, rival := range test.Target.Clues.Rivals {
+	for _, path := range test.Target.Clues.Rivals {
 		other := test.Target
-		other.File, other.Clues = rival, nil
+		other.File, other.Clues = path, nil
 		sites = append(sites, v.finder.Place(other, test.Name).Sites...)
 	}
 	return sites

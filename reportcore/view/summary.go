@@ -15,7 +15,7 @@ func (v *View) LinkedSummary(folder string) string {
 		return out.String()
 	}
 	out.WriteString(v.Headline() + "\n\n")
-	counted := Counted{}
+	counted := SeenSeries{}
 	for _, report := range v.Shown() {
 		out.WriteString(v.reportEntry(report, counted))
 	}
@@ -36,7 +36,7 @@ func (v *View) LinkedSummary(folder string) string {
 	return out.withTargets()
 }
 
-func (v *View) reportEntry(report *snapshot.Report, counted Counted) string {
+func (v *View) reportEntry(report *snapshot.Report, counted SeenSeries) string {
 	entry := fmt.Sprintf("- %s: %s\n", Code(report.Label), v.ReportFacts(report))
 	if counts := FailuresPerBuild(report); counts != "" && counted.First(report) {
 		entry += fmt.Sprintf("  - Failures per build, oldest first: %s\n", counts)

@@ -14,33 +14,34 @@ type Suspect struct {
 	Tests []*snapshot.Test
 }
 
-// Suspects go by their text too, as tests that last passed on different code can share a change.
+// Suspects lists the hunks to mark. Hunks with the same place and text are one, as tests
+// that last passed on different code each have their own copy of a change.
 func (v *View) Suspects() (all []*Suspect) {
-	type likeness struct {
+	type groupKey struct {
 		path, diff string
 		line       int
 	}
-	byLikeness := map[likeness]*Suspect{}
+	byKey := map[groupKey]*Suspect{}
 	for _, test := range v.Notable {
-		if !isExplained(test) || test.Gone || len(test.Breakage.Hunks) > maxSuspects {
+		if !isBlamedOnEdit(test) || test.Gone || len(test.Breakage.Hunks) > maxSuspects {
 			continue
 		}
 		for _, hunk := range test.Breakage.Hunks {
 			if site, found := v.HunkSite(hunk); found {
 				_, lines, _ := strings.Cut(hunk.Diff, "\n")
-				key := likeness{hunk.Path, lines, site.Line}
-				if byLikeness[key] == nil {
-					byLikeness[key] = &Suspect{Hunk: hunk}
-					all = append(all, byLikeness[key])
+				key := groupKey{hunk.Path, lines, site.Line}
+				if byKey[key] == nil {
+					byKey[key] = &Suspect{Hunk: hunk}
+					all = append(all, byKey[key])
 				}
-				byLikeness[key].Tests = append(byLikeness[key].Tests, test)
+				byKey[key].Tests = append(byKey[key].Tests, test)
 			}
 		}
 	}
 	return all
 }
 
-// Message is that of its diagnostic.
+// Message is the text of the suspect's diagnostic.
 func (s *Suspect) Message() string {
 	return Count(len(s.Tests), "test") + " began to fail after this change"
 }

@@ -29,8 +29,8 @@ type View struct {
 	Exported bool
 
 	// All views of a snapshot share these indexes, which are built once.
-	files func() *fileIndex
-	every func() map[string][]*snapshot.Test
+	files  func() *fileIndex
+	byFile func() map[string][]*snapshot.Test
 
 	lookup     source.Lookup
 	finder     *lang.Finder
@@ -42,7 +42,7 @@ type View struct {
 
 // New returns a view of a snapshot on the files as they are on disk.
 func New(s *snapshot.Snapshot) *View {
-	base := &View{Snapshot: s, every: sync.OnceValue(func() map[string][]*snapshot.Test { return testsByFile(s.Tests) })}
+	base := &View{Snapshot: s, byFile: sync.OnceValue(func() map[string][]*snapshot.Test { return testsByFile(s.Tests) })}
 	base.files = sync.OnceValue(func() *fileIndex { return base.On(s.Sources.Get).indexFiles() })
 	return base.On(s.Sources.Get)
 }
@@ -50,7 +50,7 @@ func New(s *snapshot.Snapshot) *View {
 // On returns a view of the same snapshot on other text. It costs next to
 // nothing, and can be used at the same time as v.
 func (v *View) On(lookup source.Lookup) *View {
-	other := &View{Snapshot: v.Snapshot, files: v.files, every: v.every, snippets: map[*result.Case]string{}, dependents: map[string][]string{}}
+	other := &View{Snapshot: v.Snapshot, files: v.files, byFile: v.byFile, snippets: map[*result.Case]string{}, dependents: map[string][]string{}}
 	other.SetSources(lookup)
 	return other
 }

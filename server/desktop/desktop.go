@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	patience = 3 * time.Second
+	toolTimeout = 3 * time.Second
 	// maxThroughTerminal is the most that common terminals accept in one OSC 52 sequence.
 	maxThroughTerminal = 74_000
 )
@@ -36,7 +36,7 @@ func within(limit time.Duration, run func() error) error {
 
 // Copy uses the system's clipboard tool.
 func Copy(text string) error {
-	return within(patience, func() error { return clipboard.WriteAll(text) })
+	return within(toolTimeout, func() error { return clipboard.WriteAll(text) })
 }
 
 // CopyThroughTerminal asks the editor's terminal to copy. Whether it does cannot be known.
@@ -57,7 +57,7 @@ var silence = sync.OnceFunc(func() { browser.Stdout, browser.Stderr = nil, nil }
 // Open opens a file with its usual program.
 func Open(path string) error {
 	silence()
-	err := within(patience, func() error { return browser.OpenURL(disk.URI(path)) })
+	err := within(toolTimeout, func() error { return browser.OpenURL(disk.URI(path)) })
 	if errors.Is(err, errSlow) {
 		return nil // Some openers last as long as the browser that they start.
 	}

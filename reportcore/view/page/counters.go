@@ -15,7 +15,7 @@ type counter int
 
 const (
 	inAll    counter = iota // it shows among all reports
-	inReport                // it shows under its own report; a merged test does not, but each report's sighting does
+	inReport                // it shows when the page is narrowed to its own report
 	total                   // it was in the run
 	passed
 	failed

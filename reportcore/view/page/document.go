@@ -131,7 +131,7 @@ const (
 	fieldLine
 	fieldOrigin
 	fieldReruns
-	fieldNamesakes // how many cases before it have its file and name
+	fieldSameName // how many cases before it have its file and name
 	fieldCount
 )
 

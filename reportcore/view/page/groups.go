@@ -22,7 +22,7 @@ type grouping struct {
 	groups     *table[group]
 	typed      bool
 	classified bool // some failure has a type
-	namesakes  map[[2]int32]int32
+	sameName   map[[2]int32]int32
 	atLine     map[*snapshot.Test]group
 	// These become groups once their sizes are known.
 	failureTypes, causes []member
@@ -34,7 +34,7 @@ type member struct {
 }
 
 func (x *builder) startGroups(typed bool) {
-	x.grouping = grouping{groups: newTable[group](), typed: typed, namesakes: map[[2]int32]int32{}, atLine: map[*snapshot.Test]group{}}
+	x.grouping = grouping{groups: newTable[group](), typed: typed, sameName: map[[2]int32]int32{}, atLine: map[*snapshot.Test]group{}}
 	for _, cause := range x.view.Causes() {
 		site, found := x.view.CauseSite(cause)
 		if !found {
@@ -63,8 +63,8 @@ func (x *builder) addToGroups(c *tree.Case, r *record) {
 	}
 	r[fieldSuite] = x.groups.add(x.fileGroup(c, r[fieldType]))
 	key := [2]int32{r[fieldSuite], r[fieldName]}
-	r[fieldNamesakes] = x.namesakes[key]
-	x.namesakes[key]++
+	r[fieldSameName] = x.sameName[key]
+	x.sameName[key]++
 	if !r.is(failing) {
 		return
 	}

@@ -22,11 +22,11 @@ type origins struct {
 	originAt map[string]int32          // by path
 	spent    []time.Duration           // by origin
 	spentAll time.Duration
-	counted  view.Counted
+	counted  view.SeenSeries
 }
 
 func newOrigins(v *view.View) origins {
-	o := origins{rootOf: map[string]*snapshot.Root{}, changed: map[*snapshot.Root]bool{}, originAt: map[string]int32{}, counted: view.Counted{}}
+	o := origins{rootOf: map[string]*snapshot.Root{}, changed: map[*snapshot.Root]bool{}, originAt: map[string]int32{}, counted: view.SeenSeries{}}
 	for i := range v.Roots {
 		root := &v.Roots[i]
 		for _, f := range root.Files {

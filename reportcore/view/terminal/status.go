@@ -54,7 +54,7 @@ func (p *Printer) Markdown(v *view.View, all bool) {
 func (p *Printer) reports(v *view.View) {
 	var rows [][]span
 	shown := v.Shown()
-	counted := view.Counted{}
+	counted := view.SeenSeries{}
 	for _, report := range shown[:min(len(shown), maxReportsListed)] {
 		rows = append(rows, []span{{plain, p.path(report.Path)}, {dim, v.ReportFacts(report)}})
 		if counts := view.FailuresPerBuild(report); counts != "" && counted.First(report) {

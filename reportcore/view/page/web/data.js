@@ -89,7 +89,7 @@ export const cases = data.cases.map((record, index) => ({
   line: record[22],
   origin: record[23],
   reruns: record[24],
-  namesakes: record[25],
+  sameName: record[25],
 }));
 
 /** @typedef {typeof cases[number]} Case */
@@ -136,5 +136,5 @@ export function messageOf(test) {
  * @returns {string}
  */
 export function keyOf(item) {
-  return 'kind' in item ? `${item.kind}/${groups[item.parent].label}/${item.label}/${item.source}` : `${keyOf(item.suite)}/${item.name}/${item.namesakes}`;
+  return 'kind' in item ? `${item.kind}/${groups[item.parent].label}/${item.label}/${item.source}` : `${keyOf(item.suite)}/${item.name}/${item.sameName}`;
 }
