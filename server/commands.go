@@ -95,7 +95,8 @@ func (s *server) test(args arguments) (*snapshot.Test, error) {
 		return nil, errors.New("no report has a test at this line")
 	}
 	if args.Test == "" {
-		if args.Test, _ = s.lastTest.Load().(string); args.Test == "" {
+		args.Test, _ = s.lastTest.Load().(string)
+		if args.Test == "" {
 			return nil, errors.New("this command needs a test: hover over one, or use its code actions")
 		}
 	}

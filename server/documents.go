@@ -39,7 +39,8 @@ func (s *server) prefer(d *document) { s.documents.byPath[d.path], s.uris.spelli
 
 func (s *server) close(uri string) {
 	closed := s.documents.byURI[uri]
-	if delete(s.documents.byURI, uri); closed == nil || s.documents.byPath[closed.path] != closed {
+	delete(s.documents.byURI, uri)
+	if closed == nil || s.documents.byPath[closed.path] != closed {
 		return
 	}
 	delete(s.documents.byPath, closed.path)

@@ -25,7 +25,8 @@ func (s *server) forget(args arguments) (any, error) {
 	}
 	what := "history"
 	if !args.History {
-		if what = view.LeftoverWords(test); !test.Leftover() {
+		what = view.LeftoverWords(test)
+		if !test.Leftover() {
 			return nil, fmt.Errorf("%s has no carried failure; `forget --test` clears its history", view.Cut(test.Name, 80))
 		}
 	}

@@ -68,7 +68,8 @@ func (p *pages) open(ctx context.Context, path string, render renderer) error {
 
 // rewrite returns at once. Of several loads that come during one writing, only the last is written.
 func (p *pages) rewrite(v func() *view.View) {
-	if p.latest.Store(&v); p.due.Swap(true) {
+	p.latest.Store(&v)
+	if p.due.Swap(true) {
 		return
 	}
 	go func() {

@@ -18,5 +18,6 @@ func (s *server) advance(now *snapshot.Snapshot) {
 		p.limits[path] = max(p.limits[path], min(room, view.MaxPerFile))
 	}
 	p.outdate(changed...)
-	p.lensesDue, p.statusDue = p.lensesDue || len(changed) > 0, p.statusDue || !now.Overlay.Interim
+	p.lensesDue = p.lensesDue || len(changed) > 0
+	p.statusDue = p.statusDue || !now.Overlay.Interim
 }

@@ -47,11 +47,13 @@ func (s *server) tellProblems() {
 	}
 	holding, fresh := map[string]bool{}, 0
 	for _, problem := range s.view.Problems {
-		if holding[problem] = true; s.problems[problem] {
+		holding[problem] = true
+		if s.problems[problem] {
 			continue
 		}
 		logger().Warning(problem)
-		if fresh++; fresh <= maxProblemsShown {
+		fresh++
+		if fresh <= maxProblemsShown {
 			s.say(protocol.MessageTypeWarning, "%s", problem)
 		}
 	}
@@ -63,7 +65,8 @@ func (s *server) tellProblems() {
 
 // loadCancelled keeps the previous view, even one that was waiting for its history.
 func (s *server) loadCancelled() {
-	if s.cancelled = true; s.view == nil || s.view.Partial && len(s.view.Reports) == 0 {
+	s.cancelled = true
+	if s.view == nil || s.view.Partial && len(s.view.Reports) == 0 {
 		return
 	}
 	settled := *s.view.Snapshot

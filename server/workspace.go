@@ -63,7 +63,8 @@ func (s *server) askForSettings() {
 
 func (s *server) didChangeConfiguration(params *struct{ Settings jsontext.Value }) {
 	// Some editors push the settings of every server.
-	if s.settings.pushed = nil; settings.AreOurs(params.Settings) {
+	s.settings.pushed = nil
+	if settings.AreOurs(params.Settings) {
 		s.settings.pushed = params.Settings
 	}
 	s.askForSettings()

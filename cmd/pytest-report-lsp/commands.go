@@ -61,7 +61,8 @@ func newFlaky() *cobra.Command {
 			}
 			return s.out.FlakyJSON(s.view)
 		}
-		if s.out.Flaky(s.view); note != "" {
+		s.out.Flaky(s.view)
+		if note != "" {
 			s.out.Say(note)
 		}
 		return nil

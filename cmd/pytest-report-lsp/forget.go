@@ -52,7 +52,8 @@ func forgetReports(s *session) error {
 func forgetTests(s *session, tests []*snapshot.Test, named, onlyCarried bool) {
 	what := "history"
 	if onlyCarried {
-		what, tests = "carried failure", slices.DeleteFunc(tests, func(test *snapshot.Test) bool { return !test.Leftover() || !named && test.Presence != snapshot.Carried })
+		what = "carried failure"
+		tests = slices.DeleteFunc(tests, func(test *snapshot.Test) bool { return !test.Leftover() || !named && test.Presence != snapshot.Carried })
 	}
 	if len(tests) == 0 {
 		s.out.Say("There is no carried failure to forget.")

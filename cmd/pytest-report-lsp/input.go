@@ -71,7 +71,8 @@ func newInput(argument string, reports, builds []string) (in input, err error) {
 	if in.builds, err = absolute(builds); err != nil || !piped {
 		return in, err
 	}
-	switch in.piped, err = io.ReadAll(io.LimitReader(os.Stdin, disk.MaxReport+1)); {
+	in.piped, err = io.ReadAll(io.LimitReader(os.Stdin, disk.MaxReport+1))
+	switch {
 	case err != nil:
 		return in, fmt.Errorf("standard input: %w", disk.Cause(err))
 	case len(in.piped) > disk.MaxReport:

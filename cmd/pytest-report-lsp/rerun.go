@@ -73,7 +73,8 @@ func rerunsOf(s *session, name string, failed bool) (commands []rerun.Command, e
 	if len(tests) == 0 && len(s.view.Shown()) > 0 {
 		stderr.Say("There is no failure to run again.")
 	}
-	if commands = s.view.Reruns(tests...); len(commands) == 0 && len(tests) > 0 {
+	commands = s.view.Reruns(tests...)
+	if len(commands) == 0 && len(tests) > 0 {
 		return nil, errors.New(view.NoRerun(tests[0], terminal.TestID(s.view, tests[0])))
 	}
 	if i := slices.IndexFunc(tests, func(test *snapshot.Test) bool { return len(s.view.Reruns(test)) == 0 }); i >= 0 {
@@ -85,7 +86,8 @@ func rerunsOf(s *session, name string, failed bool) (commands []rerun.Command, e
 // runAll ends with the status of the first runner that fails.
 func runAll(commands []rerun.Command, printOnly bool) error {
 	current, _ := os.Getwd() // Without it, paths stay absolute.
-	if current = disk.Real(current); printOnly {
+	current = disk.Real(current)
+	if printOnly {
 		_, err := fmt.Println(view.ShellCommand(current, commands...))
 		return err
 	}
@@ -98,7 +100,8 @@ func runAll(commands []rerun.Command, printOnly bool) error {
 		stderr := terminal.NewPrinter(os.Stderr)
 		stderr.Say(view.Cut(view.ShellCommand(current, command), 500))
 		_ = stderr.Flush()
-		if first = cmp.Or(first, runOne(command)); len(interrupts) > 0 {
+		first = cmp.Or(first, runOne(command))
+		if len(interrupts) > 0 {
 			return cmp.Or(first, error(interrupted))
 		}
 	}

@@ -25,7 +25,8 @@ func (v *View) Causes() (causes []*Cause) {
 	for _, test := range v.Notable {
 		if last, found := innermostFrame(test); found {
 			if byLine[last] == nil {
-				byLine[last], origins = &Cause{Anchor: last}, append(origins, last)
+				byLine[last] = &Cause{Anchor: last}
+				origins = append(origins, last)
 			}
 			byLine[last].Tests = append(byLine[last].Tests, test)
 		}

@@ -24,7 +24,8 @@ func (v *View) indexFiles() *fileIndex {
 	listed := map[string]bool{}
 	list := func(path string) {
 		if !listed[path] {
-			listed[path], x.paths = true, append(x.paths, path)
+			listed[path] = true
+			x.paths = append(x.paths, path)
 		}
 	}
 	for _, test := range v.Notable {

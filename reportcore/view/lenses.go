@@ -85,7 +85,8 @@ func (v *View) PassingLines(path string) (lines []int, stale bool) {
 	for _, spot := range v.spots(v.TestsIn(path)) {
 		passes := slices.ContainsFunc(spot.tests, func(test Placed) bool { return test.Status.Passing() })
 		if passes && !slices.ContainsFunc(spot.tests, func(test Placed) bool { return test.Status.Failing() }) {
-			lines, stale = append(lines, spot.site.Line), stale || spot.tests[0].Edited
+			lines = append(lines, spot.site.Line)
+			stale = stale || spot.tests[0].Edited
 		}
 	}
 	return lines, stale || v.Summary.Stale

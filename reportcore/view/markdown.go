@@ -37,7 +37,8 @@ func Fence(raw string) string {
 
 func longestTicks(text string) (longest int) {
 	for run, i := 0, 0; i < len(text); i++ {
-		if run++; text[i] != '`' {
+		run++
+		if text[i] != '`' {
 			run = 0
 		}
 		longest = max(longest, run)

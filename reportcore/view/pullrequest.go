@@ -24,7 +24,8 @@ type boundedDocument struct {
 }
 
 func (d *boundedDocument) add(text string, limit int) bool {
-	if text = d.escape(text); d.Len()+len(text) > limit {
+	text = d.escape(text)
+	if d.Len()+len(text) > limit {
 		return false
 	}
 	d.WriteString(text)

@@ -21,7 +21,8 @@ func (v *View) Reruns(tests ...*snapshot.Test) (commands []rerun.Command) {
 	for _, test := range tests {
 		key := group{test.Report, test.Target.Language}
 		if requests[key] == nil {
-			order, requests[key] = append(order, key), &rerun.Request{
+			order = append(order, key)
+			requests[key] = &rerun.Request{
 				Report: test.Report.Path, Format: test.Report.Format, Rootdir: test.Report.Rootdir, Folder: v.folderOf(test), Sources: v.finder.Finder,
 				Brief: v.Exported, Files: filesToWrite(test.Report), Environment: test.Report.Environment, Foreign: !test.Report.Pytest && test.Report.Format != "",
 			}

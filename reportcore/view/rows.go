@@ -53,7 +53,8 @@ func (v *View) Row(test *snapshot.Test) Row {
 		Seconds: test.Duration.Seconds(), Owners: more.Owners, Severity: more.Severity,
 		Report: v.Relative(test.Report.Path), Notes: v.Notes(test, placement), Path: test.Report.Path,
 	}
-	if row.Changes = v.Changes(test); Since(test) != "" {
+	row.Changes = v.Changes(test)
+	if Since(test) != "" {
 		row.Notes = append(row.Notes, Since(test))
 	}
 	if test.Message != "" || test.Status.Failing() {
@@ -61,7 +62,8 @@ func (v *View) Row(test *snapshot.Test) Row {
 	}
 	row.FailedAt = v.failedAt(Placed{test, placement})
 	reading := test.Reading()
-	if row.PassRate, _ = reading.PassRate(); test.Verdict == judge.Flaky {
+	row.PassRate, _ = reading.PassRate()
+	if test.Verdict == judge.Flaky {
 		row.Evidence = reading.Evidence
 	}
 	if placement.Kind == locate.Exact {

@@ -37,7 +37,8 @@ func Continues(before, now *snapshot.Snapshot) bool {
 // It takes over what v has worked out, so v must not be used again.
 func (v *View) Advance(s *snapshot.Snapshot) (next *View, changed []string) {
 	next = new(*v)
-	if next.Snapshot = s; slices.Equal(v.Overlay.Tests, s.Overlay.Tests) {
+	next.Snapshot = s
+	if slices.Equal(v.Overlay.Tests, s.Overlay.Tests) {
 		return next, nil
 	}
 	onDisk := next.On(s.Sources.Get)
@@ -57,10 +58,11 @@ func (v *View) Advance(s *snapshot.Snapshot) (next *View, changed []string) {
 
 // filesMarkedBy lists the files in which a test can have a part in a mark.
 func filesMarkedBy(test *snapshot.Test) []string {
-	paths := []string{test.Report.Path}
+	var paths []string
 	if test.Target.File != "" {
-		paths[0], paths = test.Target.File, append(paths, paths[0])
+		paths = append(paths, test.Target.File)
 	}
+	paths = append(paths, test.Report.Path)
 	for _, frame := range test.Target.Known().Frames {
 		paths = append(paths, frame.Origin.Path)
 	}

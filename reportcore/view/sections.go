@@ -25,7 +25,8 @@ func (v *View) Sections() (sections Sections) {
 		case test.Status.Failing():
 			i, known := suites[v.SuiteLabel(test)]
 			if !known {
-				i, suites[v.SuiteLabel(test)] = len(suites), len(suites)
+				i = len(suites)
+				suites[v.SuiteLabel(test)] = i
 				sections.Failing = append(sections.Failing, nil)
 			}
 			sections.Failing[i] = append(sections.Failing[i], test)

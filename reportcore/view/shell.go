@@ -58,7 +58,8 @@ func posixLine(folder string, env, argv []string) string {
 }
 
 func posixWord(word string) string {
-	if word = Name(word); posixBare.MatchString(word) {
+	word = Name(word)
+	if posixBare.MatchString(word) {
 		return word
 	}
 	// In fish a backslash escapes a quote or a backslash even inside quotes, so those go outside.
@@ -96,7 +97,8 @@ func powerShellLine(folder string, env, argv []string) string {
 	}
 	words, legacy := slices.Clone(argv), false
 	for i, word := range words {
-		if word = Name(word); strings.Contains(word, `"`) || strings.HasSuffix(word, `\`) {
+		word = Name(word)
+		if strings.Contains(word, `"`) || strings.HasSuffix(word, `\`) {
 			word, legacy = `"`+escapeQuotes.Replace(beforeQuote.ReplaceAllString(word, "$1$1$2"))+`"`, true
 		}
 		if !powerShellBare.MatchString(word) {

@@ -37,7 +37,8 @@ func Gist(c *result.Case, language string) string {
 	}
 	for _, text := range []string{line, message, headline} {
 		text = strings.TrimSpace(text)
-		if text = result.Line(text[:min(len(text), locate.MaxGist)]); text != "" {
+		text = result.Line(text[:min(len(text), locate.MaxGist)])
+		if text != "" {
 			return text
 		}
 	}

@@ -33,7 +33,9 @@ func (v *View) spots(tests []*snapshot.Test) (spots []spot) {
 			key := [2]int{site.Line, site.Start}
 			i, known := byLine[key]
 			if !known {
-				i, byLine[key], spots = len(spots), len(spots), append(spots, spot{site: site})
+				i = len(spots)
+				byLine[key] = i
+				spots = append(spots, spot{site: site})
 			}
 			spots[i].tests = append(spots[i].tests, placed)
 		}

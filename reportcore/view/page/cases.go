@@ -104,7 +104,8 @@ func trailOf(test *snapshot.Test) string {
 	letters := bytes.Repeat([]byte{'.'}, len(window))
 	for _, entry := range test.Trail {
 		if column, found := slices.BinarySearch(window, entry.Run()); found {
-			if letters[column] = entry.Outcome().Letter(); entry.Outcome().PassedOnRetry() {
+			letters[column] = entry.Outcome().Letter()
+			if entry.Outcome().PassedOnRetry() {
 				letters[column] = 'R'
 			}
 		}

@@ -119,7 +119,8 @@ func (x *builder) addBySize(members []member, field, least int) {
 	var order []group
 	for _, m := range members {
 		if x.doc.Cases[m.index].is(inAll) {
-			if sizes[m.group]++; sizes[m.group] == least {
+			sizes[m.group]++
+			if sizes[m.group] == least {
 				order = append(order, m.group)
 			}
 		}

@@ -40,7 +40,8 @@ func (t *tally) add(r *record) {
 		}
 	}
 	if time := r[fieldTime]; r.is(total) && time != 0 {
-		if t.latest = max(t.latest, time); t.oldest == 0 || time < t.oldest {
+		t.latest = max(t.latest, time)
+		if t.oldest == 0 || time < t.oldest {
 			t.oldest = time
 		}
 	}
@@ -51,7 +52,8 @@ func (d *document) overall(tallies []tally) map[string]string {
 	files, filesPassing, all := 0, 0, tallies[0]
 	for i, g := range d.Groups {
 		if counts := tallies[i].counts; g.Kind == byFile && counts[decided] > 0 {
-			if files++; counts[failing] == 0 {
+			files++
+			if counts[failing] == 0 {
 				filesPassing++
 			}
 		}
@@ -60,7 +62,8 @@ func (d *document) overall(tallies []tally) map[string]string {
 		"files": strconv.Itoa(files), "filesPassing": strconv.Itoa(filesPassing), "filters": "", "unfiltered": "1", "oldest": "",
 		"rate": view.Percent(float64(all.counts[passing]) / float64(max(1, all.counts[decided]))),
 	}
-	if values["uncompared"] = "1"; all.counts[compared] > 0 || all.counts[total] == 0 {
+	values["uncompared"] = "1"
+	if all.counts[compared] > 0 || all.counts[total] == 0 {
 		values["uncompared"] = ""
 	}
 	if all.oldest != all.latest {

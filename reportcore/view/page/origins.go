@@ -76,7 +76,8 @@ func (x *builder) finishOrigins() {
 	reports := 0
 	for i := range x.doc.Sources {
 		source := &x.doc.Sources[i]
-		if source.Duration = view.Duration(x.spent[i]); source.Root != nil {
+		source.Duration = view.Duration(x.spent[i])
+		if source.Root != nil {
 			x.doc.NoChanges = "None is known"
 		} else {
 			reports++
@@ -125,7 +126,8 @@ func pastRuns(report *snapshot.Report) (runs []pastRun) {
 			Name:    view.Join(", ", view.Name(report.BuildOf(index)), view.ZonedDate(run.Start.Time())),
 			Failing: run.Failing, Partial: run.Plain || float64(run.Total) < fullRun*float64(largest) && !slices.Contains(report.Whole, index),
 		}
-		if past.Title = fmt.Sprintf("%s: %d failing of %s", past.Name, run.Failing, view.Count(run.Total, "test")); past.Partial {
+		past.Title = fmt.Sprintf("%s: %d failing of %s", past.Name, run.Failing, view.Count(run.Total, "test"))
+		if past.Partial {
 			past.Title += ", where the largest run has " + fmt.Sprint(largest)
 		}
 		runs = append(runs, past)
@@ -138,7 +140,9 @@ func (x *builder) origin(path string, describe func() origin) int32 {
 	if !known {
 		o := describe()
 		index = int32(len(x.doc.Sources))
-		x.originAt[path], x.doc.Sources, x.spent = index, append(x.doc.Sources, o), append(x.spent, 0)
+		x.originAt[path] = index
+		x.doc.Sources = append(x.doc.Sources, o)
+		x.spent = append(x.spent, 0)
 	}
 	return index
 }

@@ -112,7 +112,8 @@ func (o *outliner) summary() {
 func failuresPerBuild(runs []pastRun) string {
 	counts, key := make([]string, len(runs)), ""
 	for i, run := range runs {
-		if counts[i] = fmt.Sprint(run.Failing); run.Partial {
+		counts[i] = fmt.Sprint(run.Failing)
+		if run.Partial {
 			counts[i], key = "("+counts[i]+")", "; a partial run is in brackets"
 		}
 	}

@@ -77,7 +77,8 @@ func pickByID(v *view.View, name string) (tests []*snapshot.Test, err error) {
 		return whole, nil
 	}
 	slices.Sort(functions)
-	switch functions = slices.Compact(functions); len(functions) {
+	functions = slices.Compact(functions)
+	switch len(functions) {
 	case 0:
 		return nil, fmt.Errorf("no test is named %s", name)
 	case 1:

@@ -91,7 +91,8 @@ func (p *Printer) line(spans ...span) {
 	quoted := false
 	for i := range spans {
 		text := withoutEntries(withoutCommands(view.Name(spans[i].text)))
-		if quoted = quoted || strings.Contains(text, `"`); quoted {
+		quoted = quoted || strings.Contains(text, `"`)
+		if quoted {
 			text = withoutQuotedEntries(text)
 		}
 		spans[i].text = text
@@ -128,7 +129,8 @@ func (p *Printer) table(indent string, rows [][]span) {
 		}
 		rows[r] = row
 		for i := range len(row) - 1 {
-			if row[i].text = view.Name(row[i].text); i == len(widths) {
+			row[i].text = view.Name(row[i].text)
+			if i == len(widths) {
 				widths = append(widths, 0)
 			}
 			if columns := width(row[i].text); columns <= maxColumn {
@@ -142,7 +144,8 @@ func (p *Printer) table(indent string, rows [][]span) {
 	for _, row := range rows {
 		line = append(line[:0], span{plain, indent})
 		for i, cell := range row {
-			if line = append(line, cell); i < len(row)-1 && widths[i] > 0 {
+			line = append(line, cell)
+			if i < len(row)-1 && widths[i] > 0 {
 				line = append(line, span{plain, strings.Repeat(" ", max(widths[i]-width(cell.text), 0)+2)})
 			}
 		}
@@ -152,7 +155,8 @@ func (p *Printer) table(indent string, rows [][]span) {
 
 func width(text string) (columns int) {
 	for _, r := range text {
-		if columns++; r > '~' {
+		columns++
+		if r > '~' {
 			columns += runewidth.RuneWidth(r) - 1
 		}
 	}

@@ -150,12 +150,14 @@ func (x *builder) addReport(top *branch, report *snapshot.Report) {
 	for _, test := range x.testsOf(report, false) {
 		if previous == nil || test.Suite != previous.Suite || test.Target.File != previous.Target.File {
 			label := x.view.SuiteLabel(test)
-			if line = x.child(b, "file", label, label); line.file == nil {
+			line = x.child(b, "file", label, label)
+			if line.file == nil {
 				line.file = &file{id: line.id, path: report.Path, label: label, live: report}
 				line.path = test.Target.File
 			}
 		}
-		line.file.tests, previous = append(line.file.tests, test), test
+		line.file.tests = append(line.file.tests, test)
+		previous = test
 	}
 }
 

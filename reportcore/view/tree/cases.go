@@ -116,7 +116,8 @@ func (t *Tree) caseOf(f *file, e entry) Case {
 	if c.File != "" {
 		more.File, more.Line = c.File, c.Line
 	}
-	if c.Source = view.Name(more.File); more.File != "" && more.Line > 0 {
+	c.Source = view.Name(more.File)
+	if more.File != "" && more.Line > 0 {
 		c.Source += ":" + strconv.Itoa(more.Line)
 	}
 	return c

@@ -69,7 +69,8 @@ func (t *Tree) findCase(id string) (*file, entry, bool) {
 func (t *Tree) branchNodes(branches []*branch, depth int) []*Node {
 	nodes := make([]*Node, len(branches))
 	for i, b := range branches {
-		if nodes[i] = t.branchNode(b); depth != 1 {
+		nodes[i] = t.branchNode(b)
+		if depth != 1 {
 			nodes[i].Children = t.childNodes(b, max(depth-1, 0))
 		}
 	}
