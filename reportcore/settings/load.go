@@ -1,10 +1,11 @@
 package settings
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	json "github.com/go-json-experiment/json/v1"
 )
 
 // Overrides are the sources that are not files.
