@@ -98,7 +98,10 @@ func newDoctor() *cobra.Command {
 		Example: "  pytest-report-lsp doctor",
 	}
 	return reading{runsEmpty: true, do: func(s *session) error {
-		s.out.Doctor(s.view)
+		s.out.Doctor(s.view, func(path string) bool {
+			_, err := os.Stat(path)
+			return err == nil
+		})
 		return nil
 	}}.attach(command)
 }

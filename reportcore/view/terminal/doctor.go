@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"cmp"
-	"os"
 
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/snapshot"
@@ -11,9 +10,10 @@ import (
 )
 
 // Doctor accounts for the settings, for every file that was considered, and for each doubtful place.
-func (p *Printer) Doctor(v *view.View) {
+// exists says whether a settings file is there, as a view reads no file itself.
+func (p *Printer) Doctor(v *view.View, exists func(path string) bool) {
 	for _, folder := range v.Folders {
-		p.settings(folder)
+		p.settings(folder, exists)
 	}
 	var reports, roots, passed, doubtful, trouble [][]span
 	for _, report := range v.Reports {
@@ -64,7 +64,7 @@ func (p *Printer) section(heading string, rows [][]span) {
 	p.table("  ", rows)
 }
 
-func (p *Printer) settings(folder snapshot.Folder) {
+func (p *Printer) settings(folder snapshot.Folder, exists func(string) bool) {
 	var entries, files [][]span
 	for _, entry := range folder.InForce {
 		tone := bold
@@ -75,7 +75,7 @@ func (p *Printer) settings(folder snapshot.Folder) {
 	}
 	for _, path := range folder.Files {
 		state := "read"
-		if _, err := os.Stat(path); err != nil {
+		if !exists(path) {
 			state = "absent"
 		}
 		files = append(files, []span{{dim, state}, {plain, p.path(path)}})
