@@ -120,3 +120,14 @@ func TestBuildsKeepTheirDurations(t *testing.T) {
 		t.Errorf("build %q, run %+v", test.Report.Build, test.Run())
 	}
 }
+
+func TestAFixIsJudgedWhileItsRunGoesOn(t *testing.T) {
+	p := newLogProject(t)
+	p.run("passed", 1, 0)
+	p.write("shop.py", "broken = True\n")
+	p.run("failed", 1, 1)
+	p.write("shop.py", "broken = False\n")
+	if s := p.run("passed", 1, goingOn); s.Overlay == nil || s.Summary.Failed != 0 {
+		t.Errorf("%+v", s.Summary)
+	}
+}

@@ -117,7 +117,7 @@ func (r *Running) gave(test *snapshot.Test) bool { return test.Entry.Run() == r.
 func (o *Overlay) put(run *Running, key result.TestKey, id history.ID, c result.Case) {
 	var before *snapshot.Test
 	var trail judge.Trail
-	facts := judge.Facts{File: key.File, Differ: o.x.differ}
+	facts := judge.Facts{File: key.File}
 	if id >= 0 {
 		before, trail = o.shown[id], o.x.remembered(id)
 		if o.x.facts[id] != nil {
@@ -185,6 +185,7 @@ func (o *Overlay) complete(run *Running, test *snapshot.Test, trail judge.Trail,
 		return
 	}
 	facts.FlakyFlips, facts.Durations = run.History.FlakyFlips, maps.Clone(facts.Durations)
+	facts.Differ = o.x.differ // The collation's own does not know this run.
 	if facts.Durations != nil {
 		facts.Durations[run.index] = test.Duration
 	}
