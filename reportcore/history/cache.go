@@ -146,6 +146,7 @@ func (h *History) ImportCache(cache *Cache) {
 	if previous == nil && writer != nil && changed <= writer.ended() {
 		h.doubtOldCases(writer, keys, outcomes)
 	}
+	h.doubtRecollected(cache, writer, changed, keys, outcomes)
 	header := store.Header{
 		ID: cache.id(), Report: cache.Path, Format: lastfailed.Name, Naming: result.PytestPath, Rootdir: cache.Rootdir,
 		Start: changed, Written: min(cache.Ran, now), Seen: now, Cases: len(keys),

@@ -1,0 +1,67 @@
+//go:build e2e && unix
+
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"testing"
+	"time"
+)
+
+// everyday is a project whose results are looked at after each run of pytest.
+type everyday struct {
+	*testing.T
+	dir string
+}
+
+func newEveryday(t *testing.T, tests string) everyday {
+	t.Parallel()
+	d := everyday{t, tempDir(t)}
+	writeFiles(t, d.dir, "pytest.ini", "[pytest]\n", "test_a.py", tests)
+	return d
+}
+
+func (d everyday) run(exit int, args []string, failures ...string) {
+	d.Helper()
+	expectExit(d.T, withPlugin(d.T, d.dir, nil, fromNewestPytest(d.T, "pytest"), args...), exit)
+	expectFailures(d.T, load(d.T, d.dir), failures...)
+}
+
+func (d everyday) runWithoutPlugin(exit int, args []string, failures ...string) {
+	d.Helper()
+	command := exec.CommandContext(d.Context(), fromNewestPytest(d.T, "pytest"), args...)
+	command.Dir, command.Env = d.dir, append(os.Environ(), "PYTHONDONTWRITEBYTECODE=1")
+	expectExit(d.T, command, exit)
+	expectFailures(d.T, load(d.T, d.dir), failures...)
+}
+
+func TestMendingAFileFailsNoTestThatDidNotRun(t *testing.T) {
+	const (
+		passing = "def test_one(): pass\ndef test_two(): pass\ndef test_three(): pass\n"
+		failing = "def test_one(): pass\ndef test_two(): assert 0\ndef test_three(): pass\n"
+	)
+	for name, c := range map[string]struct {
+		run      func(everyday, int, []string, ...string)
+		mended   string
+		args     []string
+		exit     int
+		failures []string
+	}{
+		"-k":                    {everyday.run, passing, []string{"-k", "not two"}, 0, nil},
+		"--collect-only":        {everyday.run, passing, []string{"--collect-only"}, 0, nil},
+		"-k and JUnit":          {everyday.runWithoutPlugin, passing, []string{"-k", "not two", "--junitxml=junit.xml"}, 0, nil},
+		"-k and no report":      {everyday.runWithoutPlugin, passing, []string{"-k", "one"}, 0, nil},
+		"failure and no report": {everyday.runWithoutPlugin, failing, nil, 1, []string{"test_a.py:2 exact"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d, report := newEveryday(t, passing), []string{"--junitxml=junit.xml"}
+			c.run(d, 0, report)
+			writeFiles(t, d.dir, "test_a.py", passing+"def broken(:\n")
+			c.run(d, 2, report, "test_a.py:4 exact")
+			writeFiles(t, d.dir, "test_a.py", c.mended)
+			time.Sleep(1100 * time.Millisecond) // or the cache passes for the last run's
+			c.run(d, c.exit, c.args, c.failures...)
+		})
+	}
+}
