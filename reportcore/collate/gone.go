@@ -18,8 +18,9 @@ import (
 type goneIndex struct {
 	functions map[result.TestKey]function
 	files     map[string]*fileTests
-	folders   map[string][]history.ID        // by the folder of their file
-	counts    map[result.TestKey]map[int]int // of the tests of one name, in each run
+	folders   map[string][]history.ID         // by the folder of their file
+	counts    map[result.TestKey]map[int]int  // of the tests of one name, in each run
+	ran       map[int]map[result.TestKey]bool // the functions of each whole run
 }
 
 // function is what is known of the cases of one def, as indexes into the runs.
@@ -39,7 +40,7 @@ func (x *collator) endIfOver(owner *Source, test *snapshot.Test, id history.ID) 
 	runSince := func() bool { return test.Presence != snapshot.InRun || x.Runs.ChangedSince(test.Entry) }
 	// pytest's cache keeps the ids of tests that went long ago.
 	leftover := gone && test.NameOnly() && !slices.ContainsFunc(test.Trail, reported)
-	if leftover || (gone || x.isReplaced(owner, test)) && runSince() {
+	if leftover || (gone || x.isReplaced(owner, test) || x.isDropped(test)) && runSince() {
 		test.Presence = snapshot.Overruled
 	} else if gone {
 		// An editor empties a file for a moment as it saves it.
@@ -83,6 +84,31 @@ func (x *collator) isReplaced(owner *Source, test *snapshot.Test) bool {
 	}
 	f, run := x.gone.functions[test.Key.Function()], test.Entry.Run()
 	return f.newestCase > run || f.lastReported > run && !slices.ContainsFunc(test.Trail, reported)
+}
+
+// isDropped reports whether a later run of every test, on changed code, had the test's function but not this case of it.
+func (x *collator) isDropped(test *snapshot.Test) bool {
+	for run := test.Entry.Run() + 1; run < len(x.Runs); run++ {
+		later := judge.NewEntry(run, 0)
+		if x.Sessions[run].Records[0].Whole() && x.Runs.Series(later) == x.Runs.Series(test.Entry) && x.Runs.Changed(test.Entry, later) &&
+			!slices.ContainsFunc(test.Trail, func(e judge.Entry) bool { return e.Run() >= run }) && x.functionsOf(run)[test.Key.Function()] {
+			return true
+		}
+	}
+	return false
+}
+
+func (x *collator) functionsOf(run int) map[result.TestKey]bool {
+	if x.gone.ran == nil {
+		x.gone.ran = map[int]map[result.TestKey]bool{}
+	}
+	if x.gone.ran[run] == nil {
+		x.gone.ran[run] = map[result.TestKey]bool{}
+		for _, id := range x.Sessions[run].Records[0].Tests {
+			x.gone.ran[run][x.Keys[id].Function()] = true
+		}
+	}
+	return x.gone.ran[run]
 }
 
 // peerRanSince reports whether a later run, of the test's series or on changed code, had a test that never runs without it.

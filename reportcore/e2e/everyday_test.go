@@ -65,3 +65,15 @@ func TestMendingAFileFailsNoTestThatDidNotRun(t *testing.T) {
 		})
 	}
 }
+
+func TestRemovedParameterEndsWithAWholeRun(t *testing.T) {
+	withCases := func(cases string) string {
+		return "import pytest\n@pytest.mark.parametrize('n', [" + cases + "])\ndef test_n(n): assert n != 2\n"
+	}
+	d := newEveryday(t, withCases("1, 2, 3"))
+	d.run(1, nil, "test_a.py:3 exact")
+	writeFiles(t, d.dir, "test_a.py", withCases("1, 3"))
+	d.run(0, []string{"-k", "1"}, "test_a.py:3 exact")
+	d.run(0, nil)
+	d.run(0, []string{"-k", "1"})
+}
