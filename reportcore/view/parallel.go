@@ -8,11 +8,11 @@ import (
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
-// Twin returns a view of the same text and time, for another goroutine.
-func (v *View) Twin() *View {
-	twin := v.On(v.lookup)
-	twin.Now, twin.Exported = v.Now, v.Exported
-	return twin
+// Clone returns a view of the same text and time, for another goroutine.
+func (v *View) Clone() *View {
+	clone := v.On(v.lookup)
+	clone.Now, clone.Exported = v.Now, v.Exported
+	return clone
 }
 
 // inParallel words each test with a view of its goroutine's own.
@@ -21,7 +21,7 @@ func inParallel[T any](v *View, tests []*snapshot.Test, word func(*View, *snapsh
 	words, share := make([]T, len(tests)), max(1, len(tests)/64)
 	err := parallel.Each(context.Background(), min(runtime.GOMAXPROCS(0), 4), (len(tests)+share-1)/share, func(own **View, part int) {
 		if *own == nil {
-			*own = v.Twin()
+			*own = v.Clone()
 		}
 		for i := part * share; i < min((part+1)*share, len(tests)); i++ {
 			words[i] = word(*own, tests[i])

@@ -46,7 +46,7 @@ func build(v *view.View, id string, links bool) (*document, error) {
 		}
 	}
 	x := builder{
-		view: v.Twin(), paths: newPaths(v, links), origins: newOrigins(v),
+		view: v.Clone(), paths: newPaths(v, links), origins: newOrigins(v),
 		lines: newTable[string](), pieces: newTable[string](), times: newTable[stamp](), durations: newTable[int64](),
 		messages: map[string]int32{"": 0}, rows: map[rowKey]int32{},
 		doc: &document{Exported: "Exported " + view.ZonedDate(v.Now), Counters: wordings(), Messages: [][]int32{nil}, Partial: node != nil},
