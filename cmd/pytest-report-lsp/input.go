@@ -28,6 +28,8 @@ type input struct {
 	piped   []byte   // a report from standard input, or nil
 	roots   []string // to explore, though only the project names them
 	only    string   // a report file given alone, which hides the roots' reports too
+	project string   // the one that the current folder is deep inside, when no path was given
+	widens  bool     // project is read if folder has no report
 }
 
 func addReports(command *cobra.Command) *[]string {
@@ -115,6 +117,15 @@ func inputAt(argument string, reports []string) (input, error) {
 	return in, nil
 }
 
+// projectAbove is empty for a folder that is a project itself, or is in none. A home folder is no project.
+func projectAbove(folder string) string {
+	project := locate.ProjectOf(folder)
+	if home, err := os.UserHomeDir(); project == folder || err == nil && disk.Within(project, disk.Real(home)) {
+		return ""
+	}
+	return project
+}
+
 // checkRoots refuses a --root that the settings do not have.
 func (in input) checkRoots(v *view.View) error {
 	for _, path := range in.roots {
@@ -157,6 +168,8 @@ func (in input) whyNothing(v *view.View, explored bool) string {
 		return "no report could be read"
 	case slices.ContainsFunc(v.Roots, func(root snapshot.Root) bool { return !root.Live }):
 		return "no report is in this folder; tree and export read the roots outside it"
+	case in.project != "":
+		return "no report is in this folder; for those of its project, add the path " + in.project
 	}
 	return view.HowToReport
 }

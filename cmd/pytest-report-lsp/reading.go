@@ -52,6 +52,10 @@ func (r reading) attach(command *cobra.Command) *cobra.Command {
 		if in.roots, err = absolute(roots); err != nil {
 			return err
 		}
+		if len(args) == 0 && !in.isNamed() {
+			// Another folder's results must not pass a gate, or be forgotten, unless they were asked for.
+			in.project, in.widens = projectAbove(in.folder), !r.stores && !command.Flags().Changed("exit-code")
+		}
 		return r.run(in)
 	}
 	return command
@@ -69,6 +73,11 @@ func (r reading) run(in input) error {
 	r.explores = r.explores && in.only == ""
 	if err := r.load(s, in, stderr); err != nil {
 		return err
+	}
+	if in.widens && in.project != "" && len(s.view.Reports)+len(s.view.Roots) == 0 {
+		_ = s.workspace.Close() // It has read nothing.
+		in.folder, in.project = in.project, ""
+		return r.run(in)
 	}
 	if err := in.checkRoots(s.view); err != nil {
 		return errors.Join(err, s.workspace.Close())
