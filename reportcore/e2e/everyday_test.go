@@ -5,6 +5,8 @@ package e2e
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
@@ -76,4 +78,39 @@ func TestRemovedParameterEndsWithAWholeRun(t *testing.T) {
 	d.run(0, []string{"-k", "1"}, "test_a.py:3 exact")
 	d.run(0, nil)
 	d.run(0, []string{"-k", "1"})
+}
+
+func (d everyday) expectStatus(text string, shown bool) {
+	d.Helper()
+	if out := expectExit(d.T, exec.CommandContext(d.Context(), binary, "status", d.dir), 0); strings.Contains(out, text) != shown {
+		d.Errorf("%q is shown: %v\n%s", text, !shown, out)
+	}
+}
+
+func TestUndoneChangeLosesItsMark(t *testing.T) {
+	const good = "price = 6\nprice += 1\nname = 'tea'\n"
+	for name, broken := range map[string]string{
+		"replaced": strings.Replace(good, "6", "5", 1),
+		"removed":  strings.Replace(good, "price += 1\n", "", 1),
+		"added":    good + "price = 0\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := newEveryday(t, "import shop\ndef test_price(): assert shop.price == 7\n")
+			writeFiles(t, d.dir, "shop.py", good)
+			d.run(0, nil)
+			writeFiles(t, d.dir, "shop.py", broken)
+			d.run(1, nil, "test_a.py:2 exact")
+			writeFiles(t, d.dir, "shop.py", "import os\n"+broken)
+			d.expectStatus("began to fail", true)
+			writeFiles(t, d.dir, "shop.py", good)
+			d.expectStatus("began to fail", false)
+		})
+	}
+}
+
+func TestDeletedFileIsCalledGone(t *testing.T) {
+	d := newEveryday(t, "def test_a(): assert 0\n")
+	d.run(1, nil, "test_a.py:1 exact")
+	must(t, os.Remove(filepath.Join(d.dir, "test_a.py")))
+	d.expectStatus("its file is gone", true)
 }

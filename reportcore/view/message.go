@@ -137,6 +137,9 @@ func whyNowhere(tests ...*snapshot.Test) string {
 	if slices.ContainsFunc(tests, func(test *snapshot.Test) bool { return test.Target.File == "" }) {
 		return "was not found in the workspace"
 	}
+	if !slices.ContainsFunc(tests, func(test *snapshot.Test) bool { return !test.Gone }) {
+		return "is gone"
+	}
 	return "cannot be read"
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pytest-report-lsp/reportcore/blame"
+	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
@@ -27,7 +28,7 @@ func (v *View) Suspects() (all []*Suspect) {
 			continue
 		}
 		for _, hunk := range test.Breakage.Hunks {
-			if site, found := v.HunkSite(hunk); found {
+			if site, found := v.HunkSite(hunk); found && v.remains(hunk, site.File) {
 				_, lines, _ := strings.Cut(hunk.Diff, "\n")
 				key := groupKey{hunk.Path, lines, site.Line}
 				if byKey[key] == nil {
@@ -39,6 +40,17 @@ func (v *View) Suspects() (all []*Suspect) {
 		}
 	}
 	return all
+}
+
+// remains reports whether any of a hunk is still in today's text. Once it is undone or rewritten, its lines are not to blame.
+func (v *View) remains(hunk *blame.Hunk, today *source.File) bool {
+	now := func(line int) int { return v.lines.Carry(hunk.After, today, line) }
+	for line := hunk.First; line < hunk.End; line++ {
+		if now(line) < today.Lines() && today.Line(now(line)) == hunk.After.Line(line) {
+			return true
+		}
+	}
+	return hunk.First == hunk.End && now(hunk.First)-now(hunk.First-1) <= 1
 }
 
 // Message is the text of the suspect's diagnostic.
