@@ -146,21 +146,24 @@ func (x *collator) addRun(owner *Source, run int, all troubled) {
 	session := x.Sessions[run]
 	isLast := !slices.ContainsFunc(x.Runs[run+1:], func(later judge.Run) bool { return later.Series == x.Runs[run].Series })
 	add := func(id history.ID, outcome result.Outcome, c *result.Case) {
-		test := x.newTest(owner, id, judge.NewEntry(run, outcome), c)
+		// It is made in its place, as most tests need no other memory.
+		owner.Tests, owner.ids = append(owner.Tests, x.newTest(owner, id, judge.NewEntry(run, outcome), c)), append(owner.ids, id)
+		last := len(owner.Tests) - 1
+		test := &owner.Tests[last]
 		p, isTroubled := all.byTest[id]
 		switch {
 		case isTroubled && p.stands(test.Entry):
-			x.complete(owner, &test, id, p.trail)
+			x.complete(owner, test, id, p.trail)
 		case isTroubled || !isLast && x.hasLater(test.Trail, test.Entry):
 			test.Presence = snapshot.Overruled
 		case test.Duration >= judge.MinSlowdown && x.facts[id] != nil:
-			x.complete(owner, &test, id, x.remembered(id))
+			x.complete(owner, test, id, x.remembered(id))
 		default:
 			test.Trail = x.window(test.Trail, owner.History.MaxBuilds)
 		}
 		// pytest's cache alone cannot show that a run was green.
-		if !owner.Fallback() || test.Status.Failing() && test.Presence == snapshot.InRun {
-			owner.Tests, owner.ids = append(owner.Tests, test), append(owner.ids, id)
+		if owner.Fallback() && (!test.Status.Failing() || test.Presence != snapshot.InRun) {
+			owner.Tests, owner.ids = owner.Tests[:last], owner.ids[:last]
 		}
 	}
 	if main := session.Records[0]; !session.Plain() {

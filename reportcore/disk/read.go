@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // The largest files that are read, in bytes.
@@ -97,4 +99,16 @@ func Head(path string, size int64) ([]byte, error) {
 // IsMissing reports whether an error says that nothing is at a path, even because a file is in a folder's place.
 func IsMissing(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// Digest hashes a regular file without holding it.
+func Digest(path string) (uint64, Stamp, error) {
+	file, stamp, err := Open(path)
+	if err != nil {
+		return 0, stamp, err
+	}
+	defer file.Close()
+	digest := xxhash.New()
+	_, err = io.Copy(digest, io.LimitReader(file, stamp.Size))
+	return digest.Sum64(), stamp, Cause(err)
 }

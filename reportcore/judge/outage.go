@@ -109,6 +109,6 @@ func (t Timeline) isUnexplained(part stretch, facts *Facts) bool {
 		return true
 	}
 	return slices.ContainsFunc(part.failures(), func(failure Entry) bool {
-		return slices.ContainsFunc(trail, func(e Entry) bool { return e.passing() && t.sameConditions(e, failure) })
+		return t[failure.Run()].proven() && slices.ContainsFunc(trail, func(e Entry) bool { return e.passing() && t.sameConditions(e, failure) })
 	}) || t.isBlip(part, facts)
 }

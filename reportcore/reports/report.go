@@ -3,8 +3,9 @@ package reports
 import (
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/history"
@@ -16,8 +17,6 @@ const (
 	brokenGrace  = 2 * time.Second
 	missingGrace = 5 * time.Second
 )
-
-var digestSeed = maphash.MakeSeed()
 
 // Report is one report from load to load.
 type Report struct {
@@ -60,7 +59,9 @@ func (r *Report) refresh(withGrace bool) {
 		r.stamp, r.digest, r.err = stamp, 0, err
 	} else if r.err != nil && r.digest == 0 || !r.stamp.Vouches(stamp) {
 		r.stamp = stamp
-		r.read()
+		if !before.Same(stamp) || !r.confirm() {
+			r.read()
+		}
 	}
 	// The file can change between the look and the reading, so both are asked.
 	changed := err == nil && !before.Same(r.stamp) || digest != r.digest || fmt.Sprint(failure) != fmt.Sprint(r.err)
@@ -97,13 +98,26 @@ func (r *Report) untouched() bool {
 	return r.err == nil && r.stamp.Same(stamp)
 }
 
+// confirm reports whether a file that looks unchanged still has the bytes that were read.
+func (r *Report) confirm() bool {
+	if r.IsPacked() || r.digest == 0 {
+		return false
+	}
+	digest, stamp, err := disk.Digest(r.Path)
+	if err != nil || digest != r.digest {
+		return false
+	}
+	r.stamp = stamp
+	return true
+}
+
 func (r *Report) read() {
 	data, stamp, err := r.whole()
 	if err != nil {
 		r.digest, r.err = 0, err
 		return
 	}
-	digest := maphash.Bytes(digestSeed, data)
+	digest := xxhash.Sum64(data)
 	r.stamp = stamp
 	if digest == r.digest {
 		return

@@ -65,7 +65,7 @@ func (f *Finder) classesWith(file *source.File, name string) []*class {
 		index.byMember = map[string][]*class{}
 		for _, c := range index.all {
 			for _, ancestor := range c.mro {
-				for member := range f.body(ancestor.node) {
+				for member := range f.body(ancestor) {
 					if have := index.byMember[member]; len(have) == 0 || have[len(have)-1] != c {
 						index.byMember[member] = append(have, c)
 					}
@@ -229,7 +229,7 @@ func (f *Finder) resolveBase(outer *class, definition binding, dotted string) (b
 // attribute finds the class that gives c a name, and its statements that bind it.
 func (f *Finder) attribute(c *class, name string) (binding, []*pyoutline.Node) {
 	for _, ancestor := range c.mro {
-		if nodes := f.body(ancestor.node)[name]; len(nodes) > 0 {
+		if nodes := f.body(ancestor)[name]; len(nodes) > 0 {
 			return ancestor, nodes
 		}
 	}

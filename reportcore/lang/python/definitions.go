@@ -97,7 +97,7 @@ func (f *Finder) allDefinitions(file *source.File, name string) *definitionList 
 		return found
 	}
 	found = &definitionList{all: f.named(file, name), byClass: map[string]int{}}
-	found.all = append(found.all, f.spansOf(file).described[name]...)
+	found.all = append(found.all, describedIn(file)[name]...)
 	if len(found.all) == 0 {
 		found.all = f.unnamed(file, name)
 	}

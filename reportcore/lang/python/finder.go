@@ -34,8 +34,8 @@ func In(sources *locate.Finder) *Finder {
 // Outline parses a file as Python, once.
 func Outline(file *source.File) *pyoutline.Outline { return source.Parsed(file, parse) }
 
-// Parse has the outline ready.
-func (Language) Parse(file *source.File) { Outline(file) }
+// Parse has the outline and its names ready.
+func (Language) Parse(file *source.File) { scopesOf(file) }
 
 func nodeSite(file *source.File, node *pyoutline.Node) locate.Site {
 	start := node.Offset - file.Start(node.Line)

@@ -43,20 +43,41 @@ func newScope(nodes []*pyoutline.Node) scope {
 	return names
 }
 
+// scopes are those of a module and of its classes. They depend on no other file, and so last as long as its text.
+type scopes struct {
+	module  scope
+	classes map[*pyoutline.Node]scope
+}
+
+func scopesOf(file *source.File) *scopes {
+	return source.Parsed(file, func(string) *scopes {
+		nodes := Outline(file).Nodes
+		all := &scopes{module: newScope(nodes), classes: map[*pyoutline.Node]scope{}}
+		for _, node := range nodes {
+			if node.Kind == pyoutline.Class {
+				all.classes[node] = newScope(node.Children)
+			}
+		}
+		return all
+	})
+}
+
 func (f *Finder) module(file *source.File) scope {
 	names, known := f.modules[file]
 	if !known {
-		names = newScope(Outline(file).Nodes)
+		names = scopesOf(file).module
 		f.modules[file] = names
 	}
 	return names
 }
 
-func (f *Finder) body(node *pyoutline.Node) scope {
-	names, known := f.bodies[node]
+func (f *Finder) body(of binding) scope {
+	names, known := f.bodies[of.node]
 	if !known {
-		names = newScope(node.Children)
-		f.bodies[node] = names
+		if names = scopesOf(of.file).classes[of.node]; names == nil {
+			names = newScope(of.node.Children)
+		}
+		f.bodies[of.node] = names
 	}
 	return names
 }
@@ -104,7 +125,7 @@ func (f *Finder) follow(from binding, rest string, hops int) (binding, bool) {
 		return from, true
 	}
 	name, rest, _ := strings.Cut(rest, ".")
-	if nodes := f.body(from.node)[name]; len(nodes) > 0 {
+	if nodes := f.body(from)[name]; len(nodes) > 0 {
 		return f.follow(binding{from.file, nodes[len(nodes)-1]}, rest, hops+1)
 	}
 	return binding{}, false

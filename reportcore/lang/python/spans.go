@@ -11,18 +11,16 @@ import (
 
 // spanIndex is a file's statements at any depth, whether or not they bind a test.
 type spanIndex struct {
-	byPath    map[string]*pyoutline.Node     // defs and classes, as enclosing names them
-	inner     map[string][]locate.Site       // defs inside functions, by name
-	described map[string][]locate.Definition // pytest-describe's tests, by name
-	scenarios []locate.Site                  // pytest-bdd's calls
+	byPath    map[string]*pyoutline.Node // defs and classes, as enclosing names them
+	inner     map[string][]locate.Site   // defs inside functions, by name
+	scenarios []locate.Site              // pytest-bdd's calls
 }
 
 func (f *Finder) spansOf(file *source.File) *spanIndex {
 	index := f.spans[file]
 	if index == nil {
-		index = &spanIndex{byPath: map[string]*pyoutline.Node{}, inner: map[string][]locate.Site{}, described: map[string][]locate.Definition{}}
+		index = &spanIndex{byPath: map[string]*pyoutline.Node{}, inner: map[string][]locate.Site{}}
 		index.add(file, Outline(file).Nodes, "", false)
-		index.addDescribed(file, Outline(file).Nodes, "")
 		f.spans[file] = index
 	}
 	return index
@@ -50,14 +48,25 @@ func isDescribe(node *pyoutline.Node) bool {
 	return node.Kind == pyoutline.Function && strings.HasPrefix(node.Name, "describe_")
 }
 
-func (x *spanIndex) addDescribed(file *source.File, nodes []*pyoutline.Node, class string) {
+// described are pytest-describe's tests, by name.
+type described map[string][]locate.Definition
+
+func describedIn(file *source.File) described {
+	return source.Parsed(file, func(string) described {
+		tests := described{}
+		tests.add(file, Outline(file).Nodes, "")
+		return tests
+	})
+}
+
+func (x described) add(file *source.File, nodes []*pyoutline.Node, class string) {
 	for _, node := range nodes {
 		switch name := pyoutline.Identifier(node.Name); {
 		case isDescribe(node):
-			x.addDescribed(file, node.Children, nodeID(class, name))
+			x.add(file, node.Children, nodeID(class, name))
 		case class != "" && node.Kind == pyoutline.Function:
 			isTest := name[0] != '_' && !strings.Contains(file.Span(node.FirstLine, node.Line-1), "fixture")
-			x.described[name] = append(x.described[name], locate.Definition{Class: class, Order: node.Line, Sites: []locate.Site{nodeSite(file, node)}, Collected: func() bool { return isTest }})
+			x[name] = append(x[name], locate.Definition{Class: class, Order: node.Line, Sites: []locate.Site{nodeSite(file, node)}, Collected: func() bool { return isTest }})
 		}
 	}
 }
