@@ -30,9 +30,8 @@ var (
 	doctor         = command{"doctor", namesTheReport}
 )
 
-// namesAFailure looks for the last test that always fails.
-func namesAFailure(w *workspace, output []byte) error {
-	var name string
+// brokenTest names the last test that always fails.
+func (w *workspace) brokenTest() (name string) {
 	for _, file := range w.projects[len(w.projects)-1].Files {
 		for _, test := range file.Cases {
 			if test.FailureRate == 1 {
@@ -40,6 +39,11 @@ func namesAFailure(w *workspace, output []byte) error {
 			}
 		}
 	}
+	return name
+}
+
+func namesAFailure(w *workspace, output []byte) error {
+	name := w.brokenTest()
 	if name == "" {
 		return errNoBrokenTest
 	}
@@ -66,6 +70,16 @@ func hasTheSummary(w *workspace, output []byte) error {
 		return fmt.Errorf("the summary is %+v, want %+v", status.Summary, want)
 	}
 	return nil
+}
+
+func (b *bench) explain(w *workspace) error {
+	took, err := sample(b.runs, func() (time.Duration, error) {
+		return b.timeCommand(w, command{"explain " + w.brokenTest(), namesAFailure})
+	})
+	if err == nil {
+		w.printTime("`explain`", took, baseline{})
+	}
+	return err
 }
 
 // commands times each command from start to exit, with no store.
@@ -95,14 +109,25 @@ func (b *bench) timeCommand(w *workspace, c command) (time.Duration, error) {
 }
 
 func (b *bench) timeCommandIn(home []string, w *workspace, c command) (time.Duration, error) {
+	return b.watchCommand(home, w, c, func(int) {})
+}
+
+// watchCommand calls watch while the command runs.
+func (b *bench) watchCommand(home []string, w *workspace, c command, watch func(pid int)) (time.Duration, error) {
 	ctx, cancel := b.deadline()
 	defer cancel()
 	process := exec.CommandContext(ctx, b.binary, append(strings.Fields(c.line), w.dir)...)
 	process.Dir, process.Stderr = b.scratch, os.Stderr
 	process.Env = append(process.Environ(), home...)
+	var printed bytes.Buffer
+	process.Stdout = &printed
 	began := time.Now()
-	output, err := process.Output()
-	took := time.Since(began)
+	if err := process.Start(); err != nil {
+		return 0, err
+	}
+	watch(process.Process.Pid)
+	err := process.Wait()
+	took, output := time.Since(began), printed.Bytes()
 	if _, file, exports := strings.Cut(c.line, " -o "); exports && err == nil {
 		path := filepath.Join(b.scratch, file)
 		defer os.Remove(path)

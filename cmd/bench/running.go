@@ -23,10 +23,7 @@ const testPace = 100 * time.Microsecond
 // running times each failure's way from the end of its test to the editor, in a run that follows another.
 func (b *bench) running(w *workspace) error {
 	project := w.projects[0]
-	if err := errors.Join(os.RemoveAll(filepath.Join(w.dir, ".pytest_cache")), os.RemoveAll(filepath.Join(w.dir, "report"))); err != nil {
-		return err
-	}
-	if _, err := writeLog(project, 0, 0); err != nil {
+	if err := w.leaveOneLog(); err != nil {
 		return err
 	}
 	return b.withNewSession(w, func(s session) error {
@@ -59,6 +56,28 @@ func (b *bench) running(w *workspace) error {
 		w.printTime("run ended to its final status", imported.Sub(ended), baseline{})
 		return nil
 	})
+}
+
+// leaveOneLog replaces the workspace's reports with the log of its first run.
+func (w *workspace) leaveOneLog() error {
+	if err := errors.Join(os.RemoveAll(filepath.Join(w.dir, ".pytest_cache")), os.RemoveAll(filepath.Join(w.dir, "report"))); err != nil {
+		return err
+	}
+	_, err := writeLog(w.projects[0], 0, 0)
+	return err
+}
+
+// finishedLog times status on the log of one run that has ended.
+func (b *bench) finishedLog(w *workspace) error {
+	if err := w.leaveOneLog(); err != nil {
+		return err
+	}
+	w.label = "100,000 tests, report log"
+	took, err := sample(b.runs, func() (time.Duration, error) { return b.timeCommand(w, statusJSON) })
+	if err == nil {
+		w.printTime("`"+statusJSON.line+"`", took, baseline{})
+	}
+	return err
 }
 
 // loggedFailure is when a failure was written, and how to know its diagnostic.

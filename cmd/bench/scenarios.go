@@ -64,7 +64,7 @@ var scenarios = []scenario{
 	{"standard", "start, refresh and memory, 10,000 x 50", []step{{standard, (*bench).loads}}},
 	{"archive", "the same with a long archive, 2,000 x 1,000", []step{{longArchive, (*bench).loads}}},
 	{"large", "the same at ten times the size, 100,000 x 50", []step{{large, (*bench).loads}}},
-	{"running", "failures of a run of 100,000 tests as it goes", []step{{logged, (*bench).running}}},
+	{"running", "failures of a run of 100,000 tests as it goes", []step{{logged, (*bench).running}, {logged, (*bench).finishedLog}}},
 	{"requests", "lens, hover, action and edit on 100,000 x 50", []step{{large, (*bench).requests}}},
 	{"side-by-side", "hover during a tree or page of 100,000 x 50", []step{{large, (*bench).sideBySide}}},
 	{"discovery", "a workspace of 200,000 files", []step{{manyFiles, (*bench).discovery}}},
@@ -74,6 +74,8 @@ var scenarios = []scenario{
 	{"cli", "each command on 10,000 x 50", []step{
 		{standard, timed(statusText, statusJSON, flaky, tree, exportHTML, exportMarkdown, doctor)},
 	}},
+	{"explain", "explain on 10,000 x 50", []step{{standard, (*bench).explain}}},
+	{"growth", "ten times the input, in each dimension", []step{{small, (*bench).growth}}},
 	{"builds", "flaky on a folder of 200 CI builds of 10,000 tests", []step{{ci, (*bench).folderOfBuilds}}},
 	{"all-fail", "every test failing", append(unusual(allFail), step{allFail, (*bench).requests})},
 	{"one-suite", "one file of 100,000 cases", unusual(oneSuite)},
