@@ -51,6 +51,8 @@ type Follower struct {
 	shown        *snapshot.Snapshot // the last that the listener got
 	listening    map[*store.Store]bool
 	overtaken    bool // another process has stored a run since the last load
+	// codeNews is set when a reading of the code or a blame calls for a load, and onlyCode when nothing else does.
+	codeNews, onlyCode bool
 }
 
 // Follow starts to follow a workspace.
@@ -60,7 +62,8 @@ func Follow(config Config, listener Listener) *Follower {
 	f.workspace.tracker.Following = true
 	f.loop = follow.New(follow.Work{
 		Matters: func(paths []string) bool {
-			return f.changed(paths, false) || f.overtaken && f.workspace.tracker.AutoRefresh()
+			f.onlyCode = !f.changed(paths, false) && (!f.overtaken || !f.workspace.tracker.AutoRefresh())
+			return !f.onlyCode || f.codeNews
 		},
 		IsReport: f.workspace.tracker.IsReport,
 		Load:     f.load,
@@ -90,6 +93,7 @@ func (f *Follower) run() {
 func (f *Follower) failed(err error, repeated bool) {
 	f.workspace.tracker.DropReports()
 	clear(f.workspace.projects)
+	f.workspace.last = nil
 	f.workspace.overlays = nil
 	if !repeated {
 		f.listener.Failed("Loading failed with an " + err.Error())
@@ -196,8 +200,10 @@ func (f *Follower) Changed(paths []string) { f.loop.Do(func() bool { return f.ch
 
 // load tells the listener of a snapshot that was asked for or differs from the last, and reports whether it did.
 func (f *Follower) load(asked bool) (news bool) {
-	f.overtaken = false
-	loaded, err := f.loadAndWatch()
+	waiting := !f.workspace.tracker.Deadline(f.workspace.cacheDue).IsZero()
+	inFull := asked || waiting || !f.codeNews || !f.onlyCode || f.workspace.last == nil
+	asked, f.codeNews, f.overtaken = asked || f.codeNews, false, f.overtaken && !inFull
+	loaded, err := f.loadAndWatch(inFull)
 	if err != nil {
 		if f.ctx.Err() == nil {
 			f.listener.Cancelled()
@@ -239,11 +245,14 @@ func (f *Follower) listenTo(kept *store.Store) {
 }
 
 // loadAndWatch sets the watches before the load is shown, so that no change after that is missed.
-func (f *Follower) loadAndWatch() (*snapshot.Snapshot, error) {
+func (f *Follower) loadAndWatch(inFull bool) (*snapshot.Snapshot, error) {
 	ctx, cancel := context.WithCancel(f.ctx)
 	defer cancel()
 	defer f.listener.Began("Reading test reports", cancel).End()
 	defer f.watch()
+	if !inFull {
+		return f.workspace.judgeAgain(ctx)
+	}
 	return f.workspace.Load(ctx, f.show)
 }
 

@@ -47,15 +47,15 @@ func (f *Follower) readCode() {
 			}
 			watcher.Set(folders)
 		})
-		return func() (reload bool) {
+		return func() bool {
 			for _, apply := range results {
-				reload = apply() || reload
+				f.codeNews = apply() || f.codeNews
 			}
 			f.code.busy = err != nil // A fault would only come again, so it ends the readings.
-			if !reload && f.ctx.Err() == nil {
+			if !f.codeNews && f.ctx.Err() == nil {
 				f.readCode()
 			}
-			return reload
+			return false
 		}
 	})
 }
@@ -108,8 +108,8 @@ func (f *Follower) blame(p *project) {
 		apply := work(f.ctx)
 		return func() bool {
 			apply()
-			p.blames.busy = false
-			return true
+			p.blames.busy, f.codeNews = false, true
+			return false
 		}
 	})
 }

@@ -27,6 +27,14 @@ type tracked struct {
 	plans    resolve.Plans
 	planned  sourceVersion
 	files    *locate.Resolver // for one load
+	inferred inference
+}
+
+// inference is a rootdir that is beyond doubt for one state of a report and of the sources.
+type inference struct {
+	file    *history.File
+	sources sourceVersion
+	rootdir string
 }
 
 // resolverOf finds the files that a report names. run stands in for one with no tests.
@@ -39,7 +47,15 @@ func (l *load) resolverOf(t *tracked, run *result.Run) *locate.Resolver {
 		if t.Build != nil && !t.UnderRoot && !disk.Within(t.project.root, folder) {
 			folder = t.Folder.Path // Builds are about the workspace, wherever they were downloaded to.
 		}
-		t.files = filesOf(l.sourcesOf(t.project), folder, run)
+		sources := l.sourcesOf(t.project)
+		if t.inferred.file == t.File && t.inferred.sources == l.version {
+			t.files = sources.Finder.Resolver(sources.Project, folder, t.inferred.rootdir, run)
+			return t.files
+		}
+		t.files = filesOf(sources, folder, run)
+		if t.files.Sure() && run == t.File.Run && run.Naming != result.Foreign {
+			t.inferred = inference{t.File, l.version, t.files.Rootdir()}
+		}
 	}
 	return t.files
 }
@@ -78,17 +94,20 @@ func (l *load) importRuns(early func()) error {
 	slices.SortStableFunc(readable, func(a, b *tracked) int { return a.Began().Compare(b.Began()) })
 	var earlier []reports.Earlier
 	var withArchives []*tracked
+	var scanned []*reports.Report
 	ageIndex := sync.OnceFunc(l.tracker.Sources.Age) // Many new reports share one listing of the sources.
 	l.planNewRuns(readable, ageIndex)
 	for _, t := range readable {
 		l.importCurrent(t, ageIndex)
 		if t.project.store != nil && !t.IsPacked() && !l.found.IsPaused(t.Report) {
-			// Once the report has been replaced, its archive can hold later runs. They wait for the next load.
-			t.ScanArchive()
-			if isOnDisk(t.File) {
-				withArchives, earlier = append(withArchives, t), append(earlier, t.Unread(t.project.history)...)
-			}
+			withArchives, scanned = append(withArchives, t), append(scanned, t.Report)
 		}
+	}
+	reports.ScanArchives(scanned)
+	// Once the report has been replaced, its archive can hold later runs. They wait for the next load.
+	withArchives = slices.DeleteFunc(withArchives, func(t *tracked) bool { return !isOnDisk(t.File) })
+	for _, t := range withArchives {
+		earlier = append(earlier, t.Unread(t.project.history)...)
 	}
 	var size int64
 	for _, file := range earlier {

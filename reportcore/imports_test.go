@@ -28,7 +28,7 @@ var importRules = []struct{ rule, packages, forbidden, except string }{
 	{"the judge is a function of runs", `^reportcore/judge`, `^(reportcore|os|io|syscall|math/rand)`, `^reportcore/(result|code)$`},
 	{"where a report is has nothing to do with its tests", `^reportcore/(reports|discover)`, `^reportcore/(resolve|locate|lang|judge|collate)`, ``},
 	{"the loop knows nothing of what it loads", `^reportcore/follow`, `^(reportcore|os)`, `^reportcore/fault$`},
-	{"plumbing knows nothing of reports", `^reportcore/(disk|fault|parallel|watch)$`, `^reportcore`, `^reportcore/(disk|fault|parallel)$`},
+	{"plumbing knows nothing of reports", `^reportcore/(disk|fault|parallel|watch)$`, `^reportcore`, `^reportcore/(disk|fault)$`},
 	{"nothing is run but the desktop's own tools", `^(reportcore|server$|clients$)`, `^os/exec$|cli/browser|clipboard`, ``},
 	{"no socket is opened", `^(reportcore|server|cmd/pytest-report-lsp|clients$)`, `^net($|/(http|rpc))`, ``},
 	{"the fake editor shares no mistake with the server", `^server/fakeeditor`, `glsp|^server|^reportcore`, ``},

@@ -47,6 +47,7 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 		w.sources, w.sourceFolders = source.NewCache(), map[string]bool{}
 	}
 	w.loads++
+	w.last = nil
 	w.readSettings()
 	l := &load{Workspace: w, ctx: ctx, version: sourceVersion{w.sources, w.sources.Revalidate()}, byFolder: map[string]*project{}}
 	l.searched = w.search(ctx)
@@ -82,7 +83,21 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 			p.history.Save()
 		}
 	}
-	loaded := l.snapshot()
+	return l.finish()
+}
+
+// judgeAgain is a load after which only more is known of the code. It looks for no reports, and at no source.
+func (w *Workspace) judgeAgain(ctx context.Context) (*snapshot.Snapshot, error) {
+	l := w.last
+	w.last, l.ctx, l.searched = nil, ctx, w.search(ctx)
+	for _, t := range l.active {
+		t.files = nil
+	}
+	return l.finish()
+}
+
+func (l *load) finish() (*snapshot.Snapshot, error) {
+	w, loaded := l.Workspace, l.snapshot()
 	w.overlays = nil
 	for _, p := range l.shownProjects {
 		l.overlay(p)
@@ -90,7 +105,10 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 			w.overlays = append(w.overlays, p.running)
 		}
 	}
-	return w.withRunning(loaded), ctx.Err()
+	if l.ctx.Err() == nil {
+		w.last = l
+	}
+	return w.withRunning(loaded), l.ctx.Err()
 }
 
 func (w *Workspace) search(ctx context.Context) *locate.Project {

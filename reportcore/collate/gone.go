@@ -69,7 +69,8 @@ func (x *collator) isReplaced(owner *Source, test *snapshot.Test) bool {
 	if language, is := lang.Named(test.Target.Language).(lang.Outlined); is {
 		return x.peerRanSince(test, language.Peers(x.located(owner, test)))
 	}
-	if test.Entry.Run() == len(x.Runs)-1 || test.Key.Ambiguous() && test.Key.Function().Name == test.Name {
+	if test.Entry.Run() == len(x.Runs)-1 || test.Key.Ambiguous() && test.Key.Function().Name == test.Name ||
+		x.inFile(test.Key.File).lastRun <= test.Entry.Run() {
 		return false
 	}
 	if x.gone.functions == nil {

@@ -31,15 +31,32 @@ func SeriesName(folder, path string) string {
 	return replaceBelow(folder, LastingName(folder, path), shardNumber, "$1*")
 }
 
+// replaced remembers names, as every load asks for those of all reports, and the patterns are slow.
+var replaced struct {
+	sync.Mutex
+	names map[[3]string]string
+}
+
+const maxReplaced = 50_000
+
 func replaceBelow(folder, path string, pattern func() *regexp.Regexp, with string) string {
 	below := strings.TrimPrefix(path, folder)
 	if !strings.ContainsAny(below, "0123456789") {
 		return path
+	}
+	replaced.Lock()
+	defer replaced.Unlock()
+	key := [3]string{folder, path, with}
+	if name, known := replaced.names[key]; known {
+		return name
+	} else if len(replaced.names) == maxReplaced {
+		clear(replaced.names)
 	}
 	name := filepath.ToSlash(below)
 	// A match takes the character after it, which the next may need before it.
 	for pattern().MatchString(name) {
 		name = pattern().ReplaceAllString(name, with)
 	}
-	return path[:len(path)-len(below)] + filepath.FromSlash(name)
+	put(&replaced.names, key, path[:len(path)-len(below)]+filepath.FromSlash(name))
+	return replaced.names[key]
 }

@@ -42,9 +42,7 @@ type Resolver struct {
 
 // NewResolver returns a Resolver that knows no language yet.
 func NewResolver(project *Project, finder *Finder, reportDir string, run *result.Run) *Resolver {
-	r := &Resolver{Project: project, Finder: finder, Run: run, ReportDir: reportDir, Chain: project.chain(reportDir), paths: map[[2]string][]string{}}
-	r.rootdir = r.Home()
-	return r
+	return &Resolver{Project: project, Finder: finder, Run: run, ReportDir: reportDir, Chain: project.chain(reportDir), paths: map[[2]string][]string{}}
 }
 
 // Home is the project that the report is in.
@@ -110,7 +108,12 @@ func (r *Resolver) IsLeftOut(c *result.Case) bool {
 }
 
 // Rootdir is the folder that the report's suites are relative to.
-func (r *Resolver) Rootdir() string { return r.rootdir }
+func (r *Resolver) Rootdir() string {
+	if r.rootdir == "" {
+		r.rootdir = r.Home()
+	}
+	return r.rootdir
+}
 
 // Sure reports whether files of the report were found under Rootdir, and under no other folder as well.
 func (r *Resolver) Sure() bool { return r.sure }

@@ -50,8 +50,8 @@ func archiveFiles(report string) (paths []string) {
 	return paths
 }
 
-// scan lists the files, and dates those that are new or changed.
-func (a *archive) scan(report string, hasFolder bool, earlier []string) {
+// list finds the files, which dateAll then puts in order.
+func (a *archive) list(report string, hasFolder bool, earlier []string) {
 	paths := earlier
 	if hasFolder {
 		paths = append(archiveFiles(report), earlier...)
@@ -66,9 +66,19 @@ func (a *archive) scan(report string, hasFolder bool, earlier []string) {
 			files[i] = &archived{path: path, json: hasFolder}
 		}
 	}
-	inParallel(files, (*archiveReader).date, (*archived).fail)
-	slices.SortStableFunc(files, func(a, b *archived) int { return cmp.Compare(a.start, b.start) })
 	a.files = files
+}
+
+// dateAll dates the files that are new or changed.
+func dateAll(archives ...*archive) {
+	var files []*archived
+	for _, a := range archives {
+		files = append(files, a.files...)
+	}
+	inParallel(files, (*archiveReader).date, (*archived).fail)
+	for _, a := range archives {
+		slices.SortStableFunc(a.files, func(a, b *archived) int { return cmp.Compare(a.start, b.start) })
+	}
 }
 
 // date finds a build's own start time. Its file's name has that of the next build.
@@ -96,7 +106,8 @@ func (f *archived) fail(err error) { f.err = err }
 
 // contains reports whether the run that started at this time has been moved to the archive.
 func (a *archive) contains(report string, earlier []string, start time.Time) bool {
-	a.scan(report, true, earlier)
+	a.list(report, true, earlier)
+	dateAll(a)
 	return slices.ContainsFunc(a.files, func(f *archived) bool { return f.start == result.At(start) })
 }
 

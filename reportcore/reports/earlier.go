@@ -23,8 +23,15 @@ func (e Earlier) Cost() int64 {
 	return e.stamp.Size
 }
 
-// ScanArchive looks for the report's earlier builds.
-func (r *Report) ScanArchive() { r.archive.scan(r.Path, r.File.Run.Archived, r.Earlier) }
+// ScanArchives looks for the reports' earlier builds.
+func ScanArchives(reports []*Report) {
+	inParallel(reports, func(_ *struct{}, r *Report) { r.archive.list(r.Path, r.File.Run.Archived, r.Earlier) }, (*Report).fail)
+	archives := make([]*archive, len(reports))
+	for i, r := range reports {
+		archives[i] = &r.archive
+	}
+	dateAll(archives...)
+}
 
 // ResetArchive has the earlier builds offered again, for another history.
 func (r *Report) ResetArchive() { r.archive = archive{} }

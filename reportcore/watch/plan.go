@@ -1,20 +1,21 @@
 package watch
 
 import (
-	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
-
-	"pytest-report-lsp/reportcore/parallel"
 )
 
 // maxRounds ends the pursuit of folders that never hold still.
 const maxRounds = 32
 
-// listers is how many newly watched folders are listed at once.
-const listers = 4
+// The caller does not wait while more than manyFolders are listed, and its own work goes first.
+const (
+	manyFolders = 64
+	lookDelay   = 50 * time.Millisecond
+)
 
 // plan decides which folders are watched, and how.
 type plan struct {
@@ -56,11 +57,23 @@ func (p *plan) want(asked []string) {
 	before := p.routes.wanted
 	p.arrange(asked)
 	late := p.settle(moved)
-	added := slices.DeleteFunc(slices.Clone(asked), func(folder string) bool { return before[folder] })
-	for _, folder := range added {
-		delete(late, folder)
+	var looks []func() []string
+	for _, folder := range asked {
+		if !before[folder] {
+			delete(late, folder)
+			looks = append(looks, p.recentEntries(folder))
+		}
 	}
-	_ = parallel.Each(context.Background(), listers, len(added), func(_ *struct{}, i int) { p.owner.report(p.recentEntries(added[i])...) })
+	look := func() {
+		for _, recent := range looks {
+			p.owner.report(recent()...)
+		}
+	}
+	if len(looks) > manyFolders {
+		time.AfterFunc(lookDelay, look)
+	} else {
+		look()
+	}
 	p.announce(late)
 }
 
@@ -73,7 +86,7 @@ func (p *plan) renew(stale map[string]bool) { p.announce(p.settle(stale)) }
 func (p *plan) announce(folders map[string]bool) {
 	for folder := range folders {
 		if p.routes.wanted[folder] {
-			p.owner.report(append(p.recentEntries(folder), folder)...)
+			p.owner.report(append(p.recentEntries(folder)(), folder)...)
 		}
 	}
 }

@@ -38,21 +38,24 @@ func list(folder string) listing {
 
 // recentEntries goes by polling's last look where there is one: polling would
 // never report the removal of a file that it had not seen.
-func (p *plan) recentEntries(folder string) (paths []string) {
-	place := p.places[folder]
+// Any goroutine may call its result.
+func (p *plan) recentEntries(folder string) func() (paths []string) {
+	place, asked := p.places[folder], time.Now()
 	if place.at != folder {
-		return nil
+		return func() []string { return nil }
 	}
 	entries := p.watches[place.real].listing
-	if entries == nil {
-		entries = list(folder)
-	}
-	for name, e := range entries {
-		if e.seen.Sub(e.ModTime()) < recent {
-			paths = append(paths, filepath.Join(folder, name))
+	return func() (paths []string) {
+		if entries == nil {
+			entries = list(folder)
 		}
+		for name, e := range entries {
+			if min(e.seen.Sub(e.ModTime()), asked.Sub(e.ModTime())) < recent {
+				paths = append(paths, filepath.Join(folder, name))
+			}
+		}
+		return paths
 	}
-	return paths
 }
 
 // rewritten reports whether a file may differ from what it was at e.
