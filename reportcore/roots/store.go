@@ -26,17 +26,18 @@ type storedExploration struct {
 }
 
 type storedReport struct {
-	Path     string        `json:"path"`
-	Position Position      `json:"position"`
-	Modified time.Time     `json:"modified,omitzero"`
-	Digest   string        `json:"digest,omitempty"`
-	Problem  string        `json:"problem,omitempty"`
-	Format   string        `json:"format,omitempty"` // empty when there is no run
-	Naming   result.Naming `json:"naming,omitzero"`
-	Start    time.Time     `json:"start,omitzero"`
-	Coverage *float64      `json:"coverage,omitzero"`
-	Cases    []storedCase  `json:"cases,omitempty"`
-	LastGood *storedReport `json:"lastGood,omitzero"`
+	Path        string        `json:"path"`
+	Position    Position      `json:"position"`
+	Modified    time.Time     `json:"modified,omitzero"`
+	Digest      string        `json:"digest,omitempty"`
+	Problem     string        `json:"problem,omitempty"`
+	Format      string        `json:"format,omitempty"` // empty when there is no run
+	Naming      result.Naming `json:"naming,omitzero"`
+	Start       time.Time     `json:"start,omitzero"`
+	Coverage    *float64      `json:"coverage,omitzero"`
+	Interrupted bool          `json:"interrupted,omitzero"`
+	Cases       []storedCase  `json:"cases,omitempty"`
+	LastGood    *storedReport `json:"lastGood,omitzero"`
 }
 
 type storedCase struct {
@@ -90,6 +91,7 @@ func storeReport(r *Report, limit int) storedReport {
 		return stored
 	}
 	stored.Format, stored.Naming, stored.Start, stored.Coverage = r.Run.Format, r.Run.Naming, r.Run.Start, r.Run.Coverage
+	stored.Interrupted = r.Run.Interrupted
 	stored.Cases = make([]storedCase, len(r.Run.Cases))
 	for i, c := range r.Run.Cases {
 		if c.More().Size() > limit {
@@ -113,7 +115,7 @@ func restoreReport(r *Report, stored *storedReport) bool {
 		return stored.Problem != ""
 	}
 	r.Run = &result.Run{
-		Format: stored.Format, Naming: stored.Naming, Start: stored.Start, Coverage: stored.Coverage,
+		Format: stored.Format, Naming: stored.Naming, Start: stored.Start, Coverage: stored.Coverage, Interrupted: stored.Interrupted,
 		Cases: make([]result.Case, len(stored.Cases)),
 	}
 	r.changes = make([]judge.Change, len(stored.Cases))

@@ -87,6 +87,10 @@ func TestAnInterruptedRunUnderAnExploredRootIsNoPass(t *testing.T) {
 	markdown, err := page.Markdown(p.view(), "")
 	must(t, err)
 	equal(t, strings.Contains(string(markdown), "The run was interrupted"), true)
+
+	must(t, p.workspace.Close())
+	p.open(p.path("work"))
+	shows(t, p.tree(), 1, "builds / r.xml | interrupted | 1/1 OK's, interrupted")
 }
 
 func TestNamesakesHaveTheirOwnIDs(t *testing.T) {
