@@ -17,6 +17,9 @@ import (
 // slowImport is the cost of archives that take so long to read that the results are shown without them first.
 const slowImport = 128 << 20
 
+// fewReports keep their plans for the next run. Those of more would hold much memory, and each saves little.
+const fewReports = 16
+
 // tracked is a report with what it has given its project's history.
 type tracked struct {
 	*reports.Report
@@ -128,7 +131,9 @@ func (l *load) importRuns(early func()) error {
 		if t.fresh {
 			t.project.history.Settle(t.Series)
 		}
-		t.fresh = false
+		if t.fresh = false; len(readable) > fewReports {
+			t.plans, t.planned = nil, sourceVersion{}
+		}
 	}
 	if l.ctx.Err() == nil {
 		l.importCaches()

@@ -20,6 +20,7 @@ func (l *load) planNewRuns(readable []*tracked, ageIndex func()) {
 		return
 	}
 	ageIndex()
+	lists := make([]result.TestList, len(fresh))
 	// A fault here comes again in the import itself.
 	_ = parallel.Each(l.ctx, min(runtime.GOMAXPROCS(0), 4), len(fresh), func(worker *load, i int) {
 		if worker.Workspace == nil {
@@ -28,9 +29,12 @@ func (l *load) planNewRuns(readable []*tracked, ageIndex func()) {
 		}
 		t := fresh[i]
 		if resolver := worker.resolver(t, t.File.Run); plansLast(t.files, t.File.Run) {
-			t.File.Plan(resolver)
+			lists[i] = t.File.Plan(resolver)
 		}
 	})
+	if len(l.shownProjects) == 1 {
+		l.shownProjects[0].history.Expect(lists)
+	}
 }
 
 // plansLast reports whether what a report's names come to can be used for its other runs.

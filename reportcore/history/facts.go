@@ -83,11 +83,24 @@ func causeOf(c *result.Case) uint32 {
 	return uint32(xxhash.Sum64String(line)%threeBytes) + 1
 }
 
+// mayHaveMark reports whether text could have "E " once its colours are gone, which takes far longer to find out.
+func mayHaveMark(text string) bool {
+	for found := true; found; {
+		if _, text, found = strings.Cut(text, "E"); text != "" && (text[0] <= ' ' || text[0] > '~') {
+			return true
+		}
+	}
+	return false
+}
+
 // errorLine is the start of the last error that pytest marks in a traceback, or else of the report's own summary.
 func errorLine(c *result.Case) string {
 	const tail = 4 << 10
-	found, inError := "", false
-	for line := range strings.Lines(result.Plain(c.Message[max(0, len(c.Message)-tail):])) {
+	found, inError, end := "", false, c.Message[max(0, len(c.Message)-tail):]
+	if !mayHaveMark(end) {
+		end = ""
+	}
+	for line := range strings.Lines(result.Plain(end)) {
 		text, marked := strings.CutPrefix(line, "E  ")
 		if marked && !inError {
 			found = text

@@ -82,7 +82,7 @@ func (f *File) arrival() result.Instant {
 }
 
 // Plan has a resolver work out the file's tests ahead of its import. Like Digest, it touches no History.
-func (f *File) Plan(resolver *resolve.Resolver) { resolver.Plan(f.Run, f.names) }
+func (f *File) Plan(resolver *resolve.Resolver) result.TestList { return resolver.Plan(f.Run, f.names) }
 
 // Has reports whether a file's run is known.
 func (h *History) Has(file *File) bool { return h.byID[file.id()] != nil }

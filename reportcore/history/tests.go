@@ -14,14 +14,29 @@ type tests struct {
 	lists  map[uint64][]ID // by digest
 }
 
+// Expect makes room at once for the tests of many runs.
+func (h *History) Expect(lists []result.TestList) {
+	count, met := 0, map[uint64]bool{}
+	for _, list := range lists {
+		if !met[list.Digest] {
+			count, met[list.Digest] = count+len(list.Keys), true
+		}
+	}
+	h.tests.reserve(count)
+}
+
+func (t *tests) reserve(count int) {
+	if t.byHash == nil {
+		t.byHash, t.keys = make(map[uint64]ID, count), slices.Grow(t.keys, count)
+	}
+}
+
 func (t *tests) number(digest uint64, keys []result.TestKey) []ID {
 	ids, known := t.lists[digest]
 	if known {
 		return ids
 	}
-	if t.byHash == nil {
-		t.byHash, t.keys = make(map[uint64]ID, len(keys)), slices.Grow(t.keys, len(keys))
-	}
+	t.reserve(len(keys))
 	ids = make([]ID, len(keys))
 	next := ID(0)
 	for i, key := range keys {

@@ -50,7 +50,7 @@ type Facts struct {
 	Durations map[int]time.Duration
 	Excused   []Entry // its failures in outages
 
-	common *common // of the trail that was last judged
+	common common // of the trail that was last judged
 }
 
 // Reading is a verdict and its grounds.
@@ -91,10 +91,11 @@ type common struct {
 }
 
 func (t Timeline) common(trail Trail, facts *Facts) *common {
-	if c := facts.common; c != nil && c.flakyFlips == facts.FlakyFlips && len(c.trail) == len(trail) && len(trail) > 0 && &c.trail[0] == &trail[0] {
+	c := &facts.common
+	if c.flakyFlips == facts.FlakyFlips && len(c.trail) == len(trail) && len(trail) > 0 && &c.trail[0] == &trail[0] {
 		return c
 	}
-	c := &common{trail: trail, flakyFlips: facts.FlakyFlips, reading: Reading{Runs: len(trail)}, everPassed: slices.ContainsFunc(trail, Entry.passing)}
+	*c = common{trail: trail, flakyFlips: facts.FlakyFlips, reading: Reading{Runs: len(trail)}, everPassed: slices.ContainsFunc(trail, Entry.passing)}
 	evidence := trail
 	if trail.Troubled() {
 		slices.Sort(facts.Excused)
@@ -117,7 +118,6 @@ func (t Timeline) common(trail Trail, facts *Facts) *common {
 		}
 		slices.Sort(c.failingIn)
 	}
-	facts.common = c
 	return c
 }
 

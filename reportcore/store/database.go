@@ -179,6 +179,20 @@ func (t *transaction) putBlob(name string, data []byte) error {
 	return t.exec("INSERT OR REPLACE INTO blobs VALUES (?, ?)", name, pack(name, data))
 }
 
+// addBlob leaves alone a blob that is there already.
+func (t *transaction) addBlob(name string, data []byte) (added bool, err error) {
+	prepared, err := t.prepare("INSERT OR IGNORE INTO blobs VALUES (?, ?)")
+	if err != nil {
+		return false, err
+	}
+	inserted, err := prepared.Exec(name, pack(name, data))
+	if err != nil {
+		return false, err
+	}
+	count, err := inserted.RowsAffected()
+	return count > 0, err
+}
+
 // document reads a blob of JSON that must exist.
 func (t *transaction) document(name string, into any) error {
 	data, err := t.blob(name)

@@ -66,6 +66,7 @@ type batch struct {
 	wipe     bool            // the user asked for text to be erased
 	reports  map[string]bool // that gained a record
 	lists    map[uint64]bool // that lost a record
+	listed   map[uint64]bool // the lists that are known to be there
 	// unwritten are the headers that have been added or changed. A run's is often changed twice more at once.
 	unwritten map[uint64]*Header
 }
@@ -79,7 +80,7 @@ func (s *Store) write(db *sql.DB, jobs []job) error {
 	if _, err := db.Exec(settings); err != nil {
 		return err
 	}
-	b := batch{reports: map[string]bool{}, lists: map[uint64]bool{}, unwritten: map[uint64]*Header{}}
+	b := batch{reports: map[string]bool{}, lists: map[uint64]bool{}, listed: map[uint64]bool{}, unwritten: map[uint64]*Header{}}
 	var now revision
 	err := s.checked(db, func(t *transaction) error {
 		b.transaction = t
@@ -201,19 +202,18 @@ func (b *batch) apply(c *Change) (err error) {
 }
 
 func (b *batch) add(r Record) error {
-	if known, err := b.hasBlob(outcomesBlob(r.ID)); err != nil || known {
+	added, err := b.addBlob(outcomesBlob(r.ID), convertBytes[byte](r.Outcomes))
+	if err != nil || !added {
 		b.diverged = true
 		return err
 	}
-	listed, err := b.hasBlob(listBlob(r.List))
-	if err == nil && !listed {
-		err = b.putBlob(listBlob(r.List), encodeList(r.Tests()))
+	if !b.listed[r.List] {
+		if b.listed[r.List], err = b.hasBlob(listBlob(r.List)); err == nil && !b.listed[r.List] {
+			b.listed[r.List], err = true, b.putBlob(listBlob(r.List), encodeList(r.Tests()))
+		}
 	}
 	if err == nil && r.Open {
 		err = b.putFailures(r.ID, r.Failures.bounded())
-	}
-	if err == nil {
-		err = b.putBlob(outcomesBlob(r.ID), convertBytes[byte](r.Outcomes))
 	}
 	if err != nil {
 		return err

@@ -59,7 +59,7 @@ func posixLine(folder string, env, argv []string) string {
 
 func posixWord(word string) string {
 	word = Name(word)
-	if posixBare.MatchString(word) {
+	if !strings.Contains(word, ":") && posixBare.MatchString(word) { // Most words are node ids, and patterns are slow.
 		return word
 	}
 	// In fish a backslash escapes a quote or a backslash even inside quotes, so those go outside.

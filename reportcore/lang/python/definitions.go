@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"pytest-report-lsp/reportcore/lang/python/pyoutline"
 	"pytest-report-lsp/reportcore/locate"
@@ -19,10 +18,25 @@ type function struct {
 
 // definitionList has the definitions of one function's name, in collection order.
 type definitionList struct {
-	all       []locate.Definition
-	collected func() []locate.Definition
-	byClass   map[string]int      // indexes all
-	widened   []locate.Definition // made when first needed
+	all     []locate.Definition
+	chosen  []locate.Definition // those that pytest collects; nil until they are needed
+	byClass map[string]int      // indexes all, where there are several
+	widened []locate.Definition // made when first needed
+}
+
+func (l *definitionList) find(class string) (i int, has bool) {
+	if len(l.all) == 1 {
+		return 0, l.all[0].Class == class
+	}
+	i, has = l.byClass[class]
+	return i, has
+}
+
+func (l *definitionList) collected() []locate.Definition {
+	if l.chosen == nil {
+		l.chosen = slices.DeleteFunc(slices.Clone(l.all), func(d locate.Definition) bool { return !d.IsCollected() })
+	}
+	return l.chosen
 }
 
 // Definitions lists what a function's name could stand for, in collection
@@ -39,7 +53,7 @@ func (f *Finder) Definitions(file *source.File, name string, atLeast int) []loca
 	case found.widened == nil:
 		found.widened = slices.Clone(found.all)
 		for _, c := range f.classesOf(file).all {
-			if _, has := found.byClass[c.path]; !has && c.opaque && c.collected() {
+			if _, has := found.find(c.path); !has && c.opaque && c.collected() {
 				found.widened = append(found.widened, locate.Definition{Class: c.path, Order: c.order, Sites: []locate.Site{c.at.site()}, Guess: true})
 			}
 		}
@@ -76,7 +90,7 @@ func inCollectionOrder(a, b locate.Definition) int { return cmp.Compare(a.Order,
 // InClass finds a function's definition in one class.
 func (f *Finder) InClass(file *source.File, name, class string) (locate.Definition, bool) {
 	found := f.allDefinitions(file, name)
-	if i, has := found.byClass[class]; has {
+	if i, has := found.find(class); has {
 		return found.all[i], true
 	}
 	// A plugin may collect a function's inner defs under its name, as for pytest-describe's shared behaviours.
@@ -96,17 +110,17 @@ func (f *Finder) allDefinitions(file *source.File, name string) *definitionList 
 	if found != nil {
 		return found
 	}
-	found = &definitionList{all: f.named(file, name), byClass: map[string]int{}}
+	found = &definitionList{all: f.named(file, name)}
 	found.all = append(found.all, describedIn(file)[name]...)
 	if len(found.all) == 0 {
 		found.all = f.unnamed(file, name)
 	}
-	for i, definition := range found.all {
-		found.byClass[definition.Class] = i
+	if len(found.all) > 1 {
+		found.byClass = make(map[string]int, len(found.all))
+		for i, definition := range found.all {
+			found.byClass[definition.Class] = i
+		}
 	}
-	found.collected = sync.OnceValue(func() []locate.Definition {
-		return slices.DeleteFunc(slices.Clone(found.all), func(d locate.Definition) bool { return !d.IsCollected() })
-	})
 	f.tests[function{file, name}] = found
 	return found
 }

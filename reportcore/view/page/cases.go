@@ -45,7 +45,7 @@ func (x *builder) add(c *tree.Case, where int32) {
 		r[fieldSnippet] = x.lines.add(c.Snippet)
 	}
 	if c.Test != nil {
-		r[fieldEvidence], r[fieldTrail] = x.pieces.add(x.shorten(view.Evidence(c.Test))), x.pieces.add(trailOf(c.Test))
+		r[fieldEvidence], r[fieldTrail] = x.evidence(c.Test), x.pieces.add(trailOf(c.Test))
 	}
 	r[fieldFlags] = where | flagsOf(c, r[fieldTrail] != 0, x.wasCompared(c))
 	if statusNamed(c.Status).Failing() {
@@ -57,6 +57,18 @@ func (x *builder) add(c *tree.Case, where int32) {
 	x.addDuration(c, &r)
 	x.addToGroups(c, &r)
 	x.doc.Cases = append(x.doc.Cases, r)
+}
+
+// evidence words a plain record once, as nearly all tests have one of a few.
+func (x *builder) evidence(test *snapshot.Test) int32 {
+	if test.Judged != nil || len(test.Trail) < 2 || test.Trail.Troubled() {
+		return x.pieces.add(x.shorten(view.Evidence(test)))
+	}
+	tally := test.Reading().Tally
+	if _, known := x.tallies[tally]; !known {
+		x.tallies[tally] = x.pieces.add(view.Evidence(test))
+	}
+	return x.tallies[tally]
 }
 
 func (x *builder) showsSnippet(c *tree.Case) bool {
