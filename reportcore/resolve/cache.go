@@ -94,11 +94,12 @@ func (c *Cache) correctScopes(results *Results) {
 	}
 }
 
-// addHiddenFailures fails the tests that a report passes and the cache still lists, as one with a failed subtest.
+// addHiddenFailures fails the tests that the cache still lists, whatever the report says. A real pass or
+// skip would have removed them: these had a failed subtest, or never ran under --setup-only.
 func (c *Cache) addHiddenFailures(results Results) {
 	for i := 0; c != nil && len(c.listed) > 0 && i < len(results.Keys); i++ {
 		for _, scope := range c.listed[results.Keys[i].Unscoped()] {
-			if scope == results.Keys[i].Scope && results.Outcomes[i].Status() == result.Passed {
+			if scope == results.Keys[i].Scope && !results.Outcomes[i].Failing() {
 				results.Outcomes[i] = result.Outcome(result.Failed) | result.FromCache
 			}
 		}
