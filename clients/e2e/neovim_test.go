@@ -147,7 +147,7 @@ func TestNeovimShowsANestedProjectOnce(t *testing.T) {
 	u.copy("testdata/project", "project/backend")
 	installPlugin(u)
 	term := u.open("nvim")
-	term.see("<1 failing>")
+	term.see("<1 failing") // The backend may be a tick newer than the report, which then reads as stale.
 	term.enter(":edit backend/tests/test_price.py")
 	u.project += "/backend"
 	u.pytest(1)

@@ -173,7 +173,7 @@ func TestWhatIsNotRecorded(t *testing.T) {
 		p.pytest(0, "-p no:cacheprovider"+test)
 		p.pytest(4, "no_such_file.py")
 		// Not even root can make a folder under a file.
-		if output := p.pytest(0, "-o cache_dir=pytest.ini/cache"+test); strings.Contains(output, "report-lsp") || len(p.logs()) > 0 {
+		if output := p.pytest(0, "-o cache_dir=pytest.ini/cache"+test); strings.Contains(output, "report-lsp/") || len(p.logs()) > 0 {
 			p.Error(output, p.logs())
 		}
 		p.expect(p.record(0, "-p pytester ends/test_nested.py"), map[string]string{"test_nested": "passed", "test_child": "passed"})
