@@ -42,7 +42,8 @@ type History struct {
 	// buildsSince gives, by report, the Order of the oldest build in the window.
 	buildsSince map[string]result.Instant
 	tests       tests
-	fitted      int // the Revision at which the window was last fitted
+	pinned      map[*Record]bool // those that stay open for a disagreement
+	fitted      int              // the Revision at which the window was last fitted
 
 	added   []*Record
 	unsaved store.Change

@@ -166,8 +166,8 @@ func TestADisagreementOutlastsTheWindow(t *testing.T) {
 		runs  code.Version
 		later func(*process, code.Version)
 	}{
-		"of the passing series": {maxExtra, func(p *process, version code.Version) { p.run("311.xml", version, "Pa") }},
-		"of the failing series": {3 * window, func(p *process, version code.Version) { p.run("312.xml", version, "Fa") }},
+		"of the passing series": {window + maxExtra + 10, func(p *process, version code.Version) { p.run("311.xml", version, "Pa") }},
+		"of the failing series": {window + maxExtra + 10, func(p *process, version code.Version) { p.run("312.xml", version, "Fa") }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProcess(t)

@@ -230,7 +230,7 @@ func (h *History) Settle(report string) {
 	explainSpikes(records)
 	seen, lastList := make([]bool, len(h.tests.keys)), uint64(0)
 	for _, record := range slices.Backward(records[first:]) {
-		if record.Open && record.Tests != nil && !record.hasFailureBesides(seen) {
+		if record.Open && record.Tests != nil && !h.pinned[record] && !record.hasFailureBesides(seen) {
 			record.Open, record.failures = false, nil
 			h.change().Close = append(h.unsaved.Close, record.ID)
 		} else if record.Open && record.reread != nil {

@@ -1,9 +1,9 @@
 package history
 
 import (
+	"maps"
 	"slices"
 
-	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -31,7 +31,8 @@ func (h *History) fit() {
 			h.wantLogsOf(record, wanted)
 		}
 	}
-	h.wantSameCode(wanted)
+	pairs := h.sameCodePairs()
+	maps.Copy(wanted, pairs)
 	var missing, emptied, released []*Record
 	for _, records := range h.byReport {
 		for i, record := range records {
@@ -57,6 +58,7 @@ func (h *History) fit() {
 		h.tests.keepOnly(h.byID)
 	}
 	h.load(missing)
+	h.pinOld(pairs)
 }
 
 // want picks a report's last full runs, the partial ones among them, and older ones with a failure that may still stand.
@@ -80,39 +82,6 @@ func (h *History) want(records []*Record, wanted map[*Record]bool) {
 			}
 		case record.Open && openRoom > 0 && h.store != nil:
 			wanted[record], openRoom = true, openRoom-record.Total
-		}
-	}
-}
-
-// wantSameCode adds the pairs of runs that may show that two series disagree about a standing failure.
-func (h *History) wantSameCode(wanted map[*Record]bool) {
-	if len(h.byReport) < 2 || h.store == nil {
-		return
-	}
-	lastOn := map[code.Version][]*Record{} // each report's last run on that code
-	for _, records := range h.byReport {
-		for _, record := range slices.Backward(records[max(0, len(records)-h.window-maxExtra):]) {
-			version := record.Code.Version
-			if others := lastOn[version]; version != 0 && (len(others) == 0 || others[len(others)-1].Report != record.Report) {
-				lastOn[version] = append(others, record)
-			}
-		}
-	}
-	for _, records := range h.byReport {
-		if !slices.ContainsFunc(records, func(r *Record) bool { return r.Open }) {
-			continue
-		}
-		met := map[code.Version]bool{}
-		for _, record := range slices.Backward(records) {
-			version := record.Code.Version
-			if record.Failing == 0 || met[version] && !record.Open || len(met) >= h.window {
-				continue
-			}
-			for _, other := range lastOn[version] {
-				if other.Report != record.Report {
-					met[version], wanted[record], wanted[other] = true, true, true
-				}
-			}
 		}
 	}
 }
