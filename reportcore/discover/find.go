@@ -50,9 +50,7 @@ type Found struct {
 	Problems   []string // one line each
 	// Unavailable gives the file or entry behind each problem that a rewrite could be the cause of.
 	Unavailable map[string]string
-	PytestRoots []string
-	Caches      []string // pytest's lastfailed files; one is missing until a test has failed
-	// CacheRoots gives the rootdir of each cache.
+	// CacheRoots gives the rootdir of each of pytest's lastfailed files. One is missing until a test has failed.
 	CacheRoots map[string]string
 	// Folders are those to watch, most important first. Some may not exist.
 	Folders []string
@@ -110,9 +108,6 @@ func (f *finder) project(root string, discovering bool) {
 	if discovering {
 		f.conventional(root, entries)
 	}
-	if isPytestRoot(root, entries) {
-		f.found.PytestRoots = append(f.found.PytestRoots, root)
-	}
 
 	cache := configured{target: cacheTarget, path: CacheFolder}
 	for _, c := range f.configuration(root, entries) {
@@ -141,7 +136,7 @@ func (f *finder) cache(root, folder string, discovering bool) {
 	}
 	lastFailed := filepath.Join(folder, lastFailedFile)
 	if f.found.CacheRoots[lastFailed] == "" && (disk.IsFile(lastFailed) || disk.IsFile(filepath.Join(filepath.Dir(lastFailed), SessionEnd))) {
-		f.found.Caches, f.found.CacheRoots[lastFailed] = append(f.found.Caches, lastFailed), root
+		f.found.CacheRoots[lastFailed] = root
 	}
 }
 

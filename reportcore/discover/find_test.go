@@ -2,6 +2,7 @@ package discover
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -34,7 +35,7 @@ func TestEmptyFolderWatchesTheUsualPlaces(t *testing.T) {
 	p := newProject(t, nil)
 	found := p.beforeWalk()
 	p.expect(p.short(found.Folders...), ".", "report", "reports", "test-reports", ".reports", "test-results", ".pytest_cache/d/report-lsp", ".pytest_cache/v/cache")
-	p.expect(slices.Concat(found.Problems, found.PytestRoots, found.Caches))
+	p.expect(slices.Concat(found.Problems, caches(found)))
 
 	p.must(os.Remove(p.root))
 	if problems := p.beforeWalk().Problems; len(problems) != 1 {
@@ -55,8 +56,8 @@ func TestSubprojects(t *testing.T) {
 	p.write(files{"api/out/j.xml": junit, "lib/reports/output.json": output, "web/junit.xml": junit})
 	found := Find(p.root, settings.Default(), listing)
 	p.expect(p.candidates(found), "api/out/j.xml", "lib/reports/output.json", "web/junit.xml")
-	p.expect(p.short(found.PytestRoots...), "api", "lib", "own", "web")
-	p.expect(p.short(found.Caches...), ".c/v/cache/lastfailed", "web/.pytest_cache/v/cache/lastfailed")
+	p.expect(p.short(listing.PytestRoots...), "api", "lib", "own", "web")
+	p.expect(p.short(caches(found)...), ".c/v/cache/lastfailed", "web/.pytest_cache/v/cache/lastfailed")
 	p.expect(p.short(found.Folders[8:]...), "api", "api/out", "lib", "lib/reports", "own", ".c/d/report-lsp", ".c/v/cache",
 		"web", "web/.pytest_cache/d/report-lsp", "web/.pytest_cache/v/cache")
 }
@@ -177,3 +178,5 @@ func TestDatedFoldersAreWatchedModestly(t *testing.T) {
 		t.Error(folders)
 	}
 }
+
+func caches(found Found) []string { return slices.Sorted(maps.Keys(found.CacheRoots)) }

@@ -74,15 +74,15 @@ func TestAddoptsInTheEnvironment(t *testing.T) {
 func TestACacheWithNoFailureYet(t *testing.T) {
 	p := newProject(t, files{"a/.pytest_cache/v/cache/nodeids": "[]"})
 	found := p.afterWalk()
-	p.expect(p.short(found.Caches...), "a/.pytest_cache/v/cache/lastfailed")
-	p.expect(p.short(found.CacheRoots[found.Caches[0]]), "a")
+	p.expect(p.short(caches(found)...), "a/.pytest_cache/v/cache/lastfailed")
+	p.expect(p.short(found.CacheRoots[caches(found)[0]]), "a")
 }
 
 func TestToxKeepsACacheForEachEnvironment(t *testing.T) {
 	p := newProject(t, files{"a/tox.ini": "[pytest]", "a/.tox/py312/.pytest_cache/v/cache/lastfailed": "{}", "a/.tox/lint/pyvenv.cfg": ""})
 	found := p.afterWalk()
-	p.expect(p.short(found.Caches...), "a/.tox/py312/.pytest_cache/v/cache/lastfailed")
-	p.expect(p.short(found.CacheRoots[found.Caches[0]]), "a")
+	p.expect(p.short(caches(found)...), "a/.tox/py312/.pytest_cache/v/cache/lastfailed")
+	p.expect(p.short(found.CacheRoots[caches(found)[0]]), "a")
 }
 
 func TestAForbiddenReportIsACandidate(t *testing.T) {

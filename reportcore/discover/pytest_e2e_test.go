@@ -28,7 +28,7 @@ func TestRealPytestWritesWhereWeLook(t *testing.T) {
 			found, written := p.beforeWalk(), p.short(Walk(t.Context(), p.root).Reports...)
 			p.expect(slices.Sorted(slices.Values(p.candidates(found))), slices.Sorted(slices.Values(written))...)
 			page := HTML(found.Candidates[0].Path)
-			if page == "" || page == p.path("index.html") || !found.Candidates[0].Named || len(found.Caches) != 1 {
+			if page == "" || page == p.path("index.html") || !found.Candidates[0].Named || len(found.CacheRoots) != 1 {
 				t.Errorf("page %q, %+v", page, found)
 			}
 		})

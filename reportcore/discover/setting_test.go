@@ -35,7 +35,7 @@ func TestReportsSetting(t *testing.T) {
 			p := project{t, p.root}
 			found := Find(p.root, p.listing(c.reports...), Walk(t.Context(), p.root))
 			p.expect(p.candidates(found), c.want...)
-			p.expect(p.short(found.Caches...), ".pytest_cache/v/cache/lastfailed")
+			p.expect(p.short(caches(found)...), ".pytest_cache/v/cache/lastfailed")
 			if got := strings.Join(found.Problems, "\n"); (got == "") != (c.problem == "") || !strings.Contains(got, c.problem) {
 				t.Errorf("problems: %q", got)
 			}

@@ -21,7 +21,7 @@ func mustRead(t *testing.T, text string) *result.Run {
 func TestJUnitDescribesItsSession(t *testing.T) {
 	for text, want := range map[string]result.Run{
 		`<testsuite name="pytest" time="1.5" hostname="vm"><testcase name="a"/><testcase time="0"/></testsuite>`: {
-			Elapsed: 1500 * time.Millisecond, Host: "vm", Interrupted: true,
+			Elapsed: 1500 * time.Millisecond, Interrupted: true,
 		},
 		`<testsuite name="pytest"><testcase><error message="x"/></testcase></testsuite>`: {},
 		`<testsuite name="mocha"><testcase/></testsuite>`:                                {},
@@ -29,7 +29,7 @@ func TestJUnitDescribesItsSession(t *testing.T) {
 			Elapsed: 7 * time.Second,
 		},
 	} {
-		if got := mustRead(t, text); got.Elapsed != want.Elapsed || got.Host != want.Host || got.Interrupted != want.Interrupted {
+		if got := mustRead(t, text); got.Elapsed != want.Elapsed || got.Interrupted != want.Interrupted {
 			t.Errorf("%s: %+v", text, got)
 		}
 	}

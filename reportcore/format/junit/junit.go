@@ -50,9 +50,8 @@ type parser struct {
 	count      int
 	start, end time.Time
 	elapsed    time.Duration // the longest that an element declares
-	host       string
-	unknown    string // the first element that JUnit does not have
-	plain      bool   // the root is a testsuites element with no attributes
+	unknown    string        // the first element that JUnit does not have
+	plain      bool          // the root is a testsuites element with no attributes
 
 	classname string // the last one, shared by the cases that repeat it
 	output    []byte // what the current case printed
@@ -74,7 +73,7 @@ func Read(doc *xmldoc.Reader) (*result.Run, error) {
 	if p.count == 0 && p.unknown != "" {
 		return nil, fmt.Errorf("%w: <%s> holds <%.60s> where JUnit has <testcase>", result.ErrNotReport, root, result.Line(p.unknown))
 	}
-	run := &result.Run{Format: Name, Start: p.start, Elapsed: max(p.elapsed, p.end.Sub(p.start)), Host: p.host, Cases: make([]result.Case, 0, p.count)}
+	run := &result.Run{Format: Name, Start: p.start, Elapsed: max(p.elapsed, p.end.Sub(p.start)), Cases: make([]result.Case, 0, p.count)}
 	fromPytest, fromOthers := 0, 0
 	for i, s := range p.stretches {
 		if i > 0 {
@@ -114,7 +113,7 @@ func (p *parser) readSuite(parent *suite) {
 // readSession widens the session to cover a suite, since a file can hold several.
 func (p *parser) readSession() {
 	start, elapsed := xmldoc.Date(p.doc.Attr("timestamp")), xmldoc.Seconds(p.doc.Attr("time"))
-	p.elapsed, p.host = max(p.elapsed, elapsed), cmp.Or(p.host, result.Line(p.doc.Attr("hostname")))
+	p.elapsed = max(p.elapsed, elapsed)
 	if start.IsZero() {
 		return
 	}

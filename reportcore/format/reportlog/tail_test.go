@@ -30,7 +30,7 @@ func TestEachLineTellsWhatChanged(t *testing.T) {
 	var tail Tail
 	var changes [][]int
 	for line := range strings.Lines(sample) {
-		if run := tail.Run(); run != nil && (!run.Unfinished || run.Session != "1700000000500000-7") {
+		if run := tail.Run(); run != nil && (!run.Unfinished || run.Start.UnixMicro() != 1700000000500000 || run.Process != 7) {
 			t.Errorf("before %s: %+v", line, run)
 		}
 		early, _ := tail.Feed([]byte(line[:len(line)-1]))
