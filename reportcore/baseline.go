@@ -31,8 +31,12 @@ func (g Gate) Apply(loaded *snapshot.Snapshot) *snapshot.Snapshot {
 	}
 	// To let pass the failure that a run stopped at would pass the tests that never ran.
 	stopped := slices.ContainsFunc(s.Shown(), func(r *snapshot.Report) bool { return r.StoppedAtFailure })
-	if stopped && s.Summary.Failing() > 0 && !slices.ContainsFunc(s.Notable, s.Blocks) {
+	switch {
+	case slices.ContainsFunc(s.Notable, s.Blocks):
+	case stopped && s.Summary.Failing() > 0:
 		s.Summary.Interrupted = true
+	case g.Baseline != nil && !s.Incomplete && s.Overlay == nil:
+		noteCutShort(&s, g.Baseline)
 	}
 	return &s
 }
