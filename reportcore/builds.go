@@ -58,6 +58,9 @@ func (l *load) noteLacking(builds *reports.Builds, p *project) {
 			has[t.Series] = true
 		}
 	}
+	for _, log := range l.found.Running {
+		has[log.Series] = true
+	}
 	last := len(builds.All) - 1
 	for _, build := range slices.Backward(builds.All[max(0, last-recentBuilds):last]) {
 		for _, file := range build.Files {

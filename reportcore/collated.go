@@ -37,16 +37,16 @@ func (b basis) equal(other basis) bool {
 		reflect.DeepEqual(b.scope, other.scope) && reflect.DeepEqual(b.reports, other.reports)
 }
 
-func (l *load) describe(path, name, label string, folder snapshot.Folder) snapshot.Description {
+func (l *load) describe(path, name string, folder snapshot.Folder) snapshot.Description {
 	return snapshot.Description{
-		Path: path, Name: name, Label: label, Shown: l.tracker.Selects(path),
+		Path: path, Name: name, Label: l.labels[path], Shown: l.tracker.Selects(path),
 		History: folder.History, ShowErrorSnippets: folder.ShowErrorSnippets, MaxErrorLength: folder.MaxErrorLength,
 	}
 }
 
 // source describes a report without its tests.
-func (l *load) source(t *tracked, label string) *collate.Source {
-	report := &snapshot.Report{Description: l.describe(t.Path, t.Series, label, t.Folder)}
+func (l *load) source(t *tracked) *collate.Source {
+	report := &snapshot.Report{Description: l.describe(t.Path, t.Series, t.Folder)}
 	report.Origin, report.Named, report.Unasked = t.Origin, t.Named, t.Unasked
 	if t.Problem != nil {
 		report.Problem = t.Problem.Error()
@@ -74,17 +74,17 @@ func (l *load) source(t *tracked, label string) *collate.Source {
 }
 
 // collate works out a project's reports and tests, unless nothing that they depend on has changed.
-func (l *load) collate(p *project, labels map[string]string) {
+func (l *load) collate(p *project) {
 	scope := history.Scope{Root: p.root, Alone: l.tracker.Selected != "" || l.config.OnlyReports, NoPlainRuns: l.config.OnlyReports}
 	now := basis{revision: p.history.Revision, code: p.read.revision, sources: l.version, scope: scope}
 	var sources []*collate.Source
 	for _, t := range l.active {
 		if t.project == p {
-			sources, now.files = append(sources, l.source(t, labels[t.Path])), append(now.files, t.File)
+			sources, now.files = append(sources, l.source(t)), append(now.files, t.File)
 		}
 	}
 	for _, c := range p.caches {
-		cache := &snapshot.Report{Description: l.describe(c.Path, c.Path, labels[c.Path], c.folder), Format: lastfailed.Name, Pytest: true}
+		cache := &snapshot.Report{Description: l.describe(c.Path, c.Path, c.folder), Format: lastfailed.Name, Pytest: true}
 		cache.Origin, cache.Rootdir, cache.Start = "pytest's cache", c.Rootdir, c.Changed.Time()
 		// Where the user has named reports, the cache is shown only if none of them is there.
 		showsOrphans := c.files != nil && !l.config.OnlyReports && (len(c.folder.Reports) == 0 || len(l.active) == 0)

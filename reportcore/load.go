@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
@@ -33,6 +32,7 @@ type load struct {
 
 	shownProjects []*project
 	byFolder      map[string]*project
+	labels        map[string]string // by path
 	searched      *locate.Project
 	finder        *lang.Finder
 }
@@ -157,14 +157,11 @@ func (l *load) snapshot() *snapshot.Snapshot {
 			paths = append(paths, cache.Path)
 		}
 	}
-	labels := map[string]string{}
-	for i, label := range discover.Labels(paths) {
-		labels[paths[i]] = label
-	}
+	l.labels = l.labelReports()
 	var tests []*snapshot.Test
 	reports := map[string]*snapshot.Report{}
 	for _, p := range l.shownProjects {
-		l.collate(p, labels)
+		l.collate(p)
 		if tests == nil {
 			tests = slices.Clip(p.shown.tests)
 		} else {
@@ -172,6 +169,7 @@ func (l *load) snapshot() *snapshot.Snapshot {
 		}
 		s.Summary.Stale = s.Summary.Stale || p.isStale()
 		s.Unsettled = s.Unsettled || l.tracker.Following && (p.awaitsCode() || len(p.blames.pending) > 0)
+		s.Pasts = append(s.Pasts, p.shown.collation)
 		maps.Copy(reports, p.shown.reports)
 		if p.store != nil {
 			s.Problems = append(s.Problems, p.store.Problems()...)

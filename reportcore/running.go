@@ -64,7 +64,7 @@ func (l *load) overlay(p *project) {
 	sources.Project = l.search(context.WithoutCancel(l.ctx)) // The overlay outlives the load.
 	for _, log := range logs {
 		run := log.Run()
-		report := &snapshot.Report{Description: l.describe(log.Path, log.Series, filepath.Base(log.Path), log.Folder), Format: run.Format, Pytest: true}
+		report := &snapshot.Report{Description: l.describe(log.Path, log.Series, log.Folder), Format: run.Format, Pytest: true}
 		report.Origin, report.Shown, report.Start, report.Dated = log.Origin, true, run.Start, true
 		if run.Start.IsZero() {
 			report.Start = time.Now()
@@ -114,9 +114,11 @@ func (w *Workspace) withRunning(base *snapshot.Snapshot) *snapshot.Snapshot {
 	var progress snapshot.Progress
 	var running []*snapshot.Report
 	var swaps []snapshot.Swap
+	var quiet result.Counts
 	planned := true
 	for _, o := range w.overlays {
 		swaps = append(swaps, o.Swaps...)
+		quiet.Merge(o.Quiet)
 		for i, run := range o.runs {
 			running, planned = append(running, run.Report), planned && run.Run.Planned > 0
 			progress = snapshot.Progress{Runs: progress.Runs + 1, Done: progress.Done + o.logs[i].Done(), Planned: progress.Planned + run.Run.Planned}
@@ -128,7 +130,7 @@ func (w *Workspace) withRunning(base *snapshot.Snapshot) *snapshot.Snapshot {
 	if !planned {
 		progress.Planned = 0
 	}
-	now := base.With(progress, running, swaps)
+	now := base.With(progress, running, swaps, quiet)
 	if !w.tracker.Following { // A command lists every test, and has one snapshot to pay for.
 		now.Tests = slices.DeleteFunc(slices.Clone(snapshot.Over(base.Tests, now.Overlay.Tests)), func(t *snapshot.Test) bool { return t.Presence == snapshot.Overruled })
 	}

@@ -155,8 +155,13 @@ func TestRunsThatEndBadly(t *testing.T) {
 		killed, stopped := p.record(-1, ends+"kill"), p.record(2, ends+"interrupt")
 		p.expect(killed, map[string]string{"test_first": "failed"})
 		p.expect(stopped, map[string]string{"test_first": "failed"})
-		if !killed.Unfinished || killed.Interrupted || stopped.Unfinished || !stopped.Interrupted || killed.Session == stopped.Session {
+		if !killed.Unfinished || killed.Interrupted || stopped.Unfinished || !stopped.Interrupted {
 			p.Errorf("%+v\n%+v", killed, stopped)
+		}
+		for arguments, status := range map[string]int{" -x": 1, " -x -n1": 2} {
+			if run := p.record(status, "tests/test_a.py::test_never tests/test_a.py::test_setup tests/test_a.py::test_pass"+arguments); run.Interrupted || status == 1 && !run.StoppedAtFailure {
+				p.Errorf("%s: %+v", arguments, run)
+			}
 		}
 		c := p.record(4, "bad").Cases[0]
 		if c.Suite != "bad/conftest.py" || c.Name != result.CollectionError || !strings.Contains(c.Message, "conftest.py:2: in <module>\n    import no_such_module\nE   ModuleNotFoundError") {

@@ -34,11 +34,14 @@ type Running struct {
 type Overlay struct {
 	// Swaps has each test whose result on show has changed.
 	Swaps []snapshot.Swap
+	// Quiet is what the other results, which are only counted, change of the counts.
+	Quiet result.Counts
 
 	x      collator
 	shown  []*snapshot.Test // by ID
 	tests  map[result.TestKey]*overlaid
-	broken []history.ID // the collection errors that stand
+	quiet  map[result.TestKey]result.Status // each test's part in Quiet
+	broken []history.ID                     // the collection errors that stand
 }
 
 // overlaid is what the runs that are going on have said of one test.
@@ -49,7 +52,7 @@ type overlaid struct {
 
 // Overlay starts with none of the runs' results.
 func (c Collation) Overlay(sources resolve.Sources, runs []*Running) *Overlay {
-	o := &Overlay{x: *c.x, shown: make([]*snapshot.Test, len(c.x.Keys)), tests: map[result.TestKey]*overlaid{}}
+	o := &Overlay{x: *c.x, shown: make([]*snapshot.Test, len(c.x.Keys)), tests: map[result.TestKey]*overlaid{}, quiet: map[result.TestKey]result.Status{}}
 	o.x.Sources = sources
 	for _, run := range runs {
 		run.index, o.x.Timeline = len(o.x.Runs), o.x.With(run.File, run.Code, o.x.Scope.Root)
@@ -90,12 +93,32 @@ func (o *Overlay) Add(run *Running, changed []int) (news bool) {
 		if !known {
 			id = -1
 		}
-		if result.OutcomeOf(c).Troubled() || known && o.shown[id] != nil && o.shown[id].IsNotable() || o.tests[key] != nil {
+		var before *snapshot.Test
+		if known {
+			before = o.shown[id]
+		}
+		if status, counted := o.quiet[key]; counted {
+			o.count(before, status, -1)
+			delete(o.quiet, key)
+		}
+		switch {
+		case result.OutcomeOf(c).Troubled() || before != nil && before.IsNotable() || o.tests[key] != nil:
 			o.put(run, key, id, *c)
 			news = true
+		case before == nil || before.Status != c.Status:
+			o.count(before, c.Status, 1)
+			o.quiet[key] = c.Status
 		}
 	}
 	return news
+}
+
+// count has a status counted in place of an earlier result, which may be nil. With -1, it undoes that.
+func (o *Overlay) count(before *snapshot.Test, status result.Status, times int) {
+	o.Quiet.AddTimes(status, 0, times)
+	if before != nil {
+		o.Quiet.AddTimes(before.Status, int(before.Retries), -times)
+	}
 }
 
 // endCollectionErrors passes the files and folders that hold a test which has run.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -54,4 +55,14 @@ func (f *finder) logsIn(cache string) {
 		logs := byName[name]
 		f.offer(Candidate{Path: logs[len(logs)-1], Series: name, Earlier: logs[:len(logs)-1], Origin: byPlugin})
 	}
+}
+
+// LabelledAs is the path that a report's label is taken from. The plugin's logs, whose
+// own names change with every run, go by their environment and the folder that holds their cache.
+func LabelledAs(path, lastingName string) string {
+	cache, file, isLog := strings.Cut(lastingName, filepath.FromSlash("/"+logFolder+"/*-"))
+	if !isLog {
+		return path
+	}
+	return filepath.Join(filepath.Dir(cache), strings.TrimSuffix(file, filepath.Ext(file)))
 }

@@ -139,16 +139,17 @@ func (s *search) running(path string, of wanted) *Log {
 }
 
 // withoutRunning sets aside the logs that are being written, and leaves each report as it was before their runs.
+// A build has no results but its own.
 func (s *search) withoutRunning(files []wanted) (rest []wanted) {
 	for _, file := range files {
-		if file.Build != nil || file.IsPacked() || !reportlog.CanGrow(file.Path) {
+		if file.IsPacked() || !reportlog.CanGrow(file.Path) {
 			rest = append(rest, file)
 			continue
 		}
 		ended := slices.DeleteFunc(append(slices.Clone(file.Earlier), file.Path), func(path string) bool { return s.running(path, file) != nil })
 		if last := len(ended) - 1; last >= 0 {
 			file.Path, file.holder, file.Earlier = ended[last], ended[last], ended[:last]
-		} else if before := s.byName[file.Series]; before != nil && before.File != nil {
+		} else if before := s.byName[file.Series]; before != nil && before.File != nil && file.Build == nil {
 			file.Earlier, file.overwritten = nil, true
 		} else {
 			continue

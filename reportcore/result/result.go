@@ -42,7 +42,6 @@ type Run struct {
 	Coverage *float64  // percent
 	// Elapsed is the length of the session, where the report gives it.
 	Elapsed time.Duration
-	Host    string // the machine that ran it, where the report names one
 	// Environment is the name of the interpreter or tox environment, where the report has one.
 	Environment string
 	// Archived is set when the writer moves each earlier run to an archive folder beside the report.
@@ -55,11 +54,11 @@ type Run struct {
 
 	// The rest is known only of a report log.
 
-	Session    string // tells the run from others, and stays as its file grows; empty until the log has a time
 	Rootdir    string // as the machine that ran it spells it
 	Planned    int    // the number of tests that were to run; zero when not known
 	Subset     bool   // paths or options, such as -x, left it only some of the project's tests
 	Unfinished bool   // the log has no end: the run is going on, or its process died
+	Host       string // the machine that ran it, where the log names one
 	Process    int    // the id of pytest's process on Host, which was alive at Start; zero when not known
 	// StoppedAtFailure is set when it ended by itself before its last test, as with -x.
 	StoppedAtFailure bool

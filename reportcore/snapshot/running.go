@@ -27,10 +27,13 @@ type Overlay struct {
 type Swap struct{ Before, Now *Test }
 
 // With returns the snapshot with runs going on. It shares the Tests, so it costs nothing for a test that only passes.
-func (s *Snapshot) With(progress Progress, reports []*Report, swaps []Swap) *Snapshot {
+// quiet is what such tests change of the counts.
+func (s *Snapshot) With(progress Progress, reports []*Report, swaps []Swap, quiet result.Counts) *Snapshot {
 	now := *s
 	now.Overlay = &Overlay{Base: s, Reports: reports}
-	now.Summary.Running, now.Summary.Interrupted, now.Summary.RunSince, now.Summary.Stale = progress, false, false, false
+	now.Summary.Running, now.Summary.RunSince, now.Summary.Stale = progress, false, false
+	now.Summary.Interrupted = slices.ContainsFunc(s.Shown(), func(r *Report) bool { return r.Interrupted && !now.isReplacing(r) })
+	now.Summary.Merge(quiet)
 	now.Reports = slices.Clip(s.Reports)
 	for _, report := range reports {
 		if !slices.ContainsFunc(now.Reports, func(other *Report) bool { return other.Name == report.Name }) {
@@ -82,6 +85,13 @@ func Over(tests, newer []*Test) []*Test {
 // IsWriting reports whether a run is writing a report's next results.
 func (s *Snapshot) IsWriting(report *Report) bool {
 	return s.Overlay != nil && slices.ContainsFunc(s.Overlay.Reports, func(r *Report) bool { return r.Name == report.Name })
+}
+
+// isReplacing reports whether a run is writing the next results of a report, or of the one that its run is shown under.
+func (s *Snapshot) isReplacing(report *Report) bool {
+	return slices.ContainsFunc(s.Reports, func(r *Report) bool {
+		return (r == report || slices.Contains(r.Companions, report)) && s.IsWriting(r)
+	})
 }
 
 // TestsOf lists a report's results, with those of a run that is going on in their places.

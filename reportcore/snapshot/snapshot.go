@@ -26,6 +26,8 @@ type Snapshot struct {
 	Tests []*Test
 	// Notable are the Tests that fail, are carried, or have a verdict.
 	Notable []*Test
+	// Pasts, one for each project, know of the tests that the current runs left out.
+	Pasts   []Past
 	Summary Summary
 	Comparison
 	// Problems are what the user should be told, a line each.
@@ -40,6 +42,12 @@ type Snapshot struct {
 	Overlay *Overlay
 	// Sources are the files on disk, which the next load brings up to date.
 	Sources *source.Cache
+}
+
+// Past answers from a project's history, and only when asked.
+type Past interface {
+	// LastPasses lists the tests of a file whose last result is a pass. They have no more than a name, a place and a run.
+	LastPasses(path string) []*Test
 }
 
 // Folder is one workspace folder.

@@ -54,6 +54,11 @@ func (t *Test) Run() *judge.Run { return &t.Report.Runs[t.Entry.Run()] }
 // When is the start of that run.
 func (t *Test) When() time.Time { return t.Run().Start.Time() }
 
+// Outdated reports whether the project's last run was on other code than this result's.
+func (t *Test) Outdated() bool {
+	return t.Report.Runs.Changed(t.Entry, judge.NewEntry(len(t.Report.Runs)-1, 0))
+}
+
 // NameOnly reports whether the result is known only from pytest's cache, which has no error text.
 func (t *Test) NameOnly() bool { return t.Entry.Outcome()&result.FromCache != 0 }
 

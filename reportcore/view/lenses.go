@@ -80,17 +80,5 @@ func parameterID(name string) string {
 	return withoutIcons(Cut(Name(name[len(result.Function(name)):]), 40))
 }
 
-// PassingLines lists the defs in a file whose tests pass. They are stale once the code has changed.
-func (v *View) PassingLines(path string) (lines []int, stale bool) {
-	for _, spot := range v.spots(v.TestsIn(path)) {
-		passes := slices.ContainsFunc(spot.tests, func(test Placed) bool { return test.Status.Passing() })
-		if passes && !slices.ContainsFunc(spot.tests, func(test Placed) bool { return test.Status.Failing() }) {
-			lines = append(lines, spot.site.Line)
-			stale = stale || spot.tests[0].Edited
-		}
-	}
-	return lines, stale || v.Summary.Stale
-}
-
 // withoutIcons keeps VS Code from drawing "$(name)" in a lens as an icon.
 func withoutIcons(text string) string { return strings.ReplaceAll(text, "$(", "$ (") }

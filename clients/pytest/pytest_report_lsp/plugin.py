@@ -45,7 +45,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None
             report = pytest.CollectReport(path, "failed", _import_failure(str(error.path), error.__cause__), [])
             recorder = Recorder(early_config, subset=True)
             recorder.write_report(report)
-            recorder.pytest_sessionfinish(pytest.ExitCode.USAGE_ERROR)
+            recorder.finish(pytest.ExitCode.USAGE_ERROR)
 
 
 def _is_recorded(config: pytest.Config, options: argparse.Namespace) -> bool:

@@ -59,9 +59,13 @@ class Recorder:
                 return
 
     @pytest.hookimpl(trylast=True)  # so that the log's run covers the writing of the cache and of other reports
-    def pytest_sessionfinish(self, exitstatus: int) -> None:
+    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
+        self.finish(exitstatus, maxfail=bool(session.shouldfail))
+
+    def finish(self, exitstatus: int, *, maxfail: bool = False) -> None:
+        end = {"exitstatus": int(exitstatus), "maxfail": maxfail, "stop": time.time()}
         with contextlib.suppress(Exception):
-            self._log.write({"$report_type": "SessionFinish", "exitstatus": int(exitstatus), "stop": time.time()})
+            self._log.write({"$report_type": "SessionFinish", **end})
         with contextlib.suppress(Exception):
             self._log.close(keep=self._has_results)
 

@@ -19,9 +19,11 @@ export function createPassingMarks(server: Server, extension: vscode.Uri): vscod
     newestRequest.set(editor, request);
     const passing = await request;
     if (newestRequest.get(editor) === request) {
-      const ranges = passing?.lines.map((line) => new vscode.Range(line, 0, line, 0)) ?? [];
-      editor.setDecorations(fresh, passing?.stale ? [] : ranges);
-      editor.setDecorations(stale, passing?.stale ? ranges : []);
+      const staleLines = new Set(passing?.staleLines);
+      const freshLines = passing?.lines.filter((line) => !staleLines.has(line)) ?? [];
+      const rangeOf = (line: number): vscode.Range => new vscode.Range(line, 0, line, 0);
+      editor.setDecorations(fresh, freshLines.map(rangeOf));
+      editor.setDecorations(stale, [...staleLines].map(rangeOf));
     }
   }
 

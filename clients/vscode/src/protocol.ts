@@ -56,7 +56,7 @@ export interface Process {
 
 export interface Passing {
   lines: number[];
-  stale: boolean;
+  staleLines: number[];
 }
 
 export type Scope = 'folder' | 'workspace' | 'user';

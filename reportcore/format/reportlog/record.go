@@ -21,7 +21,7 @@ type record struct {
 
 	rootdir, environment, host string
 	pid, tests, exitStatus     int
-	subset                     bool
+	subset, maxfail            bool
 }
 
 func (r *record) decode(d *jx.Decoder) error {
@@ -70,11 +70,9 @@ func (r *record) decode(d *jx.Decoder) error {
 		case "exitstatus":
 			r.exitStatus, err = integer(d)
 		case "subset":
-			r.subset = d.Next() == jx.Bool
-			if !r.subset {
-				return d.Skip()
-			}
-			r.subset, err = d.Bool()
+			r.subset, err = boolean(d)
+		case "maxfail":
+			r.maxfail, err = boolean(d)
 		default:
 			err = d.Skip()
 		}

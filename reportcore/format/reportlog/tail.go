@@ -123,6 +123,9 @@ func (t *Tail) finish(r *record) {
 	run, short := t.run, t.tests < t.run.Planned
 	failed := slices.ContainsFunc(run.Cases, func(c result.Case) bool { return c.Status.Failing() })
 	run.Unfinished = false
+	if r.maxfail && r.exitStatus == exitInterrupted {
+		r.exitStatus = exitTestsFailed // xdist stops its workers by interrupting the session.
+	}
 	run.StoppedAtFailure = short && failed && r.exitStatus == exitTestsFailed
 	run.Subset = run.Subset || run.StoppedAtFailure
 	run.Interrupted = r.exitStatus >= exitInterrupted && r.exitStatus <= exitUsageError || short && !run.StoppedAtFailure
@@ -132,7 +135,6 @@ func (t *Tail) finish(r *record) {
 func (t *Tail) advanceClock(r *record) {
 	if t.run.Start.IsZero() && r.start > 0 {
 		t.run.Start = time.Unix(0, int64(r.start))
-		t.run.Session = fmt.Sprintf("%d-%d", t.run.Start.UnixMicro(), t.run.Process)
 	}
 	if !t.run.Start.IsZero() {
 		t.run.Elapsed = max(t.run.Elapsed, r.stop-time.Duration(t.run.Start.UnixNano()))

@@ -57,3 +57,10 @@ func (v value) get(key string) value {
 	}
 	return value{}
 }
+
+func boolean(d *jx.Decoder) (bool, error) {
+	if d.Next() != jx.Bool {
+		return false, d.Skip()
+	}
+	return d.Bool()
+}

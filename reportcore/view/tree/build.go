@@ -143,7 +143,7 @@ func (x *builder) testsOf(report *snapshot.Report, underRoot bool) []*snapshot.T
 
 // addReport gives a report a line of its own, and one below it for each source file or suite.
 func (x *builder) addReport(top *branch, report *snapshot.Report) {
-	b := x.child(top, "root", report.Path, report.Label)
+	b := x.child(top, "root", report.Name, report.Label)
 	b.report, b.path, b.running = report, report.Path, x.view.IsWriting(report)
 	var line *branch
 	var previous *snapshot.Test

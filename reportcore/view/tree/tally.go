@@ -41,9 +41,7 @@ func (t *tally) addCase(e entry) {
 }
 
 func (t *tally) add(other tally) {
-	c, o := &t.counts, other.counts
-	c.Total, c.Passed, c.Failed, c.Errors = c.Total+o.Total, c.Passed+o.Passed, c.Failed+o.Failed, c.Errors+o.Errors
-	c.Skipped, c.XPassed, c.XFailed, c.Reruns = c.Skipped+o.Skipped, c.XPassed+o.XPassed, c.XFailed+o.XFailed, c.Reruns+o.Reruns
+	t.counts.Merge(other.counts)
 	t.carried += other.carried
 	t.interrupted = t.interrupted || other.interrupted
 	t.running = t.running || other.running

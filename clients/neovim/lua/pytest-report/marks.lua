@@ -13,14 +13,18 @@ vim.api.nvim_set_hl(0, 'PytestReportPassed', { link = 'DiagnosticOk', default = 
 vim.api.nvim_set_hl(0, 'PytestReportPassedStale', { link = 'NonText', default = true })
 
 ---@param buffer integer
----@param passing? { lines: integer[], stale: boolean }
+---@param passing? { lines: integer[], staleLines: integer[] }
 local function place(buffer, passing)
   vim.api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
+  local stale = {}
+  for _, line in ipairs(passing and passing.staleLines or {}) do
+    stale[line] = true
+  end
   for _, line in ipairs(passing and passing.lines or {}) do
     if line < vim.api.nvim_buf_line_count(buffer) then
       vim.api.nvim_buf_set_extmark(buffer, namespace, line, 0, {
         sign_text = '✓',
-        sign_hl_group = passing.stale and 'PytestReportPassedStale' or 'PytestReportPassed',
+        sign_hl_group = stale[line] and 'PytestReportPassedStale' or 'PytestReportPassed',
         priority = 1, -- any other sign says more
         invalidate = true,
       })

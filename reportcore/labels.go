@@ -1,0 +1,28 @@
+package reportcore
+
+import "pytest-report-lsp/reportcore/discover"
+
+// labelReports names the reports, the logs that are being written and the caches, by their paths.
+func (l *load) labelReports() map[string]string {
+	var paths, names []string
+	add := func(path, lastingName string) {
+		paths = append(paths, path)
+		names = append(names, discover.LabelledAs(path, lastingName))
+	}
+	for _, report := range l.active {
+		add(report.Path, report.Series)
+	}
+	for _, log := range l.found.Running {
+		add(log.Path, log.Series)
+	}
+	for _, p := range l.shownProjects {
+		for _, cache := range p.caches {
+			add(cache.Path, cache.Path)
+		}
+	}
+	labels := make(map[string]string, len(paths))
+	for i, label := range discover.Labels(names) {
+		labels[paths[i]] = label
+	}
+	return labels
+}
