@@ -87,8 +87,13 @@ func (x *collator) isReplaced(owner *Source, test *snapshot.Test) bool {
 	return f.newestCase > run || f.lastReported > run && !slices.ContainsFunc(test.Trail, reported)
 }
 
-// isDropped reports whether a later run of every test, on changed code, had the test's function but not this case of it.
+// isDropped reports whether a later run of a test's series left it out for good. That run skipped its whole
+// file, or was of every test, on changed code, and had its function but not this case of it.
 func (x *collator) isDropped(test *snapshot.Test) bool {
+	skip, isKnown := x.Find(result.TestKey{File: test.Key.File, Name: result.ModuleSkipped, Series: test.Key.Series})
+	if isKnown && test.Key.File != "" && x.hasLater(x.Trail(skip), test.Entry) {
+		return true
+	}
 	for run := test.Entry.Run() + 1; run < len(x.Runs); run++ {
 		later := judge.NewEntry(run, 0)
 		if x.Sessions[run].Records[0].Whole() && x.Runs.Series(later) == x.Runs.Series(test.Entry) && x.Runs.Changed(test.Entry, later) &&
