@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -113,4 +115,31 @@ func TestDeletedFileIsCalledGone(t *testing.T) {
 	d.run(1, nil, "test_a.py:1 exact")
 	must(t, os.Remove(filepath.Join(d.dir, "test_a.py")))
 	d.expectStatus("its file is gone", true)
+}
+
+func TestSkippingAFileEndsItsFailures(t *testing.T) {
+	for name, run := range map[string]func(everyday, int, []string, ...string){"plugin": everyday.run, "JUnit": everyday.runWithoutPlugin} {
+		t.Run(name, func(t *testing.T) {
+			const test = "\ndef test_a(): assert 0\n"
+			d, report := newEveryday(t, test), []string{"--junitxml=junit.xml"}
+			run(d, 1, report, "test_a.py:2 exact")
+			writeFiles(t, d.dir, "test_a.py", "import pytest; pytest.importorskip('no_such_module')"+test)
+			run(d, 5, report)
+			writeFiles(t, d.dir, "test_a.py", test)
+			run(d, 1, report, "test_a.py:2 exact")
+		})
+	}
+}
+
+func TestTreeOfThePluginsRunsKeepsItsNamesAndIDs(t *testing.T) {
+	d := newEveryday(t, "def test_a(): pass\ndef test_b(): pass\n")
+	var seen [2][]string
+	for i := range seen {
+		d.run(0, nil)
+		out := expectExit(t, exec.CommandContext(t.Context(), binary, "tree", "--format", "json", d.dir), 0)
+		seen[i] = regexp.MustCompile(`"(id|label)": ".*"`).FindAllString(out, -1)
+	}
+	if len(seen[0]) < 2 || !strings.Contains(seen[0][1], "pytest (py3") || !slices.Equal(seen[0], seen[1]) {
+		t.Errorf("first %q, then %q", seen[0], seen[1])
+	}
 }
