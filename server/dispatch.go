@@ -106,6 +106,10 @@ func (d *dispatcher) finish(ctx context.Context, id any, work slowWork, large bo
 		body = errorResponse(id, err)
 	}
 	d.cancels.Delete(id)
+	// The work can see the cancellation, and end, before the function above has started.
+	if ctx.Err() != nil {
+		body = errorResponse(id, errCancelled)
+	}
 	if claim() {
 		d.stream.send(outgoing{body, release})
 	} else {
