@@ -70,6 +70,7 @@ func Tests(in Input) (tests []*snapshot.Test, collation Collation, complete bool
 
 	x.nameSeries()
 	standing := x.judgeTroubled()
+	x.parseFilesOf(standing)
 	x.gatherFacts(standing)
 	for run, session := range x.Sessions {
 		if owner := x.owners[run]; owner != nil && session.Current {
@@ -125,6 +126,18 @@ func (x *collator) judgeTroubled() troubled {
 		}
 	}
 	return t
+}
+
+// parseFilesOf readies the files in which most results will be placed.
+func (x *collator) parseFilesOf(all troubled) {
+	var keys []result.TestKey
+	met := map[string]bool{}
+	for _, id := range all.order {
+		if key := x.Keys[id]; !met[key.File] {
+			keys, met[key.File] = append(keys, key), true
+		}
+	}
+	x.ParseFiles(keys)
 }
 
 // remembered is a test's trail without what the user has had forgotten.

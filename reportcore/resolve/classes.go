@@ -39,7 +39,7 @@ func (r *Resolver) findClasses(p *plan, keys []result.TestKey) []result.TestKey 
 		}
 		total[keys[i].Hash()]++
 	}
-	r.outlineAll(keys)
+	r.ParseFiles(keys)
 	var file *source.File
 	var outline locate.Classes
 	var fileKey string
@@ -90,13 +90,13 @@ func (r *Resolver) findClasses(p *plan, keys []result.TestKey) []result.TestKey 
 	return tests
 }
 
-// outlineAll reads and parses the files of many tests at once.
-func (r *Resolver) outlineAll(keys []result.TestKey) {
+// ParseFiles reads and parses the files of many tests at once.
+func (s Sources) ParseFiles(keys []result.TestKey) {
 	const worthSharing = 16
 	var paths []string
 	for i, key := range keys {
 		if (i == 0 || key.File != keys[i-1].File) && lang.IsSource(key.File) {
-			paths = append(paths, r.Path(key))
+			paths = append(paths, s.Path(key))
 		}
 	}
 	if len(paths) < worthSharing {
@@ -104,7 +104,7 @@ func (r *Resolver) outlineAll(keys []result.TestKey) {
 	}
 	// A fault here comes again when the outline is used.
 	_ = parallel.Each(context.Background(), min(runtime.GOMAXPROCS(0), 4), len(paths), func(_ *struct{}, i int) {
-		if file := r.Finder.File(paths[i]); file != nil {
+		if file := s.Finder.File(paths[i]); file != nil {
 			lang.Parse(file)
 		}
 	})
