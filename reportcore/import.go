@@ -131,7 +131,8 @@ func (l *load) importRuns(early func()) error {
 		if t.fresh {
 			t.project.history.Settle(t.Series)
 		}
-		if t.fresh = false; len(readable) > fewReports {
+		t.fresh = false
+		if len(readable) > fewReports {
 			t.plans, t.planned = nil, sourceVersion{}
 		}
 	}

@@ -4,7 +4,9 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
+	"pytest-report-lsp/reportcore/fault"
 	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
@@ -56,7 +58,7 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 		l.keepNothing()
 	}
 	w.advance()
-	l.findReports()
+	l.findReportsAndHistory()
 	maps.DeleteFunc(w.projects, func(_ projectKey, p *project) bool {
 		p.history.Save()
 		return !slices.Contains(l.shownProjects, p)
@@ -115,12 +117,38 @@ func (w *Workspace) search(ctx context.Context) *locate.Project {
 	return &locate.Project{Folders: w.config.Folders, Index: func(base string) []string { return w.tracker.Sources.Lookup(ctx, w.config.Folders, base) }}
 }
 
+// findReportsAndHistory reads the store of each project that is new while its reports are read.
+func (l *load) findReportsAndHistory() {
+	for _, folder := range l.folders {
+		l.projectOf(folder)
+	}
+	unread := slices.DeleteFunc(slices.Clone(l.shownProjects), func(p *project) bool { return p.history.Revision > 0 })
+	var reading sync.WaitGroup
+	var failure error
+	reading.Go(func() {
+		failure = fault.Contain(func() {
+			for _, p := range unread {
+				p.history.Sync(p.window)
+			}
+		})
+	})
+	defer reading.Wait()
+	l.findReports(reading.Wait)
+	reading.Wait()
+	if failure != nil {
+		panic(failure)
+	}
+}
+
 // findReports gives each report and cache to its project, and each root that is not on show its last exploration.
-func (l *load) findReports() {
+func (l *load) findReports(awaitHistory func()) {
 	selected, before := l.tracker.Selected, l.tracked
 	l.found = l.tracker.Find(l.ctx, func(folder snapshot.Folder) reports.Project {
 		p := l.projectOf(folder)
-		return reports.Project{Root: p.root, HadReport: p.hadReport}
+		return reports.Project{Root: p.root, HadReport: func(name string) bool {
+			awaitHistory()
+			return p.hadReport(name)
+		}}
 	})
 	for _, folder := range l.folders {
 		l.noteCaches(folder, l.found.CacheRoots[folder.Path])

@@ -131,6 +131,9 @@ func (t Timeline) own(c *common, entry Entry) Trail {
 
 // Judge reads a test's trail, of which shown is the result on show.
 func (t Timeline) Judge(trail Trail, shown Entry, facts *Facts) Reading {
+	if !trail.Troubled() && facts.Durations[shown.Run()] < MinSlowdown {
+		return Reading{Runs: len(trail), Tally: t.tally(trail)}
+	}
 	c := t.common(trail, facts)
 	reading, own := c.reading, t.own(c, shown)
 	reading.Pace = t.pace(own, shown, facts.Durations)
