@@ -10,7 +10,7 @@ import (
 func Labels(paths []string) []string {
 	open := map[string][]string{} // segments, by path
 	for _, path := range paths {
-		open[path] = strings.Split(filepath.ToSlash(spoken(path)), "/")
+		open[path] = strings.Split(filepath.ToSlash(path), "/")
 	}
 	chosen := make(map[string]string, len(open))
 	for length := 2; len(open) > 0; length++ {
@@ -30,14 +30,4 @@ func Labels(paths []string) []string {
 		labels[i] = chosen[path]
 	}
 	return labels
-}
-
-// spoken calls one of the plugin's logs after its environment. Its file's name is long, and is another at each run.
-func spoken(path string) string {
-	cache, inFolder := strings.CutSuffix(filepath.Dir(path), filepath.FromSlash("/"+logFolder))
-	match := logName().FindStringSubmatch(filepath.Base(path))
-	if !inFolder || match == nil {
-		return path
-	}
-	return filepath.Join(filepath.Dir(cache), "pytest ("+strings.TrimSuffix(match[1][1:], ".jsonl")+")")
 }

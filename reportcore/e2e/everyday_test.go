@@ -139,7 +139,7 @@ func TestTreeOfThePluginsRunsKeepsItsNamesAndIDs(t *testing.T) {
 		out := expectExit(t, exec.CommandContext(t.Context(), binary, "tree", "--format", "json", d.dir), 0)
 		seen[i] = regexp.MustCompile(`"(id|label)": ".*"`).FindAllString(out, -1)
 	}
-	if len(seen[0]) < 2 || !strings.Contains(seen[0][1], "pytest (py3") || !slices.Equal(seen[0], seen[1]) {
+	if len(seen[0]) < 2 || !strings.Contains(seen[0][1], "/py3") || !slices.Equal(seen[0], seen[1]) {
 		t.Errorf("first %q, then %q", seen[0], seen[1])
 	}
 }
