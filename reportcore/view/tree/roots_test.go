@@ -167,7 +167,7 @@ func TestEvolutionIsAgainstThePreviousRun(t *testing.T) {
 	for _, root := range []string{"builds", "work/builds"} {
 		p := newProject(t, "test_roots = [{path = '../"+root+"'}]", root+"/r.xml", junit("breaks mends! stays!"))
 		equal(t, at(p.explored(), 0).Evolution, tree.Evolution{})
-		p.write(root+"/r.xml", junit("breaks! mends stays! added bad!"))
+		p.write("work/mended.cpp", "int mended;", root+"/r.xml", junit("breaks! mends stays! added bad!"))
 		built := p.explored()
 		equal(t, at(built, 0).Evolution, tree.Evolution{NewErrors: 2, Fixed: 1, NewTests: 2})
 		tooltipHas(t, at(built, 0), "2 new errors, 1 fixed, 2 new tests")
