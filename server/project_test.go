@@ -26,12 +26,15 @@ type project struct {
 	watched bool
 }
 
+// ageOfFirstRun is between two minutes, so that an age in words does not move on during a test.
+const ageOfFirstRun = 29*time.Minute + 30*time.Second
+
 // newProject takes pairs of a path and its text.
 func newProject(t testing.TB, files ...string) *project {
 	t.Helper()
 	base, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
-	p := &project{t: t, dir: filepath.Join(base, "work"), home: filepath.Join(base, "home"), clock: time.Now().Add(-30 * time.Minute)}
+	p := &project{t: t, dir: filepath.Join(base, "work"), home: filepath.Join(base, "home"), clock: time.Now().Add(-ageOfFirstRun)}
 	must(t, errors.Join(os.Mkdir(p.dir, 0o755), os.Mkdir(p.home, 0o755)))
 	for i := 0; i < len(files); i += 2 {
 		p.write(files[i], files[i+1])

@@ -59,11 +59,15 @@ func (s *Source) addRun(run int, session *history.Run, owner *Source) {
 	if main.Whole() {
 		s.Whole = append(s.Whole, run)
 	}
+	interrupted := slices.ContainsFunc(session.Records, func(r *history.Record) bool { return r.Interrupted })
+	if interrupted {
+		s.Unfinished = append(s.Unfinished, run)
+	}
 	s.Folded = owner != s || !session.Current
 	if s.StoppedAtOnce {
 		return
 	}
-	s.Interrupted = s.Interrupted && session.Current || session.Current && slices.ContainsFunc(session.Records, func(r *history.Record) bool { return r.Interrupted })
+	s.Interrupted = session.Current && (s.Interrupted || interrupted)
 	if owner != s && session.Current {
 		owner.Companions = append(owner.Companions, s.Report)
 	}

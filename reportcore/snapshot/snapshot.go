@@ -110,6 +110,7 @@ type Report struct {
 	// Builds has the name of the build that each of Runs is of, or "". It is nil when none is of a build.
 	Builds     []string
 	Whole      []int    // those of Window that are known to have had every test, however few
+	Unfinished []int    // those that were interrupted
 	Omitted    int      // runs older than the window
 	Unreadable []string // archives, each with its cause
 

@@ -127,7 +127,9 @@ func pastRuns(report *snapshot.Report) (runs []pastRun) {
 			Failing: run.Failing, Partial: run.Plain || float64(run.Total) < fullRun*float64(largest) && !slices.Contains(report.Whole, index),
 		}
 		past.Title = fmt.Sprintf("%s: %d failing of %s", past.Name, run.Failing, view.Count(run.Total, "test"))
-		if past.Partial {
+		if slices.Contains(report.Unfinished, index) {
+			past.Partial, past.Title = true, past.Title+", interrupted"
+		} else if past.Partial {
 			past.Title += ", where the largest run has " + fmt.Sprint(largest)
 		}
 		runs = append(runs, past)

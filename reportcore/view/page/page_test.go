@@ -175,6 +175,15 @@ func TestAnInterruptedRunHasANoticeAndNoPassRate(t *testing.T) {
 	}
 }
 
+func TestAnInterruptedRunIsPartialHoweverLateItStopped(t *testing.T) {
+	const passed = `<testcase classname="test_a" name="test_a"/>`
+	folder := project(t, map[string]string{"junit.xml": `<testsuite name="pytest">` + passed + `<testcase time="0"/></testsuite>`})
+	w := open(t, folder)
+	viewOf(t, w)
+	must(t, os.WriteFile(filepath.Join(folder, "junit.xml"), []byte(`<testsuite name="pytest" timestamp="2026-01-02T03:04:05">`+passed+`</testsuite>`), 0o600))
+	wantAll(t, markdownOf(t, viewOf(t, w), ""), "(0) 0; a partial run is in brackets")
+}
+
 func TestOnlyEqualErrorsShareACause(t *testing.T) {
 	long := "ValueError: " + strings.Repeat("x", 200)
 	text := markdownOf(t, load(t, project(t, map[string]string{"output.json": run(0,
