@@ -19,15 +19,22 @@ func (r *Record) sharesSession(report *Record) bool {
 }
 
 // wantLogsOf keeps the log of a leftover report's run in the window. Only that log ties the report to the later runs of its series.
-func (h *History) wantLogsOf(report *Record, wanted map[*Record]bool) {
+func wantLogsOf(report *Record, logs []*Record, wanted map[*Record]bool) {
 	if report.isLog() || report.Naming == result.Foreign {
 		return
 	}
+	for _, log := range logs {
+		wanted[log] = wanted[log] || isOneRun(log, report)
+	}
+}
+
+func (h *History) logs() (logs []*Record) {
 	for _, records := range h.byReport {
-		for i := 0; i < len(records) && records[0].isLog(); i++ {
-			wanted[records[i]] = wanted[records[i]] || isOneRun(records[i], report)
+		if len(records) > 0 && records[0].isLog() {
+			logs = append(logs, records...)
 		}
 	}
+	return logs
 }
 
 // Whole reports whether the plugin saw a run choose every test and reach its end. Of any

@@ -11,7 +11,7 @@ import (
 // Upgrade takes in the history that version 1 of the store has under a path. current is what
 // the report holds now, and gives the format, which that version did not keep.
 func (h *History) Upgrade(path string, current *File, resolver func(*result.Run) *resolve.Resolver, caches []*Cache) {
-	if h.store == nil {
+	if h.store == nil || !h.store.HasOld() {
 		return
 	}
 	old, found := h.store.ReadOld(disk.Real(path))

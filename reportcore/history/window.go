@@ -25,10 +25,11 @@ func (h *History) fit() {
 	for _, records := range h.byReport {
 		h.want(records, wanted)
 	}
+	logs := h.logs()
 	for _, id := range h.onDisk {
 		if record := h.byID[id]; record != nil {
 			wanted[record] = true
-			h.wantLogsOf(record, wanted)
+			wantLogsOf(record, logs, wanted)
 		}
 	}
 	pairs := h.sameCodePairs()

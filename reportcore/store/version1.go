@@ -110,6 +110,9 @@ func (s *Store) OldExploration(root string) []byte {
 	return s.readOld(s.oldPath("roots", root), &struct{}{})
 }
 
+// HasOld reports whether ReadOld may find anything.
+func (s *Store) HasOld() bool { return disk.IsFolder(filepath.Join(s.dir, "reports")) }
+
 // RetireOld removes a report's version 1 file, once every earlier write has been committed.
 func (s *Store) RetireOld(report string) { s.enqueue(job{retire: s.oldPath("reports", report)}) }
 

@@ -119,18 +119,22 @@ func (c *cursor) scalar() ([]byte, error) {
 
 // plainLength counts the bytes before the first quote, backslash or control character, eight at a time.
 func plainLength(text []byte) (n int) {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	for ; n+8 <= len(text); n += 8 {
-		word := binary.LittleEndian.Uint64(text[n:])
-		quotes, backslashes := word^(ones*'"'), word^(ones*'\\')
-		if found := ((quotes - ones) | (backslashes - ones) | (word - ones*' ')) &^ word & tops; found != 0 {
-			return n + bits.TrailingZeros64(found)/8
+		if plain := plainBytes(binary.LittleEndian.Uint64(text[n:])); plain < 8 {
+			return n + plain
 		}
 	}
 	for n < len(text) && text[n] >= ' ' && text[n] != '"' && text[n] != '\\' {
 		n++
 	}
 	return n
+}
+
+// plainBytes is plainLength for the eight bytes of a word. Subtracting sets the top bit of a byte that was too small.
+func plainBytes(word uint64) int {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	quotes, backslashes := word^(ones*'"'), word^(ones*'\\')
+	return bits.TrailingZeros64(((quotes-ones)|(backslashes-ones)|(word-ones*' '))&^word&tops) / 8
 }
 
 // stringEnd finds the closing quote of the string at the cursor, or returns -1.
@@ -192,6 +196,11 @@ func (c *cursor) unescape() bool {
 	out, n := c.scratch[:len(raw)], 0
 	for i := 0; i < len(raw); {
 		switch b := raw[i]; {
+		case b >= ' ' && b != '\\' && i+8 <= len(raw):
+			word := binary.LittleEndian.Uint64(raw[i:])
+			binary.LittleEndian.PutUint64(out[n:], word)
+			plain := plainBytes(word)
+			n, i = n+plain, i+plain
 		case b >= ' ' && b != '\\':
 			out[n], n, i = b, n+1, i+1
 		case b == '\\' && escapes[raw[i+1]] != 0:

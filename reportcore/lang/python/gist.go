@@ -96,18 +96,27 @@ func condense(lines []errorLine) string {
 	return head.String()
 }
 
+func isMarked(line string) bool { return strings.HasPrefix(line, "E  ") || strings.TrimSpace(line) == "E" }
+
+// hasMarkedLine looks only at the lines that have an E, as a message can be megabytes long.
+func hasMarkedLine(message string) bool {
+	for at := strings.IndexByte(message, 'E'); at >= 0; at = strings.IndexByte(message, 'E') {
+		var line string
+		line, message, _ = strings.Cut(message[strings.LastIndexByte(message[:at], '\n')+1:], "\n")
+		if isMarked(line) {
+			return true
+		}
+	}
+	return false
+}
+
 // errorLines leaves out the source and the locations of a traceback. The plugin
 // keeps only a failure's E lines, and takes "E" and four spaces off most of them.
 func errorLines(message string) (lines []errorLine) {
-	isMarked := func(line string) bool {
-		return strings.IndexByte(line, 'E') >= 0 && (strings.HasPrefix(line, "E  ") || strings.TrimSpace(line) == "E")
-	}
-	marked, traceback := false, false
+	marked, traceback := hasMarkedLine(message), false
 	for line := range strings.Lines(message) {
-		if isMarked(line) {
-			marked = true
-		} else if line[0] != ' ' && line[0] != '\n' {
-			traceback = true
+		if traceback = marked && !isMarked(line) && line[0] != ' ' && line[0] != '\n'; traceback || !marked {
+			break
 		}
 	}
 	native := !marked && strings.Contains(message, "Traceback (most recent call last)")
@@ -115,7 +124,7 @@ func errorLines(message string) (lines []errorLine) {
 	inRun := false
 	for line := range strings.Lines(message) {
 		column, wasInRun := 0, inRun
-		if inRun = isMarked(line); inRun {
+		if inRun = marked && isMarked(line); inRun {
 			line, column = line[1:], 1
 		} else if marked && traceback || native && line[0] == ' ' {
 			continue
