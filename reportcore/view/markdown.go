@@ -47,8 +47,10 @@ func longestTicks(text string) (longest int) {
 }
 
 // PlainMessage is a message without colours, or the indent that all its lines share.
-func PlainMessage(raw string) string {
-	text := strings.TrimRight(strings.TrimLeft(result.Plain(raw), "\n"), " \n\t")
+func PlainMessage(raw string) string { return unindented(result.Plain(raw)) }
+
+func unindented(plain string) string {
+	text := strings.TrimRight(strings.TrimLeft(plain, "\n"), " \n\t")
 	indent := len(text)
 	for line := range strings.Lines(text) {
 		if rest := strings.TrimLeft(line, " "); rest != "\n" {

@@ -3,6 +3,7 @@ package view
 import (
 	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
@@ -58,7 +59,11 @@ func (v *View) Row(test *snapshot.Test) Row {
 		row.Notes = append(row.Notes, Since(test))
 	}
 	if test.Message != "" || test.Status.Failing() {
-		row.Snippet, row.Message = v.Snippet(test), PlainMessage(test.Message)
+		plain := result.Plain(test.Message)
+		if _, known := v.snippets[test.Case]; !known {
+			v.snippets[test.Case] = gistIn(plain, test.Case, test.Target.Language)
+		}
+		row.Snippet, row.Message = v.Snippet(test), unindented(plain)
 	}
 	row.FailedAt = v.failedAt(Placed{test, placement})
 	reading := test.Reading()

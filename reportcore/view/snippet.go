@@ -29,8 +29,12 @@ func (v *View) gist(test *snapshot.Test) string {
 // Gist is a case's error in one line: the exception that ended the test, else
 // the assertion, else the head of the message.
 func Gist(c *result.Case, language string) string {
+	return gistIn(result.Plain(c.Message), c, language)
+}
+
+// gistIn takes the case's message without its colours.
+func gistIn(message string, c *result.Case, language string) string {
 	headline := c.More().Headline
-	message := result.Plain(c.Message)
 	line := skipReason(headline, message)
 	if c.Status.Failing() {
 		line = lang.Gist(language, c, message)

@@ -96,7 +96,9 @@ func condense(lines []errorLine) string {
 	return head.String()
 }
 
-func isMarked(line string) bool { return strings.HasPrefix(line, "E  ") || strings.TrimSpace(line) == "E" }
+func isMarked(line string) bool {
+	return strings.HasPrefix(line, "E  ") || strings.TrimSpace(line) == "E"
+}
 
 // hasMarkedLine looks only at the lines that have an E, as a message can be megabytes long.
 func hasMarkedLine(message string) bool {
