@@ -14,7 +14,7 @@ const maxRounds = 32
 // The caller does not wait while more than manyFolders are listed, and its own work goes first.
 const (
 	manyFolders = 64
-	lookDelay   = 50 * time.Millisecond
+	lookDelay   = 200 * time.Millisecond
 )
 
 // plan decides which folders are watched, and how.
