@@ -253,6 +253,8 @@ func (f *Follower) loadAndWatch(inFull bool) (*snapshot.Snapshot, error) {
 	if !inFull {
 		return f.workspace.judgeAgain(ctx)
 	}
+	began := time.Now()
+	f.workspace.imported = func() { f.readCodeFirst(time.Since(began)) }
 	return f.workspace.Load(ctx, f.show)
 }
 

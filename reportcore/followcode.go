@@ -2,6 +2,7 @@ package reportcore
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"pytest-report-lsp/reportcore/code"
@@ -14,8 +15,10 @@ const editPause = 250 * time.Millisecond
 
 // codeFollower is the part of a Follower that reads the projects' code beside the loads.
 type codeFollower struct {
-	watcher *watch.Watcher // nil until there is code to watch
-	busy    bool           // a goroutine has the readers
+	ready   chan func() bool // gets what applies the last reading that was begun
+	took    time.Duration    // by the last reading that ended
+	watcher *watch.Watcher   // nil until there is code to watch
+	busy    bool             // a goroutine has the readers
 }
 
 // readCode reads the code of the projects that have new runs or changed files, and watches its folders.
@@ -35,6 +38,8 @@ func (f *Follower) readCode() {
 	}
 	f.code.busy = true
 	watcher, watching := f.codeWatcher(), f.workspace.tracker.AutoRefresh()
+	ready, began := make(chan func() bool, 1), time.Now()
+	f.code.ready = ready
 	f.loop.Beside(func() func() bool {
 		var results []func() bool
 		err := fault.Contain(func() {
@@ -47,7 +52,9 @@ func (f *Follower) readCode() {
 			}
 			watcher.Set(folders)
 		})
-		return func() bool {
+		took := time.Since(began)
+		applyOnce := sync.OnceValue(func() bool {
+			f.code.took = took
 			for _, apply := range results {
 				f.codeNews = apply() || f.codeNews
 			}
@@ -56,8 +63,29 @@ func (f *Follower) readCode() {
 				f.readCode()
 			}
 			return false
-		}
+		})
+		ready <- applyOnce
+		return applyOnce
 	})
+}
+
+// readCodeFirst waits for the reading if that is likely to take less time than judging and wording everything twice.
+func (f *Follower) readCodeFirst(loadTime time.Duration) {
+	const least, most = 10 * time.Millisecond, 100 * time.Millisecond
+	if f.code.busy {
+		return
+	}
+	f.readCode()
+	patience := min(max(loadTime, least), most)
+	if !f.code.busy || f.code.took > patience {
+		return
+	}
+	select {
+	case apply := <-f.code.ready:
+		apply()
+		f.codeNews = false
+	case <-time.After(patience):
+	}
 }
 
 func (f *Follower) codeWatcher() *watch.Watcher {

@@ -75,7 +75,7 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 		return nil, err
 	}
 	for _, p := range l.shownProjects {
-		// A Follower reads the code beside its loads, so that no diagnostic waits for it.
+		// A Follower reads the code beside its loads, so that no diagnostic waits long for it.
 		if !w.tracker.Following && p.store != nil && len(p.history.Versions()) > 0 {
 			_, apply := w.codeReading(p)(ctx)
 			apply()
@@ -84,6 +84,9 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 		if !w.tracker.Following {
 			p.history.Save()
 		}
+	}
+	if w.imported != nil {
+		w.imported()
 	}
 	return l.finish()
 }

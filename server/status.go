@@ -34,7 +34,7 @@ func (s *server) announce() {
 		s.pages.rewrite(s.detached())
 	}
 	s.wasRunning = s.view.IsRunning()
-	if !s.view.IsRunning() && !s.view.Unsettled {
+	if !s.view.IsRunning() {
 		// The last snapshot has just died. Collected now, it leaves room for the next load to run without a collection.
 		go runtime.GC()
 	}
