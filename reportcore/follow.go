@@ -254,6 +254,8 @@ func (f *Follower) loadAndWatch(inFull bool) (*snapshot.Snapshot, error) {
 		return f.workspace.judgeAgain(ctx)
 	}
 	began := time.Now()
+	f.workspace.importing = f.listCode
+	defer f.dropListings()
 	f.workspace.imported = func() { f.readCodeFirst(time.Since(began)) }
 	return f.workspace.Load(ctx, f.show)
 }

@@ -69,6 +69,30 @@ func (f *Follower) readCode() {
 	})
 }
 
+// listCode has the walk for a new run's code overlap the run's import.
+func (f *Follower) listCode() {
+	listed := map[*project]bool{}
+	for _, t := range f.workspace.tracked {
+		p := t.project
+		if f.code.busy || listed[p] || p.store == nil || t.File == nil || len(t.File.Run.Cases) == 0 || t.Build != nil {
+			continue
+		}
+		if p.read.tree == nil || t.imported != t.File {
+			listed[p], p.read.due = true, true
+			p.code.List(f.ctx)
+		}
+	}
+}
+
+// dropListings keeps a walk that a cancelled load began from serving a later reading.
+func (f *Follower) dropListings() {
+	if !f.code.busy {
+		for _, p := range f.workspace.projects {
+			p.code.DropListing()
+		}
+	}
+}
+
 // readCodeFirst waits for the reading if that is likely to take less time than judging and wording everything twice.
 func (f *Follower) readCodeFirst(loadTime time.Duration) {
 	const least, most = 10 * time.Millisecond, 100 * time.Millisecond

@@ -27,6 +27,7 @@ type tracked struct {
 	fresh    bool            // history has gained a run of it in this load
 	record   *history.Record // nil while the file holds no tests
 	upgraded bool
+	imported *history.File // the last that was given to history
 	plans    resolve.Plans
 	planned  sourceVersion
 	files    *locate.Resolver // for one load
@@ -149,6 +150,7 @@ func isOnDisk(file *history.File) bool {
 
 func (l *load) importCurrent(t *tracked, ageIndex func()) {
 	h := t.project.history
+	t.imported = t.File
 	if !t.upgraded {
 		t.upgraded = true
 		h.Upgrade(cmp.Or(t.OldName, t.Series), t.File, func(run *result.Run) *resolve.Resolver { return l.resolver(t, run) }, t.project.cacheStates())

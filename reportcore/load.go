@@ -64,6 +64,9 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 		return !slices.Contains(l.shownProjects, p)
 	})
 	l.listCode()
+	if w.importing != nil {
+		w.importing()
+	}
 	err := l.importRuns(func() {
 		if early != nil && !w.answered {
 			partial := l.snapshot()

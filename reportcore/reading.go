@@ -56,7 +56,7 @@ func (w *Workspace) codeReading(p *project) func(context.Context) (tree *code.Tr
 		Runs: sessions, Unread: slices.Collect(maps.Values(unread)), Versions: p.history.Versions(), KeepText: p.keepSource,
 		IsReport: func(path string) bool { return reports[path] || disk.Within(w.stateFolder, path) },
 	}
-	awaited := p.awaitsCode()
+	awaited := p.awaitsCode() || p.read.tree == nil // A first reading can begin before any run is on show.
 	p.read.due = false
 	return func(ctx context.Context) (*code.Tree, func() bool) {
 		if !known.KeepText && len(p.store.KeptNames(code.TextPrefix)) > 0 {

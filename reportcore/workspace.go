@@ -49,9 +49,9 @@ type Workspace struct {
 	explorations map[string]*snapshot.Exploration // by root; nil for one that the store has not got
 	scanning     string                           // the root that is being explored
 	loads        int
-	// imported, if not nil, is called when a load has its runs and is about to judge them.
-	imported func()
-	last     *load // nil unless it ended well
+	// A Follower is told when a load is about to import runs, and when it is about to judge them.
+	importing, imported func()
+	last                *load // nil unless it ended well
 	// sourceFolders have had a file with results. One that goes may come back, with its branch.
 	sourceFolders map[string]bool
 	cacheDue      time.Time // when a cache that is waiting for its report stops waiting

@@ -85,6 +85,9 @@ func (r *Reader) List(ctx context.Context) {
 	go func() { listed <- walk(ctx, r.project) }()
 }
 
+// DropListing has the next Read walk for itself.
+func (r *Reader) DropListing() { r.listed = nil }
+
 // Read returns the code as it is now. The Tree knows
 // nothing if ctx ends first, or if the project is past the limits, or is the home folder or above it.
 func (r *Reader) Read(ctx context.Context, known Known) *Tree {
