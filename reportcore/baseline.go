@@ -114,7 +114,7 @@ func compare(s, baseline *snapshot.Snapshot) {
 
 func countRuns(s *snapshot.Snapshot) (count int) {
 	for _, report := range s.Reports {
-		if !report.Folded && !report.Fallback() {
+		if !report.Superseded && !report.Fallback() {
 			count++
 		}
 	}

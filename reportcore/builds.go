@@ -30,7 +30,7 @@ func (l *load) importBuilds(builds *reports.Builds) {
 	}
 	for _, t := range l.active {
 		if t.Build == newest && t.File != nil {
-			byName[t.Series] = t
+			byName[t.LastingName] = t
 			t.record = add(newest, t.File)
 		}
 	}
@@ -55,11 +55,11 @@ func (l *load) noteLacking(builds *reports.Builds, p *project) {
 	newest, has := builds.Newest(), map[string]bool{}
 	for _, t := range l.active {
 		if t.Build == newest {
-			has[t.Series] = true
+			has[t.LastingName] = true
 		}
 	}
 	for _, log := range l.found.Running {
-		has[log.Series] = true
+		has[log.LastingName] = true
 	}
 	last := len(builds.All) - 1
 	for _, build := range slices.Backward(builds.All[max(0, last-recentBuilds):last]) {
@@ -83,7 +83,7 @@ func (l *load) buildsWith(t *tracked) (count int) {
 			continue
 		}
 		for _, build := range builds.All {
-			if slices.ContainsFunc(build.Files, func(file history.BuildFile) bool { return file.Report == t.Series }) {
+			if slices.ContainsFunc(build.Files, func(file history.BuildFile) bool { return file.Report == t.LastingName }) {
 				count++
 			}
 		}

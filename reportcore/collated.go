@@ -46,7 +46,7 @@ func (l *load) describe(path, name string, folder snapshot.Folder) snapshot.Desc
 
 // source describes a report without its tests.
 func (l *load) source(t *tracked) *collate.Source {
-	report := &snapshot.Report{Description: l.describe(t.Path, t.Series, t.Folder)}
+	report := &snapshot.Report{Description: l.describe(t.Path, t.LastingName, t.Folder)}
 	report.Origin, report.Named, report.Unasked = t.Origin, t.Named, t.Unasked
 	if t.Problem != nil {
 		report.Problem = t.Problem.Error()
@@ -65,7 +65,7 @@ func (l *load) source(t *tracked) *collate.Source {
 		report.Omitted = l.buildsWith(t)
 	} else if t.project.store != nil {
 		report.Unreadable = t.UnreadableArchives()
-		report.Omitted = t.EarlierBuilds(t.project.history.Since(t.Series)) + min(len(run.Cases), 1)
+		report.Omitted = t.EarlierBuilds(t.project.history.Since(t.LastingName)) + min(len(run.Cases), 1)
 	}
 	return &collate.Source{
 		Report: report, Run: run, Record: t.record, Files: func() *locate.Resolver { return l.resolverOf(t, run) },

@@ -277,6 +277,6 @@ func hasReport(s *snapshot.Snapshot) bool { return len(s.Reports) > 0 && !s.Repo
 func (f *Follower) alreadyShown(now *snapshot.Snapshot) bool {
 	was := f.shown
 	return was != nil && !was.Partial && was.Overlay == nil && slices.Equal(was.Reports, now.Reports) && slices.Equal(was.Problems, now.Problems) &&
-		was.Selected == now.Selected && was.Unsettled == now.Unsettled && was.Summary == now.Summary &&
+		was.Selected == now.Selected && was.ReadingCode == now.ReadingCode && was.Summary == now.Summary &&
 		reflect.DeepEqual(was.Folders, now.Folders) && reflect.DeepEqual(was.Roots, now.Roots)
 }

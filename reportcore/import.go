@@ -79,7 +79,7 @@ func (l *load) resolver(t *tracked, run *result.Run) *resolve.Resolver {
 	if t.planned != l.version || !plansLast(files, run) {
 		t.plans, t.planned = resolve.Plans{}, l.version
 	}
-	return resolve.New(l.sourcesOf(t.project), files, history.SeriesName(t.project.root, t.Series), t.plans)
+	return resolve.New(l.sourcesOf(t.project), files, history.SeriesName(t.project.root, t.LastingName), t.plans)
 }
 
 // importRuns brings each project's history up to date with the disk. The only error is the context's.
@@ -130,7 +130,7 @@ func (l *load) importRuns(early func()) error {
 	}
 	for _, t := range readable {
 		if t.fresh {
-			t.project.history.Settle(t.Series)
+			t.project.history.Settle(t.LastingName)
 		}
 		t.fresh = false
 		if len(readable) > fewReports {
@@ -153,7 +153,7 @@ func (l *load) importCurrent(t *tracked, ageIndex func()) {
 	t.imported = t.File
 	if !t.upgraded {
 		t.upgraded = true
-		h.Upgrade(cmp.Or(t.OldName, t.Series), t.File, func(run *result.Run) *resolve.Resolver { return l.resolver(t, run) }, t.project.cacheStates())
+		h.Upgrade(cmp.Or(t.OldName, t.LastingName), t.File, func(run *result.Run) *resolve.Resolver { return l.resolver(t, run) }, t.project.cacheStates())
 	}
 	t.File.Elsewhere = t.IsPacked() || t.UnderRoot && !disk.Within(t.project.root, t.Path)
 	t.record = h.Find(t.File)

@@ -70,7 +70,7 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 	err := l.importRuns(func() {
 		if early != nil && !w.answered {
 			partial := l.snapshot()
-			partial.Partial, partial.Unsettled = true, false
+			partial.Partial, partial.ReadingCode = true, false
 			early(partial)
 		}
 	})
@@ -202,7 +202,7 @@ func (l *load) snapshot() *snapshot.Snapshot {
 			tests = append(tests, p.shown.tests...)
 		}
 		s.Summary.Stale = s.Summary.Stale || p.isStale()
-		s.Unsettled = s.Unsettled || l.tracker.Following && (p.awaitsCode() || len(p.blames.pending) > 0)
+		s.ReadingCode = s.ReadingCode || l.tracker.Following && (p.awaitsCode() || len(p.blames.pending) > 0)
 		s.Pasts = append(s.Pasts, p.shown.collation)
 		maps.Copy(reports, p.shown.reports)
 		if p.store != nil {

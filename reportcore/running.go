@@ -27,7 +27,7 @@ type overlay struct {
 // runningIn lists the logs on show that a project's runs are writing.
 func (l *load) runningIn(p *project) (logs []*reports.Log) {
 	for _, log := range l.found.Running {
-		shown := l.tracker.Selects(log.Path) || slices.ContainsFunc(l.active, func(t *tracked) bool { return t.Series == log.Series && l.tracker.Selects(t.Path) })
+		shown := l.tracker.Selects(log.Path) || slices.ContainsFunc(l.active, func(t *tracked) bool { return t.LastingName == log.LastingName && l.tracker.Selects(t.Path) })
 		if shown && l.projectOf(log.Folder) == p {
 			logs = append(logs, log)
 		}
@@ -64,7 +64,7 @@ func (l *load) overlay(p *project) {
 	sources.Project = l.search(context.WithoutCancel(l.ctx)) // The overlay outlives the load.
 	for _, log := range logs {
 		run := log.Run()
-		report := &snapshot.Report{Description: l.describe(log.Path, log.Series, log.Folder), Format: run.Format, Pytest: true}
+		report := &snapshot.Report{Description: l.describe(log.Path, log.LastingName, log.Folder), Format: run.Format, Pytest: true}
 		report.Origin, report.Shown, report.Start, report.Dated = log.Origin, true, run.Start, true
 		if run.Start.IsZero() {
 			report.Start = time.Now()
@@ -73,8 +73,8 @@ func (l *load) overlay(p *project) {
 		report.Rootdir = files.Rootdir()
 		o.runs = append(o.runs, &collate.Running{
 			Source: collate.Source{Report: report, Run: run, Files: func() *locate.Resolver { return files }},
-			File:   &history.File{Report: log.Series, Path: log.Path, Run: run}, Code: p.codeOf(run),
-			Resolver: resolve.New(sources, files, history.SeriesName(p.root, log.Series), nil),
+			File:   &history.File{Report: log.LastingName, Path: log.Path, Run: run}, Code: p.codeOf(run),
+			Resolver: resolve.New(sources, files, history.SeriesName(p.root, log.LastingName), nil),
 		})
 	}
 	o.Overlay, p.running = o.base.Overlay(sources, o.runs), o

@@ -13,7 +13,7 @@ const maxProblemsShown = 3
 
 // announce follows a load's diagnostics.
 func (s *server) announce() {
-	if s.view.Unsettled && !s.view.Partial {
+	if s.view.ReadingCode && !s.view.Partial {
 		return // Its verdicts follow in a moment.
 	}
 	s.tellProblems()

@@ -63,7 +63,7 @@ func (s *Source) addRun(run int, session *history.Run, owner *Source) {
 	if interrupted {
 		s.Unfinished = append(s.Unfinished, run)
 	}
-	s.Folded = owner != s || !session.Current
+	s.Superseded = owner != s || !session.Current
 	if s.StoppedAtOnce {
 		return
 	}

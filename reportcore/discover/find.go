@@ -27,12 +27,12 @@ const (
 // Candidate is a file that may be a report.
 type Candidate struct {
 	Path string
-	// Series is the report's lasting identity: Path, or the strftime pattern
+	// LastingName is the report's lasting identity: Path, or the strftime pattern
 	// that Path is the newest match of.
-	Series  string
-	Earlier []string // the pattern's other matches, oldest first
-	Origin  string   // how it was found
-	Entry   string   // of the reports setting, if one leads to it
+	LastingName string
+	Earlier     []string // the pattern's other matches, oldest first
+	Origin      string   // how it was found
+	Entry       string   // of the reports setting, if one leads to it
 	// Named is set when the reports setting or pytest's configuration leads to
 	// this very file, so that any failure to read it is worth a message.
 	Named bool
@@ -196,17 +196,17 @@ func (f *finder) configuredReport(root string, c configured) {
 	}
 	candidate := Candidate{Path: filepath.Join(base, pattern), Origin: c.origin, Named: true}
 	if dated {
-		candidate.Series = filepath.Join(base, rest)
+		candidate.LastingName = filepath.Join(base, rest)
 		// A placeholder such as %a fits any name, so with it a clone could search anywhere.
 		g, err := f.glob(base, pattern, c.origin != addoptsVariable && strings.Contains(pattern, "*"))
 		if err != nil {
-			f.problem(candidate.Series, err.Error(), c.origin)
+			f.problem(candidate.LastingName, err.Error(), c.origin)
 			return
 		}
 		f.watchNewest(g.base, g.read, datedWatches)
 		runs := oldestFirst(slices.DeleteFunc(g.matches, disk.IsFolder))
 		if len(runs) == 0 {
-			f.pass(candidate.Series, notWritten+c.origin)
+			f.pass(candidate.LastingName, notWritten+c.origin)
 			return
 		}
 		candidate.Path, candidate.Earlier = runs[len(runs)-1], runs[:len(runs)-1]

@@ -25,7 +25,7 @@ func TestConventionalPathsNeedNoWalk(t *testing.T) {
 	found := p.afterWalk()
 	p.expect(p.candidates(found), append(want, "a/output.json")...)
 	first, last := found.Candidates[0], found.Candidates[len(want)]
-	p.expect([]string{first.Origin, last.Origin, last.Series}, "conventional path", "walk", last.Path)
+	p.expect([]string{first.Origin, last.Origin, last.LastingName}, "conventional path", "walk", last.Path)
 	if len(found.Passed) != 1 || !strings.Contains(p.reason(found, "coverage.xml"), "coverage") || first.Named {
 		t.Errorf("%+v", found)
 	}
@@ -120,7 +120,7 @@ func TestPytestConfiguration(t *testing.T) {
 			found = p.afterWalk()
 			p.expect(p.candidates(found), c.want)
 			for _, got := range found.Candidates {
-				if !got.Named || got.Series != got.Path || !strings.HasSuffix(got.Origin, " in "+c.file) {
+				if !got.Named || got.LastingName != got.Path || !strings.HasSuffix(got.Origin, " in "+c.file) {
 					t.Errorf("%+v", got)
 				}
 			}
@@ -155,7 +155,7 @@ func TestDatedReportsAreOneSeries(t *testing.T) {
 	p.age("reports/31122025.xml", time.Hour)
 	found := p.afterWalk()
 	p.expect(p.candidates(found), "reports/01012026.xml", "reports/other.xml")
-	p.expect(p.short(found.Candidates[0].Series), "reports/%d%m%Y.xml")
+	p.expect(p.short(found.Candidates[0].LastingName), "reports/%d%m%Y.xml")
 	p.expect(p.short(found.Candidates[0].Earlier...), "reports/30122025.xml", "reports/31122025.xml")
 }
 

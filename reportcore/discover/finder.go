@@ -67,8 +67,8 @@ func newFinder(folder string, listing Listing) *finder {
 // reports whether the file exists.
 func (f *finder) offer(c Candidate) bool {
 	c.Entry = f.entry
-	if c.Series == "" {
-		c.Series = c.Path
+	if c.LastingName == "" {
+		c.LastingName = c.Path
 	}
 	for _, path := range c.Earlier {
 		f.superseded[f.inRealFolder(path)] = true

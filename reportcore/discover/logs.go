@@ -53,7 +53,7 @@ func (f *finder) logsIn(cache string) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		logs := byName[name]
-		f.offer(Candidate{Path: logs[len(logs)-1], Series: name, Earlier: logs[:len(logs)-1], Origin: byPlugin})
+		f.offer(Candidate{Path: logs[len(logs)-1], LastingName: name, Earlier: logs[:len(logs)-1], Origin: byPlugin})
 	}
 }
 

@@ -92,7 +92,7 @@ func (s *search) listBuilds(folder snapshot.Folder, byPattern map[string]*Builds
 // buildFilesIn lists a folder's zips and files with a report's name. A file that is a build itself can have any name.
 func buildFilesIn(f discover.Folder, anyName, confined bool, folder snapshot.Folder) (files []wanted) {
 	add := func(path string, refusal error) {
-		file := fileAt(discover.Candidate{Path: path, Series: path, Origin: "builds setting"}, folder, format.Read)
+		file := fileAt(discover.Candidate{Path: path, LastingName: path, Origin: "builds setting"}, folder, format.Read)
 		file.refusal = refusal
 		files = append(files, file)
 	}
@@ -147,7 +147,7 @@ func (s *search) byBuild(folder snapshot.Folder, project string, files []wanted)
 			parent, path, pattern = history.BuildIn(project, filepath.Join(file.Path, "refused"))
 		}
 		// A dated path in pytest's own configuration is of runs on this machine.
-		if path == "" || file.Series != file.Path {
+		if path == "" || file.LastingName != file.Path {
 			reports = append(reports, file)
 			continue
 		}
@@ -215,7 +215,7 @@ func (b *Build) describe(pattern string) {
 		if uses[name] > 1 {
 			name = history.Repeated(name, uses[name])
 		}
-		file.Series, file.Earlier = name, nil
+		file.LastingName, file.Earlier = name, nil
 		b.Files = append(b.Files, history.BuildFile{Report: name, Path: file.Path, Stamp: file.listed})
 		b.Ran(file.start)
 	}
@@ -264,7 +264,7 @@ func (b *Builds) ReadEarlier(ctx context.Context, known func(history.BuildFile) 
 		if err != nil {
 			failed(file, err)
 		} else if len(run.Cases) > 0 {
-			earlier := &history.File{Report: file.Series, Path: file.Path, Stamp: stamp, Run: run}
+			earlier := &history.File{Report: file.LastingName, Path: file.Path, Stamp: stamp, Run: run}
 			earlier.Digest()
 			mu.Lock()
 			defer mu.Unlock()
@@ -279,6 +279,6 @@ func (b *Builds) ReadEarlier(ctx context.Context, known func(history.BuildFile) 
 func (b *Builds) Lacking(name, why string) *Report {
 	newest := b.Newest()
 	path := filepath.Join(newest.Path, strings.TrimPrefix(name, b.Pattern))
-	candidate := discover.Candidate{Path: path, Series: name, Origin: "an earlier build", Named: true}
+	candidate := discover.Candidate{Path: path, LastingName: name, Origin: "an earlier build", Named: true}
 	return &Report{wanted: wanted{Candidate: candidate, Folder: b.Folder, Build: newest}, Problem: errors.New(why)}
 }

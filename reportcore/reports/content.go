@@ -157,7 +157,7 @@ func (s *search) open(files []wanted) (reports []wanted) {
 		s.glancedNow[file.Path] = looks[i]
 		for _, g := range looks[i].reports {
 			report := file
-			report.Path, report.Series, report.content, report.listed, report.start = g.path, g.path, g.content, g.stamp, g.start
+			report.Path, report.LastingName, report.content, report.listed, report.start = g.path, g.path, g.content, g.stamp, g.start
 			report.Named = true // It looks like a report, so it must not be passed over quietly.
 			reports = append(reports, report)
 		}
@@ -190,7 +190,7 @@ func (s *search) standardInput(folder snapshot.Folder) []wanted {
 		return nil
 	}
 	path := filepath.Join(folder.Path, InputName)
-	candidate := discover.Candidate{Path: path, Series: path, Origin: "standard input", Named: true}
+	candidate := discover.Candidate{Path: path, LastingName: path, Origin: "standard input", Named: true}
 	return []wanted{{Candidate: candidate, Folder: folder, read: format.Read, content: content{input: s.Input}}}
 }
 

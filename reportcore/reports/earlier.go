@@ -41,7 +41,7 @@ func (r *Report) Unread(h *history.History) (files []Earlier) {
 	if len(r.archive.files) == 0 {
 		return nil
 	}
-	known := h.Earlier(r.Series)
+	known := h.Earlier(r.LastingName)
 	for _, file := range r.archive.inWindow(result.At(r.File.Run.Start), r.Folder.History.MaxBuilds) {
 		if !file.done && !known(file.path, file.start, file.stamp.Size) {
 			files = append(files, Earlier{file, r})
@@ -62,9 +62,9 @@ func Skim(ctx context.Context, files []Earlier, take func(*Report, *history.File
 		if file.empty = run != nil && len(run.Cases) == 0; run == nil || file.empty {
 			return
 		}
-		earlier := &history.File{Report: r.Series, Path: file.path, Stamp: file.stamp, Run: run, Elsewhere: r.File.Elsewhere}
+		earlier := &history.File{Report: r.LastingName, Path: file.path, Stamp: file.stamp, Run: run, Elsewhere: r.File.Elsewhere}
 		if file.json {
-			earlier.Path, earlier.Reread = r.Series, file.whole
+			earlier.Path, earlier.Reread = r.LastingName, file.whole
 		}
 		earlier.Digest()
 		mu.Lock()

@@ -21,7 +21,7 @@ type wanted struct {
 	Folder    snapshot.Folder
 	read      func([]byte) (*result.Run, error)
 	UnderRoot bool
-	OldName   string // what version 1 of the store knew it by, where that is not Series
+	OldName   string // what version 1 of the store knew it by, where that is not LastingName
 	Build     *Build // that it is in, or nil
 
 	content
@@ -59,7 +59,7 @@ func (s *search) findReports() {
 	s.Problems = slices.DeleteFunc(Unique(s.Problems), func(problem string) bool {
 		path := unavailable[problem]
 		excused := path != "" && slices.ContainsFunc(unseen, func(w wanted) bool {
-			return (w.Path == path || w.Entry == path) && s.byName[w.Series] != nil
+			return (w.Path == path || w.Entry == path) && s.byName[w.LastingName] != nil
 		})
 		s.Missing = s.Missing || path != "" && !excused
 		return excused
@@ -75,11 +75,11 @@ func byLastingName(folder string, files []wanted) (reports []wanted) {
 	index := map[string]int{}
 	for _, file := range files {
 		name := history.LastingName(folder, file.Path)
-		if name == file.Path || file.Series != file.Path || file.UnderRoot || file.IsPacked() {
+		if name == file.Path || file.LastingName != file.Path || file.UnderRoot || file.IsPacked() {
 			reports = append(reports, file)
 			continue
 		}
-		file.Series, file.OldName = name, file.Path
+		file.LastingName, file.OldName = name, file.Path
 		i, known := index[name]
 		if !known {
 			index[name], reports = len(reports), append(reports, file)
@@ -102,7 +102,7 @@ func (s *search) discovered(folder snapshot.Folder, found discover.Found, rooted
 	for _, file := range found.Passed {
 		if name := history.LastingName(p.Root, file.Path); file.Reason == discover.Empty &&
 			(history.SeriesName(p.Root, name) != name || p.HadReport(name)) {
-			candidates = append(candidates, discover.Candidate{Path: file.Path, Series: file.Path, Origin: "an earlier run", Named: true})
+			candidates = append(candidates, discover.Candidate{Path: file.Path, LastingName: file.Path, Origin: "an earlier run", Named: true})
 		}
 	}
 	taken := map[string]bool{}
@@ -122,7 +122,7 @@ func (s *search) discovered(folder snapshot.Folder, found discover.Found, rooted
 func (s *search) unseen(found []wanted) (unseen []wanted) {
 	missed := maps.Clone(s.byName)
 	for _, file := range found {
-		delete(missed, file.Series)
+		delete(missed, file.LastingName)
 	}
 	for _, name := range slices.Sorted(maps.Keys(missed)) {
 		report := missed[name]
@@ -144,10 +144,10 @@ func (s *search) track(files []wanted, before map[string]*Report) {
 	var reports []*Report
 	paths := map[string]bool{}
 	for _, file := range files {
-		if paths[file.Path] || s.byName[file.Series] != nil {
+		if paths[file.Path] || s.byName[file.LastingName] != nil {
 			continue
 		}
-		report := before[file.Series]
+		report := before[file.LastingName]
 		if report != nil && report.Path == s.Selected {
 			s.Selected = file.Path // The next of a dated series has another name.
 		}
@@ -155,7 +155,7 @@ func (s *search) track(files []wanted, before map[string]*Report) {
 		if report == nil || file.Build != nil && report.Path != file.Path {
 			report = &Report{}
 		}
-		report.wanted, report.unwanted, paths[file.Path], s.byName[file.Series] = file, false, true, report
+		report.wanted, report.unwanted, paths[file.Path], s.byName[file.LastingName] = file, false, true, report
 		reports = append(reports, report)
 	}
 	inParallel(slices.DeleteFunc(slices.Clone(reports), s.IsPaused), func(_ *struct{}, t *Report) { t.refresh(s.Following) }, (*Report).fail)
@@ -164,7 +164,7 @@ func (s *search) track(files []wanted, before map[string]*Report) {
 		s.Watched = append(s.Watched, filepath.Dir(report.holder))
 		switch report.state() {
 		case gone:
-			delete(s.byName, report.Series)
+			delete(s.byName, report.LastingName)
 		case unrelated:
 			s.Passed = append(s.Passed, discover.Passed{Path: report.Path, Reason: report.err.Error()})
 		case broken:

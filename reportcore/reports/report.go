@@ -134,7 +134,7 @@ func (r *Report) read() {
 	// A run with no tests replaces no results.
 	r.Interrupted = run.Interrupted
 	if len(run.Cases) > 0 || r.File == nil {
-		r.File = &history.File{Report: r.Series, Path: r.Path, Stamp: stamp, Run: run}
+		r.File = &history.File{Report: r.LastingName, Path: r.Path, Stamp: stamp, Run: run}
 		r.File.Digest()
 	}
 }

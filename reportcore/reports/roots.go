@@ -32,7 +32,7 @@ func (s *search) findRootReports(folder snapshot.Folder) (reports []wanted) {
 				s.Problems = append(s.Problems, result.Line(file.Path+": "+file.Err.Error()))
 				continue
 			}
-			report := fileAt(discover.Candidate{Path: file.Path, Series: file.Path, Origin: "test root " + root.Label, Named: file.Claimed}, folder, file.Read)
+			report := fileAt(discover.Candidate{Path: file.Path, LastingName: file.Path, Origin: "test root " + root.Label, Named: file.Claimed}, folder, file.Read)
 			report.UnderRoot, report.top = true, root.Path
 			reports = append(reports, report)
 		}
@@ -54,7 +54,7 @@ func (s *search) findMappedBesideRoots(folder snapshot.Folder) (reports []wanted
 				}
 				return format.Read(data)
 			}
-			report := fileAt(discover.Candidate{Path: file.Path, Series: file.Path, Origin: "test_suites setting"}, folder, read)
+			report := fileAt(discover.Candidate{Path: file.Path, LastingName: file.Path, Origin: "test_suites setting"}, folder, read)
 			report.UnderRoot = true
 			reports = append(reports, report)
 		}

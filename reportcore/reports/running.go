@@ -32,8 +32,8 @@ var hostName = sync.OnceValue(func() string {
 
 // A Log is a report log whose run is going on. It becomes a Report's file only when that has ended.
 type Log struct {
-	Path, Series, Origin string
-	Folder               snapshot.Folder
+	Path, LastingName, Origin string
+	Folder                    snapshot.Folder
 
 	tail   reportlog.Tail
 	offset int64
@@ -131,7 +131,7 @@ func (s *search) running(path string, of wanted) *Log {
 		log.tail = reportlog.Tail{}
 		return nil
 	}
-	log.Series, log.Origin, log.Folder = of.Series, of.Origin, of.Folder
+	log.LastingName, log.Origin, log.Folder = of.LastingName, of.Origin, of.Folder
 	if !slices.Contains(s.Running, log) {
 		s.Running, s.Watched = append(s.Running, log), append(s.Watched, filepath.Dir(path))
 	}
@@ -149,7 +149,7 @@ func (s *search) withoutRunning(files []wanted) (rest []wanted) {
 		ended := slices.DeleteFunc(append(slices.Clone(file.Earlier), file.Path), func(path string) bool { return s.running(path, file) != nil })
 		if last := len(ended) - 1; last >= 0 {
 			file.Path, file.holder, file.Earlier = ended[last], ended[last], ended[:last]
-		} else if before := s.byName[file.Series]; before != nil && before.File != nil && file.Build == nil {
+		} else if before := s.byName[file.LastingName]; before != nil && before.File != nil && file.Build == nil {
 			file.Earlier, file.overwritten = nil, true
 		} else {
 			continue

@@ -36,8 +36,8 @@ type Snapshot struct {
 	Passed   []discover.Passed // files that were looked at and are no reports
 	// Partial is set while history is still being read.
 	Partial bool
-	// Unsettled is set while the code that a new run saw is being read and compared. Another snapshot follows.
-	Unsettled bool
+	// ReadingCode is set while the code that a new run saw is being read and compared. Another snapshot follows.
+	ReadingCode bool
 	// Overlay is set while a run is going on. Notable and Summary have its results, and Tests may lack them.
 	Overlay *Overlay
 	// Sources are the files on disk, which the next load brings up to date.
@@ -114,8 +114,8 @@ type Report struct {
 	Omitted    int      // runs older than the window
 	Unreadable []string // archives, each with its cause
 
-	// Folded is set when the report's last run is shown under another report, or has been replaced there.
-	Folded bool
+	// Superseded is set when the report's last run is shown under another report, or has been replaced there.
+	Superseded bool
 	// Companions are the other files of the run that is shown under this one.
 	Companions []*Report
 	// Tests are the run's, in its order, then those that were not in it but still matter.

@@ -26,7 +26,7 @@ func (v *View) BuildsHint() string {
 	const many = 3
 	reports, results := 0, 0
 	for _, report := range v.Shown() {
-		if report.Build == "" && !report.Folded && len(report.Window) < 2 {
+		if report.Build == "" && !report.Superseded && len(report.Window) < 2 {
 			reports, results = reports+1, results+len(report.Tests)
 		}
 	}

@@ -98,7 +98,7 @@ func (v *View) reportFor(path string, tests []*snapshot.Test) *snapshot.Report {
 	nearest, language := &snapshot.Report{}, lang.OfFile(path).Name()
 	for _, report := range v.Shown() {
 		inLanguage := slices.ContainsFunc(report.Tests, func(test snapshot.Test) bool { return test.Target.Language == language })
-		if inLanguage && !report.Folded && disk.Within(report.Rootdir, path) && len(report.Rootdir) > len(nearest.Rootdir) {
+		if inLanguage && !report.Superseded && disk.Within(report.Rootdir, path) && len(report.Rootdir) > len(nearest.Rootdir) {
 			nearest = report
 		}
 	}

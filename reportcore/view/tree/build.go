@@ -118,7 +118,7 @@ func (x *builder) filesOf(root *snapshot.Root) (files []positioned) {
 	for _, found := range root.Files {
 		x.rooted[found.Path] = true
 		if report := x.reports[found.Path]; report != nil && report.Shown {
-			if report.Folded && x.isShownElsewhere(report) {
+			if report.Superseded && x.isShownElsewhere(report) {
 				continue
 			}
 			files = append(files, positioned{&file{path: found.Path, problem: report.Problem, live: report, tests: x.testsOf(report, true)}, found.Position})
@@ -131,7 +131,7 @@ func (x *builder) filesOf(root *snapshot.Root) (files []positioned) {
 
 // isShownElsewhere recognises a readable report all of whose results are those of another, or have been overruled.
 func (x *builder) isShownElsewhere(report *snapshot.Report) bool {
-	return report.Problem == "" && !report.Interrupted && (report.Folded || len(report.Tests) > 0) && len(x.testsOf(report, false)) == 0
+	return report.Problem == "" && !report.Interrupted && (report.Superseded || len(report.Tests) > 0) && len(x.testsOf(report, false)) == 0
 }
 
 // testsOf lists a report's results. A root is a record of files, so there one that a later run has overruled stays.
