@@ -10,10 +10,10 @@ func (l *load) labelReports() map[string]string {
 		names = append(names, discover.LabelledAs(path, lastingName))
 	}
 	for _, report := range l.active {
-		add(report.Path, report.Series)
+		add(report.Path, report.LastingName)
 	}
 	for _, log := range l.found.Running {
-		add(log.Path, log.Series)
+		add(log.Path, log.LastingName)
 	}
 	for _, p := range l.shownProjects {
 		for _, cache := range p.caches {
