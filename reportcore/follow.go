@@ -253,10 +253,9 @@ func (f *Follower) loadAndWatch(inFull bool) (*snapshot.Snapshot, error) {
 	if !inFull {
 		return f.workspace.judgeAgain(ctx)
 	}
-	began := time.Now()
 	f.workspace.importing = f.listCode
 	defer f.dropListings()
-	f.workspace.imported = func() { f.readCodeFirst(time.Since(began)) }
+	f.workspace.imported = f.readCodeFirst
 	return f.workspace.Load(ctx, f.show)
 }
 

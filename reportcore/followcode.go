@@ -93,22 +93,23 @@ func (f *Follower) dropListings() {
 	}
 }
 
-// readCodeFirst waits for the reading if that is likely to take less time than judging and wording everything twice.
-func (f *Follower) readCodeFirst(loadTime time.Duration) {
-	const least, most = 10 * time.Millisecond, 100 * time.Millisecond
+// longestCodeWait is less than a screen takes to redraw. Judging and wording everything twice would take longer.
+const longestCodeWait = 10 * time.Millisecond
+
+// readCodeFirst waits for the reading only if that is likely to end at once.
+func (f *Follower) readCodeFirst() {
 	if f.code.busy {
 		return
 	}
 	f.readCode()
-	patience := min(max(loadTime, least), most)
-	if !f.code.busy || f.code.took > patience {
+	if !f.code.busy || f.code.took > longestCodeWait {
 		return
 	}
 	select {
 	case apply := <-f.code.ready:
 		apply()
 		f.codeNews = false
-	case <-time.After(patience):
+	case <-time.After(longestCodeWait):
 	}
 }
 
