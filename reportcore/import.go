@@ -34,9 +34,9 @@ type tracked struct {
 	inferred inference
 }
 
-// inference is a rootdir that is beyond doubt for one state of a report and of the sources.
+// inference is a rootdir that is beyond doubt for one list of tests and one state of the sources.
 type inference struct {
-	file    *history.File
+	names   uint64
 	sources sourceVersion
 	rootdir string
 }
@@ -52,13 +52,13 @@ func (l *load) resolverOf(t *tracked, run *result.Run) *locate.Resolver {
 			folder = t.Folder.Path // Builds are about the workspace, wherever they were downloaded to.
 		}
 		sources := l.sourcesOf(t.project)
-		if t.inferred.file == t.File && t.inferred.sources == l.version {
+		if run == t.File.Run && t.inferred.names == t.File.Names() && t.inferred.sources == l.version {
 			t.files = sources.Finder.Resolver(sources.Project, folder, t.inferred.rootdir, run)
 			return t.files
 		}
 		t.files = filesOf(sources, folder, run)
 		if t.files.Sure() && run == t.File.Run && run.Naming != result.Foreign {
-			t.inferred = inference{t.File, l.version, t.files.Rootdir()}
+			t.inferred = inference{t.File.Names(), l.version, t.files.Rootdir()}
 		}
 	}
 	return t.files

@@ -49,11 +49,16 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 		w.sources, w.sourceFolders = source.NewCache(), map[string]bool{}
 	}
 	w.loads++
+	last := w.last
 	w.last = nil
 	w.readSettings()
 	l := &load{Workspace: w, ctx: ctx, version: sourceVersion{w.sources, w.sources.Revalidate()}, byFolder: map[string]*project{}}
 	l.searched = w.search(ctx)
 	l.finder = lang.NewFinder(w.sources.Get, snapshot.Projects(w.folders)...)
+	// What was worked out from the sources holds for as long as they do.
+	if last != nil && last.version == l.version && slices.Equal(last.finder.Projects, l.finder.Projects) {
+		l.finder = last.finder
+	}
 	if w.config.Unkept {
 		l.keepNothing()
 	}

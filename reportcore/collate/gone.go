@@ -31,7 +31,7 @@ func (x *collator) endIfOver(owner *Source, test *snapshot.Test, id history.ID) 
 	if test.Presence == snapshot.InRun && !test.Status.Failing() {
 		return
 	}
-	if test.Status.Failing() && test.Run().Order < x.Forgotten(id).Failure || x.allRanSince(test) || x.mayHaveFailedSince(test) {
+	if test.Status.Failing() && test.Run().Order < x.Forgotten(id).Failure || x.mayHaveFailedSince(test) {
 		test.Presence = snapshot.Overruled
 		return
 	}
@@ -40,7 +40,8 @@ func (x *collator) endIfOver(owner *Source, test *snapshot.Test, id history.ID) 
 	runSince := func() bool { return test.Presence != snapshot.InRun || x.Runs.ChangedSince(test.Entry) }
 	// pytest's cache keeps the ids of tests that went long ago.
 	leftover := gone && test.NameOnly() && !slices.ContainsFunc(test.Trail, reported)
-	if leftover || (gone || x.isReplaced(owner, test) || x.isDropped(test)) && runSince() {
+	// allRanSince comes last, as it indexes every test of the file by name.
+	if leftover || (gone || x.isReplaced(owner, test) || x.isDropped(test)) && runSince() || x.allRanSince(test) {
 		test.Presence = snapshot.Overruled
 	} else if gone {
 		// An editor empties a file for a moment as it saves it.

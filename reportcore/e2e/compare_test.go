@@ -58,13 +58,13 @@ func compare(t *testing.T, rows []view.Row, truths []truth) (pairs []pair) {
 	return pairs
 }
 
-// whichOf finds the test that a row's record came from. XML names its class.
+// whichOf finds the test that a row's record came from. XML and report logs name its class.
 // The plugin lists tests of one name in collection order, and those with one error can change places.
 func whichOf(sameName []truth, row view.Row) int {
 	best := 0
 	for i, truth := range sameName {
 		dotted := strings.TrimSuffix(truth.Path[strings.LastIndexByte(truth.Path, '/')+1:], ".py") + "." + strings.ReplaceAll(truth.Class, "::", ".")
-		if strings.HasSuffix(row.Suite, strings.TrimSuffix(dotted, ".")) {
+		if strings.HasSuffix(row.Suite, strings.TrimSuffix(dotted, ".")) || strings.HasSuffix(row.Report, ".jsonl") && row.Class == truth.Class {
 			return i
 		}
 		if row.Placement == locate.Exact && row.Class == truth.Class && (slices.Equal(truth.Errors, sameName[0].Errors) || showsError(row, truth)) {

@@ -14,7 +14,7 @@ import (
 
 func TestParameterIDsThatNeverRepeatDoNotFillTheMemory(t *testing.T) {
 	t.Parallel()
-	const runs, mostMiB = 200, 250
+	const runs, mostMiB = 200, 200
 	l := newLedger(t, 2000)
 	l.freshIDs = true
 	l.write(0)

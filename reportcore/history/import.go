@@ -30,6 +30,9 @@ type File struct {
 // Digest readies a file for import. It touches no History, so many can be readied at once.
 func (f *File) Digest() { f.names, f.content = digest(f.Run, len(f.Run.Cases)) }
 
+// Names is a digest of the names of the run's tests.
+func (f *File) Names() uint64 { return f.names }
+
 // digest covers a run's first cases: their names alone, and all that tells one run of them from another.
 func digest(run *result.Run, cases int) (names, content uint64) {
 	suite, suiteHash := "", uint64(0)
