@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -88,7 +89,7 @@ func (b *bench) outsideRoot(w *workspace) error {
 	}
 	took, err := sample(b.runs, func() (took time.Duration, err error) {
 		err = b.withNewSession(&outside, func(s session) error {
-			took, err = s.timeExploration()
+			took, err = s.timeExploration(w.dir)
 			return err
 		})
 		return took, err
@@ -97,17 +98,22 @@ func (b *bench) outsideRoot(w *workspace) error {
 		return fmt.Errorf("exploring: %w", err)
 	}
 	outside.printTime("refresh to an explored root", took, baseline{})
-	return b.commands(&outside, tree, exportHTML)
+	// A root that only the project's settings name has to be asked for.
+	asking := func(c command) command {
+		name, flags, _ := strings.Cut(c.line, " ")
+		return command{strings.TrimSpace(name + " --root " + w.dir + " " + flags), c.check}
+	}
+	return b.commands(&outside, asking(tree), asking(exportHTML))
 }
 
-func (s session) timeExploration() (time.Duration, error) {
+func (s session) timeExploration(root string) (time.Duration, error) {
 	if err := s.await(fakeeditor.State.Loaded); err != nil {
 		return 0, err
 	}
 	ctx, cancel := s.bench.deadline()
 	defer cancel()
 	began := time.Now()
-	if err := s.Execute(ctx, "pytestReport.refresh", nil); err != nil {
+	if err := s.Execute(ctx, "pytestReport.refresh", nil, map[string]string{"root": root}); err != nil {
 		return 0, err
 	}
 	// A refresh reloads the workspace too, so the first status may not be the root's.
