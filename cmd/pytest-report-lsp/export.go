@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,27 +25,39 @@ func newExport() *cobra.Command {
 	node := command.Flags().String("node", "", "cover only the tree node with this `ID`, from tree --format json")
 	_ = command.MarkFlagRequired("output")
 	_ = command.MarkFlagFilename("output", "html", "md")
-	var render func(*view.View, string) ([]byte, error)
+	var render func(*view.View, string) (write func(io.Writer) error, err error)
 	command.PreRunE = func(*cobra.Command, []string) error {
 		switch strings.ToLower(filepath.Ext(*output)) {
 		case ".html", ".htm":
 			render = page.HTML
 		case ".md", ".markdown":
-			render = page.Markdown
+			render = markdown
 		default:
 			return fmt.Errorf("%s: the name must end in .html or .md", *output)
 		}
 		return nil
 	}
 	return reading{explores: true, do: func(s *session) error {
-		data, err := render(s.view, *node)
+		write, err := render(s.view, *node)
 		if err != nil {
 			return err
 		}
-		if err := os.WriteFile(*output, data, 0o666); err != nil {
+		file, err := os.Create(*output)
+		if err == nil {
+			err = cmp.Or(write(file), file.Close())
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", *output, disk.Cause(err))
 		}
 		s.out.Say("Wrote " + *output + ". It holds error text and quoted source, so look it over before you share it.")
 		return nil
 	}}.attach(command)
+}
+
+func markdown(v *view.View, node string) (func(io.Writer) error, error) {
+	text, err := page.Markdown(v, node)
+	return func(to io.Writer) error {
+		_, err := to.Write(text)
+		return err
+	}, err
 }

@@ -1,6 +1,9 @@
 package page
 
-import "strconv"
+import (
+	"bufio"
+	"strconv"
+)
 
 // document is all that the page shows; web/data.js reads it. Whatever repeats
 // is in it once, and referred to by index. Index 0 of each table means none.
@@ -30,7 +33,7 @@ type document struct {
 	Durations    []string  `json:"durations"`
 	Microseconds []int64   `json:"microseconds"` // of each of the durations
 	Groups       []group   `json:"groups"`
-	Cases        []record  `json:"-"`       // see appendCases
+	Cases        []record  `json:"-"`       // see writeCases
 	Slowest      []int32   `json:"slowest"` // the timed cases
 	Outline      []block   `json:"outline"`
 
@@ -137,20 +140,23 @@ const (
 
 func (r *record) is(c counter) bool { return r[fieldFlags]&(1<<c) != 0 }
 
-// appendCases writes the records as JSON, several times faster than reflection does.
-func (d *document) appendCases(out []byte) []byte {
-	out = append(out, '[')
+// writeCases writes the records as JSON, several times faster than reflection does.
+func (d *document) writeCases(out *bufio.Writer) {
+	_ = out.WriteByte('[')
+	var text []byte
 	for i := range d.Cases {
+		text = text[:0]
 		if i > 0 {
-			out = append(out, ',')
+			text = append(text, ',')
 		}
 		separator := byte('[')
 		for _, field := range &d.Cases[i] {
-			out, separator = strconv.AppendInt(append(out, separator), int64(field), 10), ','
+			text, separator = strconv.AppendInt(append(text, separator), int64(field), 10), ','
 		}
-		out = append(out, ']')
+		text = append(text, ']')
+		_, _ = out.Write(text)
 	}
-	return append(out, ']')
+	_ = out.WriteByte(']')
 }
 
 // table holds each value once. Its first is the zero value.

@@ -58,7 +58,7 @@ func BenchmarkGrowthOfAnExport(b *testing.B) {
 					if err = errors.Join(err, workspace.Close()); err != nil || len(loaded.Tests) == 0 {
 						b.Fatal("no tests were loaded: ", err)
 					}
-					if _, err := page.HTML(view.New(loaded), ""); err != nil {
+					if _, err := page.LinkedHTML(view.New(loaded), ""); err != nil {
 						b.Fatal(err)
 					}
 				}

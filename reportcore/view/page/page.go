@@ -5,10 +5,13 @@
 package page
 
 import (
+	"bufio"
+	"bytes"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -31,29 +34,42 @@ var scripts = []string{
 
 // HTML is the report on one node of the tree or, when node is empty, on everything.
 // It is for sending on, so it has no links to this machine's files, nor their folders.
-func HTML(v *view.View, node string) ([]byte, error) { return html(v, node, false) }
-
-// LinkedHTML is the same report for this machine, with links to its files.
-func LinkedHTML(v *view.View, node string) ([]byte, error) { return html(v, node, true) }
-
-func html(v *view.View, node string, links bool) ([]byte, error) {
-	doc, err := build(v, node, links)
+// It is written piece by piece, as the largest is too large to hold twice.
+func HTML(v *view.View, node string) (write func(io.Writer) error, err error) {
+	doc, err := build(v, node, false)
 	if err != nil {
 		return nil, err
 	}
-	data, err := json.Marshal(doc, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true))
+	return doc.writeHTML, nil
+}
+
+// LinkedHTML is the same report for this machine, with links to its files.
+func LinkedHTML(v *view.View, node string) ([]byte, error) {
+	doc, err := build(v, node, true)
 	if err != nil {
 		return nil, err
+	}
+	var page bytes.Buffer
+	err = doc.writeHTML(&page)
+	return page.Bytes(), err
+}
+
+func (d *document) writeHTML(to io.Writer) error {
+	data, err := json.Marshal(d, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return err
 	}
 	style, script := source(styles...), source(scripts...)
 	policy := fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'", hashOf(style), hashOf(script))
 	frame := strings.NewReplacer("{{policy}}", policy, "{{style}}", style, "{{script}}", script)
 	head, tail, _ := strings.Cut(source("page.html"), "{{data}}")
-	const usualRecord = 3 * fieldCount // bytes
-	head, tail = frame.Replace(head), frame.Replace(tail)
-	out := append(make([]byte, 0, len(head)+len(data)+usualRecord*len(doc.Cases)+len(tail)+len(`"cases":[],`)), head...)
-	out = doc.appendCases(append(out, `{"cases":`...))
-	return append(append(append(out, ','), data[1:]...), tail...), nil
+	out := bufio.NewWriterSize(to, 256<<10) // It keeps its first error for Flush.
+	_, _ = out.WriteString(frame.Replace(head) + `{"cases":`)
+	d.writeCases(out)
+	_ = out.WriteByte(',')
+	_, _ = out.Write(data[1:])
+	_, _ = out.WriteString(frame.Replace(tail))
+	return out.Flush()
 }
 
 // Markdown is the same report as a document: what the page copies when nothing is searched for.

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -101,7 +102,7 @@ func TestMarkdownHoldsEachFailureWhole(t *testing.T) {
 func TestAPageTellsNoAgeThatWouldGoStale(t *testing.T) {
 	v := load(t, demo)
 	v.Now = v.Reports[0].Start.Add(72 * time.Hour)
-	html, err := HTML(v, "")
+	html, err := exportedHTML(v, "")
 	must(t, err)
 	if strings.Contains(string(html), "days ago") {
 		t.Error("the page says how long ago its tests ran")
@@ -114,7 +115,7 @@ func TestEveryNodeHasAPageWithItsOwnCounts(t *testing.T) {
 		counts := nodes[0].Counts
 		wantAll(t, markdownOf(t, v, nodes[0].ID), view.Code(nodes[0].Label), fmt.Sprintf("**%d/%d**", counts.Passing(), counts.Total))
 	}
-	for _, render := range []func(*view.View, string) ([]byte, error){HTML, Markdown} {
+	for _, render := range []func(*view.View, string) ([]byte, error){exportedHTML, Markdown} {
 		if _, err := render(v, "nowhere"); err == nil {
 			t.Error("an unknown node has a page")
 		}
@@ -201,7 +202,7 @@ func TestAnExportHoldsNoPathOfTheMachineAndNoCapturedOutput(t *testing.T) {
 		must(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644))
 	}
 	v := load(t, folder)
-	for _, render := range []func(*view.View, string) ([]byte, error){HTML, Markdown} {
+	for _, render := range []func(*view.View, string) ([]byte, error){exportedHTML, Markdown} {
 		text, err := render(v, "")
 		must(t, err)
 		wantAll(t, string(text), "OSError: no ./data in .", "…/gone.xml")
@@ -229,7 +230,7 @@ func TestOneRunIsNotThreeZeros(t *testing.T) {
 
 func TestReportTextCannotLeaveThePagesData(t *testing.T) {
 	v := load(t, project(t, map[string]string{"output.json": run(0, "test_a[</script><!--{{script}}] FAIL <script>{{data}}</script>")}))
-	html, err := HTML(v, "")
+	html, err := exportedHTML(v, "")
 	must(t, err)
 	for part, want := range map[string]int{"<script": 2, "</script": 2, "<!--": 0, "function start()": 1} {
 		if got := strings.Count(string(html), part); got != want {
@@ -239,7 +240,7 @@ func TestReportTextCannotLeaveThePagesData(t *testing.T) {
 }
 
 func TestThePolicyAllowsOnlyThePagesOwnStyleAndScript(t *testing.T) {
-	html, err := HTML(load(t, t.TempDir()), "")
+	html, err := exportedHTML(load(t, t.TempDir()), "")
 	must(t, err)
 	parts := regexp.MustCompile(`(?s)Policy" content="(.*?)".*<style>(.*?)</style>.*<script type="module">(.*)</script>`).FindStringSubmatch(string(html))
 	wantAll(t, parts[1], "default-src 'none'", "style-src "+hashOf(parts[2])+";", "script-src "+hashOf(parts[3])+";")
@@ -282,4 +283,14 @@ func TestAnExploredRootHasItsCasesAndItsUnreadableFiles(t *testing.T) {
 	if strings.Contains(text, nightly) {
 		t.Errorf("the root's path is in:\n%s", text)
 	}
+}
+
+func exportedHTML(v *view.View, node string) ([]byte, error) {
+	write, err := HTML(v, node)
+	if err != nil {
+		return nil, err
+	}
+	var page bytes.Buffer
+	err = write(&page)
+	return page.Bytes(), err
 }
