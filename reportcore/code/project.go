@@ -16,7 +16,7 @@ var checkoutMarks = []string{".git", ".hg", ".jj", ".svn"}
 // A checkout at the home folder or above it does not count.
 func ProjectOf(folder string) string {
 	for at := filepath.Clean(folder); at != filepath.Dir(at); at = filepath.Dir(at) {
-		holds := func(name string) bool { return exists(filepath.Join(at, name)) }
+		holds := func(name string) bool { return disk.Exists(filepath.Join(at, name)) }
 		if slices.ContainsFunc(checkoutMarks, holds) && !holdsHome(at) {
 			return at
 		}
@@ -38,7 +38,7 @@ func IsOtherProject(project, folder string) bool {
 			return true
 		}
 		prefix += name + "/"
-		if at := filepath.Join(project, prefix); exists(filepath.Join(at, ".git")) {
+		if at := filepath.Join(project, prefix); disk.Exists(filepath.Join(at, ".git")) {
 			if _, linked := gitFolder(at); linked {
 				return true
 			}
@@ -69,9 +69,4 @@ func gitFolder(checkout string) (folder string, linked bool) {
 func holdsHome(folder string) bool {
 	home, err := os.UserHomeDir()
 	return folder == filepath.Dir(folder) || err == nil && disk.Within(disk.Real(folder), disk.Real(home))
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

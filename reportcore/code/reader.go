@@ -206,7 +206,7 @@ func (r *Reader) noteDeletion(path string, e *entry) {
 	}
 	at := result.At(time.Now())
 	// A file that is still there has become ignored, and nothing says when.
-	for file := filepath.Join(r.project, path); !exists(file) && file != r.project; file = filepath.Dir(file) {
+	for file := filepath.Join(r.project, path); !disk.Exists(file) && file != r.project; file = filepath.Dir(file) {
 		if folder, err := stampOf(disk.Real(filepath.Dir(file))); err == nil {
 			at = min(at, folder.time())
 		}

@@ -57,7 +57,7 @@ func (r *Reader) wantedTexts() map[Digest]string {
 	for _, s := range slices.Backward(r.Past().steps) {
 		for _, change := range s.Changes {
 			e := r.index[change.Path]
-			ignored := e == nil || e.Gone && exists(filepath.Join(r.project, change.Path))
+			ignored := e == nil || e.Gone && disk.Exists(filepath.Join(r.project, change.Path))
 			if _, counted := wanted[change.Before]; !counted && !ignored && e.IsSource && change.Size <= maxText && room-change.Size >= maxTexts-maxOldTexts {
 				wanted[change.Before], room = "", room-change.Size
 			}

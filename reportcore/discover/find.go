@@ -92,7 +92,7 @@ func Find(folder string, s settings.Settings, listing Listing) Found {
 		}
 	}
 	// With no configuration above it, pytest makes its cache wherever it is run.
-	if !slices.ContainsFunc(pytestconfig.Files, func(name string) bool { return exists(filepath.Join(f.folder, name)) }) {
+	if !slices.ContainsFunc(pytestconfig.Files, func(name string) bool { return disk.Exists(filepath.Join(f.folder, name)) }) {
 		f.watchNewest(f.folder, listing.testFolders, settingWatches)
 	}
 	return f.finish()
@@ -123,7 +123,7 @@ func (f *finder) project(root string, discovering bool) {
 		f.watch(filepath.Dir(lastFailed))
 	}
 	for _, folder := range environmentCaches(root, entries) {
-		if f.cache(root, folder, discovering); exists(folder) {
+		if f.cache(root, folder, discovering); disk.Exists(folder) {
 			f.watch(filepath.Dir(filepath.Join(folder, lastFailedFile)))
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"pytest-report-lsp/reportcore/disk"
 )
 
 const (
@@ -38,7 +40,7 @@ func environmentCaches(root string, entries []fs.DirEntry) (caches []string) {
 func (f *finder) logsIn(cache string) {
 	folder := filepath.Join(cache, logFolder)
 	entries, err := os.ReadDir(folder)
-	if err == nil || exists(cache) || cache == filepath.Join(f.folder, CacheFolder) {
+	if err == nil || disk.Exists(cache) || cache == filepath.Join(f.folder, CacheFolder) {
 		f.watch(folder)
 	}
 	byName := map[string][]string{}

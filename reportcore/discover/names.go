@@ -67,7 +67,7 @@ func isArchive(folder string) bool {
 	if filepath.Base(folder) != archiveFolder || !disk.IsFolder(folder) {
 		return false
 	}
-	if beside := filepath.Dir(folder); exists(filepath.Join(beside, jsonReport)) || exists(filepath.Join(beside, htmlReport)) {
+	if beside := filepath.Dir(folder); disk.Exists(filepath.Join(beside, jsonReport)) || disk.Exists(filepath.Join(beside, htmlReport)) {
 		return true
 	}
 	opened, err := os.Open(folder)
@@ -83,11 +83,6 @@ func isArchive(folder string) bool {
 
 func hasExtension(name, extension string) bool {
 	return strings.EqualFold(filepath.Ext(name), extension)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // Relevant reports whether a change to this file or folder could alter what

@@ -30,7 +30,7 @@ func (f *finder) reportsSetting(s settings.Settings) (missing []Passed, anyExist
 		case disk.IsFolder(path):
 			anyExists = true
 			reason = f.namedFolder(path)
-		case !exists(path) && strings.ContainsAny(beyondExisting(path), "*?[{"):
+		case !disk.Exists(path) && strings.ContainsAny(beyondExisting(path), "*?[{"):
 			reason = f.namedGlob(path)
 			anyExists = anyExists || reason == ""
 		default:

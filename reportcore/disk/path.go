@@ -27,6 +27,12 @@ func Real(path string) string {
 	return path
 }
 
+// Exists reports whether anything is at a path, even a link that leads nowhere.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 // IsFile reports whether a path leads to a regular file.
 func IsFile(path string) bool {
 	_, err := Stat(path)
