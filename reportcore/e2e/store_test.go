@@ -67,7 +67,7 @@ func (l ledger) recorded() (starts []time.Time) {
 	l.Helper()
 	kept := store.Open(filepath.Join(l.state, "pytest-report-lsp"), l.dir)
 	contents, _ := kept.Read(1000)
-	if must(l.T, kept.Close(time.Minute)); len(kept.Problems()) > 0 {
+	if must(l.T, kept.Flush(time.Minute)); len(kept.Problems()) > 0 {
 		l.Fatalf("the store has problems: %q", kept.Problems())
 	}
 	for _, header := range contents.Headers {

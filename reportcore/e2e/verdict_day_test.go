@@ -109,7 +109,7 @@ func newWorkday(t *testing.T, seed uint64) *workday {
 	w.git("switch", "-c", "feature")
 	home := t.TempDir()
 	w.editor, w.kept = serve(t, w.dir, fakeeditor.PrivateEnv(home)...), store.Open(filepath.Join(home, "state", reportcore.Name), w.dir)
-	t.Cleanup(func() { must(t, w.kept.Close(time.Minute)) })
+	t.Cleanup(func() { must(t, w.kept.Flush(time.Minute)) })
 	return w
 }
 

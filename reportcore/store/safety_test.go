@@ -281,7 +281,7 @@ func TestLaterVersionIsLeftAlone(t *testing.T) {
 	equal(t, "fresh", isFresh(s, 5), false)
 	equal(t, "outcomes", len(s.Outcomes([]uint64{1})), 0)
 	s.Write(Change{Add: []Record{record(50, "a", "")}})
-	if s.Close(time.Minute) == nil {
+	if s.Flush(time.Minute) == nil {
 		t.Error("the write did not fail")
 	}
 	equal(t, "problems", s.Problems(), []string{s.path + ": " + errLater.Error()})

@@ -126,9 +126,6 @@ func (s *Store) Flush(patience time.Duration) (err error) {
 	return err
 }
 
-// Close ends the use of the store. Once its writes are done, it holds nothing open.
-func (s *Store) Close(patience time.Duration) error { return s.Flush(patience) }
-
 // Problems has a line for each damaged file, and for a file of a later version.
 func (s *Store) Problems() (lines []string) {
 	s.locked(func() { lines = slices.Clone(s.problems) })
