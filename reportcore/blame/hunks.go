@@ -90,16 +90,6 @@ func unified(before, after []string, d lcs.Diff) string {
 	return out.String()
 }
 
-// isComment reports whether every line is blank or a comment.
-func isComment(text string) bool {
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line != "#" && !strings.HasPrefix(line, "# ") && !strings.HasPrefix(line, "//") {
-			return false
-		}
-	}
-	return true
-}
-
 // Lines carries line numbers from one text of a file to another. It remembers each pair's difference.
 type Lines map[[2]*source.File][]lcs.Diff
 

@@ -38,6 +38,12 @@ func codeOf(lines []string) code {
 	return c
 }
 
+// isComment reports whether a line is blank or a comment.
+func isComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return line == "" || line == "#" || strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "//")
+}
+
 func (c code) tokens() (tokens []string) {
 	for _, line := range c {
 		tokens = append(tokens, tokenPattern.FindAllString(line, -1)...)
