@@ -143,8 +143,8 @@ func (p *probe) print(when string) {
 	clear(p.times)
 }
 
-// requests times what an editor asks for while the first load is reading history, during refreshes, and at rest.
-func (b *bench) requests(w *workspace) error {
+// withProbe calls work once a new session has been probed through its first load.
+func (b *bench) withProbe(w *workspace, work func(*probe) error) error {
 	return b.withNewSession(w, func(s session) error {
 		p := probe{session: s, times: map[string][]time.Duration{}}
 		if err := p.open(); err != nil {
@@ -153,6 +153,13 @@ func (b *bench) requests(w *workspace) error {
 		if err := p.duringLoad(); err != nil {
 			return err
 		}
+		return work(&p)
+	})
+}
+
+// requests times what an editor asks for while the first load is reading history, during refreshes, and at rest.
+func (b *bench) requests(w *workspace) error {
+	return b.withProbe(w, func(p *probe) error {
 		for range 4 * b.runs {
 			if err := w.runTests(); err != nil {
 				return err
@@ -174,14 +181,7 @@ func (b *bench) requests(w *workspace) error {
 
 // sideBySide times hovers while the server builds and sends a whole tree, and a page.
 func (b *bench) sideBySide(w *workspace) error {
-	return b.withNewSession(w, func(s session) error {
-		p := probe{session: s, times: map[string][]time.Duration{}}
-		if err := p.open(); err != nil {
-			return err
-		}
-		if err := p.duringLoad(); err != nil {
-			return err
-		}
+	return b.withProbe(w, func(p *probe) error {
 		if err := p.hoverDuring("a whole tree", "pytestReport/tree", nil); err != nil {
 			return err
 		}
