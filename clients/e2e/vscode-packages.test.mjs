@@ -42,8 +42,7 @@ describe('the VS Code extension with two packages', () => {
 
   test('opens the HTML report of the chosen package, not of the test last visited', async () => {
     await bench.find(treeRow, /test_price(?!\.py)/).click();
-    await bench.find('.view-line span span', /^test_price$/).hover();
-    await bench.see('.monaco-hover', 'assert 1 == 7');
+    await bench.reveal(bench.find('.view-line span span', /^test_price$/), bench.find('.monaco-hover', 'assert 1 == 7'));
     await bench.command('pytest Report: Switch Report');
     await bench.pick('zoo/report/output.json');
     await bench.see(statusItem, '1 failing');

@@ -5,14 +5,13 @@ import { existsSync } from 'node:fs';
 import { cp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
-import { eventually, here, Workbench } from './workbench.mjs';
+import { briefly, eventually, here, Workbench } from './workbench.mjs';
 
 const treeRow = '.customview-tree .monaco-list-row';
 const problem = '.markers-panel .monaco-list-row';
 const lens = '.codelens-decoration a';
 const statusItem = '.statusbar-item';
 const toast = '.notification-toast';
-const briefly = { timeout: 3000 }; // for attempts that are repeated
 
 const twins = `def test_first():
     pass

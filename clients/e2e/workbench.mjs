@@ -17,6 +17,7 @@ export const extensionFolder = join(here, '../vscode');
 
 // Deadlines only end a test that has failed.
 const deadline = 60_000;
+export const briefly = { timeout: 3000 }; // for attempts that are repeated
 
 function onPath(program) {
   const path = process.env.PATH.split(delimiter).map((folder) => join(folder, program)).find(existsSync);
@@ -158,10 +159,18 @@ export class Workbench {
     await this.find(selector, text).waitFor({ state: 'detached' });
   }
 
-  async rowAction(text, action) {
+  /** Hovers until what that reveals is there. A redraw can move the element from under the pointer. */
+  reveal(element, revealed, act = (shown) => shown.waitFor(briefly)) {
+    return eventually(async () => {
+      await this.page.mouse.move(0, 0);
+      await element.hover(briefly);
+      await act(revealed);
+    });
+  }
+
+  rowAction(text, action) {
     const row = this.find('.customview-tree .monaco-list-row', text);
-    await row.hover();
-    await row.getByLabel(action, { exact: true }).click();
+    return this.reveal(row, row.getByLabel(action, { exact: true }), (button) => button.click(briefly));
   }
 
   async pick(text) {
@@ -181,8 +190,8 @@ export class Workbench {
     await this.see('.quick-input-list .monaco-list-row', '..');
     await eventually(async () => {
       if (await input.isVisible()) {
-        await input.fill(path, { timeout: 2000 });
-        await this.find('.quick-input-action a').click({ timeout: 2000 });
+        await input.fill(path, briefly);
+        await this.find('.quick-input-action a').click(briefly);
       }
       await input.waitFor({ state: 'hidden', timeout: 2000 });
     });
