@@ -4,11 +4,16 @@ package parallel
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
 	"pytest-report-lsp/reportcore/fault"
 )
+
+// Cores is how many workers suit work that keeps a processor busy. It is bounded, as each may hold a whole report in memory.
+// It is fixed before the server adds the spare processors that it keeps for requests.
+var Cores = min(runtime.GOMAXPROCS(0), 4)
 
 // Each calls do for every index below count, until ctx ends. Each worker has its
 // own scratch value. A call that panics stops no other, and is the error.

@@ -6,18 +6,19 @@ import (
 
 	"pytest-report-lsp/reportcore/lang/python"
 	"pytest-report-lsp/reportcore/result"
-	"pytest-report-lsp/reportcore/snapshot"
 )
 
-// gistOrDifference is a gist or, when its two sides would look alike in one line, their difference.
-func gistOrDifference(test *snapshot.Test, gist string) string {
+// gistOrDifference is a gist or, when its two sides would look alike in limit characters, their difference.
+// It takes the case's message without its colours.
+func gistOrDifference(c *result.Case, language, message string, limit int) string {
 	const raised = "AssertionError: "
+	gist := gistIn(message, c, language)
 	comparison, isAssertion := strings.CutPrefix(strings.TrimPrefix(gist, raised), "assert ")
-	if !isAssertion || !looksAlike(comparison, test.Report.MaxErrorLength-utf8.RuneCountInString(gist)) {
+	if !isAssertion || !looksAlike(comparison, limit-utf8.RuneCountInString(gist)) {
 		return gist
 	}
-	difference := python.FirstDifference(result.Plain(test.Message), gist)
-	if more := test.More(); difference == (python.Difference{}) && more.Actual != more.Expected {
+	difference := python.FirstDifference(message, gist)
+	if more := c.More(); difference == (python.Difference{}) && more.Actual != more.Expected {
 		difference.Left, difference.Right = more.Actual, more.Expected
 	}
 	if text := Join(" ", difference.Label, contrast(difference.Left, difference.Right)); text != "" {

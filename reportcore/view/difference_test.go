@@ -37,7 +37,7 @@ func TestTellingNamesTheDifference(t *testing.T) {
 		"assert '" + usage + "1' == '" + usage + "2'\n- 2\n+ 1":                                                        "AssertionError: '1' != '2'",
 	} {
 		test := failureOf(explanation)
-		if got := gistOrDifference(test, Gist(test.Case, python.Name)); got != want {
+		if got := gistOrDifference(test.Case, python.Name, test.Message, test.Report.MaxErrorLength); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

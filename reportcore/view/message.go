@@ -55,7 +55,7 @@ func (v *View) Notes(test *snapshot.Test, placement locate.Placement) (notes []s
 		add(true, "not in the last run; failed "+v.Ago(test.When()))
 	case test.Presence == snapshot.Absent:
 		add(true, "not in the last run")
-	case v.Now.Sub(test.When()) > 24*time.Hour:
+	case !v.Dated && v.Now.Sub(test.When()) > 24*time.Hour:
 		add(true, "ran "+v.Ago(test.When()))
 	}
 	add(true, v.disagreement(test))

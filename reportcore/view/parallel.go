@@ -2,7 +2,6 @@ package view
 
 import (
 	"context"
-	"runtime"
 
 	"pytest-report-lsp/reportcore/parallel"
 	"pytest-report-lsp/reportcore/snapshot"
@@ -11,7 +10,7 @@ import (
 // Clone returns a view of the same text and time, for another goroutine.
 func (v *View) Clone() *View {
 	clone := v.On(v.lookup)
-	clone.Now, clone.Exported = v.Now, v.Exported
+	clone.Now, clone.Exported, clone.Dated = v.Now, v.Exported, v.Dated
 	return clone
 }
 
@@ -19,7 +18,7 @@ func (v *View) Clone() *View {
 func inParallel[T any](v *View, tests []*snapshot.Test, word func(*View, *snapshot.Test) T) []T {
 	// A goroutine takes neighbours together, as they share a file. A few tests may each have a huge message.
 	words, share := make([]T, len(tests)), max(1, len(tests)/64)
-	err := parallel.Each(context.Background(), min(runtime.GOMAXPROCS(0), 4), (len(tests)+share-1)/share, func(own **View, part int) {
+	err := parallel.Each(context.Background(), parallel.Cores, (len(tests)+share-1)/share, func(own **View, part int) {
 		if *own == nil {
 			*own = v.Clone()
 		}
@@ -44,7 +43,7 @@ func (v *View) ReadErrors(limit int) {
 			failing = append(failing, test)
 		}
 	}
-	for i, gist := range inParallel(v, failing, func(_ *View, test *snapshot.Test) string { return Gist(test.Case, test.Target.Language) }) {
+	for i, gist := range inParallel(v, failing, (*View).gist) {
 		v.snippets[failing[i].Case] = gist
 	}
 }

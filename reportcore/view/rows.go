@@ -60,10 +60,7 @@ func (v *View) Row(test *snapshot.Test) Row {
 	}
 	if test.Message != "" || test.Status.Failing() {
 		plain := result.Plain(test.Message)
-		if _, known := v.snippets[test.Case]; !known {
-			v.snippets[test.Case] = gistIn(plain, test.Case, test.Target.Language)
-		}
-		row.Snippet, row.Message = v.Snippet(test), unindented(plain)
+		row.Snippet, row.Message = Cut(v.readGist(test, plain), test.Report.MaxErrorLength), unindented(plain)
 	}
 	row.FailedAt = v.failedAt(Placed{test, placement})
 	reading := test.Reading()

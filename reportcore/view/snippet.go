@@ -18,12 +18,22 @@ func (v *View) Snippet(test *snapshot.Test) string {
 }
 
 func (v *View) gist(test *snapshot.Test) string {
-	gist, known := v.snippets[test.Case]
-	if !known {
-		gist = gistOrDifference(test, Gist(test.Case, test.Target.Language))
-		v.snippets[test.Case] = gist
+	if gist, known := v.snippets[test.Case]; known {
+		return gist
 	}
-	return gist
+	return v.readGist(test, result.Plain(test.Message))
+}
+
+// readGist takes the test's message without its colours, and remembers the answer.
+func (v *View) readGist(test *snapshot.Test, message string) string {
+	v.snippets[test.Case] = gistOrDifference(test.Case, test.Target.Language, message, test.Report.MaxErrorLength)
+	return v.snippets[test.Case]
+}
+
+// CaseSnippet is Snippet for a case that is in no history.
+func (v *View) CaseSnippet(c *result.Case, language string) string {
+	limit := v.Settings().MaxErrorLength
+	return Cut(gistOrDifference(c, language, result.Plain(c.Message), limit), limit)
 }
 
 // Gist is a case's error in one line: the exception that ended the test, else

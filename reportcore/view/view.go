@@ -27,6 +27,8 @@ type View struct {
 	Now time.Time
 	// Exported is set while wording a file that is read later, and elsewhere.
 	Exported bool
+	// Dated is set while wording a page that gives each result's date, so that no note needs to.
+	Dated bool
 
 	// All views of a snapshot share these indexes, which are built once.
 	files  func() *fileIndex

@@ -135,7 +135,7 @@ func (t *Tree) exploredRow(f *file, e entry) view.Row {
 		row.PassRate = 1
 	}
 	if e.Message != "" || e.Status.Failing() {
-		row.Snippet = view.Cut(view.Gist(e.Case, lang.OfNaming(naming).Name()), t.view.Settings().MaxErrorLength)
+		row.Snippet = t.view.CaseSnippet(e.Case, lang.OfNaming(naming).Name())
 		row.Message = view.PlainMessage(e.Message)
 	}
 	if path := f.exploration.Sources[snapshot.SourceName{Folder: filepath.Dir(f.path), Spelt: snapshot.SourceOf(f.explored.Run, e.Case)}]; path != "" {
