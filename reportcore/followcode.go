@@ -18,6 +18,7 @@ type codeFollower struct {
 	ready   chan func() bool // gets what applies the last reading that was begun
 	took    time.Duration    // by the last reading that ended
 	watcher *watch.Watcher   // nil until there is code to watch
+	setting sync.Mutex       // held while the watcher is given its folders
 	busy    bool             // a goroutine has the readers
 }
 
@@ -47,10 +48,6 @@ func (f *Follower) readCode() {
 				tree, apply := read()
 				folders, results = append(folders, tree.Folders()...), append(results, apply)
 			}
-			if !watching {
-				folders = nil
-			}
-			watcher.Set(folders)
 		})
 		took := time.Since(began)
 		applyOnce := sync.OnceValue(func() bool {
@@ -64,7 +61,15 @@ func (f *Follower) readCode() {
 			}
 			return false
 		})
+		// The load does not wait for the watches, and the next reading's come after these.
+		f.code.setting.Lock()
+		defer f.code.setting.Unlock()
 		ready <- applyOnce
+		f.loop.Do(applyOnce)
+		if !watching {
+			folders = nil
+		}
+		_ = fault.Contain(func() { watcher.Set(folders) })
 		return applyOnce
 	})
 }

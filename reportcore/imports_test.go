@@ -18,7 +18,7 @@ var importRules = []struct{ rule, packages, forbidden, except string }{
 	{"the server reads no report and decides no verdict", `^server`, `^reportcore/(format|history|resolve|collate|store|reports|follow|discover|roots|watch)`, ``},
 	{"the command line goes through the core's one door", `^cmd/pytest-report-lsp`, `^reportcore/(format|resolve|collate|history|reports|follow|watch)`, ``},
 	{"results depend on nothing of ours", `^reportcore/result$`, `^reportcore`, ``},
-	{"a reader turns bytes into a run", `^reportcore/format`, `^reportcore|^os$`, `^reportcore/(format|result|disk|settings|fault)`},
+	{"a reader turns bytes into a run", `^reportcore/format`, `^reportcore|^os$`, `^reportcore/(format|result|disk|settings|fault|parallel)`},
 	{"a format is registered in one place", `^(reportcore($|/[^f]|/follow)|server|cmd/pytest-report-lsp)`, `^reportcore/format/(junit|cppunit)$`, ``},
 	{"placing knows no language", `^reportcore/locate`, `^reportcore/lang`, ``},
 	{"a language is registered in one place", `^(reportcore($|/[^lv]|/view/)|server|cmd/pytest-report-lsp)`, `^reportcore/lang/`, `^reportcore/lang/rerun$`},

@@ -1,7 +1,6 @@
 package reportcore
 
 import (
-	"runtime"
 	"slices"
 
 	"pytest-report-lsp/reportcore/lang"
@@ -22,7 +21,7 @@ func (l *load) planNewRuns(readable []*tracked, ageIndex func()) {
 	ageIndex()
 	lists := make([]result.TestList, len(fresh))
 	// A fault here comes again in the import itself.
-	_ = parallel.Each(l.ctx, min(runtime.GOMAXPROCS(0), 4), len(fresh), func(worker *load, i int) {
+	_ = parallel.Each(l.ctx, parallel.Cores, len(fresh), func(worker *load, i int) {
 		if worker.Workspace == nil {
 			*worker = *l
 			worker.searched, worker.finder = l.search(l.ctx), lang.NewFinder(l.sources.Get, snapshot.Projects(l.folders)...)

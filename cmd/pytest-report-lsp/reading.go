@@ -63,7 +63,7 @@ func (r reading) attach(command *cobra.Command) *cobra.Command {
 
 func (r reading) run(in input) error {
 	commonlog.SetBackend(nil) // What matters is told as a problem.
-	paceCollector(128<<20, 100)
+	paceCollector(128<<20, 128<<20, 100)
 	stderr := terminal.NewPrinter(os.Stderr)
 	defer func() { _ = stderr.Flush() }()
 	// A run that is named and gated is not one of the builds, so their newest is not current.

@@ -49,7 +49,7 @@ func tuneForServing() {
 	// With every processor taken by a load, Go would keep a request waiting for up
 	// to 10 ms. Given a spare one, the system's scheduler lets it in at once.
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
-	paceCollector(22<<20, 50)
+	paceCollector(128<<20, 22<<20, 50) // The server asks for a collection once its first results are shown.
 }
 
 // configureLog is silent unless asked, as editors show standard error as errors.

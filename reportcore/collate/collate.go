@@ -114,11 +114,9 @@ func (x *collator) judgeTroubled() troubled {
 		}
 	}
 	for _, session := range x.Sessions {
-		if main := session.Records[0]; !session.Plain() {
-			for i, outcome := range main.Outcomes {
-				if outcome != result.Outcome(result.Passed) {
-					note(main.Tests[i], outcome)
-				}
+		if !session.Plain() {
+			for id, outcome := range session.Records[0].Unpassed() {
+				note(id, outcome)
 			}
 		}
 		for _, extra := range session.Extra {

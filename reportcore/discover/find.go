@@ -5,8 +5,6 @@ package discover
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -68,11 +66,9 @@ func Find(folder string, s settings.Settings, listing Listing) Found {
 		discovering = s.DiscoverIfMissing && !anyExists
 	}
 
-	f.project(f.folder, discovering)
-	for _, root := range listing.PytestRoots {
-		if root != f.folder {
-			f.project(root, discovering)
-		}
+	others := slices.DeleteFunc(slices.Clone(listing.PytestRoots), func(root string) bool { return root == f.folder })
+	for _, p := range f.readProjects(append([]string{f.folder}, others...), discovering) {
+		f.project(p, discovering)
 	}
 	if discovering {
 		f.takeListed(f.folder, listing, byWalk)
@@ -98,93 +94,12 @@ func Find(folder string, s settings.Settings, listing Listing) Found {
 	return f.finish()
 }
 
-// project looks at one folder in which pytest may be run.
-func (f *finder) project(root string, discovering bool) {
-	entries, err := os.ReadDir(root)
-	if err != nil && root == f.folder {
-		f.problem(root, disk.Cause(err).Error(), "workspace folder")
-	}
-	f.watch(root)
-	if discovering {
-		f.conventional(root, entries)
-	}
-
-	cache := configured{target: cacheTarget, path: CacheFolder}
-	for _, c := range f.configuration(root, entries) {
-		if c.target == cacheTarget {
-			cache = c
-		} else if discovering {
-			f.configuredReport(root, c)
-		}
-	}
-	lastFailed := filepath.Join(cache.resolve(root))
-	f.cache(root, filepath.Join(lastFailed, "..", "..", ".."), discovering)
-	if root == f.folder || cache.path != CacheFolder || has(entries, CacheFolder) {
-		f.watch(filepath.Dir(lastFailed))
-	}
-	for _, folder := range environmentCaches(root, entries) {
-		if f.cache(root, folder, discovering); disk.Exists(folder) {
-			f.watch(filepath.Dir(filepath.Join(folder, lastFailedFile)))
-		}
-	}
-}
-
-// cache takes what one of a project's cache folders holds.
-func (f *finder) cache(root, folder string, discovering bool) {
-	if discovering {
-		f.logsIn(folder)
-	}
-	lastFailed := filepath.Join(folder, lastFailedFile)
-	if f.found.CacheRoots[lastFailed] == "" && (disk.IsFile(lastFailed) || disk.IsFile(filepath.Join(filepath.Dir(lastFailed), SessionEnd))) {
-		f.found.CacheRoots[lastFailed] = root
-	}
-}
-
-// conventional takes the reports that lie directly in the usual folders, the plugin's first.
-func (f *finder) conventional(root string, entries []fs.DirEntry) {
-	var looks []Listing
-	for _, name := range conventionalFolders {
-		folder, present := filepath.Join(root, name), name == "." || has(entries, name)
-		// The watch on a subproject sees the others appear.
-		if root == f.folder || present {
-			f.watch(folder)
-		}
-		if present {
-			f.offer(Candidate{Path: filepath.Join(folder, jsonReport), Origin: byConvention})
-			looks = append(looks, f.look(folder))
-		}
-	}
-	for _, s := range looks {
-		f.takeListed(f.folder, s, byConvention)
-	}
-}
-
-// look lists one folder as it is now.
+// look lists one folder as it is now, once.
 func (f *finder) look(folder string) Listing {
-	entries, err := os.ReadDir(folder)
-	return listFolder(Folder{Path: folder, Entries: entries, Err: err}, f.listedReports)
-}
-
-// configuration reads all of a project's configuration files, since pytest -c
-// can choose any of them.
-func (f *finder) configuration(root string, entries []fs.DirEntry) (paths []configured) {
-	for _, name := range pytestconfig.Files {
-		if !has(entries, name) {
-			continue
-		}
-		named, err := readConfig(filepath.Join(root, name))
-		if err != nil {
-			f.pass(filepath.Join(root, name), "its pytest configuration was not read: "+err.Error())
-		}
-		paths = append(paths, named...)
+	if _, known := f.looks[folder]; !known {
+		f.looks[folder] = listFolder(readFolder(folder), f.listedReports)
 	}
-	words, _ := pytestconfig.Split(os.Getenv(addoptsVariable)) // pytest itself refuses bad quoting.
-	for kind, path := range pathOptions(words) {
-		if path != "" {
-			paths = append(paths, configured{target(kind), path, addoptsVariable})
-		}
-	}
-	return paths
+	return f.looks[folder]
 }
 
 // configuredReport takes a report that pytest is configured to write.

@@ -37,10 +37,11 @@ type finder struct {
 	listedReports      map[string]bool
 
 	found       Found
-	offered     int               // how often an existing file was offered
-	taken       map[string]int    // index in Candidates, by path and by real path
-	superseded  map[string]bool   // the real paths of every Earlier
-	realFolders map[string]string // by path
+	offered     int                // how often an existing file was offered
+	taken       map[string]int     // index in Candidates, by path and by real path
+	superseded  map[string]bool    // the real paths of every Earlier
+	realFolders map[string]string  // by path
+	looks       map[string]Listing // by folder
 	watched     map[string]bool
 	passed      map[string]bool
 }
@@ -54,6 +55,7 @@ func newFinder(folder string, listing Listing) *finder {
 		taken:         map[string]int{},
 		superseded:    map[string]bool{},
 		realFolders:   map[string]string{},
+		looks:         map[string]Listing{},
 		watched:       map[string]bool{},
 		passed:        map[string]bool{},
 	}
@@ -132,11 +134,11 @@ func (f *finder) isSuperseded(path string) bool {
 }
 
 func (f *finder) inRealFolder(path string) string {
-	folder, name := filepath.Split(path)
+	folder := filepath.Dir(path)
 	if _, known := f.realFolders[folder]; !known {
-		f.realFolders[folder] = disk.Real(filepath.Clean(folder))
+		f.realFolders[folder] = disk.Real(folder)
 	}
-	return filepath.Join(f.realFolders[folder], name)
+	return filepath.Join(f.realFolders[folder], filepath.Base(path))
 }
 
 func (f *finder) pass(path, reason string) {

@@ -47,3 +47,11 @@ func (s Stamp) Doubted() Stamp {
 func (s Stamp) Vouches(now Stamp) bool {
 	return s.Same(now) && s.taken.Sub(s.Modified).Abs() > clockTick
 }
+
+// SettledTime is when a folder's entries last changed. It is zero if that was so lately that another change could share the time.
+func SettledTime(folder string) time.Time {
+	if info, err := os.Stat(folder); err == nil && time.Since(info.ModTime()).Abs() > clockTick {
+		return info.ModTime()
+	}
+	return time.Time{}
+}

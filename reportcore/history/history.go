@@ -4,6 +4,7 @@ package history
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 
@@ -25,6 +26,23 @@ type Record struct {
 	failures store.Failures // nil until they are needed
 	// reread gives the whole of a run that was imported without its messages.
 	reread func() *result.Run
+}
+
+// Unpassed yields the tests whose outcome is anything but a pass at the first attempt.
+func (r *Record) Unpassed() iter.Seq2[ID, result.Outcome] {
+	const passed = result.Outcome(result.Passed)
+	passes := [8]result.Outcome{passed, passed, passed, passed, passed, passed, passed, passed}
+	return func(yield func(ID, result.Outcome) bool) {
+		for i := 0; i < len(r.Outcomes); i++ {
+			// Nearly all are passes, which are quicker to compare eight at a time.
+			for i+len(passes) < len(r.Outcomes) && [8]result.Outcome(r.Outcomes[i:]) == passes {
+				i += len(passes)
+			}
+			if r.Outcomes[i] != passed && !yield(r.Tests[i], r.Outcomes[i]) {
+				return
+			}
+		}
+	}
 }
 
 // History is the past of one project. It is not safe for concurrent use.

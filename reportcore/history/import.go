@@ -252,8 +252,8 @@ func (h *History) Settle(report string) {
 }
 
 func (r *Record) hasFailureBesides(seen []bool) bool {
-	for i, outcome := range r.Outcomes {
-		if outcome.Failing() && !seen[r.Tests[i]] {
+	for id, outcome := range r.Unpassed() {
+		if outcome.Failing() && !seen[id] {
 			return true
 		}
 	}

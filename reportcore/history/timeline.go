@@ -27,8 +27,7 @@ type Timeline struct {
 	Unreported []*Record
 
 	history *History
-	entries []judge.Entry
-	starts  []int32 // of each test's entries
+	trails  trails
 }
 
 // Timeline lays the history out.
@@ -46,7 +45,7 @@ func (h *History) Timeline(scope Scope) *Timeline {
 	}
 	t.joinBuilds()
 	t.markCurrent(scope.Present)
-	t.makeTrails()
+	t.trails = trailsOf(t.Sessions, len(t.Keys))
 	return t
 }
 
@@ -162,47 +161,8 @@ func isBeside(record *Record, later []*Record) bool {
 	})
 }
 
-// makeTrails turns the list of each run into a trail for each test.
-func (t *Timeline) makeTrails() {
-	next := make([]int32, len(t.Keys)+1)
-	uses := map[uint64]int32{}
-	for _, run := range t.Sessions {
-		if !run.Plain() {
-			uses[run.Records[0].List]++
-		}
-		for _, extra := range run.Extra {
-			next[extra.Test+1]++
-		}
-	}
-	for list, count := range uses {
-		for _, id := range t.history.tests.lists[list] {
-			next[id+1] += count
-		}
-	}
-	for id := range t.Keys {
-		next[id+1] += next[id]
-	}
-	entries := make([]judge.Entry, next[len(t.Keys)])
-	t.starts, t.entries = slices.Clone(next), entries
-	for i, run := range t.Sessions {
-		if main := run.Records[0]; !run.Plain() {
-			outcomes := main.Outcomes[:len(main.Tests)]
-			for position, id := range main.Tests {
-				entries[next[id]] = judge.NewEntry(i, outcomes[position])
-				next[id]++
-			}
-		}
-		for _, extra := range run.Extra {
-			entries[next[extra.Test]] = judge.NewEntry(i, extra.Outcome)
-			next[extra.Test]++
-		}
-	}
-}
-
 // Trail is all of a test's outcomes.
-func (t *Timeline) Trail(id ID) judge.Trail {
-	return t.entries[t.starts[id]:t.starts[id+1]:t.starts[id+1]]
-}
+func (t *Timeline) Trail(id ID) judge.Trail { return t.trails.of(id) }
 
 // Find returns a test's number.
 func (t *Timeline) Find(key result.TestKey) (ID, bool) {

@@ -24,6 +24,8 @@ const minReach = 4 << 20
 // and the older files of a dated series.
 type archive struct {
 	files []*archived // oldest first
+	// settled is the time of the folder when it was listed, if that was long enough before to vouch for the listing.
+	settled time.Time
 }
 
 type archived struct {
@@ -36,8 +38,18 @@ type archived struct {
 	empty bool // it has no tests
 }
 
+func archiveFolder(report string) string { return filepath.Join(filepath.Dir(report), "archive") }
+
+// isSettled reports whether the plugin's folder is as it was listed, and all of its files could be read.
+// It spares a run of one report a look at the archives of all the others.
+func (a *archive) isSettled(report string) bool {
+	was := a.settled
+	a.settled = disk.SettledTime(archiveFolder(report))
+	return !was.IsZero() && was.Equal(a.settled) && !slices.ContainsFunc(a.files, func(f *archived) bool { return f.err != nil || f.empty })
+}
+
 func archiveFiles(report string) (paths []string) {
-	dir := filepath.Join(filepath.Dir(report), "archive")
+	dir := archiveFolder(report)
 	if !disk.IsFolder(dir) {
 		return nil
 	}

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"pytest-report-lsp/reportcore/history"
@@ -25,6 +26,9 @@ func (e Earlier) Cost() int64 {
 
 // ScanArchives looks for the reports' earlier builds.
 func ScanArchives(reports []*Report) {
+	reports = slices.DeleteFunc(slices.Clone(reports), func(r *Report) bool {
+		return r.File.Run.Archived && len(r.Earlier) == 0 && r.archive.isSettled(r.Path)
+	})
 	inParallel(reports, func(_ *struct{}, r *Report) { r.archive.list(r.Path, r.File.Run.Archived, r.Earlier) }, (*Report).fail)
 	archives := make([]*archive, len(reports))
 	for i, r := range reports {

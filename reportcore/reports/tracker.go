@@ -144,7 +144,7 @@ func (t *Tracker) DropListingOf(path string) {
 func (t *Tracker) Distrust() {
 	clear(t.glanced)
 	for r := range t.All() {
-		r.stamp = r.stamp.Doubted()
+		r.stamp, r.archive.settled = r.stamp.Doubted(), time.Time{}
 	}
 }
 

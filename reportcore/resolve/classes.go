@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -103,7 +102,7 @@ func (s Sources) ParseFiles(keys []result.TestKey) {
 		return
 	}
 	// A fault here comes again when the outline is used.
-	_ = parallel.Each(context.Background(), min(runtime.GOMAXPROCS(0), 4), len(paths), func(_ *struct{}, i int) {
+	_ = parallel.Each(context.Background(), parallel.Cores, len(paths), func(_ *struct{}, i int) {
 		if file := s.Finder.File(paths[i]); file != nil {
 			lang.Parse(file)
 		}

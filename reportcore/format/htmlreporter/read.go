@@ -55,11 +55,13 @@ type parser struct {
 	unknown   string // the first status that the plugin does not have, with its test
 	cases     []result.Case
 	positions []position // of each case
+	messages  []message
 }
 
 func (p *parser) parse(text []byte) (*result.Run, error) {
 	if p.cases == nil {
-		expected := min(bytes.Count(text, []byte(`test_name":`)), result.MaxCases)
+		const shortRecord = 100 // Messages can have braces too.
+		expected := min(bytes.Count(text, []byte("{")), len(text)/shortRecord, result.MaxCases)
 		p.cases, p.positions = make([]result.Case, 0, expected), make([]position, 0, expected)
 	}
 	p.run = &result.Run{Format: Name, Naming: result.PytestPath, Archived: true}
@@ -69,6 +71,9 @@ func (p *parser) parse(text []byte) (*result.Run, error) {
 	err := p.object(p.topLevel)
 	if p.next(); err == nil && p.at < len(text) {
 		err = errTextFollows
+	}
+	if err == nil {
+		err = p.decodeMessages()
 	}
 	switch {
 	case !p.hasSuites && err == nil:

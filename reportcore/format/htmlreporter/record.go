@@ -43,6 +43,7 @@ type step struct {
 type record struct {
 	*result.Case
 	earlierName   string // Builds mostly list the same tests, so the last build's string is reused.
+	message       []byte // as the file has it
 	unknownStatus string
 	timed         bool
 }
@@ -56,7 +57,7 @@ func (p *parser) test(at position) (err error) {
 	test := record{Case: &p.cases[n], earlierName: p.cases[n].Name}
 	p.next()
 	if start := p.at; !p.readAsBefore(&test) {
-		p.at, test.timed = start, false
+		p.at, test.timed, test.message = start, false, nil
 		err = p.readByKeys(&test)
 	}
 	// pytest-retry writes "None" for an attempt that the next record replaces.
@@ -66,6 +67,9 @@ func (p *parser) test(at position) (err error) {
 	if test.Status == result.Unknown && p.unknown == "" {
 		p.unknownAt = n + 1
 		p.unknown = fmt.Sprintf("%.200s has the unknown status %.60q, which is not counted as a pass", result.Line(test.Name), result.Line(test.unknownStatus))
+	}
+	if len(test.message) > len(`""`) {
+		p.messages = append(p.messages, message{n, test.message})
 	}
 	at.timed = test.timed
 	p.positions = append(p.positions, at)
@@ -131,11 +135,10 @@ func (p *parser) readField(kind field, test *record) (err error) {
 			p.uncalled = p.uncalled || test.unknownStatus == "None"
 		}
 	case messageField:
-		if !p.detail || p.next() != '"' {
-			return p.skipText()
+		isText, start := p.next() == '"', p.at
+		if err = p.skipText(); p.detail && isText {
+			test.message = p.text[start:p.at]
 		}
-		value, err = p.scalar()
-		test.Message = validText(value)
 	case durationField:
 		var seconds float64
 		if seconds, _, err = p.number(); seconds > 0 && seconds <= 86400 {

@@ -31,6 +31,9 @@ func ReadShard(data []byte) (*result.Run, error) {
 		}
 		return p.skip()
 	})
+	if err == nil {
+		err = p.decodeMessages()
+	}
 	if err != nil {
 		return nil, errors.New(p.describe(err))
 	} else if !p.hasSuites {

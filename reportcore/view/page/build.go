@@ -37,8 +37,8 @@ const (
 
 // build makes the document on one node of the tree. With links, it holds the machine's paths.
 func build(v *view.View, id string, links bool) (*document, error) {
-	v.Exported = true
-	defer func() { v.Exported = false }()
+	v.Exported, v.Dated = true, true
+	defer func() { v.Exported, v.Dated = false, false }()
 	t := tree.Build(v, tree.Options{})
 	var node *tree.Node
 	if id != "" {
@@ -48,7 +48,7 @@ func build(v *view.View, id string, links bool) (*document, error) {
 	}
 	x := builder{
 		view: v.Clone(), paths: newPaths(v, links), origins: newOrigins(v),
-		lines: newTable[string](), pieces: newTable[string](), times: newTable[stamp](), durations: newTable[int64](),
+		lines: newTable[string](2 * len(v.Tests)), pieces: newTable[string](0), times: newTable[stamp](0), durations: newTable[int64](0),
 		messages: map[string]int32{"": 0}, rows: map[rowKey]int32{}, tallies: map[judge.Tally]int32{},
 		doc: &document{Exported: "Exported " + view.ZonedDate(v.Now), Counters: wordings(), Messages: [][]int32{nil}, Partial: node != nil},
 	}

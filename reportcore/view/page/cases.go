@@ -79,13 +79,7 @@ func (x *builder) showsSnippet(c *tree.Case) bool {
 }
 
 func (x *builder) notesOf(c *tree.Case) string {
-	var notes []string
-	for _, note := range c.Notes {
-		// The age of the run as a whole is at the top of the page.
-		if !strings.HasPrefix(note, "ran ") {
-			notes = append(notes, note)
-		}
-	}
+	notes := c.Notes
 	if len(c.Changes) > 0 {
 		notes = append(notes, "changed: "+x.changesOf(c))
 	}

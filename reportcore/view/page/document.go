@@ -2,6 +2,7 @@ package page
 
 import (
 	"bufio"
+	"bytes"
 	"strconv"
 )
 
@@ -25,15 +26,15 @@ type document struct {
 	// NoChanges stands for the counts of changes where nothing was compared.
 	NoChanges string `json:"noChanges"`
 
-	Lines        string    `json:"lines"`    // all that a search looks at, joined by newlines
-	Messages     [][]int32 `json:"messages"` // as lines
-	Pieces       []string  `json:"pieces"`   // text that is not searched
+	Lines        string    `json:"lines"`  // all that a search looks at, joined by newlines
+	Messages     [][]int32 `json:"-"`      // as lines; see writeNumbers
+	Pieces       []string  `json:"pieces"` // text that is not searched
 	Files        []file    `json:"files"`
 	Times        []moment  `json:"times"` // oldest first
 	Durations    []string  `json:"durations"`
 	Microseconds []int64   `json:"microseconds"` // of each of the durations
 	Groups       []group   `json:"groups"`
-	Cases        []record  `json:"-"`       // see writeCases
+	Cases        []record  `json:"-"`       // see writeNumbers
 	Slowest      []int32   `json:"slowest"` // the timed cases
 	Outline      []block   `json:"outline"`
 
@@ -140,23 +141,26 @@ const (
 
 func (r *record) is(c counter) bool { return r[fieldFlags]&(1<<c) != 0 }
 
-// writeCases writes the records as JSON, several times faster than reflection does.
-func (d *document) writeCases(out *bufio.Writer) {
-	_ = out.WriteByte('[')
+// writeNumbers writes a member of a JSON object that is a list of lists, several times faster than reflection does.
+func writeNumbers(out *bufio.Writer, name string, count int, list func(i int) []int32) {
+	_, _ = out.WriteString(`"` + name + `":[`)
 	var text []byte
-	for i := range d.Cases {
-		text = text[:0]
-		if i > 0 {
+	for i := range count {
+		if text = text[:0]; i > 0 {
 			text = append(text, ',')
 		}
-		separator := byte('[')
-		for _, field := range &d.Cases[i] {
-			text, separator = strconv.AppendInt(append(text, separator), int64(field), 10), ','
+		text = append(text, '[')
+		for _, number := range list(i) {
+			if uint32(number) < 10 {
+				text = append(text, '0'+byte(number), ',')
+			} else {
+				text = append(strconv.AppendInt(text, int64(number), 10), ',')
+			}
 		}
-		text = append(text, ']')
+		text = append(bytes.TrimSuffix(text, []byte(",")), ']')
 		_, _ = out.Write(text)
 	}
-	_ = out.WriteByte(']')
+	_, _ = out.WriteString("],")
 }
 
 // table holds each value once. Its first is the zero value.
@@ -165,9 +169,8 @@ type table[T comparable] struct {
 	indexes map[T]int32
 }
 
-func newTable[T comparable]() *table[T] {
-	var zero T
-	return &table[T]{values: []T{zero}, indexes: map[T]int32{zero: 0}}
+func newTable[T comparable](room int) *table[T] {
+	return &table[T]{values: make([]T, 1, 1+room), indexes: make(map[T]int32, room)}
 }
 
 func (t *table[T]) add(value T) int32 {

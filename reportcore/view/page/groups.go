@@ -24,8 +24,16 @@ type grouping struct {
 	classified bool // some failure has a type
 	sameName   map[[2]int32]int32
 	atLine     map[*snapshot.Test]group
+	// Most cases are of the same file as the one before.
+	lastFile  fileKey
+	lastGroup int32
 	// These become groups once their sizes are known.
 	failureTypes, causes []member
+}
+
+type fileKey struct {
+	path, label string
+	parent      int32
 }
 
 type member struct {
@@ -34,7 +42,7 @@ type member struct {
 }
 
 func (x *builder) startGroups(typed bool) {
-	x.grouping = grouping{groups: newTable[group](), typed: typed, sameName: map[[2]int32]int32{}, atLine: map[*snapshot.Test]group{}}
+	x.grouping = grouping{groups: newTable[group](0), typed: typed, sameName: make(map[[2]int32]int32, len(x.view.Tests)), atLine: map[*snapshot.Test]group{}}
 	for _, cause := range x.view.Causes() {
 		site, found := x.view.CauseSite(cause)
 		if !found {
@@ -61,7 +69,7 @@ func (x *builder) addToGroups(c *tree.Case, r *record) {
 	if x.typed {
 		r[fieldType] = x.groups.add(group{Kind: byType, Label: x.lines.add(cmp.Or(c.Type, ungrouped))})
 	}
-	r[fieldSuite] = x.groups.add(x.fileGroup(c, r[fieldType]))
+	r[fieldSuite] = x.fileGroup(c, r[fieldType])
 	key := [2]int32{r[fieldSuite], r[fieldName]}
 	r[fieldSameName] = x.sameName[key]
 	x.sameName[key]++
@@ -92,14 +100,17 @@ func (x *builder) finishGroups() {
 }
 
 // fileGroup is a case's report when that is under a root, else its source file or suite.
-func (x *builder) fileGroup(c *tree.Case, parent int32) group {
+func (x *builder) fileGroup(c *tree.Case, parent int32) int32 {
 	path := c.ReportPath
 	if x.rootOf[path] == nil && c.Test.Target.Language != "" && c.Test.Target.File != "" {
 		path = c.Test.Target.File
 	}
-	g := group{Kind: byFile, Label: x.lines.add(x.shortPath(c.FileLabel)), Parent: parent, File: x.link(path)}
-	g.Source = x.lines.add(x.files[g.File].Label)
-	return g
+	if file := (fileKey{path, c.FileLabel, parent}); file != x.lastFile {
+		g := group{Kind: byFile, Label: x.lines.add(x.shortPath(c.FileLabel)), Parent: parent, File: x.link(path)}
+		g.Source = x.lines.add(x.files[g.File].Label)
+		x.lastFile, x.lastGroup = file, x.groups.add(g)
+	}
+	return x.lastGroup
 }
 
 func wholeError(c *tree.Case) string {

@@ -17,27 +17,31 @@ const (
 	maxRerun = 10
 )
 
+const (
+	quotedName   = "`" + slotMark + "name" + slotMark + "`"
+	quotedSource = "`" + slotMark + "source" + slotMark + "`"
+)
+
 func slot(name string) string { return slotMark + name + slotMark }
 
 // quoted is a value as code, with a slot in its place unless quoting has changed it.
-func quoted(quote func(string) string, name, value string) string {
-	text := quote(value)
-	if len(text) == len(value)+len("``") && text[1:len(text)-1] == value {
-		return "`" + slot(name) + "`"
+func quoted(quote func(string) string, quotedSlot, value string) string {
+	if view.QuotesAsItIs(value) {
+		return quotedSlot
 	}
-	return text
+	return quote(value)
 }
 
 func durationSlot(r *record) string {
 	if r[fieldDuration] == 0 {
 		return ""
 	}
-	return slot("duration")
+	return slotMark + "duration" + slotMark
 }
 
 func (x *builder) caseMarkdown(c *tree.Case, r *record) string {
 	var out strings.Builder
-	out.WriteString(view.Join(view.Dot, quoted(view.Code, "name", c.Label)+" **"+c.Status+"**", badgeMarkdown(c.Badge), durationSlot(r)) + "\n\n")
+	out.WriteString(view.Join(view.Dot, quoted(view.Code, quotedName, c.Label)+" **"+c.Status+"**", badgeMarkdown(c.Badge), durationSlot(r)) + "\n\n")
 	switch {
 	case c.Message == "":
 		out.WriteString(view.NoMessage + "\n\n")
@@ -57,7 +61,7 @@ func (x *builder) caseMarkdown(c *tree.Case, r *record) string {
 	fact("Build", view.Code(c.Build))
 	fact("Report", view.Join(", ", view.Code(x.doc.Sources[r[fieldOrigin]].Label), stampOf(c).moment().Markdown))
 	fact("Note", view.Code(x.lines.values[r[fieldNotes]]))
-	fact("Source", quoted(view.Code, "source", c.Source))
+	fact("Source", quoted(view.Code, quotedSource, c.Source))
 	if c.Test != nil && len(c.Candidates) <= maxRerun {
 		// Without this machine's folders, a command would run another test or none.
 		if command := x.view.RerunCommand(c.Test); command == x.shorten(command) {
@@ -97,7 +101,7 @@ type rowKey struct {
 
 func (x *builder) rowMarkdown(c *tree.Case, r *record) int32 {
 	key := rowKey{
-		quoted(view.Cell, "name", c.Label), quoted(view.Cell, "source", c.Source), durationSlot(r),
+		quoted(view.Cell, quotedName, c.Label), quoted(view.Cell, quotedSource, c.Source), durationSlot(r),
 		r[fieldStatus], r[fieldTrend], r[fieldBadge], r[fieldTime],
 	}
 	if x.rows[key] == 0 {
