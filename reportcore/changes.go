@@ -24,8 +24,8 @@ const (
 // maxGuessedFolders keeps a report of another project from costing a watch for each of its suites.
 const maxGuessedFolders = 500
 
-// watch sets the folders to watch: those of reports, of settings, and of files with results.
-func (f *Follower) watch() {
+// foldersToWatch are those of reports, of settings, and of files with results.
+func (f *Follower) foldersToWatch() []string {
 	w := f.workspace
 	var folders, sources []string
 	if w.tracker.AutoRefresh() {
@@ -40,7 +40,7 @@ func (f *Follower) watch() {
 			}
 		}
 	}
-	f.watcher.Set(reports.Unique(append(folders, sources...)))
+	return reports.Unique(append(folders, sources...))
 }
 
 // noteSourceFolders adds the folders of the files with results, and those in which missing ones would be.

@@ -198,12 +198,21 @@ func (f *Follower) Saved(path string) {
 // Changed takes file events from the editor.
 func (f *Follower) Changed(paths []string) { f.loop.Do(func() bool { return f.changed(paths, true) }) }
 
+// quickWatches are set in about a millisecond.
+const quickWatches = 100
+
 // load tells the listener of a snapshot that was asked for or differs from the last, and reports whether it did.
 func (f *Follower) load(asked bool) (news bool) {
 	waiting := !f.workspace.tracker.Deadline(f.workspace.cacheDue).IsZero()
 	inFull := asked || waiting || !f.codeNews || !f.onlyCode || f.workspace.last == nil
 	asked, f.codeNews, f.overtaken = asked || f.codeNews, false, f.overtaken && !inFull
-	loaded, err := f.loadAndWatch(inFull)
+	loaded, err := f.loadSnapshot(inFull)
+	// Watches come first, so that no change after the results are shown is missed. Only a great many would be felt.
+	if folders := f.foldersToWatch(); len(folders) <= quickWatches {
+		f.watcher.Set(folders)
+	} else {
+		defer f.watcher.Set(folders)
+	}
 	if err != nil {
 		if f.ctx.Err() == nil {
 			f.listener.Cancelled()
@@ -244,12 +253,10 @@ func (f *Follower) listenTo(kept *store.Store) {
 	}()
 }
 
-// loadAndWatch sets the watches before the load is shown, so that no change after that is missed.
-func (f *Follower) loadAndWatch(inFull bool) (*snapshot.Snapshot, error) {
+func (f *Follower) loadSnapshot(inFull bool) (*snapshot.Snapshot, error) {
 	ctx, cancel := context.WithCancel(f.ctx)
 	defer cancel()
 	defer f.listener.Began("Reading test reports", cancel).End()
-	defer f.watch()
 	if !inFull {
 		return f.workspace.judgeAgain(ctx)
 	}

@@ -39,7 +39,7 @@ func (f *Follower) advance(interim bool) (reload bool) {
 		now.Overlay.Interim, f.runs.interim, f.shown = interim, interim, now
 		f.listener.Loaded(now)
 		if !interim {
-			f.watch() // the files of the new failures
+			f.watcher.Set(f.foldersToWatch()) // the files of the new failures
 		}
 	}
 	return reload

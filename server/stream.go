@@ -57,8 +57,11 @@ func (s *stream) write(out *bufio.Writer) {
 		for _, chunk := range message.body {
 			_, _ = out.Write(chunk) // Flush reports any error.
 		}
-		if err := out.Flush(); err != nil {
-			logger().Debugf("writing: %s", err)
+		// A load's diagnostics go out together, as each write wakes the editor.
+		if len(s.queue) == 0 || message.written != nil {
+			if err := out.Flush(); err != nil {
+				logger().Debugf("writing: %s", err)
+			}
 		}
 		if message.written != nil {
 			message.written()

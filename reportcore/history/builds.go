@@ -175,12 +175,12 @@ func (h *History) Covers(root string, build, other *Build, report string) bool {
 		}
 		return tests
 	}
-	ran := make([]bool, len(h.tests.keys))
+	ran := h.newTestSet()
 	for _, id := range testsOf(build) {
-		ran[id] = true
+		ran.add(id)
 	}
 	earlier := testsOf(other)
-	return len(earlier) > 0 && !slices.ContainsFunc(earlier, func(id ID) bool { return !ran[id] })
+	return len(earlier) > 0 && !slices.ContainsFunc(earlier, func(id ID) bool { return !ran.has(id) })
 }
 
 // joinBuilds gives each shard the size and failures of its whole build in its series. It also drops the

@@ -231,7 +231,7 @@ func (h *History) Settle(report string) {
 		return
 	}
 	explainSpikes(records)
-	seen, lastList := make([]bool, len(h.tests.keys)), uint64(0)
+	seen, lastList := h.newTestSet(), uint64(0)
 	for _, record := range slices.Backward(records[first:]) {
 		if record.Open && record.Tests != nil && !h.pinned[record] && !record.hasFailureBesides(seen) {
 			record.Open, record.failures = false, nil
@@ -244,16 +244,16 @@ func (h *History) Settle(report string) {
 		record.reread = nil
 		if record.List != lastList && record.Tests != nil {
 			for _, id := range record.Tests {
-				seen[id] = true
+				seen.add(id)
 			}
 			lastList = record.List
 		}
 	}
 }
 
-func (r *Record) hasFailureBesides(seen []bool) bool {
+func (r *Record) hasFailureBesides(seen testSet) bool {
 	for id, outcome := range r.Unpassed() {
-		if outcome.Failing() && !seen[id] {
+		if outcome.Failing() && !seen.has(id) {
 			return true
 		}
 	}

@@ -14,6 +14,13 @@ type tests struct {
 	lists  map[uint64][]ID // by digest
 }
 
+// testSet has a bit for each test, as each of hundreds of reports may need one.
+type testSet []uint64
+
+func (h *History) newTestSet() testSet { return make(testSet, len(h.tests.keys)/64+1) }
+func (s testSet) add(id ID)            { s[id/64] |= 1 << (id % 64) }
+func (s testSet) has(id ID) bool       { return s[id/64]&(1<<(id%64)) != 0 }
+
 // Expect makes room at once for the tests of many runs.
 func (h *History) Expect(lists []result.TestList) {
 	count, met := 0, map[uint64]bool{}

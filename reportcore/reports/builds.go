@@ -256,7 +256,7 @@ func (b *Builds) ReadEarlier(ctx context.Context, known func(history.BuildFile) 
 		if ctx.Err() != nil {
 			return
 		}
-		data, stamp, err := file.whole()
+		data, stamp, err := file.whole(nil)
 		var run *result.Run
 		if err == nil {
 			run, err = file.read(data)

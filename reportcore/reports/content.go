@@ -39,9 +39,9 @@ func (c content) stat() (disk.Stamp, error) {
 	return stamp, err
 }
 
-func (c content) whole() (data []byte, stamp disk.Stamp, err error) {
+func (c content) whole(buffer []byte) (data []byte, stamp disk.Stamp, err error) {
 	if c.member == nil && c.holder != "" && c.refusal == nil {
-		return disk.Read(c.holder, disk.MaxReport)
+		return disk.ReadInto(buffer, c.holder, disk.MaxReport)
 	}
 	if stamp, err = c.stat(); err != nil || c.member == nil {
 		return bytes.Clone(c.input), stamp, err
@@ -96,7 +96,7 @@ func (g *glance) look() bool {
 		g.start = result.At(format.StartIn(g.part(true)))
 		// Any JSON starts like a report, so one with no date and another name has to show that it is one.
 		if g.start == 0 && filepath.Base(g.path) != htmlreporter.Files && !htmlreporter.RecogniseShard(head) {
-			data, _, _ := g.whole()
+			data, _, _ := g.whole(nil)
 			_, err := format.Read(data)
 			return !errors.Is(err, result.ErrNotReport)
 		}

@@ -158,7 +158,7 @@ func (s *search) track(files []wanted, before map[string]*Report) {
 		report.wanted, report.unwanted, paths[file.Path], s.byName[file.LastingName] = file, false, true, report
 		reports = append(reports, report)
 	}
-	inParallel(slices.DeleteFunc(slices.Clone(reports), s.IsPaused), func(_ *struct{}, t *Report) { t.refresh(s.Following) }, (*Report).fail)
+	inParallel(slices.DeleteFunc(slices.Clone(reports), s.IsPaused), func(buffer *[]byte, t *Report) { t.refresh(buffer, s.Following) }, (*Report).fail)
 
 	for _, report := range reports {
 		s.Watched = append(s.Watched, filepath.Dir(report.holder))

@@ -47,8 +47,8 @@ func (r *Report) Began() time.Time {
 	return r.File.Stamp.Modified
 }
 
-// refresh reads the file if it may have changed.
-func (r *Report) refresh(withGrace bool) {
+// refresh reads the file if it may have changed. The buffer serves one report after another.
+func (r *Report) refresh(buffer *[]byte, withGrace bool) {
 	if r.overwritten {
 		r.stamp, r.digest, r.err, r.Problem, r.deadline = disk.Stamp{}, 0, nil, nil, time.Time{}
 		return
@@ -60,7 +60,7 @@ func (r *Report) refresh(withGrace bool) {
 	} else if r.err != nil && r.digest == 0 || !r.stamp.Vouches(stamp) {
 		r.stamp = stamp
 		if !before.Same(stamp) || !r.confirm() {
-			r.read()
+			r.read(buffer)
 		}
 	}
 	// The file can change between the look and the reading, so both are asked.
@@ -111,8 +111,9 @@ func (r *Report) confirm() bool {
 	return true
 }
 
-func (r *Report) read() {
-	data, stamp, err := r.whole()
+func (r *Report) read(buffer *[]byte) {
+	data, stamp, err := r.whole(*buffer)
+	*buffer = data
 	if err != nil {
 		r.digest, r.err = 0, err
 		return

@@ -88,10 +88,12 @@ func ownEnvironment(folders []string, module string) environment {
 	return ""
 }
 
-var notAWord = regexp.MustCompile(`[^\pL\pN]+`)
+var notAWord = lazyPattern(`[^\pL\pN]+`)
 
 // dashed spells a name as nox spells its folder, between dashes so that only whole words match.
-func dashed(name string) string { return notAWord.ReplaceAllString("-"+strings.ToLower(name)+"-", "-") }
+func dashed(name string) string {
+	return notAWord().ReplaceAllString("-"+strings.ToLower(name)+"-", "-")
+}
 
 // toolEnvironment finds the tox or nox environment that a run names, in its text or else in its
 // files' paths. The variable keeps the rerun in that environment's series.

@@ -22,14 +22,22 @@ type suites struct {
 // Suites infers the report's rootdir from its suites, unless that is known.
 func (Language) Suites(files *locate.Resolver) locate.Suites {
 	run := files.Run
-	r := &suites{Resolver: files, naming: run.Naming, roots: []rootdir{{dir: files.Rootdir()}}, found: map[string]locate.Target{}, nameless: map[[2]string][]locate.Target{}}
+	r := &suites{Resolver: files, naming: run.Naming, found: map[string]locate.Target{}, nameless: map[[2]string][]locate.Target{}}
 	if r.naming.IsPath() {
 		r.naming = result.PytestPath
 	}
-	if files.Sure() {
-		return r
+	if !files.Sure() {
+		r.inferRootdir()
 	}
+	if r.roots == nil {
+		r.roots = []rootdir{{dir: files.Rootdir()}}
+	}
+	return r
+}
+
+func (r *suites) inferRootdir() {
 	var relative []string
+	run := r.Run
 	seen, previous, search := map[string]bool{}, "", run.Naming != result.Foreign
 	for i := range run.Cases {
 		c := &run.Cases[i]
@@ -44,10 +52,9 @@ func (Language) Suites(files *locate.Resolver) locate.Suites {
 	}
 	if len(relative) > 0 {
 		r.roots = r.bestFitting(r.inferRootdirs(relative, search), relative)
-		files.SetRootdir(r.roots[0].dir, len(r.roots) == 1 && r.roots[0].prefix == 0 &&
+		r.SetRootdir(r.roots[0].dir, len(r.roots) == 1 && r.roots[0].prefix == 0 &&
 			slices.ContainsFunc(relative, func(suite string) bool { return r.under(r.roots[0], suite).File != "" }))
 	}
-	return r
 }
 
 // fit counts a suite's tests whose names a file has. Of two rootdirs that have the file, that tells the likelier.

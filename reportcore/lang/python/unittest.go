@@ -1,7 +1,6 @@
 package python
 
 import (
-	"regexp"
 	"strings"
 
 	"pytest-report-lsp/reportcore/result"
@@ -16,9 +15,9 @@ type Part struct {
 }
 
 var (
-	subtestID = regexp.MustCompile(`^([\pL\pN_.]+)\.([\pL\pN_]+) [(\[]`)
-	fixtureID = regexp.MustCompile(`^[^ ]*\.((?:setUp|tearDown)(?:Class|Module)) \(([\pL\pN_.]+)\)$`)
-	importID  = regexp.MustCompile(`^(?:unittest\.loader\._FailedTest|nose2\.loader\.(?:ModuleImport|LoadTests)Failure)\.([\pL\pN_.]+)$`)
+	subtestID = lazyPattern(`^([\pL\pN_.]+)\.([\pL\pN_]+) [(\[]`)
+	fixtureID = lazyPattern(`^[^ ]*\.((?:setUp|tearDown)(?:Class|Module)) \(([\pL\pN_.]+)\)$`)
+	importID  = lazyPattern(`^(?:unittest\.loader\._FailedTest|nose2\.loader\.(?:ModuleImport|LoadTests)Failure)\.([\pL\pN_.]+)$`)
 )
 
 // PartOf recognises a part by its id.
@@ -29,13 +28,13 @@ func PartOf(c *result.Case) (Part, bool) {
 		return Part{}, false
 	}
 	id := c.Suite + "." + c.Name
-	if found := fixtureID.FindStringSubmatch(id); found != nil {
+	if found := fixtureID().FindStringSubmatch(id); found != nil {
 		return Part{suite: found[2], function: found[1], fixture: true}, true
 	}
-	if found := subtestID.FindStringSubmatch(id); found != nil {
+	if found := subtestID().FindStringSubmatch(id); found != nil {
 		return Part{suite: found[1], function: found[2]}, true
 	}
-	if found := importID.FindStringSubmatch(id); found != nil {
+	if found := importID().FindStringSubmatch(id); found != nil {
 		return Part{suite: found[1]}, true
 	}
 	return Part{}, false

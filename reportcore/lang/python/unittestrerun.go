@@ -2,14 +2,13 @@ package python
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"pytest-report-lsp/reportcore/lang/rerun"
 )
 
-var unittestLabel = regexp.MustCompile(`^[\pL_][\pL\pN_.]*(:\d+)?$`)
+var unittestLabel = lazyPattern(`^[\pL_][\pL\pN_.]*(:\d+)?$`)
 
 // rerunUnittest builds the command of Django, nose2 or xmlrunner, where the project or the report's name shows which it was.
 func rerunUnittest(request rerun.Request) (command rerun.Command, known bool) {
@@ -45,7 +44,7 @@ func rerunUnittest(request rerun.Request) (command rerun.Command, known bool) {
 		default:
 			label = nodeID(label, classesOf(test)[0], test.Name)
 		}
-		if label = strings.ReplaceAll(label, "::", "."); unittestLabel.MatchString(label) {
+		if label = strings.ReplaceAll(label, "::", "."); unittestLabel().MatchString(label) {
 			labels = append(labels, label)
 		}
 	}

@@ -68,11 +68,17 @@ func (g *generation) copyEntries() map[string]entry {
 	return maps.Clone(g.entries)
 }
 
+// buffers hold a file's bytes until they have been copied into its text.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
 func read(path string) entry {
-	data, stamp, err := disk.Read(path, disk.MaxSource)
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	data, stamp, err := disk.ReadInto(*buffer, path, disk.MaxSource)
 	if err != nil {
 		return entry{stamp: stamp}
 	}
+	*buffer = data
 	file := New(path, string(disk.Text(data)))
 	file.Modified = stamp.Modified
 	return entry{file: file, stamp: stamp}

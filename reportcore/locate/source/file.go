@@ -33,9 +33,13 @@ func New(path, text string) *File {
 // lineStarts ends lines as LSP and Python do: at LF, CRLF or a lone CR.
 func lineStarts(text string) []int {
 	starts := make([]int, 1, strings.Count(text, "\n")+1)
-	for i := range len(text) {
-		if c := text[i]; c <= '\r' && (c == '\n' || c == '\r' && !strings.HasPrefix(text[i+1:], "\n")) {
-			starts = append(starts, i+1)
+	if strings.Contains(text, "\r") {
+		text = strings.NewReplacer("\r\n", " \n", "\r", "\n").Replace(text)
+	}
+	end := 0
+	for line := range strings.Lines(text) {
+		if end += len(line); line[len(line)-1] == '\n' {
+			starts = append(starts, end)
 		}
 	}
 	return starts
