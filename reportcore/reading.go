@@ -9,7 +9,6 @@ import (
 	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/judge"
-	"pytest-report-lsp/reportcore/result"
 )
 
 // checkoutTime is how long the files of a checkout may take to arrive after a report that is among them.
@@ -17,25 +16,19 @@ const checkoutTime = 5 * time.Second
 
 // reading is what is known of a project's code as it is now.
 type reading struct {
-	tree *code.Tree     // nil until it has been read
-	runs result.Instant // a sum that changes with the runs that were known then
-	due  bool           // a file may have changed since
+	tree *code.Tree            // nil until it has been read
+	runs map[code.Session]bool // that were known then
+	due  bool                  // a file may have changed since
 	// revision rises when a reading changes what collate would make.
 	revision int
-}
-
-func sumOf(sessions []code.Session) (sum result.Instant) {
-	for _, session := range sessions {
-		sum += session.End
-	}
-	return sum
 }
 
 // awaitsCode reports whether a project has runs that its code has not been read for.
 // With history off, what a server saw of the code would be lost at its next start, and the results would change.
 func (p *project) awaitsCode() bool {
 	sessions, unread := p.history.Sessions()
-	return p.store != nil && (len(unread) > 0 || p.read.runs != sumOf(sessions) || p.read.tree == nil && p.lastRun() != nil)
+	isNew := func(session code.Session) bool { return !p.read.runs[session] }
+	return p.store != nil && (len(unread) > 0 || slices.ContainsFunc(sessions, isNew) || p.read.tree == nil && p.lastRun() != nil)
 }
 
 // codeReading returns the work of reading a project's code. That work touches nothing else, so it can run beside a load.
@@ -72,7 +65,10 @@ func (w *Workspace) codeReading(p *project) func(context.Context) (tree *code.Tr
 		return tree, func() bool {
 			wasStale, revision := p.isStale(), p.read.revision
 			p.history.SetCode(marks)
-			p.read.tree, p.read.runs = tree, sumOf(sessions)
+			p.read.tree, p.read.runs = tree, make(map[code.Session]bool, len(sessions))
+			for _, session := range sessions {
+				p.read.runs[session] = true
+			}
 			if p.origins.Outdated() || p.blames.lacksVersions && awaited {
 				p.read.revision++
 			}

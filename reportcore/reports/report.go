@@ -60,7 +60,7 @@ func (r *Report) refresh(buffer *[]byte, withGrace bool) {
 	} else if r.err != nil && r.digest == 0 || !r.stamp.Vouches(stamp) {
 		r.stamp = stamp
 		if !before.Same(stamp) || !r.confirm() {
-			r.read(buffer)
+			r.read(buffer, withGrace)
 		}
 	}
 	// The file can change between the look and the reading, so both are asked.
@@ -111,9 +111,15 @@ func (r *Report) confirm() bool {
 	return true
 }
 
-func (r *Report) read(buffer *[]byte) {
+var errBeingWritten = errors.New("the file is being written")
+
+func (r *Report) read(buffer *[]byte, withGrace bool) {
 	data, stamp, err := r.whole(*buffer)
 	*buffer = data
+	// A file that has grown meanwhile is not worth parsing. Its next write brings the next reading.
+	if now, _ := r.stat(); err == nil && withGrace && !r.IsPacked() && now.Size > stamp.Size {
+		err = errBeingWritten
+	}
 	if err != nil {
 		r.digest, r.err = 0, err
 		return
