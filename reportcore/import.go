@@ -9,6 +9,7 @@ import (
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/parallel"
 	"pytest-report-lsp/reportcore/reports"
 	"pytest-report-lsp/reportcore/resolve"
 	"pytest-report-lsp/reportcore/result"
@@ -96,18 +97,21 @@ func (l *load) importRuns(early func()) error {
 	}
 	// Files that came together are taken in the order of their own clocks.
 	slices.SortStableFunc(readable, func(a, b *tracked) int { return a.Began().Compare(b.Began()) })
-	var earlier []reports.Earlier
-	var withArchives []*tracked
-	var scanned []*reports.Report
+	withArchives := slices.DeleteFunc(slices.Clone(readable), func(t *tracked) bool {
+		return t.project.store == nil || t.IsPacked() || l.found.IsPaused(t.Report)
+	})
+	scanned := make([]*reports.Report, len(withArchives))
+	for i, t := range withArchives {
+		scanned[i] = t.Report
+	}
 	ageIndex := sync.OnceFunc(l.tracker.Sources.Age) // Many new reports share one listing of the sources.
 	l.planNewRuns(readable, ageIndex)
-	for _, t := range readable {
-		l.importCurrent(t, ageIndex)
-		if t.project.store != nil && !t.IsPacked() && !l.found.IsPaused(t.Report) {
-			withArchives, scanned = append(withArchives, t), append(scanned, t.Report)
+	parallel.Both(func() {
+		for _, t := range readable {
+			l.importCurrent(t, ageIndex)
 		}
-	}
-	reports.ScanArchives(scanned)
+	}, func() { reports.ScanArchives(scanned) })
+	var earlier []reports.Earlier
 	// Once the report has been replaced, its archive can hold later runs. They wait for the next load.
 	withArchives = slices.DeleteFunc(withArchives, func(t *tracked) bool { return !isOnDisk(t.File) })
 	for _, t := range withArchives {

@@ -4,12 +4,11 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
 
-	"pytest-report-lsp/reportcore/fault"
 	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/parallel"
 	"pytest-report-lsp/reportcore/reports"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/store"
@@ -134,21 +133,13 @@ func (l *load) findReportsAndHistory() {
 		l.projectOf(folder)
 	}
 	unread := slices.DeleteFunc(slices.Clone(l.shownProjects), func(p *project) bool { return p.history.Revision > 0 })
-	var reading sync.WaitGroup
-	var failure error
-	reading.Go(func() {
-		failure = fault.Contain(func() {
-			for _, p := range unread {
-				p.history.Sync(p.window)
-			}
-		})
+	read := make(chan struct{})
+	parallel.Both(func() { l.findReports(func() { <-read }) }, func() {
+		defer close(read)
+		for _, p := range unread {
+			p.history.Sync(p.window)
+		}
 	})
-	defer reading.Wait()
-	l.findReports(reading.Wait)
-	reading.Wait()
-	if failure != nil {
-		panic(failure)
-	}
 }
 
 // findReports gives each report and cache to its project, and each root that is not on show its last exploration.

@@ -107,6 +107,7 @@ func (h *History) Sync(window int) {
 func (h *History) Save() {
 	if h.store != nil && h.dirty {
 		keys := h.tests.keys
+		h.unsaved.Add = slices.Grow(h.unsaved.Add, len(h.added))
 		for _, record := range h.added {
 			ids := record.Tests
 			list := func() []result.TestKey {

@@ -36,3 +36,15 @@ func Each[Scratch any](ctx context.Context, workers, count int, do func(scratch 
 	helpers.Wait()
 	return cmp.Or(ctx.Err(), cmp.Or(failures...))
 }
+
+// Both calls two functions at once, the first on the caller's goroutine. A panic in either goes on once both have ended.
+func Both(first, second func()) {
+	failure := make(chan error, 1)
+	go func() { failure <- fault.Contain(second) }()
+	defer func() {
+		if err := <-failure; err != nil {
+			panic(err)
+		}
+	}()
+	first()
+}

@@ -120,7 +120,8 @@ func textsOf(test *result.TestKey) [4]*string {
 // encodeList writes the number of tests, the length of their text, the text, and five numbers
 // for each test: for each of its texts 0 if the test before has the same, or else 1 + its length; then Repeat.
 func encodeList(tests []result.TestKey) []byte {
-	var text, numbers []byte
+	const usualName = 40
+	text, numbers := make([]byte, 0, usualName*len(tests)), make([]byte, 0, 5*len(tests))
 	before := textsOf(&result.TestKey{})
 	for i := range tests {
 		texts := textsOf(&tests[i])

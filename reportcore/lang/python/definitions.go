@@ -89,20 +89,28 @@ func inCollectionOrder(a, b locate.Definition) int { return cmp.Compare(a.Order,
 
 // InClass finds a function's definition in one class.
 func (f *Finder) InClass(file *source.File, name, class string) (locate.Definition, bool) {
+	if only := f.onlyInClass(file, name, class); only != nil {
+		return only[0], true
+	}
+	return locate.Definition{}, false
+}
+
+// onlyInClass is InClass as a list of one, or nil. The caller must not change it.
+func (f *Finder) onlyInClass(file *source.File, name, class string) []locate.Definition {
 	found := f.allDefinitions(file, name)
 	if i, has := found.find(class); has {
-		return found.all[i], true
+		return found.all[i : i+1 : i+1]
 	}
 	// A plugin may collect a function's inner defs under its name, as for pytest-describe's shared behaviours.
 	if class != "" && len(found.collected()) == 0 {
 		for path, more := class, true; more; _, path, more = strings.Cut(path, "::") {
 			node := f.spansOf(file).byPath["."+strings.ReplaceAll(path, "::", ".")+"."+name]
 			if node != nil && slices.Contains(f.spansOf(file).inner[name], nodeSite(file, node)) {
-				return locate.Definition{Class: class, Sites: []locate.Site{nodeSite(file, node)}}, true
+				return []locate.Definition{{Class: class, Sites: []locate.Site{nodeSite(file, node)}}}
 			}
 		}
 	}
-	return locate.Definition{}, false
+	return nil
 }
 
 func (f *Finder) allDefinitions(file *source.File, name string) *definitionList {

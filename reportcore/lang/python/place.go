@@ -29,8 +29,8 @@ func (f *Finder) onDefinition(file *source.File, target locate.Target, clues loc
 	if len(chosen) == 0 {
 		return f.onClass(file, target.Class, clues.Generated || clues.Origin == nil && f.IsOpaque(file, target.Class))
 	}
-	placement := locate.Placement{Kind: locate.Ambiguous, Candidates: candidates}
-	for _, definition := range chosen[:min(len(chosen), maxMarked)] {
+	placement := locate.Placement{Kind: locate.Ambiguous, Candidates: candidates, Sites: slices.Clip(chosen[0].Sites)}
+	for _, definition := range chosen[1:min(len(chosen), maxMarked)] {
 		placement.Sites = append(placement.Sites, definition.Sites...)
 	}
 	if len(chosen) == 1 {
@@ -66,9 +66,7 @@ func (f *Finder) entered(sites []locate.Site, frames []locate.Anchor) []locate.S
 // choose returns the definitions to mark, and all that the test could be.
 func (f *Finder) choose(file *source.File, target locate.Target, clues locate.Clues, function string) (chosen, candidates []locate.Definition) {
 	if target.Certainty != locate.Unknown {
-		if definition, found := f.InClass(file, function, target.Class); found {
-			chosen = []locate.Definition{definition}
-		}
+		chosen = f.onlyInClass(file, function, target.Class)
 	}
 	if target.Certainty == locate.Named || target.Certainty == locate.Sole && chosen != nil {
 		return chosen, chosen

@@ -13,12 +13,11 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pytest-report-lsp/reportcore/fault"
+	"pytest-report-lsp/reportcore/parallel"
 	"pytest-report-lsp/reportcore/view"
 )
 
@@ -57,24 +56,21 @@ func LinkedHTML(v *view.View, node string) ([]byte, error) {
 }
 
 func (d *document) writeHTML(to io.Writer) error {
-	var data bytes.Buffer
-	var encoding sync.WaitGroup
-	var err error
-	encoding.Go(func() {
-		data.Grow(len(d.Lines) * 3 / 2)
-		err = fault.Try(func() error {
-			return json.MarshalWrite(&data, d, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true))
-		})
-	})
 	style, script := source(styles...), source(scripts...)
 	policy := fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'", hashOf(style), hashOf(script))
 	frame := strings.NewReplacer("{{policy}}", policy, "{{style}}", style, "{{script}}", script)
 	head, tail, _ := strings.Cut(source("page.html"), "{{data}}")
 	out := bufio.NewWriterSize(to, 256<<10) // It keeps its first error for Flush.
 	_, _ = out.WriteString(frame.Replace(head) + "{")
-	writeNumbers(out, "cases", len(d.Cases), func(i int) []int32 { return d.Cases[i][:] })
-	writeNumbers(out, "messages", len(d.Messages), func(i int) []int32 { return d.Messages[i] })
-	if encoding.Wait(); err != nil {
+	data := bytes.NewBuffer(make([]byte, 0, 2*len(d.Lines)+16*len(d.Cases))) // Room that is not used costs nothing.
+	var err error
+	parallel.Both(func() {
+		err = json.MarshalWrite(data, d, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true))
+	}, func() {
+		writeNumbers(out, "cases", len(d.Cases), func(i int) []int32 { return d.Cases[i][:] })
+		writeNumbers(out, "messages", len(d.Messages), func(i int) []int32 { return d.Messages[i] })
+	})
+	if err != nil {
 		return err
 	}
 	_, _ = out.Write(data.Bytes()[1:])

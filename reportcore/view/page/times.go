@@ -61,7 +61,7 @@ func (x *builder) finishDurations() {
 		microseconds int64
 		index        int32
 	}
-	var order []ranked
+	order := make([]ranked, 0, len(doc.Cases))
 	for i := range doc.Cases {
 		if r := &doc.Cases[i]; r.is(timed) {
 			order = append(order, ranked{microseconds[r[fieldDuration]], int32(i)})
