@@ -40,8 +40,8 @@ func packageRoots() (roots []string) {
 
 func writePackageSettings(dir string) error {
 	for _, root := range packageRoots() {
-		settings, folder := "[tool.pytest.ini_options]\naddopts = \"--html-report=report\"\n", filepath.Join(dir, root)
-		if err := errors.Join(os.MkdirAll(folder, 0o755), os.WriteFile(filepath.Join(folder, "pyproject.toml"), []byte(settings), 0o644)); err != nil {
+		settings := "[tool.pytest.ini_options]\naddopts = \"--html-report=report\"\n"
+		if err := os.WriteFile(filepath.Join(dir, root, "pyproject.toml"), []byte(settings), 0o644); err != nil {
 			return err
 		}
 	}

@@ -38,12 +38,6 @@ func (b *bench) prepare(p plan) (*workspace, error) {
 	if p.roots == nil {
 		p.roots = []string{"."}
 	}
-	// A file that is written after the reports would be an edit since their run.
-	if !kept && p.furnish != nil {
-		if err := p.furnish(w.dir); err != nil {
-			return nil, err
-		}
-	}
 	for i, root := range p.roots {
 		p.shape.Seed = uint64(i)
 		project := workload.New(filepath.Join(w.dir, root), p.shape)
@@ -55,6 +49,17 @@ func (b *bench) prepare(p plan) (*workspace, error) {
 			return nil, err
 		}
 		w.projects, w.current = append(w.projects, project), append(w.current, project.Latest())
+	}
+	if !kept && p.furnish != nil {
+		if err := p.furnish(w.dir); err != nil {
+			return nil, err
+		}
+		// What was just written would be an edit since the reports' runs.
+		for _, project := range w.projects {
+			if err := project.Rewind(); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return w, os.WriteFile(marker, []byte(description), 0o644)
 }
