@@ -262,7 +262,8 @@ func (f *Follower) loadSnapshot(inFull bool) (*snapshot.Snapshot, error) {
 	}
 	f.workspace.importing = f.listCode
 	defer f.dropListings()
-	f.workspace.imported = f.readCodeFirst
+	began := time.Now()
+	f.workspace.imported = func() { f.readCodeFirst(began) }
 	return f.workspace.Load(ctx, f.show)
 }
 

@@ -98,11 +98,13 @@ func (f *Follower) dropListings() {
 	}
 }
 
-// longestCodeWait is less than a screen takes to redraw. Judging and wording everything twice would take longer.
-const longestCodeWait = 10 * time.Millisecond
+// unnoticedWait is less than a screen takes to redraw.
+const unnoticedWait = 10 * time.Millisecond
 
-// readCodeFirst waits for the reading only if that is likely to end at once.
-func (f *Follower) readCodeFirst() {
+// readCodeFirst waits for the reading only if that is likely to be quicker than judging and wording everything
+// twice, which takes about a quarter as long as a load has by now.
+func (f *Follower) readCodeFirst(loadBegan time.Time) {
+	longestCodeWait := max(unnoticedWait, time.Since(loadBegan)/4)
 	if f.code.busy {
 		return
 	}

@@ -49,8 +49,9 @@ type collator struct {
 	listed map[string]map[history.ID]bool // by cache
 	// positions give the place of each failure in the records that have been asked about.
 	positions map[*history.Record]map[history.ID]int
-	// windows are shared by a test's results in many series.
-	windows map[windowKey]judge.Trail
+	// windows are shared by a test's results in many series, and by the tests that have one trail.
+	windows    map[windowKey]*window
+	lastWindow *window
 	// lastFile spares most tests the making of their file's path.
 	lastFile, lastPath, lastLanguage string
 }
@@ -59,7 +60,7 @@ type collator struct {
 // whether every failure's file was found, as otherwise a new file could change the answer.
 func Tests(in Input) (tests []*snapshot.Test, collation Collation, complete bool) {
 	x := &collator{Input: in, byName: map[string]*Source{}, listed: map[string]map[history.ID]bool{}, positions: map[*history.Record]map[history.ID]int{}}
-	x.windows, in.Scope.Present = map[windowKey]judge.Trail{}, map[string]bool{}
+	x.windows, in.Scope.Present = map[windowKey]*window{}, map[string]bool{}
 	for _, source := range in.Reports {
 		x.byName[source.Name], in.Scope.Present[source.Name] = source, true
 	}
@@ -170,7 +171,11 @@ func (x *collator) addRun(owner *Source, run int, all troubled) {
 		case test.Duration >= judge.MinSlowdown && x.facts[id] != nil:
 			x.complete(owner, test, id, x.remembered(id))
 		default:
-			test.Trail = x.window(test.Trail, owner.History.MaxBuilds)
+			quiet := x.window(test.Trail, owner.History.MaxBuilds)
+			if quiet.reading == nil {
+				quiet.reading = new(x.Runs.Judge(quiet.trail, test.Entry, &judge.Facts{}))
+			}
+			test.Trail, test.Judged = quiet.trail, quiet.reading
 		}
 		// pytest's cache alone cannot show that a run was green.
 		if owner.Fallback() && (!test.Status.Failing() || test.Presence != snapshot.InRun) {
@@ -188,22 +193,6 @@ func (x *collator) addRun(owner *Source, run int, all troubled) {
 	for _, extra := range session.Extra {
 		add(extra.Test, extra.Outcome, x.storedCase(nil, extra.Test, extra.Outcome))
 	}
-}
-
-type windowKey struct {
-	first        *judge.Entry
-	length, size int
-}
-
-func (x *collator) window(trail judge.Trail, size int) judge.Trail {
-	if len(trail) <= size || len(x.Reports) == 1 {
-		return x.Runs.Window(trail, size)
-	}
-	key := windowKey{&trail[0], len(trail), size}
-	if x.windows[key] == nil {
-		x.windows[key] = x.Runs.Window(trail, size)
-	}
-	return x.windows[key]
 }
 
 // hasLater reports whether a later run of an entry's series had the test.
@@ -269,7 +258,7 @@ func (x *collator) cacheListing(run *history.Run, id history.ID) *Source {
 
 // complete judges a test that has had trouble or is slow and, if there is anything to show, looks at its source.
 func (x *collator) complete(owner *Source, test *snapshot.Test, id history.ID, trail judge.Trail) {
-	test.Trail = x.window(trail, owner.History.MaxBuilds)
+	test.Trail = x.window(trail, owner.History.MaxBuilds).trail
 	if !owner.History.Enabled || owner.Fallback() || test.Key.Ambiguous() {
 		test.Trail = judge.Trail{test.Entry}
 	}

@@ -35,7 +35,7 @@ type Test struct {
 	// Gone is set on a failure whose test has left the source, with no run since.
 	Gone    bool
 	Verdict judge.Verdict
-	Judged  *judge.Reading // nil for a test that has been neither in trouble nor slow
+	Judged  *judge.Reading // shared by the quiet tests that have one Trail; read it through Reading
 	// Breakage is what changed between its last pass and its failure. It is nil when nothing is known to have.
 	Breakage *blame.Breakage
 	// Others are its results in the other series. Only a test of Snapshot.Tests has them.

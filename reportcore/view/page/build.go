@@ -23,10 +23,10 @@ type builder struct {
 
 	lines, pieces *table[string]
 	times         *table[stamp]
-	durations     *table[int64]         // microseconds
-	messages      map[string]int32      // by raw text
-	rows          map[rowKey]int32      // pieces
-	tallies       map[judge.Tally]int32 // pieces
+	durations     *table[int64]            // microseconds
+	messages      map[string]int32         // by raw text
+	rows          map[rowKey]int32         // pieces
+	readings      map[*judge.Reading]int32 // pieces
 }
 
 // The places where a case can show.
@@ -49,7 +49,7 @@ func build(v *view.View, id string, links bool) (*document, error) {
 	x := builder{
 		view: v.Clone(), paths: newPaths(v, links), origins: newOrigins(v),
 		lines: newTable[string](2 * len(v.Tests)), pieces: newTable[string](0), times: newTable[stamp](0), durations: newTable[int64](0),
-		messages: map[string]int32{"": 0}, rows: map[rowKey]int32{}, tallies: map[judge.Tally]int32{},
+		messages: map[string]int32{"": 0}, rows: map[rowKey]int32{}, readings: map[*judge.Reading]int32{},
 		doc: &document{Exported: "Exported " + view.ZonedDate(v.Now), Counters: wordings(), Messages: [][]int32{nil}, Partial: node != nil},
 	}
 	x.startGroups(t.HasTypes(node))

@@ -59,16 +59,18 @@ func (x *builder) add(c *tree.Case, where int32) {
 	x.doc.Cases = append(x.doc.Cases, r)
 }
 
-// evidence words a plain record once, as nearly all tests have one of a few.
+// evidence words a reading once, as nearly all tests share one of a few.
 func (x *builder) evidence(test *snapshot.Test) int32 {
-	if test.Judged != nil || len(test.Trail) < 2 || test.Trail.Troubled() {
+	// With one run, the words depend on the report.
+	if test.Judged == nil || len(test.Trail) < 2 {
 		return x.pieces.add(x.shorten(view.Evidence(test)))
 	}
-	tally := test.Reading().Tally
-	if _, known := x.tallies[tally]; !known {
-		x.tallies[tally] = x.pieces.add(view.Evidence(test))
+	piece, known := x.readings[test.Judged]
+	if !known {
+		piece = x.pieces.add(x.shorten(view.Evidence(test)))
+		x.readings[test.Judged] = piece
 	}
-	return x.tallies[tally]
+	return piece
 }
 
 func (x *builder) showsSnippet(c *tree.Case) bool {
