@@ -210,8 +210,18 @@ func goroutines(s *session) int {
 	return len(goroutine.FindAllString(s.Stderr(), -1))
 }
 
+// The race detector's own records are most of its build's memory, and grow as it runs. So resident memory is judged without it.
 func TestSoak(t *testing.T) {
-	racing, err := fakeeditor.Build(t.TempDir(), "-race")
+	t.Run("as released", func(t *testing.T) {
+		if early, late := soak(t); late.residentMB > early.residentMB*3/2 {
+			t.Errorf("resident memory grew from %+v to %+v", early, late)
+		}
+	})
+	t.Run("with the race detector", func(t *testing.T) { soak(t, "-race") })
+}
+
+func soak(t *testing.T, buildFlags ...string) (early, late usage) {
+	binary, err := fakeeditor.Build(t.TempDir(), buildFlags...)
 	must(t, err)
 	d := &day{project: newProject(t, cart, cartSource), Rand: rand.New(rand.NewPCG(*soakSeed, 0)), open: map[string]bool{}}
 	for i := range soakFiles * soakTests {
@@ -221,12 +231,11 @@ func TestSoak(t *testing.T) {
 	}
 	d.write("reports/junit.xml", d.junit(d.results(empty)...))
 	d.write("report/output.json", d.report(d.results(total)...))
-	d.server = d.launch(options{Binary: racing, Env: []string{"GORACE=halt_on_error=1", "GODEBUG=gctrace=1"}})
+	d.server = d.launch(options{Binary: binary, Env: []string{"GORACE=halt_on_error=1", "GODEBUG=gctrace=1"}})
 	must(t, d.server.Initialize(d.server.ctx()))
 	d.server.await("the first load", state.Loaded)
 
 	bursts := *soakRuns / burstRuns
-	var early, late usage
 	for burst := 1; burst <= bursts; burst++ {
 		d.burst()
 		if late = d.usage(); burst == max(bursts/5, 1) {
@@ -236,7 +245,7 @@ func TestSoak(t *testing.T) {
 			t.Logf("%5d runs: %+v, %d comparisons repeated", d.runs, late, d.repeats)
 		}
 	}
-	if late.heapMB > early.heapMB+4 || late.residentMB > early.residentMB*3/2 || late.descriptors > early.descriptors+6 {
+	if late.heapMB > early.heapMB+4 || late.descriptors > early.descriptors+6 {
 		t.Errorf("usage grew from %+v to %+v", early, late)
 	}
 	fresh := d.launch(options{})
@@ -247,4 +256,5 @@ func TestSoak(t *testing.T) {
 	if atStart == 0 || atEnd > atStart+6 {
 		t.Error("goroutines grew")
 	}
+	return early, late
 }
