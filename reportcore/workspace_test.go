@@ -68,3 +68,39 @@ func TestSourcesThatNoResultNeedsAreLetGo(t *testing.T) {
 		t.Errorf("the cache holds %q", held)
 	}
 }
+
+func TestARunThatLeavesTheWindowCostsNoReadingOfTheCode(t *testing.T) {
+	w, write := openIn(t)
+	write("pytest-report-lsp.toml", "history.maxBuilds = 2")
+	write("test_a.py", "def test_a(): pass\n")
+	for i := range 5 {
+		write("junit.xml", fmt.Sprintf(`<testsuite name="pytest"><testcase classname="test_a" name="test_a" time="0.00%d"/></testsuite>`, i+1))
+		loaded := mustLoad(t, w)
+		if runs, awaits := len(loaded.Reports[0].Runs), w.last.shownProjects[0].awaitsCode(); runs != min(i+1, 2) || awaits {
+			t.Errorf("after run %d there are %d runs, and the code is awaited: %t", i+1, runs, awaits)
+		}
+	}
+}
+
+func TestAnArchiveThatComesLaterIsRead(t *testing.T) {
+	w, write := openIn(t)
+	archive, longAgo := filepath.Join(w.config.Folders[0], "archive"), time.Now().Add(-time.Hour)
+	if err := os.Mkdir(archive, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	build := func(start int) string {
+		return fmt.Sprintf(`{"content": {"suites": {"0": {"suite_name": "test_a.py", "tests": {"0": {"status": "PASS", "test_name": "test_a"}}}}}, "start_time": %d}`, start)
+	}
+	write("output.json", build(1700000900))
+	for i := range 3 {
+		write(fmt.Sprintf("archive/output_%d.json", i), build(1700000000+i))
+		if err := os.Chtimes(archive, time.Time{}, longAgo.Add(time.Duration(i)*time.Second)); err != nil {
+			t.Fatal(err)
+		}
+		for range 2 {
+			if runs := len(mustLoad(t, w).Reports[0].Runs); runs != i+2 {
+				t.Errorf("%d runs with %d archives", runs, i+1)
+			}
+		}
+	}
+}

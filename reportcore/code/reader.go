@@ -3,6 +3,7 @@ package code
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"encoding/gob"
 	"fmt"
 	"os"
@@ -29,6 +30,7 @@ type Keeper interface {
 const (
 	indexName = "code-index"
 	pastName  = "code-past"
+	sumName   = "code-index-sum" // much quicker to read than the index
 )
 
 // Known is what a project's history says, for one reading of its code.
@@ -48,7 +50,7 @@ type Reader struct {
 	project string
 	keeper  Keeper
 	index   map[string]*entry
-	keptSum uint64  // of the index as the keeper last had it
+	keptSum []byte  // of the index as the keeper last had it
 	version Version // of the index
 	past    atomic.Pointer[Past]
 	listed  chan listing // of the walk that List began
@@ -219,10 +221,9 @@ func (r *Reader) takeUpKept() {
 	if r.keeper == nil {
 		return
 	}
-	data := r.keeper.Kept(indexName)
-	if sum := xxhash.Sum64(data); len(data) > 0 && sum != r.keptSum {
+	if sum := r.keeper.Kept(sumName); sum != nil && !bytes.Equal(sum, r.keptSum) {
 		index := map[string]*entry{}
-		if r.keptSum = sum; gob.NewDecoder(bytes.NewReader(data)).Decode(&index) == nil {
+		if r.keptSum = sum; gob.NewDecoder(bytes.NewReader(r.keeper.Kept(indexName))).Decode(&index) == nil {
 			r.index, r.version = index, treeOf(index).version
 			r.past.Store(r.keptPast())
 			for _, e := range index {
@@ -235,7 +236,7 @@ func (r *Reader) takeUpKept() {
 func (r *Reader) keep() {
 	var data, past bytes.Buffer
 	if r.keeper != nil && gob.NewEncoder(&data).Encode(r.index) == nil && gob.NewEncoder(&past).Encode(r.Past().steps) == nil {
-		r.keptSum = xxhash.Sum64(data.Bytes())
-		r.keeper.KeepAll(map[string][]byte{indexName: data.Bytes(), pastName: past.Bytes()})
+		r.keptSum = binary.LittleEndian.AppendUint64(nil, xxhash.Sum64(data.Bytes()))
+		r.keeper.KeepAll(map[string][]byte{indexName: data.Bytes(), pastName: past.Bytes(), sumName: r.keptSum})
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pytest-report-lsp/reportcore/fault"
 )
 
 func TestAPanicOnAnyWorkerIsAnErrorAndStopsNoOther(t *testing.T) {
@@ -29,5 +31,21 @@ func TestCancellingEndsTheLoop(t *testing.T) {
 	})
 	if !errors.Is(err, context.Canceled) || calls != 1 {
 		t.Errorf("%v after %d calls", err, calls)
+	}
+}
+
+func TestAPanicInEitherOfBothWaitsForTheOther(t *testing.T) {
+	for panicking := range 2 {
+		var ended [2]bool
+		work := func(i int) func() {
+			return func() {
+				if ended[i] = true; i == panicking {
+					panic("in one")
+				}
+			}
+		}
+		if err := fault.Contain(func() { Both(work(0), work(1)) }); err == nil || !strings.Contains(err.Error(), "in one") || ended != [2]bool{true, true} {
+			t.Errorf("%v after %v", err, ended)
+		}
 	}
 }
