@@ -3,7 +3,6 @@ package reportlog
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"pytest-report-lsp/reportcore/result"
@@ -117,8 +116,8 @@ func (r *record) addFailure(c *result.Case, status result.Status) {
 		sides, location := parse(r.comparison), parse(r.location)
 		more.Actual = result.Shorten(sides.get("left").text, maxSide, gap)
 		more.Expected = result.Shorten(sides.get("right").text, maxSide, gap)
-		if line, err := strconv.ParseInt(location.at(1).text, 10, 31); err == nil && line >= 0 {
-			more.File, more.Line = location.at(0).text, int(line)+1
+		if line, ok := location.at(1).lineNumber(); ok {
+			more.File, more.Line = location.at(0).text, line+1
 		}
 	} else if strings.HasPrefix(message, "contains ") && strings.Contains(message, " failed subtest") {
 		message = "" // pytest's count of the failures that are already here

@@ -2,6 +2,7 @@ package reportlog
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -103,10 +104,12 @@ func text(d *jx.Decoder) (string, error) {
 }
 
 func number(d *jx.Decoder) (float64, error) {
-	if d.Next() != jx.Number {
-		return 0, d.Skip()
+	if d.Next() == jx.Number {
+		return d.Float64()
 	}
-	return d.Float64()
+	quoted, err := text(d)
+	value, _ := strconv.ParseFloat(quoted, 64)
+	return value, err
 }
 
 func integer(d *jx.Decoder) (int, error) {
@@ -117,7 +120,7 @@ func integer(d *jx.Decoder) (int, error) {
 func seconds(d *jx.Decoder) (time.Duration, error) {
 	const most = 9e9 // what a Duration can hold
 	value, err := number(d)
-	if value < 0 || value > most {
+	if !(value >= 0 && value <= most) {
 		return 0, err
 	}
 	return time.Duration(value * float64(time.Second)).Round(time.Microsecond), err

@@ -50,6 +50,20 @@ func TestEachLineTellsWhatChanged(t *testing.T) {
 	}
 }
 
+func TestLogsAsPeopleSaveThem(t *testing.T) {
+	want, _ := Read([]byte(sample))
+	for name, text := range map[string]string{
+		"numbers with a point": strings.NewReplacer(`,3,`, `,3.0,`, `"lineno":5`, `"lineno":5.0`).Replace(sample),
+		"numbers in quotes":    strings.NewReplacer(`,3,`, `,"3",`, `1700000000.5`, `"1700000000.5"`, `"tests":2`, `"tests":"2"`).Replace(sample),
+	} {
+		recognised := Recognise([]byte(text))
+		got, err := Read([]byte(text))
+		if diff := cmp.Diff(want, got); diff != "" || !recognised {
+			t.Errorf("%s: recognised %v, %v\n%s", name, recognised, err, diff)
+		}
+	}
+}
+
 func TestBadInput(t *testing.T) {
 	if run, err := Read([]byte(start + "\x00\x00\n" + strings.TrimSpace(fmt.Sprintf(pass, 1)))); err != nil || len(run.Problems) != 1 || len(run.Cases) != 1 {
 		t.Errorf("a damaged line: %+v, %v", run, err)

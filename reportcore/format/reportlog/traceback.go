@@ -1,6 +1,7 @@
 package reportlog
 
 import (
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -101,7 +102,11 @@ func (p *printer) frame(frame value, style string) {
 func (p *printer) place(place value) {
 	if place.keys != nil {
 		message, _, _ := strings.Cut(place.get("message").text, "\n")
-		p.line(place.get("path").text + ":" + place.get("lineno").text + ": " + message)
+		line := place.get("lineno")
+		if number, ok := line.lineNumber(); ok {
+			line.text = strconv.Itoa(number)
+		}
+		p.line(place.get("path").text + ":" + line.text + ": " + message)
 	}
 }
 

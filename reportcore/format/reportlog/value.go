@@ -1,6 +1,11 @@
 package reportlog
 
-import "github.com/go-faster/jx"
+import (
+	"math"
+	"strconv"
+
+	"github.com/go-faster/jx"
+)
 
 // value is decoded JSON, for the deep and loosely typed parts of a failure. What is absent is empty.
 type value struct {
@@ -40,6 +45,12 @@ func (v *value) decode(d *jx.Decoder) (err error) {
 		v.text, err = text(d)
 		return err
 	}
+}
+
+// lineNumber reads 6, and also the 6.0 of a tool that has rewritten the log.
+func (v value) lineNumber() (line int, ok bool) {
+	number, err := strconv.ParseFloat(v.text, 64)
+	return int(number), err == nil && number >= 0 && number < 1<<30 && number == math.Trunc(number)
 }
 
 func (v value) at(index int) value {
