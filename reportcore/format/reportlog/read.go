@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-faster/jx"
 
+	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -27,7 +28,7 @@ const maxUnpacked = 4 << 30
 
 // Recognise reports whether a file starts as a report log does.
 func Recognise(head []byte) bool {
-	first, _, _ := bytes.Cut(head, []byte("\n"))
+	first, _, _ := bytes.Cut(bytes.TrimSpace(disk.Text(head)), []byte("\n"))
 	return bytes.HasPrefix(first, []byte("{")) && bytes.Contains(first, []byte(`"$report_type"`)) && bytes.Contains(first, []byte(`"SessionStart"`))
 }
 
@@ -51,8 +52,20 @@ func HasEnd(end []byte) bool {
 	return whole && r.decode(jx.DecodeBytes(end[bytes.LastIndexByte(end, '\n')+1:])) == nil && r.kind == "SessionFinish"
 }
 
-// Read reads a whole log. One that is cut short is an unfinished run.
-func Read(data []byte) (*result.Run, error) { return readAll(bytes.NewReader(data)) }
+// Read reads a whole log, and may change data. One that is cut short is an unfinished run.
+func Read(data []byte) (*result.Run, error) {
+	text := disk.Text(data)
+	// No JSON string holds a raw CR, so one with no LF after it is a line end too.
+	for rest := text; ; rest = rest[1:] {
+		at := bytes.IndexByte(rest, '\r')
+		if at < 0 {
+			return readAll(bytes.NewReader(text))
+		}
+		if rest = rest[at:]; !bytes.HasPrefix(rest, []byte("\r\n")) {
+			rest[0] = '\n'
+		}
+	}
+}
 
 // ReadGzip is Read for a compressed file.
 func ReadGzip(data []byte) (*result.Run, error) {

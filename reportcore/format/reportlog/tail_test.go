@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
 
 	"pytest-report-lsp/reportcore/result"
 )
@@ -52,9 +53,13 @@ func TestEachLineTellsWhatChanged(t *testing.T) {
 
 func TestLogsAsPeopleSaveThem(t *testing.T) {
 	want, _ := Read([]byte(sample))
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
 	for name, text := range map[string]string{
-		"numbers with a point": strings.NewReplacer(`,3,`, `,3.0,`, `"lineno":5`, `"lineno":5.0`).Replace(sample),
-		"numbers in quotes":    strings.NewReplacer(`,3,`, `,"3",`, `1700000000.5`, `"1700000000.5"`, `"tests":2`, `"tests":"2"`).Replace(sample),
+		"BOM": "\ufeff" + sample, "UTF-16": utf16, "a blank first line": "\n" + sample,
+		"CR": strings.ReplaceAll(sample, "\n", "\r"), "CRLF": strings.ReplaceAll(sample, "\n", "\r\n"),
+		"CR after the first line": start + strings.ReplaceAll(sample[len(start):], "\n", "\r"),
+		"numbers with a point":    strings.NewReplacer(`,3,`, `,3.0,`, `"lineno":5`, `"lineno":5.0`).Replace(sample),
+		"numbers in quotes":       strings.NewReplacer(`,3,`, `,"3",`, `1700000000.5`, `"1700000000.5"`, `"tests":2`, `"tests":"2"`).Replace(sample),
 	} {
 		recognised := Recognise([]byte(text))
 		got, err := Read([]byte(text))
