@@ -99,7 +99,9 @@ func (t *Tail) readLine(line []byte) (index int, changed bool) {
 
 func (t *Tail) decode(line []byte) (r record, err error) {
 	t.decoder.ResetBytes(line)
-	err = r.decode(&t.decoder)
+	if err = r.decode(&t.decoder); err == nil && t.decoder.Next() != jx.Invalid {
+		err = errors.New("the line holds more than one value")
+	}
 	t.decoder.ResetBytes(nil)
 	return r, err
 }

@@ -73,6 +73,9 @@ func TestBadInput(t *testing.T) {
 	if run, err := Read([]byte(start + "\x00\x00\n" + strings.TrimSpace(fmt.Sprintf(pass, 1)))); err != nil || len(run.Problems) != 1 || len(run.Cases) != 1 {
 		t.Errorf("a damaged line: %+v, %v", run, err)
 	}
+	if run, err := Read([]byte(start + strings.TrimSpace(fmt.Sprintf(pass, 1)) + fmt.Sprintf(pass, 2))); err != nil || len(run.Problems) != 1 {
+		t.Errorf("two records on a line: %+v, %v", run, err)
+	}
 	if _, err := Read([]byte("{}\n")); !errors.Is(err, result.ErrNotReport) {
 		t.Errorf("other JSON lines: %v", err)
 	}
