@@ -46,16 +46,16 @@ var (
 
 type parser struct {
 	cursor
-	layout    layout
-	detail    bool
-	run       *result.Run
-	hasSuites bool
-	uncalled  bool   // a test was set up, but not run
-	unknownAt int    // 1 + the index of the case that unknown is about
-	unknown   string // the first status that the plugin does not have, with its test
-	cases     []result.Case
-	positions []position // of each case
-	messages  []message
+	layout     layout
+	detail     bool
+	run        *result.Run
+	hasRecords bool
+	uncalled   bool   // a test was set up, but not run
+	unknownAt  int    // 1 + the index of the case that unknown is about
+	unknown    string // the first status that the plugin does not have, with its test
+	cases      []result.Case
+	positions  []position // of each case
+	messages   []message
 }
 
 func (p *parser) parse(text []byte) (*result.Run, error) {
@@ -64,24 +64,32 @@ func (p *parser) parse(text []byte) (*result.Run, error) {
 		expected := min(bytes.Count(text, []byte("{")), len(text)/shortRecord, result.MaxCases)
 		p.cases, p.positions = make([]result.Case, 0, expected), make([]position, 0, expected)
 	}
-	p.run = &result.Run{Format: Name, Naming: result.PytestPath, Archived: true}
-	p.hasSuites, p.uncalled, p.unknown, p.cases, p.positions = false, false, "", p.cases[:0], p.positions[:0]
-
-	p.text, p.at, p.layout = text, 0, layout{}
-	err := p.object(p.topLevel)
-	if p.next(); err == nil && p.at < len(text) {
-		err = errTextFollows
-	}
-	if err == nil {
-		err = p.decodeMessages()
-	}
+	err := p.read(text, p.topLevel)
 	switch {
-	case !p.hasSuites && err == nil:
+	case !p.hasRecords && err == nil:
 		return nil, fmt.Errorf("%w: JSON without content.suites", result.ErrNotReport)
-	case !p.hasSuites:
+	case !p.hasRecords:
 		return nil, fmt.Errorf("%w: %s", result.ErrNotReport, p.describe(err))
 	case err != nil:
 		return nil, errors.New(p.describe(err))
+	}
+	p.run.Archived = true
+	return p.run, nil
+}
+
+// read makes the run of a report or a shard, which differ in the keys at their top.
+func (p *parser) read(text []byte, topLevel func(key []byte) error) error {
+	p.run = &result.Run{Format: Name, Naming: result.PytestPath}
+	p.hasRecords, p.uncalled, p.unknown, p.cases, p.positions = false, false, "", p.cases[:0], p.positions[:0]
+	p.text, p.at, p.layout = text, 0, layout{}
+	if err := p.object(topLevel); err != nil {
+		return err
+	}
+	if p.next(); p.at < len(text) {
+		return errTextFollows
+	}
+	if err := p.decodeMessages(); err != nil {
+		return err
 	}
 	// Under --setup-only no test runs, and each record repeats the status of the one before.
 	wasCalled := func(c result.Case) bool { return c.Status == result.Passed || c.Status == result.Failed }
@@ -91,7 +99,7 @@ func (p *parser) parse(text []byte) (*result.Run, error) {
 			p.run.Problems = []string{p.unknown}
 		}
 	}
-	return p.run, nil
+	return nil
 }
 
 // describe has jx say where in the whole text a fault is, without its trail of callbacks.
@@ -115,7 +123,7 @@ func (p *parser) topLevel(key []byte) error {
 			if p.next() != '{' {
 				return p.skip()
 			}
-			p.hasSuites = true
+			p.hasRecords = true
 			return p.object(p.suite)
 		})
 	case "start_time":

@@ -78,6 +78,19 @@ func TestSetupOnlyIsNoRun(t *testing.T) {
 	}
 }
 
+func shardOf(records string) []byte {
+	return []byte(`{"schema": "pytest-html-reporter/records", "records": [` + records + `]}`)
+}
+
+func TestAShardIsCheckedAsAReportIs(t *testing.T) {
+	if run, err := ReadShard(shardOf(`{"status": "None", "test_name": "a"}, {"status": "SKIP", "test_name": "b"}`)); err != nil || len(run.Cases) > 0 {
+		t.Errorf("under --setup-only: %+v, %v", run, err)
+	}
+	if _, err := ReadShard(append(shardOf(`{"status": "PASS"}`), shardOf(`{"status": "FAIL"}`)...)); err == nil {
+		t.Error("of two shards in one file, the first was read alone")
+	}
+}
+
 func TestRepeatedRecords(t *testing.T) {
 	const attempts = `"0": {"status": "FAIL", "test_name": "t", "rerun": "0"TIME}, "1": {"status": "PASS", "test_name": "t", "rerun": "1"TIME}`
 	if old := mustRead(t, suiteOf(strings.ReplaceAll(attempts, "TIME", ""))).Cases; len(old) != 1 || old[0].Status != result.Passed {

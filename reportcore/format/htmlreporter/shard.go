@@ -19,28 +19,21 @@ func RecogniseShard(head []byte) bool {
 
 // ReadShard reads one shard. Its records have the fields of a report's tests, and their suite's name.
 func ReadShard(data []byte) (*result.Run, error) {
-	p := &parser{detail: true, run: &result.Run{Format: Name, Naming: result.PytestPath}}
-	p.text = disk.Text(data)
-	err := p.object(func(key []byte) error {
+	p := &parser{detail: true}
+	err := p.read(disk.Text(data), func(key []byte) error {
 		switch string(key) {
 		case "run":
 			return p.object(p.session)
 		case "records":
-			p.hasSuites = true
+			p.hasRecords = true
 			return p.items('[', ']', func() error { return p.test(position{}) })
 		}
 		return p.skip()
 	})
-	if err == nil {
-		err = p.decodeMessages()
-	}
 	if err != nil {
 		return nil, errors.New(p.describe(err))
-	} else if !p.hasSuites {
+	} else if !p.hasRecords {
 		return nil, fmt.Errorf("%s has no records", ShardFiles)
-	}
-	if p.run.Cases = p.cases; p.unknown != "" {
-		p.run.Problems = []string{p.unknown}
 	}
 	return p.run, nil
 }
