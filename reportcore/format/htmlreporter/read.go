@@ -27,9 +27,13 @@ func Recognise(head []byte) bool {
 	return bytes.HasPrefix(bytes.TrimSpace(disk.Text(head)), []byte("{"))
 }
 
-// Read reads a whole report.
+// Read reads a whole report, or a shard whose start did not show it to be one, as when its keys have been sorted.
 func Read(data []byte) (*result.Run, error) {
-	return (&parser{detail: true}).parse(disk.Text(data))
+	run, err := (&parser{detail: true}).parse(disk.Text(data))
+	if errors.Is(err, result.ErrNotReport) && RecogniseShard(data) {
+		return ReadShard(data)
+	}
+	return run, err
 }
 
 // A Skimmer reads only what history needs, from one build after another.
@@ -183,7 +187,7 @@ func statusOf(name []byte) result.Status {
 	return result.Unknown
 }
 
-// index reads a count or a map key such as "12". Anything else is 0.
+// index reads a map key such as "12". Anything else is 0.
 func index(digits []byte) int32 {
 	n, err := strconv.Atoi(string(digits))
 	if err != nil || n < 0 || n > 1<<30 {

@@ -91,6 +91,13 @@ func TestAShardIsCheckedAsAReportIs(t *testing.T) {
 	}
 }
 
+func TestAShardThatAJSONToolHasRewritten(t *testing.T) {
+	run := mustRead(t, []byte(`{"records": [{"rerun": 2.0, "status": "FAIL", "test_name": "a"}], "schema": "pytest-html-reporter/records"}`))
+	if diff := cmp.Diff([]result.Case{{Name: "a", Status: result.Failed, Retries: 2}}, run.Cases); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestRepeatedRecords(t *testing.T) {
 	const attempts = `"0": {"status": "FAIL", "test_name": "t", "rerun": "0"TIME}, "1": {"status": "PASS", "test_name": "t", "rerun": "1"TIME}`
 	if old := mustRead(t, suiteOf(strings.ReplaceAll(attempts, "TIME", ""))).Cases; len(old) != 1 || old[0].Status != result.Passed {

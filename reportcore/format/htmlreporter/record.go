@@ -146,8 +146,10 @@ func (p *parser) readField(kind field, test *record) (err error) {
 		}
 		test.timed = true
 	case rerunField:
-		value, err = p.scalar()
-		test.Retries = index(value)
+		var count float64
+		if count, _, err = p.number(); count <= 1<<30 {
+			test.Retries = int32(count)
+		}
 	case suiteField:
 		value, err = p.scalar()
 		test.Suite = validText(value)
