@@ -1,30 +1,27 @@
 package reportcore
 
 import (
-	"fmt"
 	"slices"
 
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/reports"
 	"pytest-report-lsp/reportcore/resolve"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/roots"
 )
-
-// recentBuilds is for how many builds a report is missed. After that, its job is taken to have been retired.
-const recentBuilds = 3
 
 // importBuilds brings a project's history up to date with a folder of builds.
 func (l *load) importBuilds(builds *reports.Builds) {
 	p, newest := l.projectOf(builds.Folder), builds.Newest()
 	all := make([]*history.Build, len(builds.All))
 	for i, build := range builds.All {
-		all[i] = &build.Build
+		all[i] = build.InHistory()
 	}
 	known := p.history.PlaceBuilds(builds.Pattern, all, builds.Window())
 	byName, changed := map[string]*tracked{}, map[string]bool{}
 	add := func(build *reports.Build, file *history.File) *history.Record {
 		t := byName[file.Report]
-		record, fresh := p.history.ImportBuilt(&build.Build, file, build == newest, func() *resolve.Resolver { return l.resolver(t, file.Run) })
+		record, fresh := p.history.ImportBuilt(build.InHistory(), file, build == newest, func() *resolve.Resolver { return l.resolver(t, file.Run) })
 		changed[file.Report] = changed[file.Report] || fresh
 		return record
 	}
@@ -47,11 +44,11 @@ func (l *load) importBuilds(builds *reports.Builds) {
 		}
 	}
 	l.found.Problems = append(l.found.Problems, problems...)
-	l.noteLacking(builds, p)
+	l.noteLacking(builds, all, p)
 }
 
-// noteLacking shows each report that the newest build lacks as unreadable, so that a lost shard is never a pass.
-func (l *load) noteLacking(builds *reports.Builds, p *project) {
+// noteLacking shows each report that the newest build lacks as unreadable.
+func (l *load) noteLacking(builds *reports.Builds, all []*history.Build, p *project) {
 	newest, has := builds.Newest(), map[string]bool{}
 	for _, t := range l.active {
 		if t.Build == newest {
@@ -61,18 +58,13 @@ func (l *load) noteLacking(builds *reports.Builds, p *project) {
 	for _, log := range l.found.Running {
 		has[log.LastingName] = true
 	}
-	last := len(builds.All) - 1
-	for _, build := range slices.Backward(builds.All[max(0, last-recentBuilds):last]) {
-		for _, file := range build.Files {
-			lacking := !has[file.Report] && !p.history.Covers(p.root, &newest.Build, &build.Build, file.Report)
-			has[file.Report] = true
-			if !lacking {
-				continue
-			}
-			report := builds.Lacking(file.Report, fmt.Sprintf("build %s lacks this report, which build %s had", newest.Name, build.Name))
-			l.active = append(l.active, &tracked{Report: report, project: p})
-			l.found.Problems = append(l.found.Problems, result.Line(report.Path+": "+report.Problem.Error()))
-		}
+	covers := func(earlier *history.Build, name string) bool {
+		return p.history.Covers(p.root, newest.InHistory(), earlier, name)
+	}
+	for _, lack := range roots.Lacks(all, has, covers) {
+		report := builds.Lacking(lack.LastingName, lack.Why)
+		l.active = append(l.active, &tracked{Report: report, project: p})
+		l.found.Problems = append(l.found.Problems, result.Line(report.Path+": "+lack.Why))
 	}
 }
 

@@ -24,10 +24,9 @@ import (
 // maxBuildEntries bounds the files and folders that are listed in a folder of builds.
 const maxBuildEntries = 500_000
 
-// Build is the reports of one run of a CI pipeline.
+// Build is a live build, with how to read its files.
 type Build struct {
-	history.Build
-	Path  string
+	roots.Build
 	files []wanted
 }
 
@@ -114,7 +113,7 @@ func newBuild(parent, path string) *Build {
 	if isZip(name) || format.TakesExtension(name) {
 		name = strings.TrimSuffix(name, filepath.Ext(name))
 	}
-	return &Build{Path: path, Build: history.Build{Name: result.Line(name)}}
+	return &Build{Build: roots.Build{Path: path, Build: history.Build{Name: result.Line(name)}}}
 }
 
 // byBuild takes the files that are in builds, whether the settings or their folders' names say so.
@@ -201,23 +200,15 @@ func (b *Builds) arrange() {
 	b.All = slices.DeleteFunc(b.All, func(build *Build) bool {
 		return len(build.files) == 0 && (!shapes[history.ShapeOf(build.Name)] || !isZip(build.Path) && !disk.IsFolder(build.Path))
 	})
-	b.All = history.InOrder(b.All, func(build *Build) *history.Build { return &build.Build })
+	b.All = history.InOrder(b.All, (*Build).InHistory)
 }
 
 func (b *Build) describe(pattern string) {
 	b.files = withoutMerged(b.files)
 	slices.SortFunc(b.files, func(x, y wanted) int { return strings.Compare(x.Path, y.Path) })
-	uses := map[string]int{}
 	for i := range b.files {
 		file := &b.files[i]
-		name := history.NameInBuild(pattern, b.Name, strings.TrimPrefix(file.Path, b.Path))
-		uses[name]++
-		if uses[name] > 1 {
-			name = history.Repeated(name, uses[name])
-		}
-		file.LastingName, file.Earlier = name, nil
-		b.Files = append(b.Files, history.BuildFile{Report: name, Path: file.Path, Stamp: file.listed})
-		b.Ran(file.start)
+		file.LastingName, file.Earlier = b.Add(pattern, file.Path, file.listed, file.start), nil
 	}
 }
 
@@ -278,7 +269,6 @@ func (b *Builds) ReadEarlier(ctx context.Context, known func(history.BuildFile) 
 // Lacking stands for a report that the newest build should have and has not.
 func (b *Builds) Lacking(name, why string) *Report {
 	newest := b.Newest()
-	path := filepath.Join(newest.Path, strings.TrimPrefix(name, b.Pattern))
-	candidate := discover.Candidate{Path: path, LastingName: name, Origin: "an earlier build", Named: true}
+	candidate := discover.Candidate{Path: newest.PathOf(b.Pattern, name), LastingName: name, Origin: "an earlier build", Named: true}
 	return &Report{wanted: wanted{Candidate: candidate, Folder: b.Folder, Build: newest}, Problem: errors.New(why)}
 }
