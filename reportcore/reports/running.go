@@ -94,9 +94,8 @@ func isGoingOn(run *result.Run, stamp disk.Stamp) bool {
 	return time.Since(stamp.Modified).Abs() < quietTime
 }
 
-// noteUnfinished is for a log that is imported with no end.
+// noteUnfinished says why a log with no end counts as interrupted, when no process could be asked.
 func noteUnfinished(run *result.Run) {
-	run.Interrupted = true
 	if !hasLocalProcess(run) {
 		run.Problems = append(run.Problems, fmt.Sprintf(
 			"the log has no end and names no process on this machine, so its run counts as interrupted unless it grows every %.0f seconds", quietTime.Seconds()))

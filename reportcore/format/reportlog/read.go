@@ -52,7 +52,7 @@ func HasEnd(end []byte) bool {
 	return whole && r.decode(jx.DecodeBytes(end[bytes.LastIndexByte(end, '\n')+1:])) == nil && r.kind == "SessionFinish"
 }
 
-// Read reads a whole log, and may change data. One that is cut short is an unfinished run.
+// Read reads a whole log, and may change data. One that is cut short is an unfinished run, and counts as interrupted.
 func Read(data []byte) (*result.Run, error) {
 	text := disk.Text(data)
 	// No JSON string holds a raw CR, so one with no LF after it is a line end too.
@@ -86,10 +86,12 @@ func readAll(source io.Reader) (*result.Run, error) {
 			return nil, err
 		}
 	}
-	if tail.Run() == nil {
+	run := tail.Run()
+	if run == nil {
 		return nil, errors.New("the report log ends within its first line")
 	}
-	return tail.Run(), nil
+	run.Interrupted = run.Interrupted || run.Unfinished
+	return run, nil
 }
 
 type feeder struct{ *Tail }
