@@ -36,6 +36,7 @@ type storedReport struct {
 	Start       time.Time     `json:"start,omitzero"`
 	Coverage    *float64      `json:"coverage,omitzero"`
 	Interrupted bool          `json:"interrupted,omitzero"`
+	Oddities    []string      `json:"oddities,omitempty"` // the run's Problems
 	Cases       []storedCase  `json:"cases,omitempty"`
 	LastGood    *storedReport `json:"lastGood,omitzero"`
 }
@@ -91,7 +92,7 @@ func storeReport(r *Report, limit int) storedReport {
 		return stored
 	}
 	stored.Format, stored.Naming, stored.Start, stored.Coverage = r.Run.Format, r.Run.Naming, r.Run.Start, r.Run.Coverage
-	stored.Interrupted = r.Run.Interrupted
+	stored.Interrupted, stored.Oddities = r.Run.Interrupted, r.Run.Problems
 	stored.Cases = make([]storedCase, len(r.Run.Cases))
 	for i, c := range r.Run.Cases {
 		if c.More().Size() > limit {
@@ -116,7 +117,7 @@ func restoreReport(r *Report, stored *storedReport) bool {
 	}
 	r.Run = &result.Run{
 		Format: stored.Format, Naming: stored.Naming, Start: stored.Start, Coverage: stored.Coverage, Interrupted: stored.Interrupted,
-		Cases: make([]result.Case, len(stored.Cases)),
+		Problems: stored.Oddities, Cases: make([]result.Case, len(stored.Cases)),
 	}
 	r.changes = make([]judge.Change, len(stored.Cases))
 	for i, c := range stored.Cases {
