@@ -1,6 +1,7 @@
 package roots
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -67,10 +68,7 @@ func Lacks(builds []*history.Build, has map[string]bool, covers func(earlier *hi
 // ofNewestBuilds drops the reports of each build that a later one follows, as an exploration keeps no history.
 // It adds an unreadable report for each that a newest build lacks.
 func ofNewestBuilds(root string, reports []Report) []Report {
-	byPath := map[string]*Report{}
-	for i := range reports {
-		byPath[reports[i].Path] = &reports[i]
-	}
+	byPath := reportsByPath(reports)
 	byPattern, older := buildsOf(root, byPath), map[string]bool{}
 	var lacking []Report
 	for _, pattern := range slices.Sorted(maps.Keys(byPattern)) {
@@ -83,6 +81,31 @@ func ofNewestBuilds(root string, reports []Report) []Report {
 		lacking = append(lacking, lackingReports(root, pattern, builds, byPath)...)
 	}
 	return append(slices.DeleteFunc(reports, func(report Report) bool { return older[report.Path] }), lacking...)
+}
+
+// lastingNames has a name for each report. That of one in no build is its path.
+func lastingNames(root string, reports []Report) []string {
+	inBuilds := map[string]string{}
+	for _, builds := range buildsOf(root, reportsByPath(reports)) {
+		for _, build := range builds {
+			for _, file := range build.Files {
+				inBuilds[file.Path] = file.Report
+			}
+		}
+	}
+	names := make([]string, len(reports))
+	for i := range reports {
+		names[i] = cmp.Or(inBuilds[reports[i].Path], reports[i].Path)
+	}
+	return names
+}
+
+func reportsByPath(reports []Report) map[string]*Report {
+	byPath := make(map[string]*Report, len(reports))
+	for i := range reports {
+		byPath[reports[i].Path] = &reports[i]
+	}
+	return byPath
 }
 
 // buildsOf gives the builds that reports are in, by their pattern.

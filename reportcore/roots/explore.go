@@ -57,21 +57,11 @@ func Explore(ctx context.Context, r Root, previous *Exploration, progress func(d
 	if err != nil {
 		return nil, err
 	}
-	var before map[string]*Report
-	if previous != nil && previous.Path == e.Path && previous.mapping == e.mapping {
-		before = make(map[string]*Report, len(previous.Reports))
-		for i := range previous.Reports {
-			before[previous.Reports[i].Path] = &previous.Reports[i]
-		}
-	}
 	e.Reports = make([]Report, len(files))
 	var lock sync.Mutex
 	done := 0
 	err = parallel.Each(ctx, workers(), len(files), func(buffer *[]byte, i int) {
 		e.Reports[i] = read(files[i], buffer)
-		if before != nil {
-			e.Reports[i].compare(before[files[i].Path])
-		}
 		if progress != nil {
 			lock.Lock()
 			defer lock.Unlock()
@@ -83,7 +73,22 @@ func Explore(ctx context.Context, r Root, previous *Exploration, progress func(d
 		return nil, err
 	}
 	e.Reports = ofNewestBuilds(r.Path, slices.DeleteFunc(e.Reports, func(report Report) bool { return report.Path == "" }))
+	if previous != nil && previous.Path == e.Path && previous.mapping == e.mapping {
+		if err := e.compare(ctx, previous); err != nil {
+			return nil, err
+		}
+	}
 	return e, nil
+}
+
+// compare marks each report's changes since the one of its lasting name, which may have been in an earlier build.
+func (e *Exploration) compare(ctx context.Context, previous *Exploration) error {
+	before := map[string]*Report{}
+	for i, name := range lastingNames(previous.Path, previous.Reports) {
+		before[name] = &previous.Reports[i]
+	}
+	names := lastingNames(e.Path, e.Reports)
+	return parallel.Each(ctx, parallel.Cores, len(names), func(_ *struct{}, i int) { e.Reports[i].compare(before[names[i]]) })
 }
 
 // read returns the zero Report for a file that is to be passed over.
