@@ -27,10 +27,10 @@ type Exploration struct {
 	mapping string // a digest of the test_suites that it was made under
 }
 
-// Problems has a line for each file that could not be read, and for what was odd in the others. e may be nil.
+// Problems has a line for each file that could not be read, and for what was odd in the others.
 func (e *Exploration) Problems() (lines []string) {
-	for i := 0; e != nil && i < len(e.Reports); i++ {
-		if report := &e.Reports[i]; report.Problem != "" {
+	for _, report := range e.Reports {
+		if report.Problem != "" {
 			lines = append(lines, report.Path+": "+report.Problem)
 		} else {
 			for _, oddity := range report.Run.Problems {

@@ -20,12 +20,6 @@ const Name = "junit"
 // Files is a pattern for the names of the files that may hold this format.
 const Files = "*.xml"
 
-// The names of cases that the report leaves without one.
-const (
-	suiteError    = result.SuiteError
-	moduleSkipped = result.ModuleSkipped
-)
-
 // suite is a testsuite or testsuites element.
 type suite struct {
 	name, file string
@@ -134,7 +128,7 @@ func (p *parser) readMembers(s *suite) {
 			p.readSuite(s)
 		case "error", "failure":
 			if problem := p.readOutcome(name); problem.message+problem.body+problem.kind != "" {
-				p.add(s, record{name: suiteError, detail: &detail{outcomes: []outcome{problem}}})
+				p.add(s, record{name: result.SuiteError, detail: &detail{outcomes: []outcome{problem}}})
 			}
 		case "properties":
 			for range p.doc.Children() {

@@ -62,7 +62,7 @@ func TestPytest(t *testing.T) {
 			[]result.Case{
 				{Suite: "a.b", Name: result.CollectionError, Status: result.Error, Message: "E", Extra: headline(collectionFailure)},
 				{Suite: "a.c.TestA", Name: result.CollectionError, Status: result.Error, Message: "E", Extra: headline(collectionFailure)},
-				{Suite: "a.d", Name: moduleSkipped, Status: result.Skipped, Message: "S", Extra: headline(collectionSkipped)},
+				{Suite: "a.d", Name: result.ModuleSkipped, Status: result.Skipped, Message: "S", Extra: headline(collectionSkipped)},
 			}},
 		{"groups and interruption", `<testcase name="t[a@b]@g"/><testcase name="u[a@b]"/><testcase time="0"/>`,
 			[]result.Case{{Name: "t[a@b]", Status: result.Passed}, {Name: "u[a@b]", Status: result.Passed}}},
@@ -89,7 +89,7 @@ func TestOtherRunners(t *testing.T) {
 		{"place on the failure", `<testcase classname="C" name="t" file="a.cc" line="1"><failure message="m" type="T" file="b.cc" line="9">at x</failure><failure message="n">n: y</failure></testcase>`,
 			[]result.Case{{Suite: "C", Name: "t", Status: result.Failed, Message: "m\nat x\n\nn: y", Extra: &result.Extra{Headline: "m", FailureType: "T", File: "b.cc", Line: 9}}}},
 		{"error under the suite", `<error>no class</error>`,
-			[]result.Case{{Suite: "s", Name: suiteError, Status: result.Error, Message: "no class"}}},
+			[]result.Case{{Suite: "s", Name: result.SuiteError, Status: result.Error, Message: "no class"}}},
 		{"Surefire's retries", `<testcase name="a"><flakyFailure/><flakyError><system-out>x</system-out></flakyError></testcase><testcase name="b"><error>e</error><rerunError/></testcase>`,
 			[]result.Case{{Suite: "s", Name: "a", Status: result.Passed, Retries: 2}, {Suite: "s", Name: "b", Status: result.Error, Retries: 1, Message: "e"}}},
 		{"case date", `<testcase name="" timestamp="2026-01-02T03:04:05Z"/>`,

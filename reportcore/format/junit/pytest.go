@@ -119,7 +119,7 @@ func rename(r *record) {
 	case verdict.status == result.Error && verdict.message == collectionFailure:
 		standIn = result.CollectionError
 	case verdict.status == result.Skipped && verdict.message == collectionSkipped:
-		standIn = moduleSkipped
+		standIn = result.ModuleSkipped
 	case r.name == "":
 		r.name = result.Unnamed
 	}

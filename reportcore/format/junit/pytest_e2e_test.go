@@ -63,7 +63,7 @@ func TestRealPytest(t *testing.T) {
 		{a, "test_grouped[a@b]", result.Passed, 0, nil},
 		{"tests.v1.2.test_dots", "test_dots", result.Passed, 0, nil},
 		{"tests.test_broken", result.CollectionError, result.Error, 0, []string{"no_such_module"}},
-		{"tests.test_skipped", moduleSkipped, result.Skipped, 0, []string{"not here"}},
+		{"tests.test_skipped", result.ModuleSkipped, result.Skipped, 0, []string{"not here"}},
 	}
 	for name, scenario := range map[string]struct {
 		arguments string
