@@ -194,14 +194,14 @@ func TestXMLKeys(t *testing.T) {
 func TestBadXMLEntries(t *testing.T) {
 	l, _ := load(t, sources{"editor": `{
 		"test_roots": [{"name": "x"}, 4],
-		"pre_paths": [{"name": "(?!x)"}, {"path": "\\Qa"}, {"name": "kept", "size": 1}],
+		"pre_paths": [{"name": "(?!x)"}, {"path": "(a"}, {"name": "kept", "size": 1}],
 		"test_suites": [{"name": "a", "cases": [{"type": "success", "xml_path_case": "a"}, {"type": "fail", "xml_path_case": "b"}]},
 			{"name": "kept", "category": 1}]}`})
 	equal(t, l.Problems, []string{
 		"editor settings: test_roots[0]: path is missing",
 		"editor settings: test_roots[1]: expected a table, got 4",
 		"editor settings: pre_paths[0].name: the pattern `(?!x)` is refused: invalid or unsupported Perl syntax: `(?!`",
-		"editor settings: pre_paths[1].path: the pattern `\\Qa` is refused: missing closing ): `^(?:\\Qa)$`",
+		"editor settings: pre_paths[1].path: the pattern `(a` is refused: missing closing ): `(a`",
 		"editor settings: pre_paths[2].size: unknown key",
 		`editor settings: test_suites[0].cases[1].type: expected "failing", "success" or "skipped", got "fail"`,
 		"editor settings: test_suites[1].category: expected a string, got 1",

@@ -106,14 +106,12 @@ func (v value) path() (string, bool) {
 	return filepath.Join(v.loader.folder, path), true
 }
 
-// pattern converts a regular expression that also compiles when anchored.
+// pattern converts a regular expression.
 func (v value) pattern() (string, bool) {
 	pattern, ok := v.text()
-	for _, form := range []string{pattern, "^(?:" + pattern + ")$"} {
-		if _, err := regexp.Compile(form); err != nil {
-			v.problem("the pattern `%s` is refused: %s", pattern, strings.TrimPrefix(err.Error(), "error parsing regexp: "))
-			return "", false
-		}
+	if _, err := regexp.Compile(pattern); err != nil {
+		v.problem("the pattern `%s` is refused: %s", pattern, strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+		return "", false
 	}
 	return pattern, ok
 }
