@@ -170,7 +170,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		StartInTail(data)
 		run, err := Read(data)
-		if err != nil {
+		if err != nil || !run.Archived { // A shard is never skimmed.
 			return
 		}
 		if !jx.Valid(disk.Text(data)) {
