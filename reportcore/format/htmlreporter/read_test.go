@@ -72,6 +72,27 @@ func TestFields(t *testing.T) {
 	}
 }
 
+func TestLongMessagesReachTheirOwnTestsWhateverTheOrder(t *testing.T) {
+	filler := strings.Repeat(`\u00e9 \"a\\\n`, bytesPerShare/40)
+	var records []string
+	for _, key := range strings.Fields("7 6 5 4 3 2 1 0") {
+		records = append(records, `"`+key+`": {"status": "FAIL", "test_name": "`+key+`", "message": "`+key+filler+`\ud83d\ude00"}`)
+	}
+	data := suiteOf(strings.Join(records, ", "))
+	cases := mustRead(t, data).Cases
+	for _, c := range cases {
+		if c.Message != c.Name+strings.Repeat("é \"a\\\n", bytesPerShare/40)+"😀" {
+			t.Errorf("test %s has the message %.20q", c.Name, c.Message)
+		}
+	}
+	if len(cases) != len(records) || cases[0].Name != "0" {
+		t.Errorf("got %d cases", len(cases))
+	}
+	if _, err := Read(bytes.Replace(data, []byte(`"3\u00e9`), []byte(`"3\x00e9`), 1)); err == nil || errors.Is(err, result.ErrNotReport) {
+		t.Errorf("a damaged message: %v", err)
+	}
+}
+
 func TestSetupOnlyIsNoRun(t *testing.T) {
 	if run := mustRead(t, suiteOf(`"0": {"status": "None", "test_name": "a"}, "1": {"status": "SKIP", "test_name": "b"}`)); len(run.Cases) > 0 {
 		t.Errorf("got %+v", run.Cases)
