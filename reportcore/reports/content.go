@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"pytest-report-lsp/reportcore/discover"
@@ -14,6 +13,7 @@ import (
 	"pytest-report-lsp/reportcore/format"
 	"pytest-report-lsp/reportcore/format/htmlreporter"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/roots"
 	"pytest-report-lsp/reportcore/snapshot"
 )
 
@@ -197,22 +197,12 @@ func (s *search) standardInput(folder snapshot.Folder) []wanted {
 // IsPacked reports whether the report has no file of its own.
 func (w *wanted) IsPacked() bool { return w.holder != w.Path }
 
-// withoutMerged drops the plugin's shard files where the report that they were merged into is there too.
 func withoutMerged(files []wanted) []wanted {
-	merged := map[string]wanted{}
-	for _, file := range files {
-		if filepath.Base(file.Path) == htmlreporter.Files {
-			merged[filepath.Dir(file.Path)] = file
+	return roots.WithoutMerged(files, func(file wanted) string { return file.Path }, func(file wanted) time.Time {
+		if file.Build != nil {
+			return time.Time{}
 		}
-	}
-	return slices.DeleteFunc(files, func(file wanted) bool {
-		whole, found := merged[filepath.Join(file.Path, "..", "..", "..")]
-		if !found || filepath.Base(file.Path) != htmlreporter.ShardFiles {
-			return false
-		}
-		shardStamp, _ := file.stat()
-		wholeStamp, _ := whole.stat()
-		// A shard that ran again after the merge is news. Downloaded files have lost their times.
-		return file.Build != nil || !shardStamp.Modified.After(wholeStamp.Modified)
+		stamp, _ := file.stat()
+		return stamp.Modified
 	})
 }

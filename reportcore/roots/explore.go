@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/parallel"
 	"pytest-report-lsp/reportcore/result"
 )
@@ -72,7 +73,14 @@ func Explore(ctx context.Context, r Root, previous *Exploration, progress func(d
 	if err != nil {
 		return nil, err
 	}
-	e.Reports = ofNewestBuilds(r.Path, slices.DeleteFunc(e.Reports, func(report Report) bool { return report.Path == "" }))
+	e.Reports = slices.DeleteFunc(e.Reports, func(report Report) bool { return report.Path == "" })
+	e.Reports = WithoutMerged(e.Reports, func(report Report) string { return report.Path }, func(report Report) time.Time {
+		if _, build, _ := history.BuildIn(r.Path, report.Path); build != "" {
+			return time.Time{}
+		}
+		return report.Modified
+	})
+	e.Reports = ofNewestBuilds(r.Path, e.Reports)
 	if previous != nil && previous.Path == e.Path && previous.mapping == e.mapping {
 		if err := e.compare(ctx, previous); err != nil {
 			return nil, err
