@@ -21,7 +21,7 @@ func (c Collation) LastPasses(path string) (passes []*snapshot.Test) {
 		}
 		last := trail[len(trail)-1]
 		owner := x.owners[last.Run()]
-		if !last.Outcome().Passing() || last.Outcome()&result.Unsure != 0 || owner == nil || owner.Fallback() || !owner.History.Enabled {
+		if !last.Outcome().Passing() || last.Outcome()&result.Unsure != 0 || !hasPast(owner) {
 			continue
 		}
 		passes = append(passes, &snapshot.Test{
@@ -32,3 +32,30 @@ func (c Collation) LastPasses(path string) (passes []*snapshot.Test) {
 	}
 	return passes
 }
+
+// LastResults implements snapshot.Past.
+func (c Collation) LastResults(wanted func(path, name string) bool) (tests []*snapshot.Test) {
+	x := c.x
+	for i, key := range x.Keys {
+		if key.Name == result.CollectionError || !wanted(x.Path(key), key.Name) {
+			continue
+		}
+		id := history.ID(i)
+		trail := x.remembered(id)
+		if len(trail) == 0 {
+			continue
+		}
+		last := trail[len(trail)-1]
+		owner := x.owners[last.Run()]
+		if last.Outcome().Failing() || !hasPast(owner) {
+			continue
+		}
+		test := x.newTest(owner, id, last, x.storedCase(nil, id, last.Outcome()))
+		test.Trail, test.Presence = x.window(trail, owner.History.MaxBuilds).trail, snapshot.Absent
+		tests = append(tests, &test)
+	}
+	return tests
+}
+
+// hasPast reports whether the earlier runs of a report, which may be nil, are to be shown.
+func hasPast(owner *Source) bool { return owner != nil && !owner.Fallback() && owner.History.Enabled }

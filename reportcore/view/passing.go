@@ -9,14 +9,10 @@ import (
 // PassingLines lists the defs in a file whose tests passed when they last ran,
 // and then those of them whose code has changed since.
 func (v *View) PassingLines(path string) (lines, stale []int) {
-	var earlier []*snapshot.Test
-	for _, past := range v.Pasts {
-		earlier = append(earlier, past.LastPasses(path)...)
-	}
 	passes := func(test Placed) bool { return test.Status.Passing() }
 	fails := func(test Placed) bool { return test.Status.Failing() }
 	isFresh := func(test Placed) bool { return passes(test) && !test.Edited && !test.Outdated() }
-	for _, spot := range v.spots(snapshot.Over(earlier, v.TestsIn(path))) {
+	for _, spot := range v.spots(snapshot.Over(v.lastPasses(path), v.TestsIn(path))) {
 		if !slices.ContainsFunc(spot.tests, passes) || slices.ContainsFunc(spot.tests, fails) {
 			continue
 		}
@@ -26,4 +22,11 @@ func (v *View) PassingLines(path string) (lines, stale []int) {
 		}
 	}
 	return lines, stale
+}
+
+func (v *View) lastPasses(path string) (tests []*snapshot.Test) {
+	for _, past := range v.Pasts {
+		tests = append(tests, past.LastPasses(path)...)
+	}
+	return tests
 }

@@ -27,12 +27,23 @@ func (v *View) Reruns(tests ...*snapshot.Test) (commands []rerun.Command) {
 				Brief: v.Exported, Files: filesToWrite(test.Report), Environment: test.Report.Environment, Foreign: !test.Report.Pytest && test.Report.Format != "",
 			}
 		}
-		requests[key].Tests = append(requests[key].Tests, rerun.Test{Case: test.Case, Target: test.Target, Placement: v.Place(test)})
+		requests[key].Tests = append(requests[key].Tests, rerun.Test{Case: caseToRerun(test), Target: test.Target, Placement: v.Place(test)})
 	}
 	for _, key := range order {
 		commands = append(commands, lang.Named(key.language).Rerun(*requests[key])...)
 	}
 	return commands
+}
+
+// caseToRerun mends a result that is known only from history. That keeps a suite's name for failures alone, and gives
+// the others their file, which a runner would take for a class or a crate. The test's class is nearest to what it was.
+func caseToRerun(test *snapshot.Test) *result.Case {
+	if test.Presence != snapshot.Absent || test.Key.File == "" {
+		return test.Case
+	}
+	mended := *test.Case
+	mended.Suite = test.Target.Class
+	return &mended
 }
 
 // NoRerun says that no command runs a test, which is called by a name, and why if that is known.
@@ -64,17 +75,17 @@ func (v *View) FailuresToRerun() (tests []*snapshot.Test) {
 
 // RunnableAt lists the tests under the cursor. Those that the source shows stand for all of their
 // cases, and need not be in any report, so they are fit only for Reruns.
-func (v *View) RunnableAt(path string, line int) (tests []*snapshot.Test) {
-	for _, placed := range v.Around(path, line) {
-		tests = append(tests, placed.Test)
-	}
-	file := v.finder.File(path)
+func (v *View) RunnableAt(path string, line int) []*snapshot.Test {
+	tests, file := v.PickAround(v.TestsIn(path), path, line), v.finder.File(path)
 	// In most languages, a report says more of a test than its source does.
 	language := lang.OfFile(path)
 	if file == nil || len(tests) > 0 && !lang.RunsFromSource(language) {
 		return tests
 	}
 	name, targets := language.TestsAt(v.finder.Finder, file, line)
+	if len(targets)+len(tests) == 0 {
+		return v.PickAround(v.lastPasses(path), path, line)
+	}
 	if len(targets) == 0 || slices.ContainsFunc(tests, func(test *snapshot.Test) bool { return result.Function(test.Name) != name }) {
 		return tests
 	}

@@ -74,26 +74,38 @@ func (v *View) sitesInOtherFiles(test *snapshot.Test) (sites []locate.Site) {
 }
 
 // OnLine lists the tests whose def is on a line, the failing ones first.
-func (v *View) OnLine(path string, line int) []Placed {
-	return v.testsAt(path, line, func(site locate.Site) bool { return site.Line == line })
+func (v *View) OnLine(path string, line int) []Placed { return v.onLine(v.TestsIn(path), path, line) }
+
+func (v *View) onLine(tests []*snapshot.Test, path string, line int) []Placed {
+	return v.testsAt(tests, path, line, func(site locate.Site) bool { return site.Line == line })
 }
 
 // Around lists the tests under the cursor: on its line, or with it in their body.
-func (v *View) Around(path string, line int) []Placed {
-	if tests := v.OnLine(path, line); len(tests) > 0 {
-		return tests
+func (v *View) Around(path string, line int) []Placed { return v.around(v.TestsIn(path), path, line) }
+
+func (v *View) around(tests []*snapshot.Test, path string, line int) []Placed {
+	if found := v.onLine(tests, path, line); len(found) > 0 {
+		return found
 	}
-	return v.testsAt(path, line, func(site locate.Site) bool { return site.Covers(path, line) && !site.Group })
+	return v.testsAt(tests, path, line, func(site locate.Site) bool { return site.Covers(path, line) && !site.Group })
 }
 
-func (v *View) testsAt(path string, line int, matches func(locate.Site) bool) (found []Placed) {
+// PickAround is Around for a caller that has the file's tests, and needs no places.
+func (v *View) PickAround(tests []*snapshot.Test, path string, line int) (found []*snapshot.Test) {
+	for _, placed := range v.around(tests, path, line) {
+		found = append(found, placed.Test)
+	}
+	return found
+}
+
+func (v *View) testsAt(tests []*snapshot.Test, path string, line int, matches func(locate.Site) bool) (found []Placed) {
 	file := v.finder.File(path)
 	if file == nil {
 		return nil
 	}
 	// Placing every test of a huge file would be felt, so passing ones are picked by name.
 	mayBeHere := lang.OfFile(path).MayBeAt(v.finder.Finder, file, line)
-	for _, test := range v.TestsIn(path) {
+	for _, test := range tests {
 		if test.Target.Clues == nil && !mayBeHere(test.Name) {
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
@@ -24,17 +25,46 @@ func TestID(v *view.View, test *snapshot.Test) string {
 // PickTests finds what a person means by a test's id, its end, or path:line: one
 // case, or with no parameter id, every case of one function.
 func PickTests(v *view.View, name string) ([]*snapshot.Test, error) {
-	return pick(v, name, func(path string, line int) (tests []*snapshot.Test) {
-		for _, placed := range v.Around(path, line) {
-			tests = append(tests, placed.Test)
-		}
-		return tests
+	return pick(v, name, func(path string, line int) []*snapshot.Test {
+		return v.PickAround(known(v, func(file, _ string) bool { return file == path }), path, line)
 	})
 }
 
 // PickRunnable is PickTests, but a line may also hold a test that no report has.
 func PickRunnable(v *view.View, name string) ([]*snapshot.Test, error) {
-	return pick(v, name, v.RunnableAt)
+	tests, err := pick(v, name, v.RunnableAt)
+	// A case that the last run left out may be gone, and would then stop the runner. Its function is safe to ask for.
+	for _, test := range tests {
+		function := result.Function(test.Name)
+		if test.Presence == snapshot.Absent && strings.HasSuffix(name, view.Name(function)) && lang.RunsFromSource(lang.Named(test.Target.Language)) {
+			whole := *test
+			whole.Case = &result.Case{Suite: test.Suite, Name: function}
+			return []*snapshot.Test{&whole}, nil
+		}
+	}
+	return tests, err
+}
+
+// known lists the wanted tests that are on show, then those that the last runs left out and the source still has.
+func known(v *view.View, wanted func(path, name string) bool) (tests []*snapshot.Test) {
+	type identity struct {
+		file string // Two projects can have the same key.
+		key  result.TestKey
+	}
+	shown := map[identity]bool{}
+	for _, test := range v.Tests {
+		if wanted(test.Target.File, test.Name) {
+			tests, shown[identity{test.Target.File, *test.Key}] = append(tests, test), true
+		}
+	}
+	for _, past := range v.Pasts {
+		for _, test := range past.LastResults(wanted) {
+			if !shown[identity{test.Target.File, *test.Key}] && (test.Target.File == "" || v.Place(test).Defined()) {
+				tests = append(tests, test)
+			}
+		}
+	}
+	return tests
 }
 
 // position is a path and a line, with the column that status prints.
@@ -60,12 +90,12 @@ func pick(v *view.View, name string, at func(path string, line int) []*snapshot.
 func pickByID(v *view.View, name string) (tests []*snapshot.Test, err error) {
 	var functions []string
 	var whole []*snapshot.Test
-	for _, test := range v.Tests {
-		own := view.Name(test.Name)
-		if !strings.HasSuffix(name, own) && !strings.HasSuffix(name, result.Function(own)) {
-			continue
-		}
-		id := TestID(v, test)
+	mayFit := func(_, reported string) bool {
+		own := view.Name(reported)
+		return strings.HasSuffix(name, own) || strings.HasSuffix(name, result.Function(own))
+	}
+	for _, test := range known(v, mayFit) {
+		own, id := view.Name(test.Name), TestID(v, test)
 		function := strings.TrimSuffix(id, own) + result.Function(own)
 		if id == name || function == name {
 			whole = append(whole, test)
