@@ -188,6 +188,9 @@ func (s *server) diagnostics(marks []view.Mark) []protocol.Diagnostic {
 		diagnostics[i] = protocol.Diagnostic{
 			Range: rangeOf(mark.Site), Severity: new(severities[mark.Severity]), Source: new(diagnosticSource), Message: mark.Message,
 		}
+		if !s.client.TextDocument.PublishDiagnostics.RelatedInformation {
+			continue
+		}
 		for _, link := range mark.Links {
 			diagnostics[i].RelatedInformation = append(diagnostics[i].RelatedInformation,
 				protocol.DiagnosticRelatedInformation{Location: s.location(link.Site), Message: link.Message})

@@ -32,9 +32,10 @@ type client struct {
 		DidChangeWatchedFiles  registrationSupport
 	}
 	TextDocument struct {
-		CodeLens   *struct{}
-		CodeAction struct{ CodeActionLiteralSupport *struct{} }
-		Hover      struct{ ContentFormat []protocol.MarkupKind }
+		CodeLens           *struct{}
+		CodeAction         struct{ CodeActionLiteralSupport *struct{} }
+		Hover              struct{ ContentFormat []protocol.MarkupKind }
+		PublishDiagnostics struct{ RelatedInformation bool }
 	}
 	Window struct {
 		WorkDoneProgress bool

@@ -1,0 +1,18 @@
+//go:build unix
+
+package server_test
+
+import (
+	"testing"
+
+	"pytest-report-lsp/server/fakeeditor"
+)
+
+func TestRelatedInformationOnlyWhereItIsAccepted(t *testing.T) {
+	eachEditor(t, func(t *testing.T, editor fakeeditor.Profile) {
+		p := newProject(t, cart, "class TestA:\n    def test_x(self): pass\nclass TestB:\n    def test_x(self): pass\n")
+		p.run(fail(cart+"::test_x", "assert 0"))
+		related := p.start(options{Profile: editor}).Diagnostics(cart)[0].Related
+		equal(t, "has links", len(related) > 0, editor == fakeeditor.Neovim || editor == fakeeditor.VSCode)
+	})
+}
