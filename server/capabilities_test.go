@@ -16,3 +16,20 @@ func TestRelatedInformationOnlyWhereItIsAccepted(t *testing.T) {
 		equal(t, "has links", len(related) > 0, editor == fakeeditor.Neovim || editor == fakeeditor.VSCode)
 	})
 }
+
+// announcing is an editor of no known name, with only these capabilities.
+func announcing(capabilities object) options {
+	return options{InitializeParams: object{"capabilities": capabilities, "clientInfo": nil}}
+}
+
+func TestHoverIsInThePreferredFormat(t *testing.T) {
+	t.Parallel()
+	p := failingProject(t)
+	for _, c := range []struct {
+		formats []string
+		want    string
+	}{{nil, "plaintext"}, {[]string{"plaintext", "markdown"}, "plaintext"}, {[]string{"other", "markdown", "plaintext"}, "markdown"}} {
+		s := p.start(announcing(object{"textDocument": object{"hover": object{"contentFormat": c.formats}}}))
+		equal(t, "kind", s.hover(cart, 0).Contents.Kind, c.want)
+	}
+}

@@ -1,8 +1,6 @@
 package server
 
 import (
-	"slices"
-
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore/view"
@@ -12,11 +10,7 @@ func (s *server) hover(params *protocol.HoverParams) (any, error) {
 	if s.view == nil {
 		return nil, nil
 	}
-	kind, formats := protocol.MarkupKindMarkdown, s.client.TextDocument.Hover.ContentFormat
-	if len(formats) > 0 && !slices.Contains(formats, kind) {
-		kind = protocol.MarkupKindPlainText
-	}
-	path, line := s.pathOf(params.TextDocument.URI), int(params.Position.Line)
+	kind, path, line := s.client.hoverKind(), s.pathOf(params.TextDocument.URI), int(params.Position.Line)
 	return s.reading(func(v *view.View) any {
 		tests := v.OnLine(path, line)
 		markdown := kind == protocol.MarkupKindMarkdown
@@ -27,6 +21,16 @@ func (s *server) hover(params *protocol.HoverParams) (any, error) {
 		s.remember(tests)
 		return protocol.Hover{Contents: protocol.MarkupContent{Kind: kind, Value: text}}
 	})
+}
+
+// hoverKind is the format that the client prefers, or plain text if it names none that we have.
+func (c *client) hoverKind() protocol.MarkupKind {
+	for _, kind := range c.TextDocument.Hover.ContentFormat {
+		if kind == protocol.MarkupKindMarkdown || kind == protocol.MarkupKindPlainText {
+			return kind
+		}
+	}
+	return protocol.MarkupKindPlainText
 }
 
 // remember notes the test that a command with no arguments will act on.
