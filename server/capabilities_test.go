@@ -3,6 +3,7 @@
 package server_test
 
 import (
+	"slices"
 	"testing"
 
 	"pytest-report-lsp/server/fakeeditor"
@@ -32,4 +33,25 @@ func TestHoverIsInThePreferredFormat(t *testing.T) {
 		s := p.start(announcing(object{"textDocument": object{"hover": object{"contentFormat": c.formats}}}))
 		equal(t, "kind", s.hover(cart, 0).Contents.Kind, c.want)
 	}
+}
+
+func TestAnEditorWithNoCapabilitiesIsAskedNothing(t *testing.T) {
+	t.Parallel()
+	s := failingProject(t).start(announcing(object{}))
+	s.command("jumpToTest", nil, s.here(0))
+	s.awaitMessage("The test is at tests/test_cart.py:1")
+	s.command("showSummary", nil)
+	s.awaitMessage("Nothing here could open")
+	s.command("selectReport", nil)
+	s.settle()
+	equal(t, "requests", s.State().Requests, nil)
+}
+
+func TestALensRefreshHasNoParameters(t *testing.T) {
+	t.Parallel()
+	s := failingProject(t).start(options{})
+	isRefresh := func(r fakeeditor.Request) bool { return r.Method == "workspace/codeLens/refresh" }
+	s.await("a lens refresh", func(now state) bool { return slices.ContainsFunc(now.Requests, isRefresh) })
+	requests := s.State().Requests
+	equal(t, "parameters", string(requests[slices.IndexFunc(requests, isRefresh)].Params), "")
 }

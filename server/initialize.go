@@ -40,12 +40,14 @@ type client struct {
 	Window struct {
 		WorkDoneProgress bool
 		ShowMessage      *struct{}
+		ShowDocument     struct{ Support bool }
 	}
 	Experimental struct{ PytestReportRerun bool }
 }
 
 type initializeParams struct {
 	Capabilities          jsontext.Value
+	ClientInfo            struct{ Name string }
 	InitializationOptions jsontext.Value
 	ProcessID             int
 	RootURI               string
@@ -56,6 +58,9 @@ type initializeParams struct {
 func (s *server) initialize(params *initializeParams) (any, error) {
 	// A capability of the wrong type, such as Lua's [] for {}, reads as absent.
 	_ = json.Unmarshal(params.Capabilities, &s.client, wire)
+	if params.ClientInfo.Name == "helix" {
+		s.client.Window.ShowDocument.Support = true // It does, and does not say so.
+	}
 	s.stage, s.settings.initial = running, params.InitializationOptions
 	whenProcessEnds(params.ProcessID, s.stop)
 	for _, folder := range params.WorkspaceFolders {

@@ -85,10 +85,10 @@ func (s *server) present(args arguments, file opened) opened {
 	return file
 }
 
-// showDocument asks even an editor that does not advertise it, as Helix does not.
+// showDocument reports whether the editor could show it.
 func (s *server) showDocument(params protocol.ShowDocumentParams) bool {
 	var answer protocol.ShowDocumentResult
-	return s.call(editorTimeout, protocol.ServerWindowShowDocument, params, &answer) == nil && answer.Success
+	return s.client.Window.ShowDocument.Support && s.call(editorTimeout, protocol.ServerWindowShowDocument, params, &answer) == nil && answer.Success
 }
 
 func (s *server) openDetails(args arguments) (any, error) {
