@@ -133,6 +133,17 @@ func TestBadBodies(t *testing.T) {
 	equal(t, "lenses afterwards", len(s.lenses(cart)), 4)
 }
 
+func TestOnlyUTF8IsRead(t *testing.T) {
+	t.Parallel()
+	s := failingProject(t).start(options{})
+	const body = `{"jsonrpc":"2.0","method":"other"}`
+	for _, charset := range []string{"utf-8", "UTF8", "iso-8859-1"} {
+		must(t, s.WriteRaw(fmt.Appendf(nil, "Content-Length: %d\r\nContent-Type: application/vscode-jsonrpc; charset=%s\r\n\r\n%s", len(body), charset, body)))
+	}
+	s.sync()
+	equal(t, "errors", s.State().StrayErrors, []int{-32700})
+}
+
 func TestPlainCommandsForAnEditorWithoutActionLiterals(t *testing.T) {
 	t.Parallel()
 	s := failingProject(t).start(options{InitializeParams: object{"capabilities": object{}}})

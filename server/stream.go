@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"mime"
 	"reflect"
 	"strconv"
 	"strings"
@@ -99,9 +100,13 @@ func (s *stream) WriteObject(message any) error {
 // ReadObject reads the next valid message, and answers each invalid one before it.
 func (s *stream) ReadObject(message any) error {
 	for {
-		body, err := s.readBody()
+		body, charset, err := s.readBody()
 		if err != nil {
 			return err
+		}
+		if charset != "" && charset != "utf-8" && charset != "utf8" {
+			s.send(outgoing{body: errorResponse(nil, rpcError(jsonrpc2.CodeParseError, "the message is not in UTF-8"))})
+			continue
 		}
 		if err = message.(json.Unmarshaler).UnmarshalJSON(body); err == nil {
 			return nil
@@ -116,25 +121,28 @@ func (s *stream) ReadObject(message any) error {
 }
 
 // readBody fails if a message has no length, as the start of the next one is then unknown.
-func (s *stream) readBody() ([]byte, error) {
+func (s *stream) readBody() (body []byte, charset string, err error) {
 	length := int64(-1)
 	for {
 		line, err := s.in.ReadSlice('\n')
 		if err != nil {
-			return nil, err
+			return nil, "", err
 		}
 		name, value, _ := strings.Cut(strings.TrimSpace(string(line)), ":")
 		switch {
 		case strings.EqualFold(name, "Content-Length"):
 			if length, err = strconv.ParseInt(strings.TrimSpace(value), 10, 32); err != nil {
-				return nil, err
+				return nil, "", err
 			}
+		case strings.EqualFold(name, "Content-Type"):
+			_, parameters, _ := mime.ParseMediaType(value)
+			charset = strings.ToLower(parameters["charset"])
 		case name == "" && length < 0:
-			return nil, errors.New("a message has no Content-Length")
+			return nil, "", errors.New("a message has no Content-Length")
 		case name == "":
-			var body bytes.Buffer
-			_, err = io.CopyN(&body, s.in, length)
-			return body.Bytes(), err
+			var content bytes.Buffer
+			_, err = io.CopyN(&content, s.in, length)
+			return content.Bytes(), charset, err
 		}
 	}
 }
