@@ -80,8 +80,6 @@ func (p *publisher) outdate(paths ...string) {
 	p.enqueue(paths...)
 }
 
-func (s *server) wantsFlakyHints() bool { return s.client.TextDocument.CodeLens == nil }
-
 // show puts a finished load on screen, open files first.
 func (s *server) show(loaded prepared) {
 	p := &s.publisher
@@ -149,7 +147,7 @@ func (s *server) publish(path string) {
 	p := &s.publisher
 	marks, known := p.marks[path]
 	if !known {
-		options := view.MarkOptions{Limit: p.limits[path], FlakyHints: s.wantsFlakyHints()}
+		options := view.MarkOptions{Limit: p.limits[path], FlakyHints: !s.client.hasLenses()}
 		if s.documents.byPath[path] != nil {
 			options.Limit, options.Open = view.MaxPerOpenFile, true
 		}

@@ -45,6 +45,8 @@ type client struct {
 	Experimental struct{ PytestReportRerun bool }
 }
 
+func (c *client) hasLenses() bool { return c.TextDocument.CodeLens != nil }
+
 type initializeParams struct {
 	Capabilities          jsontext.Value
 	ClientInfo            struct{ Name string }

@@ -78,3 +78,19 @@ func TestShowFailureGivesBothSidesWhenTheyAreKnown(t *testing.T) {
 	equal(t, "from a report log", sides(p), []any{"7", "1"})
 	equal(t, "from output.json", sides(failingProject(t)), []any{nil, nil})
 }
+
+func TestARunThatBeginsDoesNotMakeOldResultsMatchTheCode(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, cart, cartSource)
+	p.watched = true
+	p.run(pass(total))
+	s := p.start(options{Profile: fakeeditor.Helix})
+	s.settle()
+	p.write(cart, cartSource+"\n\nlimit = 1\n")
+	s.settle()
+	s.awaitMessage("code changed since")
+	p.write(runLog, loggedStart()+loggedTotal)
+	s.settle()
+	s.await("the run", func(now state) bool { return now.Status.State == "running" })
+	equal(t, "says that they match", slices.ContainsFunc(s.State().Messages, func(m fakeeditor.Message) bool { return strings.Contains(m.Text, "match") }), false)
+}

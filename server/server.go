@@ -50,7 +50,7 @@ type server struct {
 	shownAt    time.Time
 	ageing     *time.Timer
 	cancelled  bool // the user cancelled the last load
-	stale      bool // the last status said that the code had changed
+	stale      bool // the user has been told that the code has changed
 	wasRunning bool // the last status said that a run was going on
 	seenRuns   seenRuns
 	trees      *treeCache

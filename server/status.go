@@ -17,10 +17,7 @@ func (s *server) announce() {
 		return // Its verdicts follow in a moment.
 	}
 	s.tellProblems()
-	if !s.tellHeadline() {
-		s.tellStale()
-	}
-	s.stale = s.view.Summary.Stale
+	s.tellResults()
 	if s.publisher.lensesDue {
 		s.publisher.lensesDue = false
 		s.refreshLenses()

@@ -104,7 +104,7 @@ func (s *server) configure() {
 		s.follower.Configure(config)
 		return
 	}
-	flakyHints := s.wantsFlakyHints()
+	flakyHints := !s.client.hasLenses()
 	var last *snapshot.Snapshot
 	s.follower = reportcore.Follow(config, reportcore.Listener{
 		Loaded: func(loaded *snapshot.Snapshot) {
