@@ -86,12 +86,7 @@ func (s *server) show(loaded prepared) {
 	s.view, p.prepared, p.statusDue, p.lensesDue = loaded.view, loaded, true, true
 	s.trees, s.cancelled, s.shownAt = &treeCache{}, false, time.Now()
 	s.ageing.Reset(time.Minute)
-	for _, document := range slices.Collect(maps.Values(s.documents.byURI)) {
-		// A file opened before its results came may be known to them by another name.
-		if known := sameFile(document.path, s.view.Files()); known != document.path {
-			s.open(document.uri, known, document.buffer.Current().Text)
-		}
-	}
+	s.matchOpenFiles()
 	s.rereadClosed(slices.Collect(maps.Keys(s.documents.closed))...)
 	s.view.SetSources(s.lookup())
 	for _, path := range slices.AppendSeq(slices.Collect(maps.Keys(s.documents.byPath)), maps.Keys(s.documents.closed)) {

@@ -1,7 +1,9 @@
 package server
 
 import (
+	"maps"
 	"path/filepath"
+	"slices"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
@@ -53,6 +55,17 @@ func (s *server) close(uri string) {
 			s.prefer(other)
 		}
 	}
+}
+
+// matchOpenFiles is for new results, which may know a file that was opened before them by another name.
+func (s *server) matchOpenFiles() (renamed bool) {
+	for _, document := range slices.Collect(maps.Values(s.documents.byURI)) {
+		if known := sameFile(document.path, s.view.Files()); known != document.path {
+			s.open(document.uri, known, document.buffer.Current().Text)
+			renamed = true
+		}
+	}
+	return renamed
 }
 
 // rereadClosed notes which of these files are no longer as the snapshot has them.

@@ -12,6 +12,9 @@ func (s *server) advance(now *snapshot.Snapshot) {
 	s.view, p.view = next, next
 	if len(changed) > 0 {
 		s.trees = &treeCache{}
+		if s.matchOpenFiles() {
+			s.view.SetSources(s.lookup())
+		}
 	}
 	room := max(view.MaxInAll-now.Summary.Failing(), 0)
 	for _, path := range changed {

@@ -3,6 +3,7 @@
 package server_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -93,4 +94,22 @@ func TestARunThatBeginsDoesNotMakeOldResultsMatchTheCode(t *testing.T) {
 	s.settle()
 	s.await("the run", func(now state) bool { return now.Status.State == "running" })
 	equal(t, "says that they match", slices.ContainsFunc(s.State().Messages, func(m fakeeditor.Message) bool { return strings.Contains(m.Text, "match") }), false)
+}
+
+func TestARunningFailureShowsInAFileThatIsOpenThroughALink(t *testing.T) {
+	t.Parallel()
+	const linked = "link/test_cart.py"
+	p := newProject(t, cart, cartSource, "tests/test_first.py", "def test_first():\n    pass\n")
+	must(t, os.Symlink(p.path("tests"), p.path("link")))
+	p.write(runLog, loggedStart()+strings.Replace(loggedTotal, total, "tests/test_first.py::test_first", 1))
+	s := p.start(options{})
+	s.await("the run", func(now state) bool { return now.Status.State == "running" })
+	must(t, s.Open(linked))
+	s.settle()
+	log, err := os.OpenFile(p.path(runLog), os.O_APPEND|os.O_WRONLY, 0)
+	must(t, err)
+	_, err = log.WriteString(loggedTotal)
+	must(t, errors.Join(err, log.Close()))
+	s.await("the second failure", func(now state) bool { return now.Status.Summary.Failed == 2 })
+	equal(t, "marks in the open file", len(s.Diagnostics(linked)) > 0, true)
 }
