@@ -33,6 +33,10 @@ func TestRerun(t *testing.T) {
 	}
 	s.command("rerun", nil, object{"client": true, "uri": s.URI(added), "line": 1})
 	s.awaitMessage("No test is at this line.")
+	p.run(pass(total+`["a b"]`), pass(empty))
+	s.settle()
+	s.command("rerun", nil, object{"client": true, "test": "*"})
+	s.awaitMessage("There is no failure to run again.")
 }
 
 func TestRerunIsOfferedOnlyToAClientThatAnnouncesIt(t *testing.T) {

@@ -175,7 +175,7 @@ func ListFirst[T any](items []T, limit int, word func(T) string) string {
 
 // Sentence makes an error's text fit to stand alone. A name at its start keeps its case.
 func Sentence(text string) string {
-	if word, _, _ := strings.Cut(text, " "); slices.Contains([]string{"the", "this", "that", "no"}, word) {
+	if word, _, _ := strings.Cut(text, " "); slices.Contains([]string{"the", "this", "that", "there", "no"}, word) {
 		text = strings.ToUpper(text[:1]) + text[1:]
 	}
 	return strings.TrimSuffix(text, ".") + "."
