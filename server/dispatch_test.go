@@ -162,8 +162,8 @@ func TestExitsWithTheEditorsProcess(t *testing.T) {
 	unseen := p.start(options{InitializeParams: object{"processId": 1<<31 - 1}})
 	s := p.start(options{InitializeParams: object{"processId": editor.Process.Pid}})
 	must(t, editor.Process.Kill())
+	status, err := s.Wait(s.ctx()) // Nothing has waited for the editor, so its id is still taken.
 	_ = editor.Wait()
-	status, err := s.Wait(s.ctx())
 	must(t, err)
 	equal(t, "status", status, 1)
 	equal(t, "lenses of a server that never saw its editor's process", len(unseen.lenses(cart)), 4)

@@ -12,12 +12,12 @@ import (
 // everyFailure stands for them all where a test's id is expected.
 const everyFailure = "*"
 
-// process is a command for the client to start. The server starts none.
-type process struct {
+// launch is a command for the client to start. The server starts none.
+type launch struct {
 	Cwd  string            `json:"cwd"`
 	Argv []string          `json:"argv"`
 	Env  map[string]string `json:"env"`
-	Then []process         `json:"then,omitempty"`
+	Then []launch          `json:"then,omitempty"`
 }
 
 func noRunner(tests []*snapshot.Test) error { return errors.New(view.NoRerun(tests[0], "this test")) }
@@ -30,20 +30,20 @@ func (s *server) rerun(args arguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var processes []process
+	var launches []launch
 	for _, command := range s.view.Reruns(tests...) {
 		env := map[string]string{}
 		for _, variable := range command.Env {
 			name, value, _ := strings.Cut(variable, "=")
 			env[name] = value
 		}
-		processes = append(processes, process{Cwd: command.Dir, Argv: view.Argv(command), Env: env})
+		launches = append(launches, launch{Cwd: command.Dir, Argv: view.Argv(command), Env: env})
 	}
-	if len(processes) == 0 {
+	if len(launches) == 0 {
 		return nil, noRunner(tests)
 	}
-	first := processes[0]
-	first.Then = processes[1:]
+	first := launches[0]
+	first.Then = launches[1:]
 	return first, nil
 }
 
