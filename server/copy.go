@@ -26,23 +26,25 @@ func (s *server) copyMarkdown(args arguments) (any, error) {
 	return s.copy(args, "Markdown", s.view.CaseMarkdown)
 }
 
-// copy returns the text and, unless the client will do that, puts it where it can be pasted.
 func (s *server) copy(args arguments, what string, textOf func(*snapshot.Test) string) (any, error) {
 	test, err := s.test(args)
 	if err != nil {
 		return nil, err
 	}
 	text, name := textOf(test), view.Cut(test.Name, 80)
-	switch blank := strings.TrimSpace(text) == ""; {
-	case blank && what == "error":
+	if strings.TrimSpace(text) == "" { // Only an error can be.
 		return nil, fmt.Errorf("%s for %s, so nothing was copied", view.NoMessage, name)
-	case blank:
-		return nil, fmt.Errorf("%s has no %s, so nothing was copied", name, what)
-	case !args.Client:
-		workspace := pagecache.Of(s.view)
-		inBackground(func() { s.deliver(text, "the "+what+" of "+name, workspace) })
 	}
-	return text, nil
+	return s.copied(args, text, "the "+what+" of "+name), nil
+}
+
+// copied returns a text and, unless the client will do that, puts it where it can be pasted.
+func (s *server) copied(args arguments, text, what string) string {
+	if !args.Client {
+		workspace := pagecache.Of(s.view)
+		inBackground(func() { s.deliver(text, what, workspace) })
+	}
+	return text
 }
 
 // deliver tries each way to copy in turn, and says which it used.

@@ -6,7 +6,6 @@ import (
 
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
-	"pytest-report-lsp/server/pagecache"
 )
 
 // everyFailure stands for them all where a test's id is expected.
@@ -56,11 +55,7 @@ func (s *server) copyRerunCommand(args arguments) (any, error) {
 	if text == "" {
 		return nil, noRunner(tests)
 	}
-	if !args.Client {
-		workspace := pagecache.Of(s.view)
-		inBackground(func() { s.deliver(text, "the rerun command", workspace) })
-	}
-	return text, nil
+	return s.copied(args, text, "the rerun command"), nil
 }
 
 func (s *server) toRerun(args arguments) (tests []*snapshot.Test, err error) {

@@ -128,6 +128,7 @@ func (s *server) refresh(args arguments) (any, error) {
 		return nil, nil
 	}
 	s.follower.Refresh()
+	// A test's own Refresh action is about the workspace, so it leaves the roots outside alone.
 	if args.Test == "" && (args.Explore == nil || *args.Explore) {
 		s.follower.Explore(reportcore.Exploring{Root: args.Root, Category: args.Category})
 	}

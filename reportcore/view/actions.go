@@ -22,7 +22,7 @@ const maxFailureActions = 5
 
 // Actions offers the commands for a line, the most useful first. canRerun says that the client can run tests.
 func (v *View) Actions(path string, line int, tests []Placed, canRerun bool) (offers []Offer) {
-	ofLine := append(v.causeActions(path, line), v.ChangeActions(path, line)...)
+	ofLine := append(v.causeActions(path, line), v.changeActions(path, line)...)
 	if len(tests) == 0 {
 		return ofLine
 	}

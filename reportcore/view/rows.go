@@ -55,8 +55,8 @@ func (v *View) Row(test *snapshot.Test) Row {
 		Report: v.Relative(test.Report.Path), Notes: v.Notes(test, placement), Path: test.Report.Path,
 	}
 	row.Changes = v.Changes(test)
-	if Since(test) != "" {
-		row.Notes = append(row.Notes, Since(test))
+	if since := Since(test); since != "" {
+		row.Notes = append(row.Notes, since)
 	}
 	if test.Message != "" || test.Status.Failing() {
 		plain := result.Plain(test.Message)

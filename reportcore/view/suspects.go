@@ -85,8 +85,8 @@ func (v *View) ChangeHover(path string, line int, markdown bool) string {
 	return out.String()
 }
 
-// ChangeActions lead from the marked change at a line to its tests.
-func (v *View) ChangeActions(path string, line int) (offers []Offer) {
+// changeActions lead from the marked change at a line to its tests.
+func (v *View) changeActions(path string, line int) (offers []Offer) {
 	for _, suspect := range v.suspectsAt(path, line) {
 		for _, test := range suspect.Tests[:min(len(suspect.Tests), maxListed)] {
 			offers = append(offers, Offer{Title: "Go to " + Cut(Name(test.Name), 60), Command: JumpToTest, Test: test.ID()})
