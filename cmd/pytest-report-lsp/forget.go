@@ -39,10 +39,11 @@ func newForget() *cobra.Command {
 }
 
 func forgetReports(s *session) error {
-	for _, report := range s.view.Shown() {
-		if report.Fallback() {
-			return errors.New("there is no history: these failures are from pytest's cache, which pytest --cache-clear empties")
-		}
+	reports := slices.DeleteFunc(s.view.Shown(), (*snapshot.Report).Fallback)
+	if len(reports) == 0 {
+		return errors.New("there is no history: these failures are from pytest's cache, which pytest --cache-clear empties")
+	}
+	for _, report := range reports {
 		s.workspace.Forget(reportcore.Forgetting{Report: report.Path})
 		s.out.Say("Forgot the history of " + report.Label + ".")
 	}
