@@ -102,7 +102,9 @@ func newDoctor() *cobra.Command {
 			_, err := os.Stat(path)
 			return err == nil
 		})
-		return nil
+		folder, err := os.Getwd()
+		s.out.EditorProblems("Helix", clients.HelixProblems(folder))
+		return err
 	}}.attach(command)
 }
 
@@ -111,7 +113,6 @@ func newSetup() *cobra.Command {
 	return &cobra.Command{
 		Use: "setup EDITOR", Short: "Print the configuration for an editor",
 		Long:      "Print the configuration for an editor: " + editors + ".",
-		Example:   "  pytest-report-lsp setup helix >> ~/.config/helix/languages.toml",
 		ValidArgs: clients.Editors(),
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {

@@ -56,14 +56,3 @@ func withHelixWriting(setup *cobra.Command) *cobra.Command {
 	}
 	return setup
 }
-
-// withHelixCheck has doctor end with the lists of Helix that leave the server out.
-func withHelixCheck(doctor *cobra.Command) *cobra.Command {
-	doctor.PostRunE = func(*cobra.Command, []string) error {
-		folder, err := os.Getwd()
-		out := terminal.NewPrinter(os.Stdout)
-		out.EditorProblems("Helix", clients.HelixProblems(folder))
-		return errors.Join(err, out.Flush())
-	}
-	return doctor
-}

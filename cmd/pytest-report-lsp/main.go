@@ -80,7 +80,7 @@ With no command it is a language server on standard input and output.`,
 		// A client that says --stdio may add flags of its own. A person's slip should still be told.
 		command.FParseErrWhitelist.UnknownFlags = slices.Contains(args, "--stdio")
 	}
-	root.AddCommand(newStatus(), newExplain(), newFlaky(), newTree(), newExport(), withHelixCheck(newDoctor()), newForget(), newRerun(), withHelixWriting(newSetup()), serve)
+	root.AddCommand(newStatus(), newExplain(), newFlaky(), newTree(), newExport(), newDoctor(), newForget(), newRerun(), withHelixWriting(newSetup()), serve)
 	return root
 }
 
