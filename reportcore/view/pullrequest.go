@@ -81,10 +81,10 @@ func (v *View) PullRequestMarkdown(all bool, escape func(string) string) string 
 	for _, group := range v.Failures().Groups() {
 		list(group.Heading, group.Tests, group.Blocks)
 	}
-	flaky := slices.DeleteFunc(v.Sections().Flaky, func(t *snapshot.Test) bool { return t.Status.Failing() })
+	sections := v.Sections()
+	flaky := slices.DeleteFunc(sections.Flaky, func(t *snapshot.Test) bool { return t.Status.Failing() })
 	list(Count(len(flaky), "flaky test"), flaky, false)
-	fixed := v.FixedTests()
-	list(Count(len(fixed), "fixed test"), fixed, false)
+	list(Count(len(sections.Fixed), "fixed test"), sections.Fixed, false)
 	counted := SeenSeries{}
 	shown := v.Shown()
 	out.list(Count(len(shown), "report"), len(shown), func(i int) string { return v.reportEntry(shown[i], counted) })

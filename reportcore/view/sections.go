@@ -30,13 +30,16 @@ func (v *View) Sections() (sections Sections) {
 				sections.Failing = append(sections.Failing, nil)
 			}
 			sections.Failing[i] = append(sections.Failing[i], test)
-		case test.Verdict == judge.Fixed:
-			sections.Fixed = append(sections.Fixed, test)
 		}
 		if test.Verdict == judge.Flaky {
 			sections.Flaky = append(sections.Flaky, test)
 		}
 	}
+	candidates := v.Notable
+	if v.HasBaseline {
+		candidates = v.Tests // With no failure in its own history, a fixed test is not notable.
+	}
+	sections.Fixed = slices.DeleteFunc(slices.Clone(candidates), func(test *snapshot.Test) bool { return !v.isFixed(test) })
 	return sections
 }
 
@@ -55,17 +58,17 @@ func (v *View) SuiteLabel(test *snapshot.Test) string {
 // Others are the tests that no section lists.
 func (v *View) Others() (others []*snapshot.Test) {
 	for _, test := range v.Tests {
-		if !test.Status.Failing() && test.Verdict != judge.Flaky && test.Verdict != judge.Fixed {
+		if !test.Status.Failing() && test.Verdict != judge.Flaky && !v.isFixed(test) {
 			others = append(others, test)
 		}
 	}
 	return others
 }
 
-// FixedTests are those that failed in the baseline if there is one, else in their last run, and now pass.
-func (v *View) FixedTests() []*snapshot.Test {
-	if !v.HasBaseline {
-		return v.Sections().Fixed
+// isFixed reports whether a test passes that failed in the baseline if there is one, else in its last run.
+func (v *View) isFixed(test *snapshot.Test) bool {
+	if v.HasBaseline {
+		return v.Differences[test] == snapshot.Fixed
 	}
-	return slices.DeleteFunc(slices.Clone(v.Tests), func(t *snapshot.Test) bool { return v.Differences[t] != snapshot.Fixed })
+	return test.Verdict == judge.Fixed
 }

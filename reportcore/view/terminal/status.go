@@ -20,7 +20,6 @@ func (p *Printer) Status(v *view.View, all bool) {
 		for _, group := range v.Failures().Groups() {
 			p.failures(v, group.Heading, group.Tests)
 		}
-		sections.Fixed = v.FixedTests()
 	} else {
 		p.failures(v, view.Count(v.Summary.Failing(), "failing test"), slices.Concat(sections.Failing...))
 		p.failures(v, view.Count(len(sections.Carried), "carried failure"), sections.Carried)
