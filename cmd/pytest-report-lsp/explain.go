@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"pytest-report-lsp/reportcore/view/terminal"
@@ -27,17 +25,6 @@ func newExplain() *cobra.Command {
 		s.out.Explain(s.view, tests)
 		return nil
 	}}.attach(command)
-
-	read, checkPath := command.RunE, command.Args
-	command.Args = func(command *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return errors.New("name a test")
-		}
-		return checkPath(command, args[1:])
-	}
-	command.RunE = func(command *cobra.Command, args []string) error {
-		name = args[0]
-		return read(command, args[1:])
-	}
+	takeTest(command, &name, new(false), "name a test")
 	return command
 }

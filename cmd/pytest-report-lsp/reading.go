@@ -61,6 +61,25 @@ func (r reading) attach(command *cobra.Command) *cobra.Command {
 	return command
 }
 
+// takeTest has a command with a reading take a test's name before its path, unless a flag makes that needless.
+func takeTest(command *cobra.Command, name *string, needless *bool, ifMissing string) {
+	read, checkPath := command.RunE, command.Args
+	command.Args = func(command *cobra.Command, args []string) error {
+		if *needless {
+			return checkPath(command, args)
+		} else if len(args) == 0 {
+			return errors.New(ifMissing)
+		}
+		return checkPath(command, args[1:])
+	}
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if !*needless {
+			*name, args = args[0], args[1:]
+		}
+		return read(command, args)
+	}
+}
+
 func (r reading) run(in input) error {
 	commonlog.SetBackend(nil) // What matters is told as a problem.
 	paceCollector(128<<20, 128<<20, 100)

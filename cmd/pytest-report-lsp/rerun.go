@@ -37,21 +37,11 @@ func newRerun() *cobra.Command {
 		commands, err = rerunsOf(s, name, *failed)
 		return err
 	}}.attach(command)
+	takeTest(command, &name, failed, "name a test, or give --failed")
 
 	// The runner starts once the reports have been read, and the history saved.
-	read, checkPath := command.RunE, command.Args
-	command.Args = func(command *cobra.Command, args []string) error {
-		if *failed {
-			return checkPath(command, args)
-		} else if len(args) == 0 {
-			return errors.New("name a test, or give --failed")
-		}
-		return checkPath(command, args[1:])
-	}
+	read := command.RunE
 	command.RunE = func(command *cobra.Command, args []string) error {
-		if !*failed {
-			name, args = args[0], args[1:]
-		}
 		// A test can be run though there is no report yet.
 		if err := read(command, args); len(commands) == 0 || err != nil && !errors.Is(err, unusable) {
 			return err
