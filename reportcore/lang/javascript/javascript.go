@@ -54,19 +54,26 @@ func fullNames(scope, name string) []string {
 	return []string{normal(scope + " " + name)}
 }
 
-func find(_ *locate.Finder, file *source.File, scope, name string) (best []outline.Match) {
-	o := outline.Of(file, parse)
-	for _, full := range fullNames(scope, name) {
+func find(_ *locate.Finder, file *source.File, scope, name string) []outline.Match {
+	_, matches := bestName(file, scope, name)
+	return matches
+}
+
+// bestName is the one of a test's full names that its file bears out, or else the first, and the declarations that it fits.
+func bestName(file *source.File, scope, name string) (chosen string, best []outline.Match) {
+	o, names := outline.Of(file, parse), fullNames(scope, name)
+	chosen = names[0]
+	for _, full := range names {
 		matches := o.Tests(full)
 		if len(matches) == 0 {
 			matches = o.Tests(full + " ") // It may end in an empty value.
 		}
 		// A title that is all generated would fit a file's name too.
 		if len(matches) > 0 && (len(best) == 0 || matches[0].Weight > best[0].Weight) && (matches[0].Weight > 0 || !isSuite(name)) {
-			best = matches
+			chosen, best = full, matches
 		}
 	}
-	return best
+	return chosen, best
 }
 
 var (

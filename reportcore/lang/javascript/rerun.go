@@ -69,7 +69,7 @@ func (Language) Rerun(request rerun.Request) (commands []rerun.Command) {
 		runner, report := runnerOf(request.Sources, first.Target.File, first.Case), rerun.Path(folder, request.Report)
 		var paths, patterns []string
 		for _, test := range tests {
-			paths, patterns = append(paths, rerun.Path(folder, test.Target.File)), append(patterns, pattern(runner, test))
+			paths, patterns = append(paths, rerun.Path(folder, test.Target.File)), append(patterns, pattern(request.Sources, runner, test))
 		}
 		command, filter := rerun.Command{Dir: folder, Program: Npx}, strings.Join(rerun.Unique(patterns), "|")
 		switch runner {
@@ -84,7 +84,9 @@ func (Language) Rerun(request rerun.Request) (commands []rerun.Command) {
 			}
 		case mocha:
 			command.Args = []string{"--no", "--", mocha, "--reporter=xunit", "--reporter-option=output=" + report, "--grep=" + filter}
-			if strings.HasSuffix(first.Name, first.Suite) {
+			// mocha-junit-reporter gives the full name, and then the title as the class.
+			full, _ := bestName(request.Sources.File(first.Target.File), first.Target.Class, first.Name)
+			if strings.HasSuffix(first.Name, first.Suite) && full == normal(first.Name) {
 				command.Args[3], command.Args[4] = "--reporter=mocha-junit-reporter", "--reporter-option=mochaFile="+report
 			}
 		}
@@ -101,8 +103,8 @@ func hasConfig(f *locate.Finder, folder string) bool {
 }
 
 // pattern matches a test's name however its runner joins the parts. Node matches the title alone.
-func pattern(runner string, test rerun.Test) string {
-	name := fullNames(test.Target.Class, test.Name)[0]
+func pattern(f *locate.Finder, runner string, test rerun.Test) string {
+	name, _ := bestName(f.File(test.Target.File), test.Target.Class, test.Name)
 	switch {
 	case isSuite(test.Name):
 		return "."

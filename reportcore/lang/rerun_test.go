@@ -1,0 +1,39 @@
+package lang_test
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// A rerun's filter must match each name that its runner asks about on the way to the test.
+var javaScriptReruns = []struct {
+	source, report string
+	argument       string
+	matches        []string
+}{
+	{"describe('add', () => { it('adds numbers', f) })", mochaReport("add", "adds numbers"), "--reporter=xunit", []string{"add adds numbers"}},
+	{"describe('total', () => { it('has a total', f) })", mochaReport("total", "has a total"), "--reporter=xunit", []string{"total has a total"}},
+	{"describe('cart', () => { it('adds', f) })", mochaReport("adds", "cart adds"), "--reporter=mocha-junit-reporter", []string{"cart adds"}},
+}
+
+func mochaReport(class, name string) string {
+	return `<testsuite name="Mocha Tests"><testcase classname="` + class + `" name="` + name + `" file="test/a.js"><failure>no</failure></testcase></testsuite>`
+}
+
+func TestAJavaScriptRerunSelectsItsTest(t *testing.T) {
+	for _, c := range javaScriptReruns {
+		dir := emptyProject(t)
+		write(t, dir, "package.json", "{}")
+		write(t, dir, "test/a.js", c.source)
+		write(t, dir, "junit.xml", c.report)
+		shown := load(t, dir)
+		args := shown.Reruns(shown.FailuresToRerun()...)[0].Args
+		_, filter, _ := strings.Cut(args[len(args)-2], "=")
+		pattern := regexp.MustCompile(filter)
+		if !slices.Contains(args, c.argument) || pattern.MatchString("another") || slices.ContainsFunc(c.matches, func(name string) bool { return !pattern.MatchString(name) }) {
+			t.Errorf("%s: got %q", c.source, args)
+		}
+	}
+}
