@@ -16,6 +16,7 @@ var javaScriptReruns = []struct {
 	{"describe('add', () => { it('adds numbers', f) })", mochaReport("add", "adds numbers"), "--reporter=xunit", []string{"add adds numbers"}},
 	{"describe('total', () => { it('has a total', f) })", mochaReport("total", "has a total"), "--reporter=xunit", []string{"total has a total"}},
 	{"describe('cart', () => { it('adds', f) })", mochaReport("adds", "cart adds"), "--reporter=mocha-junit-reporter", []string{"cart adds"}},
+	{"it('parses >', f)", mochaReport("", "parses &gt;"), "--reporter=xunit", []string{"parses >"}},
 }
 
 func mochaReport(class, name string) string {

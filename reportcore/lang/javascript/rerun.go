@@ -111,5 +111,5 @@ func pattern(f *locate.Finder, runner string, test rerun.Test) string {
 	case runner == nodeTest:
 		name = normal(test.Name)
 	}
-	return `^\s*` + strings.ReplaceAll(regexp.QuoteMeta(name), " ", `[\s>›]+`) + `\s*$`
+	return `^[\s>›]*` + strings.ReplaceAll(regexp.QuoteMeta(name), " ", `[\s>›]+`) + `[\s>›]*$`
 }
