@@ -17,6 +17,11 @@ var javaScriptReruns = []struct {
 	{"describe('total', () => { it('has a total', f) })", mochaReport("total", "has a total"), "--reporter=xunit", []string{"total has a total"}},
 	{"describe('cart', () => { it('adds', f) })", mochaReport("adds", "cart adds"), "--reporter=mocha-junit-reporter", []string{"cart adds"}},
 	{"it('parses >', f)", mochaReport("", "parses &gt;"), "--reporter=xunit", []string{"parses >"}},
+	{
+		"import 'node:test'\ndescribe('shop', () => { test(`cart ${n}`, async (t) => { await t.test('adds', f) }) })",
+		`<testsuites><testsuite name="shop"><testsuite name="cart 1"><testcase name="adds" classname="test"><failure>at f (test/a.js:2:1)</failure></testcase></testsuite></testsuite></testsuites>`,
+		"--test", []string{"cart 1", "adds"},
+	},
 }
 
 func mochaReport(class, name string) string {

@@ -21,6 +21,7 @@ var (
 	curried = []string{"each", "for", "skipIf", "runIf", "if"}
 )
 
+// A test or suite is named by the titles around it, joined by spaces, and Refers to its own.
 type walker struct {
 	*outline.Outline
 	clike.Tokens
@@ -112,6 +113,7 @@ func (w walker) addCall(i int) {
 		name = placeholder().ReplaceAllLiteralString(name, outline.Any)
 	}
 	d.Name, d.Values = strings.ReplaceAll(normal(parent.Child(" ", name)), outline.Any+" "+outline.Any, outline.Any), w.values(parent, name, table, arguments[0])
+	d.Refers = []string{name}
 	if parent != nil && parent.Name == outline.Any {
 		d.Name = outline.Any + normal(name)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/lang/outline"
 	"pytest-report-lsp/reportcore/lang/rerun"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
@@ -69,7 +70,7 @@ func (Language) Rerun(request rerun.Request) (commands []rerun.Command) {
 		runner, report := runnerOf(request.Sources, first.Target.File, first.Case), rerun.Path(folder, request.Report)
 		var paths, patterns []string
 		for _, test := range tests {
-			paths, patterns = append(paths, rerun.Path(folder, test.Target.File)), append(patterns, pattern(request.Sources, runner, test))
+			paths, patterns = append(paths, rerun.Path(folder, test.Target.File)), append(patterns, filterOf(request.Sources, runner, test)...)
 		}
 		command, filter := rerun.Command{Dir: folder, Program: Npx}, strings.Join(rerun.Unique(patterns), "|")
 		switch runner {
@@ -102,14 +103,27 @@ func hasConfig(f *locate.Finder, folder string) bool {
 	})
 }
 
-// pattern matches a test's name however its runner joins the parts. Node matches the title alone.
-func pattern(f *locate.Finder, runner string, test rerun.Test) string {
-	name, _ := bestName(f.File(test.Target.File), test.Target.Class, test.Name)
+// filterOf selects one test. Node matches titles alone, and reaches a subtest only by running the tests around it.
+func filterOf(f *locate.Finder, runner string, test rerun.Test) []string {
+	name, matches := bestName(f.File(test.Target.File), test.Target.Class, test.Name)
 	switch {
 	case isSuite(test.Name):
-		return "."
-	case runner == nodeTest:
-		name = normal(test.Name)
+		return []string{"."}
+	case runner != nodeTest:
+		return []string{pattern(name)}
 	}
-	return `^[\s>›]*` + strings.ReplaceAll(regexp.QuoteMeta(name), " ", `[\s>›]+`) + `[\s>›]*$`
+	patterns := []string{pattern(normal(test.Name))}
+	for _, match := range matches {
+		for around := match.Parent; around != nil && !around.Group; around = around.Parent {
+			patterns = append(patterns, pattern(normal(around.Refers[0])))
+		}
+	}
+	return patterns
+}
+
+var widen = strings.NewReplacer(" ", `[\s>›]+`, outline.Any, ".*")
+
+// pattern matches a name however its runner joins the parts.
+func pattern(name string) string {
+	return `^[\s>›]*` + widen.Replace(regexp.QuoteMeta(name)) + `[\s>›]*$`
 }
