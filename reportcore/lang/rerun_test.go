@@ -43,3 +43,20 @@ func TestAJavaScriptRerunSelectsItsTest(t *testing.T) {
 		}
 	}
 }
+
+func TestPackagesThatShareAReportAreRerunTogether(t *testing.T) {
+	dir, cases := emptyProject(t), ""
+	write(t, dir, "package.json", `{"devDependencies": {"jest": "*"}}`)
+	write(t, dir, "jest.config.js", "")
+	for _, name := range []string{"api", "web"} {
+		write(t, dir, name+"/package.json", "{}")
+		write(t, dir, name+"/a.test.js", "it('"+name+"', f)")
+		cases += `<testcase classname="` + name + `" name="` + name + `"><failure>no</failure></testcase>`
+	}
+	write(t, dir, "junit.xml", "<testsuite>"+cases+"</testsuite>")
+	shown := load(t, dir)
+	commands := shown.Reruns(shown.FailuresToRerun()...)
+	if len(commands) != 1 || commands[0].Dir != dir || !strings.HasSuffix(strings.Join(commands[0].Args, " "), " api/a.test.js web/a.test.js") {
+		t.Errorf("got %q", commands)
+	}
+}

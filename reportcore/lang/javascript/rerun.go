@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -59,14 +60,18 @@ func runnerOf(f *locate.Finder, path string, c *result.Case) string {
 	return mocha
 }
 
-// Rerun makes one command for each package.
+// Rerun makes one command for each folder that a runner starts in.
 func (Language) Rerun(request rerun.Request) (commands []rerun.Command) {
+	// A report at the top of a monorepo was written from there, and a second command would write over the results of the first.
+	top, groups := rerun.Above(request.Sources, request.Report, "package.json"), map[string][]rerun.Test{}
 	for folder, tests := range request.ByFolder("package.json") {
-		// A report at the top of a monorepo was written from there.
-		if top := rerun.Above(request.Sources, request.Report, "package.json"); top != "" && top != folder && disk.Within(top, folder) && hasConfig(request.Sources, top) {
+		if top != "" && top != folder && disk.Within(top, folder) && hasConfig(request.Sources, top) {
 			folder = top
 		}
-		first := tests[0]
+		groups[folder] = append(groups[folder], tests...)
+	}
+	for _, folder := range slices.Sorted(maps.Keys(groups)) {
+		tests, first := groups[folder], groups[folder][0]
 		runner, report := runnerOf(request.Sources, first.Target.File, first.Case), rerun.Path(folder, request.Report)
 		var paths, patterns []string
 		for _, test := range tests {
