@@ -60,12 +60,10 @@ func find(_ *locate.Finder, file *source.File, scope, name string) (matches []ou
 	for i, match := range matches {
 		matches[i].NoRow = match.Rows > 0 && row >= match.Rows
 	}
-	for len(matches) == 0 && strings.Contains(name, "/") {
-		name = name[:strings.LastIndexByte(name, '/')]
-		matches = o.Tests(name)
-		for i := range matches {
-			matches[i].NoRow = !strings.Contains(file.Text[matches[i].From:matches[i].To], "DYNAMIC_SECTION")
-		}
+	if len(matches) == 0 {
+		return o.Around(name, func(test *outline.Declaration) bool {
+			return strings.Contains(file.Text[test.From:test.To], "DYNAMIC_SECTION")
+		})
 	}
 	return matches
 }

@@ -38,12 +38,8 @@ func find(_ *locate.Finder, file *source.File, _, name string) []outline.Match {
 		name = repeat().ReplaceAllString(name, "$1")
 	}
 	matches := o.Tests(name)
-	for len(matches) == 0 && strings.Contains(name, "/") {
-		name = name[:strings.LastIndexByte(name, '/')]
-		matches = o.Tests(name)
-		for i := range matches {
-			matches[i].NoRow = matches[i].NoRow || !matches[i].Open
-		}
+	if len(matches) == 0 {
+		return o.Around(name, func(test *outline.Declaration) bool { return test.Open })
 	}
 	// The end of a name can be that of a subtest which a row makes out of sight.
 	for i, match := range matches {

@@ -120,6 +120,19 @@ func (o *Outline) Tests(name string) (best []Match) {
 	return best
 }
 
+// Around lists the tests around a subtest that has no declaration, where a slash joins their names.
+// The subtest is taken to be gone unless its test may hide it.
+func (o *Outline) Around(name string, mayHide func(*Declaration) bool) (matches []Match) {
+	for len(matches) == 0 && strings.Contains(name, "/") {
+		name = name[:strings.LastIndexByte(name, '/')]
+		matches = o.Tests(name)
+	}
+	for i, match := range matches {
+		matches[i].NoRow = match.NoRow || !mayHide(match.Declaration)
+	}
+	return matches
+}
+
 // Better adds a match to those of its weight, and drops the lighter.
 func Better(best []Match, match Match) []Match {
 	switch {
