@@ -21,6 +21,7 @@ var declarations = []struct{ file, text, scope, name, want string }{
 	{"a_test.go", "package a\nfunc TestA(t *testing.T) { require.True(t, ok) }", "", "TestA/x", "exact 2 gone"},
 	{"a_test.go", "package a\nfunc TestA(t *testing.T) {\nfor n := range map[string]int{\"y\": 1} { t.Run(n, f) }}", "", "TestA/x", "exact 3 gone"},
 	{"a_test.go", "package a\nfunc TestA(t *testing.T) {\nfor n := range map[string]int{\"y\": 1} { t.Run(n, f) }}", "", "TestA/y/z", "exact 3"},
+	{"a_test.go", "package a\nfunc TestA(t *testing.T) {\nfor n := range map[string]int{\"y\": 1} { t.Run(n, f) }}", "", "TestA/x/y/z", "exact 3 gone"},
 	{"a_test.go", "package a\nfunc TestA(t *testing.T) {\ncs := []C{{name: \"y\"}}\ncs = append(cs, more...)\nfor _, c := range cs { t.Run(c.name, f) }}", "", "TestA/x", "exact 5"},
 	{"a_test.go", "package a\nfunc TestA(t *testing.T) { suite.Run(t, new(S)) }\nfunc (s *R) TestB() {}\nfunc (s *S) TestB() {}", "", "TestA/TestB", "exact 4"},
 	{"a_test.go", "package a\nfunc TestB(t *testing.T) {}", "", "TestA", "file 1 gone"},

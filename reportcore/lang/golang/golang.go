@@ -4,7 +4,6 @@ package golang
 import (
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -43,11 +42,20 @@ func find(_ *locate.Finder, file *source.File, _, name string) []outline.Match {
 	}
 	// The end of a name can be that of a subtest which a row makes out of sight.
 	for i, match := range matches {
-		if match.NoRow && match.Open && match.Values != nil {
-			matches[i].NoRow = !slices.ContainsFunc(match.Values, func(row string) bool { return strings.Contains(name, "/"+row+"/") })
+		if match.NoRow && match.Open {
+			matches[i].NoRow = !startsWithRow(strings.TrimPrefix(name, match.Parent.Name+"/"), match.Table)
 		}
 	}
 	return matches
+}
+
+func startsWithRow(name string, table *outline.Table) bool {
+	for i, c := range name {
+		if c == '/' && table.Has(name[:i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // Pin looks for the files of a log line in the package's own folder, as it gives only their base names.

@@ -92,7 +92,7 @@ func (w *walker) addSubtests(body ast.Node, test *outline.Declaration, loop *ast
 			}
 			subtest := w.add(test, nameOf(node.Args[0]), node.Fun, node)
 			if loop != nil && !strings.Contains(test.Name, outline.Any) {
-				subtest.Values = w.rowNames(loop, node.Args[0])
+				subtest.Table = w.rowNames(loop, node.Args[0])
 			}
 			_, inSight := node.Args[1].(*ast.FuncLit)
 			subtest.Open = !inSight

@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"pytest-report-lsp/reportcore/lang/outline"
 )
 
 // noteAssignments lists what each variable is given. Setting an element counts, as it may add a row.
@@ -32,7 +34,7 @@ func noteAssignments(root ast.Node, values map[string][]ast.Expr) {
 }
 
 // rowNames lists the names that a loop over a written-out table may give its subtests. It is nil when any is computed.
-func (w *walker) rowNames(loop *ast.RangeStmt, name ast.Expr) []string {
+func (w *walker) rowNames(loop *ast.RangeStmt, name ast.Expr) *outline.Table {
 	source := loop.X
 	if variable, _ := source.(*ast.Ident); variable != nil {
 		if values := slices.Concat(w.local[variable.Name], w.tables[variable.Name]); len(values) == 1 {
@@ -50,7 +52,7 @@ func (w *walker) rowNames(loop *ast.RangeStmt, name ast.Expr) []string {
 	is := func(variable ast.Expr) bool {
 		return variable != nil && types.ExprString(variable) == types.ExprString(name)
 	}
-	names := []string{}
+	var names []string
 	for _, row := range table.Elts {
 		var key ast.Expr
 		if pair, _ := row.(*ast.KeyValueExpr); pair != nil {
@@ -70,7 +72,7 @@ func (w *walker) rowNames(loop *ast.RangeStmt, name ast.Expr) []string {
 		}
 		names = append(names, nameOf(literal))
 	}
-	return names
+	return outline.NewTable(names)
 }
 
 // fieldOf finds a field of a row by its key, or by its position in the table's own struct type. It may be nil.

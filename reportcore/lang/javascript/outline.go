@@ -108,11 +108,12 @@ func (w walker) addCall(i int) {
 	if strings.Contains(w.text[d.From:d.Start], "\n") {
 		d.Start, d.End = d.From, w.At(i).End
 	}
-	name := w.title(arguments[0])
+	written := w.title(arguments[0])
+	name := written
 	if table >= 0 {
 		name = placeholder().ReplaceAllLiteralString(name, outline.Any)
 	}
-	d.Name, d.Values = strings.ReplaceAll(normal(parent.Child(" ", name)), outline.Any+" "+outline.Any, outline.Any), w.values(parent, name, table, arguments[0])
+	d.Name, d.Table = strings.ReplaceAll(normal(parent.Child(" ", name)), outline.Any+" "+outline.Any, outline.Any), w.values(parent, name, written, table)
 	d.Refers = []string{name}
 	if parent != nil && parent.Name == outline.Any {
 		d.Name = outline.Any + normal(name)
@@ -163,12 +164,12 @@ var (
 )
 
 // values lists what the table behind a name holds: its own, or that of the suite around it. It is nil unless each prints as it is written.
-func (w walker) values(parent *outline.Declaration, name string, table int, title clike.Span) []string {
+func (w walker) values(parent *outline.Declaration, name, title string, table int) *outline.Table {
 	inherits := parent != nil && strings.Contains(parent.Name, outline.Any)
 	switch {
 	case inherits && !strings.Contains(name, outline.Any):
-		return parent.Values
-	case inherits || !w.Are(table, "(", "[") || strings.Contains(w.title(title), outline.Any) || reworded().MatchString(w.title(title)):
+		return parent.Table
+	case inherits || !w.Are(table, "(", "[") || strings.Contains(title, outline.Any) || reworded().MatchString(title):
 		return nil
 	case !w.Are(w.After(table+1), ")") && !w.Are(w.After(table+1), "as", "const", ")"):
 		return nil
@@ -182,7 +183,7 @@ func (w walker) values(parent *outline.Declaration, name string, table int, titl
 			depth++
 		case token.Text == "]" || token.Text == "}":
 			depth--
-		case token.Text == "," || token.Text == ":" || w.Are(i+1, ":") && !strings.Contains(w.title(title), "%"):
+		case token.Text == "," || token.Text == ":" || w.Are(i+1, ":") && !strings.Contains(title, "%"):
 		case depth > 1 || len(token.Text) > longest || strings.Contains(token.Text, `\`):
 			return nil
 		case token.Kind == clike.String && !strings.Contains(token.Text, "${"):
@@ -193,7 +194,7 @@ func (w walker) values(parent *outline.Declaration, name string, table int, titl
 			return nil
 		}
 	}
-	return values
+	return outline.NewTable(values)
 }
 
 // normal spells a name the same whichever runner joined its parts.

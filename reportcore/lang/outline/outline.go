@@ -2,9 +2,7 @@
 package outline
 
 import (
-	"slices"
 	"strings"
-	"unicode"
 
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
@@ -23,9 +21,9 @@ type Declaration struct {
 	Group bool // it is a class, a module or a suite
 	Skips bool // it says that it is to be skipped
 	Open  bool // it may have tests that are declared out of sight
-	// Values are all that the table behind a generated name holds, and Rows is its length. They are zero unless it is all written out.
-	Values []string
-	Rows   int
+	// Table is the one behind a generated name, and Rows is its length. They are zero unless it is all written out.
+	Table *Table
+	Rows  int
 	// Refers is what else its language needs: a class's bases, a method's own name or a module's file.
 	Refers []string
 }
@@ -109,9 +107,9 @@ func (o *Outline) Tests(name string) (best []Match) {
 			continue
 		}
 		match := Match{Declaration: d, Weight: 2 * (len(d.Name) - len(parts))}
-		if d.Values != nil {
+		if d.Table != nil {
 			match.Weight++
-			if match.NoRow = !d.hasRow(parts); match.NoRow {
+			if match.NoRow = !d.Table.couldFill(d.Name, parts); match.NoRow {
 				match.Weight -= 2
 			}
 		}
@@ -159,23 +157,6 @@ func generatedParts(pattern, name string) (parts []string, fits bool) {
 		parts = append(parts, part)
 	}
 	return nil, false
-}
-
-// hasRow reports whether the table could have made a name. Where one value ends and the next begins is
-// not certain, so it is enough that each word is in some value.
-func (d *Declaration) hasRow(parts []string) bool {
-	// A placeholder that its row does not fill is left as it is, or printed as a missing value.
-	if slices.ContainsFunc(parts, func(part string) bool { return strings.ContainsAny(part, "%$") || part == "undefined" || part == "NaN" }) {
-		return true
-	}
-	if len(parts) == 1 {
-		return slices.Contains(d.Values, parts[0]) || slices.Contains(d.Values, strings.Trim(parts[0], `"'`))
-	}
-	words := func(texts []string) []string {
-		return strings.FieldsFunc(strings.Join(texts, " "), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	}
-	known := words(append(slices.Clip(d.Values), d.Name))
-	return !slices.ContainsFunc(words(parts), func(word string) bool { return !slices.Contains(known, word) })
 }
 
 // Site is where a declaration is in the file that was outlined.
