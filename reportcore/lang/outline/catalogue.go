@@ -10,8 +10,12 @@ import (
 // Catalogue finds tests by name in many files, for the runners that report no path.
 type Catalogue struct {
 	literal   map[string][]string // paths, by a test's name
-	generated map[string]*Outline // by path: those with generated names
+	generated patterns
+	paths     map[*Declaration]string // of those
 }
+
+// minSpelt is how many bytes of a generated name must be written out. With fewer, it could be any test's.
+const minSpelt = len("a b")
 
 // CatalogueOf outlines the files below a folder that are this language's and could hold tests. It is made once for a state of the sources.
 func (l *Language) CatalogueOf(files *locate.Resolver, folder string) *Catalogue {
@@ -20,19 +24,20 @@ func (l *Language) CatalogueOf(files *locate.Resolver, folder string) *Catalogue
 	if c != nil {
 		return c
 	}
-	c = &Catalogue{literal: map[string][]string{}, generated: map[string]*Outline{}}
+	c = &Catalogue{literal: map[string][]string{}, paths: map[*Declaration]string{}}
 	for _, path := range files.Project.Below(folder) {
 		if !l.Owns(path) || !mayHoldTests(path[len(folder):]) {
 			continue
 		}
-		o := Of(files.Finder.File(path), l.Parse)
-		for name, declarations := range o.literal {
-			if slices.ContainsFunc(declarations, func(d *Declaration) bool { return !d.Group }) {
-				c.literal[name] = append(c.literal[name], path)
+		for _, d := range Of(files.Finder.File(path), l.Parse).All {
+			switch parts, have := strings.Count(d.Name, Any), c.literal[d.Name]; {
+			case d.Group:
+			case parts == 0 && (have == nil || have[len(have)-1] != path):
+				c.literal[d.Name] = append(have, path)
+			case parts > 0 && len(d.Name)-parts >= minSpelt:
+				c.generated.add(d)
+				c.paths[d] = path
 			}
-		}
-		if len(o.generated) > 0 {
-			c.generated[path] = o
 		}
 	}
 	made[[2]string{l.ID, folder}] = c
@@ -45,19 +50,15 @@ func mayHoldTests(path string) bool {
 	return slices.ContainsFunc([]string{"test", "spec", "e2e", ".cy.", "cmakelists"}, func(word string) bool { return strings.Contains(path, word) })
 }
 
-// Files lists those whose tests a name fits best. A name that is all generated could be any test's, so it fits none.
+// Files lists, in order, those whose tests a name fits best. The caller must not change the list.
 func (c *Catalogue) Files(name string) (paths []string) {
 	if paths = c.literal[name]; len(paths) > 0 {
 		return paths
 	}
-	top := len("a b") * 2
-	for path, o := range c.generated {
-		if matches := o.Tests(name); len(matches) > 0 && matches[0].Weight >= top {
-			if matches[0].Weight > top {
-				top, paths = matches[0].Weight, nil
-			}
-			paths = append(paths, path)
+	for _, match := range c.generated.best(name) {
+		if match.Weight >= 2*minSpelt {
+			paths = append(paths, c.paths[match.Declaration])
 		}
 	}
-	return paths
+	return slices.Compact(paths)
 }

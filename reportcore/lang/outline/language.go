@@ -137,13 +137,7 @@ func (l *Language) edited(f *locate.Finder, origin, file *source.File, now *Decl
 
 // counterpart finds a declaration in another version of its file, by its name and its order among those that share it.
 func counterpart(d *Declaration, in, other *Outline) *Declaration {
-	alike := func(o *Outline) []*Declaration {
-		if !strings.Contains(d.Name, Any) {
-			return o.literal[d.Name]
-		}
-		return slices.DeleteFunc(slices.Clone(o.generated), func(e *Declaration) bool { return e.Name != d.Name })
-	}
-	if i, others := slices.Index(alike(in), d), alike(other); i >= 0 && i < len(others) {
+	if i, others := slices.Index(in.Named(d.Name), d), other.Named(d.Name); i >= 0 && i < len(others) {
 		return others[i]
 	}
 	return nil

@@ -33,8 +33,8 @@ type Outline struct {
 	All    []*Declaration // each after its parent
 	Broken bool           // the file has a syntax error, so something may have been missed
 
-	literal   map[string][]*Declaration
-	generated []*Declaration
+	named     map[string][]*Declaration
+	generated patterns
 	open      []*Declaration // around the last that was nested
 }
 
@@ -45,13 +45,12 @@ func (o *Outline) Add(d *Declaration) *Declaration {
 	if len(d.Name) > maxName {
 		d.Name = d.Name[:maxName] + Any
 	}
-	if o.literal == nil {
-		o.literal = map[string][]*Declaration{}
+	if o.named == nil {
+		o.named = map[string][]*Declaration{}
 	}
-	if o.All = append(o.All, d); strings.Contains(d.Name, Any) {
-		o.generated = append(o.generated, d)
-	} else {
-		o.literal[d.Name] = append(o.literal[d.Name], d)
+	o.All, o.named[d.Name] = append(o.All, d), append(o.named[d.Name], d)
+	if !d.Group && strings.Contains(d.Name, Any) {
+		o.generated.add(d)
 	}
 	return d
 }
@@ -89,11 +88,11 @@ type Match struct {
 }
 
 // Named lists the declarations with just this name.
-func (o *Outline) Named(name string) []*Declaration { return o.literal[name] }
+func (o *Outline) Named(name string) []*Declaration { return o.named[name] }
 
 // Tests lists the tests that a name fits best.
 func (o *Outline) Tests(name string) (best []Match) {
-	for _, d := range o.literal[name] {
+	for _, d := range o.named[name] {
 		if !d.Group {
 			best = append(best, Match{Declaration: d, Weight: 2*len(name) + 2})
 		}
@@ -101,21 +100,7 @@ func (o *Outline) Tests(name string) (best []Match) {
 	if len(best) > 0 {
 		return best
 	}
-	for _, d := range o.generated {
-		parts, fits := generatedParts(d.Name, name)
-		if !fits || d.Group {
-			continue
-		}
-		match := Match{Declaration: d, Weight: 2 * (len(d.Name) - len(parts))}
-		if d.Table != nil {
-			match.Weight++
-			if match.NoRow = !d.Table.couldFill(d.Name, parts); match.NoRow {
-				match.Weight -= 2
-			}
-		}
-		best = Better(best, match)
-	}
-	return best
+	return o.generated.best(name)
 }
 
 // Around lists the tests around a subtest that has no declaration, where a slash joins their names.
@@ -140,23 +125,6 @@ func Better(best []Match, match Match) []Match {
 		return append(best, match)
 	}
 	return best
-}
-
-// generatedParts returns what each Any of a pattern stands for in a name.
-func generatedParts(pattern, name string) (parts []string, fits bool) {
-	first, pattern, _ := strings.Cut(pattern, Any)
-	name, fits = strings.CutPrefix(name, first)
-	for fits {
-		var literal, part string
-		var more bool
-		if literal, pattern, more = strings.Cut(pattern, Any); !more {
-			part, fits = strings.CutSuffix(name, literal)
-			return append(parts, part), fits
-		}
-		part, name, fits = strings.Cut(name, literal)
-		parts = append(parts, part)
-	}
-	return nil, false
 }
 
 // Site is where a declaration is in the file that was outlined.
