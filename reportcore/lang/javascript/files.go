@@ -75,34 +75,56 @@ func (f *files) searchByName() {
 	catalogue := JavaScript.CatalogueOf(f.Resolver, folder)
 	for cases := range f.run.Sections() {
 		// Jest writes a section for each file, so the one file that has all of its names settles those that other files have too.
-		var common []string
-		found, counts := 0, map[[2]string]int{}
+		var lists [][]string
+		counts := map[[2]string]int{}
 		for i := range cases {
 			c := &cases[i]
 			var paths []string
 			for _, name := range fullNames(scopeOf(c), c.Name) {
-				paths = append(paths, catalogue.Files(name)...)
-			}
-			f.byName[c], counts[[2]string{c.Suite, c.Name}] = home{candidates: rerun.Unique(paths)}, counts[[2]string{c.Suite, c.Name}]+1
-			if len(paths) > 0 {
-				if found++; found == 1 {
-					common = rerun.Unique(paths)
+				if more := catalogue.Files(name); paths == nil {
+					paths = more
+				} else if more != nil {
+					paths = rerun.Unique(slices.Concat(paths, more))
 				}
-				common = slices.DeleteFunc(common, func(path string) bool { return !slices.Contains(paths, path) })
+			}
+			f.byName[c] = home{candidates: paths}
+			if counts[[2]string{c.Suite, c.Name}]++; len(paths) > 0 {
+				lists = append(lists, paths)
 			}
 		}
+		common := onlyCommon(lists)
 		for i := range cases {
 			c := &cases[i]
 			h := f.byName[c]
 			switch {
 			case len(h.candidates) == 1:
 				h.certain = h.candidates[0]
-			case len(common) == 1 && counts[[2]string{c.Suite, c.Name}] <= len(f.declarations(common[0], c)):
-				h = home{common, common[0]}
+			case common != "" && counts[[2]string{c.Suite, c.Name}] <= len(f.declarations(common, c)):
+				h = home{[]string{common}, common}
 			}
 			f.byName[c] = h
 		}
 	}
+}
+
+// onlyCommon is the one path that is in all of some sorted lists, or else empty.
+func onlyCommon(lists [][]string) (common string) {
+	if len(lists) == 0 {
+		return ""
+	}
+	for _, path := range slices.MinFunc(lists, func(a, b []string) int { return len(a) - len(b) }) {
+		lacks := func(list []string) bool {
+			_, has := slices.BinarySearch(list, path)
+			return !has
+		}
+		if slices.ContainsFunc(lists, lacks) {
+			continue
+		} else if common != "" {
+			return ""
+		}
+		common = path
+	}
+	return common
 }
 
 func (f *files) declarations(path string, c *result.Case) []outline.Match {
