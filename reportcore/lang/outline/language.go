@@ -47,6 +47,31 @@ func Of(file *source.File, parse func(path, text string) *Outline) *Outline {
 	return source.Parsed(file, func(text string) *Outline { return parse(file.Path, text) })
 }
 
+// testsByLine has the innermost test around each line of a file, or nil.
+type testsByLine []*Declaration
+
+// testAt is the innermost test around a line, or nil.
+func (l *Language) testAt(file *source.File, line int) *Declaration {
+	if line < 0 || line >= file.Lines() {
+		return nil
+	}
+	return source.Parsed(file, func(string) testsByLine {
+		tests := slices.DeleteFunc(slices.Clone(Of(file, l.Parse).All), func(d *Declaration) bool { return d.Group })
+		slices.SortStableFunc(tests, func(a, b *Declaration) int { return (a.To - a.From) - (b.To - b.From) })
+		at := make(testsByLine, file.Lines())
+		for _, d := range tests {
+			for i, last := file.LineAt(d.From), file.LineAt(d.To-1); i <= last; i++ {
+				if at[i] == nil {
+					at[i] = d
+				} else {
+					i = file.LineAt(at[i].To - 1) // A shorter test has all the lines up to its end.
+				}
+			}
+		}
+		return at
+	})[line]
+}
+
 func (l *Language) isSuite(name string) bool {
 	return name == result.SuiteError || l.IsSuite != nil && l.IsSuite(name)
 }
@@ -58,7 +83,7 @@ func (l *Language) Pin(test locate.Test) {
 		clues.Frames = test.Anchors([]locate.Frame{{Path: more.File, Line: more.Line}})
 		// GoogleTest's line is that of the declaration.
 		clues.Frames = slices.DeleteFunc(clues.Frames, func(frame locate.Anchor) bool {
-			d := Of(clues.Origin, l.Parse).testAt(clues.Origin, frame.Line)
+			d := l.testAt(clues.Origin, frame.Line)
 			return frame.Origin == clues.Origin && d != nil && clues.Origin.LineAt(d.Start) == frame.Line
 		})
 	}
@@ -77,7 +102,7 @@ func (l *Language) Place(f *locate.Finder, file *source.File, target locate.Targ
 	}
 	matches := narrowed(l.Find(f, file, target.Class, name), file, lines)
 	for i := 0; clues.Generated && len(matches) == 0 && i < len(lines); i++ {
-		if d := Of(file, l.Parse).testAt(file, lines[i].Line); d != nil {
+		if d := l.testAt(file, lines[i].Line); d != nil {
 			matches = []Match{{Declaration: d}}
 		}
 	}
@@ -145,7 +170,7 @@ func counterpart(d *Declaration, in, other *Outline) *Declaration {
 
 // Enclosing finds the test around a line of one version of a file, and the same in another.
 func (l *Language) Enclosing(_ *locate.Finder, before, now *source.File, line int) (was, is locate.Site, found bool) {
-	if d := Of(before, l.Parse).testAt(before, line); d != nil {
+	if d := l.testAt(before, line); d != nil {
 		if moved := counterpart(d, Of(before, l.Parse), Of(now, l.Parse)); moved != nil {
 			return d.Site(before), moved.Site(now), true
 		}
@@ -155,7 +180,7 @@ func (l *Language) Enclosing(_ *locate.Finder, before, now *source.File, line in
 
 // TestsAt finds the test around a line, unless its name is made as it runs.
 func (l *Language) TestsAt(_ *locate.Finder, file *source.File, line int) (name string, targets []locate.Target) {
-	if d := Of(file, l.Parse).testAt(file, line); l.WholeNames && d != nil && !d.Group && !strings.Contains(d.Name, Any) {
+	if d := l.testAt(file, line); l.WholeNames && d != nil && !d.Group && !strings.Contains(d.Name, Any) {
 		return d.Name, []locate.Target{{File: file.Path, Certainty: locate.Named, Language: l.ID}}
 	}
 	return "", nil

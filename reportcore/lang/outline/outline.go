@@ -136,14 +136,3 @@ func (d *Declaration) Site(file *source.File) locate.Site {
 		First: file.LineAt(d.From), Last: file.LineAt(max(d.From, d.To-1)), Group: d.Group,
 	}
 }
-
-// testAt is the innermost test around a line, or nil.
-func (o *Outline) testAt(file *source.File, line int) (found *Declaration) {
-	from, to := file.Start(line), file.Start(line+1)
-	for _, d := range o.All {
-		if !d.Group && d.From < to && from < d.To && (found == nil || d.To-d.From < found.To-found.From) {
-			found = d
-		}
-	}
-	return found
-}
