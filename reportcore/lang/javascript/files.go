@@ -128,7 +128,7 @@ func onlyCommon(lists [][]string) (common string) {
 }
 
 func (f *files) declarations(path string, c *result.Case) []outline.Match {
-	return find(f.Finder, f.Finder.File(path), scopeOf(c), c.Name)
+	return JavaScript.Matches(f.Finder, f.Finder.File(path), scopeOf(c), c.Name)
 }
 
 // LeftOut reports whether a skipped case is a test that a filter passed over. Mocha does not list those.

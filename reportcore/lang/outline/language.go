@@ -72,6 +72,23 @@ func (l *Language) testAt(file *source.File, line int) *Declaration {
 	})[line]
 }
 
+type query struct {
+	file        *source.File
+	scope, name string
+}
+
+// Matches is Find, but tests that share a name share one answer. The caller must not change it.
+func (l *Language) Matches(f *locate.Finder, file *source.File, scope, name string) []Match {
+	shared := locate.Remembered(f, func() map[query][]Match { return map[query][]Match{} })
+	matches, known := shared[query{file, scope, name}]
+	if !known {
+		if matches = l.Find(f, file, scope, name); len(matches) > 1 {
+			shared[query{file, scope, name}] = matches
+		}
+	}
+	return matches
+}
+
 func (l *Language) isSuite(name string) bool {
 	return name == result.SuiteError || l.IsSuite != nil && l.IsSuite(name)
 }
@@ -88,7 +105,7 @@ func (l *Language) Pin(test locate.Test) {
 		})
 	}
 	clues.Generated = l.isSuite(test.Name) ||
-		clues.Origin.OlderThan(test.When) && len(l.Find(test.Files.Finder, clues.Origin, test.Target.Class, test.Name)) == 0
+		clues.Origin.OlderThan(test.When) && len(l.Matches(test.Files.Finder, clues.Origin, test.Target.Class, test.Name)) == 0
 }
 
 // Place finds the declaration that has a test's name or, if it never had one, that holds its trace.
@@ -100,7 +117,7 @@ func (l *Language) Place(f *locate.Finder, file *source.File, target locate.Targ
 			lines = append(lines, site)
 		}
 	}
-	matches := narrowed(l.Find(f, file, target.Class, name), file, lines)
+	matches := narrowed(l.Matches(f, file, target.Class, name), file, lines)
 	for i := 0; clues.Generated && len(matches) == 0 && i < len(lines); i++ {
 		if d := l.testAt(file, lines[i].Line); d != nil {
 			matches = []Match{{Declaration: d}}
@@ -127,7 +144,8 @@ func narrowed(matches []Match, file *source.File, lines []locate.Site) []Match {
 		return matches
 	}
 	for _, line := range lines {
-		if i := slices.IndexFunc(matches, func(m Match) bool { return m.Site(file).Covers(file.Path, line.Line) }); i >= 0 {
+		from, to := file.Start(line.Line), file.Start(line.Line+1)
+		if i := slices.IndexFunc(matches, func(m Match) bool { return m.From < to && from < m.To }); i >= 0 {
 			return matches[i : i+1]
 		}
 	}
@@ -200,7 +218,7 @@ func (l *Language) Gone(test locate.Test, placement locate.Placement) bool {
 	if len(Of(file, l.Parse).All) == 0 { // Its tests may be written in a way that is not known here.
 		return l.Language.Gone(test, placement)
 	}
-	return !slices.ContainsFunc(l.Find(test.Files.Finder, file, test.Target.Class, test.Name), func(m Match) bool { return !m.NoRow })
+	return !slices.ContainsFunc(l.Matches(test.Files.Finder, file, test.Target.Class, test.Name), func(m Match) bool { return !m.NoRow })
 }
 
 // Peers gives a suite's failure the tests of its file, since a report lists no suite that passes.
@@ -218,7 +236,7 @@ func (l *Language) Guess(test locate.Test, scope string, frames []locate.Frame) 
 			continue
 		}
 		if paths := test.Files.Path(frame.Path, ""); len(paths) > 0 {
-			if file := test.Files.Finder.File(paths[0]); file != nil && len(l.Find(test.Files.Finder, file, scope, test.Name)) > 0 {
+			if file := test.Files.Finder.File(paths[0]); file != nil && len(l.Matches(test.Files.Finder, file, scope, test.Name)) > 0 {
 				test.Target.File, test.Target.Class, test.Target.Language, test.Target.Clues.Rivals = paths[0], scope, l.ID, paths[1:]
 				return true
 			}
