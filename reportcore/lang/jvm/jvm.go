@@ -92,16 +92,15 @@ func preferring(matches []outline.Match, good func(outline.Match) bool) []outlin
 // inherited looks for a test in a class's bases. unseen is set when one of them is out of sight.
 func inherited(f *locate.Finder, file *source.File, class *outline.Declaration, name string, seen map[*outline.Declaration]bool) (method locate.Site, unseen bool) {
 	seen[class] = true
-	for _, baseName := range class.Refers {
-		baseFile, base := findBase(f, file, baseName)
-		if base == nil || seen[base] {
-			unseen = unseen || base == nil && baseName != "TestCase"
+	for i, base := range basesOf(f, file, class) {
+		if base.class == nil || seen[base.class] {
+			unseen = unseen || base.class == nil && class.Refers[i] != "TestCase"
 			continue
 		}
-		if matches := methods(baseFile, base, name); len(matches) > 0 {
-			return matches[0].Site(baseFile), false
+		if matches := methods(base.file, base.class, name); len(matches) > 0 {
+			return matches[0].Site(base.file), false
 		}
-		method, further := inherited(f, baseFile, base, name, seen)
+		method, further := inherited(f, base.file, base.class, name, seen)
 		if unseen = unseen || further; method.File != nil {
 			return method, false
 		}
@@ -111,15 +110,36 @@ func inherited(f *locate.Finder, file *source.File, class *outline.Declaration, 
 
 var packageLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*package\s+([\w.]+)`) })
 
+type packageName string
+
 func packageOf(file *source.File) string {
-	if match := packageLine().FindStringSubmatch(file.Text); match != nil {
-		return match[1]
+	return string(source.Parsed(file, func(text string) packageName {
+		if match := packageLine().FindStringSubmatch(text); match != nil {
+			return packageName(match[1])
+		}
+		return ""
+	}))
+}
+
+// base is a class that another extends. It is zero when it is out of sight.
+type base struct {
+	file  *source.File
+	class *outline.Declaration
+}
+
+// basesOf is asked for every inherited test, so it remembers its answer.
+func basesOf(f *locate.Finder, file *source.File, class *outline.Declaration) []base {
+	byClass := locate.Remembered(f, func() map[*outline.Declaration][]base { return map[*outline.Declaration][]base{} })
+	if byClass[class] == nil {
+		for _, name := range class.Refers {
+			byClass[class] = append(byClass[class], findBase(f, file, name))
+		}
 	}
-	return ""
+	return byClass[class]
 }
 
 // findBase looks in the same file, then in the folder of the package that it is imported from, or its own.
-func findBase(f *locate.Finder, from *source.File, name string) (*source.File, *outline.Declaration) {
+func findBase(f *locate.Finder, from *source.File, name string) base {
 	folder := filepath.Dir(from.Path)
 	for _, end := range []string{";", "\n", "\r"} {
 		before, _, found := strings.Cut(from.Text, "."+name+end)
@@ -132,11 +152,11 @@ func findBase(f *locate.Finder, from *source.File, name string) (*source.File, *
 		file := f.File(path)
 		for _, d := range outline.Of(file, parse).All {
 			if d.Group && (d.Name == name || strings.HasSuffix(d.Name, "::"+name)) {
-				return file, d
+				return base{file, d}
 			}
 		}
 	}
-	return nil, nil
+	return base{}
 }
 
 // Pin knows the frames of the test's own file by its package, which need not be its folder.
