@@ -13,8 +13,11 @@ var syntax = &clike.Syntax{NestedComments: true, Quotes: []clike.Quote{{Mark: `"
 // rawEnd reads the opening of r#"…"#.
 func rawEnd(text string) (end string, opening int) {
 	rest, raw := strings.CutPrefix(strings.TrimPrefix(text, "b"), "r")
+	if !raw {
+		return "", 0
+	}
 	hashes := len(rest) - len(strings.TrimLeft(rest, "#"))
-	if !raw || !strings.HasPrefix(rest[hashes:], `"`) {
+	if !strings.HasPrefix(rest[hashes:], `"`) {
 		return "", 0
 	}
 	return `"` + rest[:hashes], len(text) - len(rest) + hashes + 1
@@ -45,6 +48,7 @@ func parse(_, text string) *outline.Outline {
 		}
 		if tokens.At(name).Kind == clike.Word {
 			declare(o, tokens, i, name, attributes)
+			attributes = nil
 		}
 	}
 	return o
