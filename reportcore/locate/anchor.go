@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"slices"
 	"strings"
 
 	"pytest-report-lsp/reportcore/locate/source"
@@ -40,15 +41,29 @@ func (f *Finder) Follow(anchor Anchor) (Site, bool) {
 	return LineSite(file, line), line >= 0
 }
 
+// linesByText lists a file's lines, in order, under their trimmed text.
+type linesByText map[string][]int
+
 // nearest finds the line with this text that is closest to around, or -1.
 func nearest(file *source.File, text string, around, first, last int) int {
-	around = min(max(around, first), last)
-	for distance := 0; around-distance >= first || around+distance <= last; distance++ {
-		for _, line := range [...]int{around + distance, around - distance} {
-			if first <= line && line <= last && strings.TrimSpace(file.Line(line)) == text {
-				return line
-			}
-		}
+	if around = min(max(around, first), last); strings.TrimSpace(file.Line(around)) == text {
+		return around
 	}
-	return -1
+	lines := source.Parsed(file, func(string) linesByText {
+		index := linesByText{}
+		for line := range file.Lines() {
+			text := strings.TrimSpace(file.Line(line))
+			index[text] = append(index[text], line)
+		}
+		return index
+	})[text]
+	next, _ := slices.BinarySearch(lines, around)
+	found := -1
+	if next < len(lines) && lines[next] <= last {
+		found = lines[next]
+	}
+	if next > 0 && lines[next-1] >= first && (found < 0 || around-lines[next-1] < found-around) {
+		found = lines[next-1]
+	}
+	return found
 }
