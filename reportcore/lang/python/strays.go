@@ -4,8 +4,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -81,19 +84,35 @@ func (r *suites) defining(c *result.Case) []locate.Target {
 	if known {
 		return found
 	}
-	for _, path := range r.Project.Below(r.Home()) {
-		base := filepath.Base(path)
-		if !IsSource(base) || !strings.HasPrefix(base, "test_") && !strings.HasSuffix(base, "_test.py") {
-			continue
-		}
-		if file := f.File(path); file != nil && strings.Contains(file.Text, function) && slices.ContainsFunc(f.Definitions(file, function, 1), func(d locate.Definition) bool {
-			return d.Class == class || r.naming != result.PytestDotted
-		}) {
-			found = append(found, locate.Target{File: path, Class: class, Language: Name})
+	for _, file := range r.mentioning(function) {
+		if slices.ContainsFunc(f.Definitions(file, function, 1), func(d locate.Definition) bool { return d.Class == class || r.naming != result.PytestDotted }) {
+			found = append(found, locate.Target{File: file.Path, Class: class, Language: Name})
 		}
 	}
 	r.nameless[[2]string{class, function}] = found
 	return found
+}
+
+// mentioning lists the project's test files whose text has a name.
+func (r *suites) mentioning(name string) []*source.File {
+	if r.mentions != nil {
+		return r.mentions[name]
+	}
+	r.mentions = map[string][]*source.File{}
+	endsName := func(c rune) bool { return c < utf8.RuneSelf && c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }
+	for _, path := range r.Project.Below(r.Home()) {
+		base := filepath.Base(path)
+		if !IsSource(base) || !strings.HasPrefix(base, "test_") && !strings.HasSuffix(base, "_test.py") || r.Finder.File(path) == nil {
+			continue
+		}
+		file := r.Finder.File(path)
+		for word := range strings.FieldsFuncSeq(file.Text, endsName) {
+			if have := r.mentions[word]; have == nil || have[len(have)-1] != file {
+				r.mentions[word] = append(have, file)
+			}
+		}
+	}
+	return r.mentions[name]
 }
 
 // likeliest is the first of some targets, with the others as its rivals.

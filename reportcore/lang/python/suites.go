@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -17,6 +18,7 @@ type suites struct {
 	roots    []rootdir
 	found    map[string]locate.Target
 	nameless map[[2]string][]locate.Target // by class and function
+	mentions map[string][]*source.File     // by word; made when first needed
 }
 
 // Suites infers the report's rootdir from its suites, unless that is known.
