@@ -70,6 +70,7 @@ var placements = []struct{ source, test, want string }{
 	{"import x", result.CollectionError, "file 1:import x"},
 	{"import x\nclass TestA:\n def test_b(s): pass", "TestA::test_a", "file 1:import x"},
 	{"", "test_a", "file 1:"},
+	{strings.Repeat("if x:\n node = node.parent\n", 30) + "Root = node.kind\ndef test_a(): pass", "test_a", "exact 62:test_a"},
 }
 
 func target(test string) (locate.Target, string) {

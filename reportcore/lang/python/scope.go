@@ -88,13 +88,14 @@ func (f *Finder) resolve(file *source.File, dotted string, hops int) (binding, b
 		return binding{}, false
 	}
 	name, rest, _ := strings.Cut(pyoutline.Identifier(dotted), ".")
-	for _, node := range slices.Backward(f.module(file)[name]) {
-		if found, ok := f.follow(binding{file, node}, rest, hops+1); ok {
+	nodes := f.module(file)[name]
+	for _, node := range slices.Backward(nodes) {
+		// Conditions and star imports branch, so they use up the allowance faster.
+		if found, ok := f.follow(binding{file, node}, rest, hops+min(len(nodes), maxHops/2)); ok {
 			return found, true
 		}
 	}
 	for _, star := range slices.Backward(f.module(file)["*"]) {
-		// Star imports branch, so they use up the allowance faster.
 		if found, ok := f.resolve(f.importModule(file, star.Module), dotted, hops+4); ok {
 			return found, true
 		}
