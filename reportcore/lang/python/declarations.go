@@ -38,7 +38,7 @@ func (Language) Outline(file *source.File, root string) (outline locate.Outline)
 			}
 		}
 	}
-	visit(source.Parsed(file, pyoutline.Parse).Nodes, nil)
+	visit(Outline(file).Nodes, nil)
 	return outline
 }
 

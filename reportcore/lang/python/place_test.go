@@ -186,3 +186,11 @@ func TestConfigurationIsLookedForOnlyWithinTheProject(t *testing.T) {
 		t.Errorf("found %v after %d lookups", targets, asked)
 	}
 }
+
+func TestNamesAreDecodedWhoeverOutlinesAFileFirst(t *testing.T) {
+	finder := finderOn("# coding: latin-1\ndef test_caf\xe9(): pass")
+	lang.Outline(finder.File(testFile), filepath.Dir(testFile))
+	if got := spell(finder.Place(target("test_café"))); got != "exact 2:test_caf\xe9" {
+		t.Errorf("got %q", got)
+	}
+}
