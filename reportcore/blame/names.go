@@ -31,6 +31,7 @@ func wordsIn(text string) []string {
 }
 
 // withoutProse drops comment lines and triple-quoted text, whose words would pass for names.
+// Unlike codeOf, it also drops a text that is a value: that can change behaviour, but it calls nothing.
 func withoutProse(text string) string {
 	var code strings.Builder
 	for i, part := range strings.Split(text, `"""`) {

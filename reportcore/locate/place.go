@@ -101,6 +101,9 @@ func (d Definition) Body() Site {
 	return d.Sites[len(d.Sites)-1]
 }
 
+// MaxMarked is how many of an ambiguous test's candidates get a mark.
+const MaxMarked = 50
+
 // Placement is where a test is in the current text.
 type Placement struct {
 	Kind       Kind

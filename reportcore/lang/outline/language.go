@@ -155,15 +155,12 @@ func narrowed(matches []Match, file *source.File, lines []locate.Site) []Match {
 	return matches
 }
 
-// maxMarked is how many of an ambiguous test's candidates get a mark.
-const maxMarked = 50
-
 func onDeclarations(file *source.File, matches []Match) locate.Placement {
 	if len(matches) == 1 {
 		return locate.Placement{Kind: locate.Exact, Sites: []locate.Site{matches[0].Site(file)}, Real: matches[0].Real}
 	}
 	placement := locate.Placement{Kind: locate.Ambiguous, Doubt: locate.Conditional}
-	for _, match := range matches[:min(len(matches), maxMarked)] {
+	for _, match := range matches[:min(len(matches), locate.MaxMarked)] {
 		site := match.Site(file)
 		placement.Sites, placement.Candidates = append(placement.Sites, site), append(placement.Candidates, locate.Definition{Sites: []locate.Site{site}})
 	}

@@ -11,7 +11,7 @@ func Errors(message string) (errors []string) {
 	var run []string
 	hasSource := false
 	for line := range strings.Lines(message + "\n\n") {
-		if strings.HasPrefix(line, "E  ") || strings.TrimSpace(line) == "E" {
+		if isMarked(line) {
 			run = append(run, " "+line[1:])
 			continue
 		}

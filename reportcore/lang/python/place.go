@@ -21,16 +21,13 @@ func (f *Finder) onClass(file *source.File, class string, generated bool) locate
 	return locate.OnFirstLine(file, locate.Renamed)
 }
 
-// maxMarked is how many of an ambiguous test's candidates get a mark.
-const maxMarked = 50
-
 func (f *Finder) onDefinition(file *source.File, target locate.Target, clues locate.Clues, function string) locate.Placement {
 	chosen, candidates := f.choose(file, target, clues, function)
 	if len(chosen) == 0 {
 		return f.onClass(file, target.Class, clues.Generated || clues.Origin == nil && f.IsOpaque(file, target.Class))
 	}
 	placement := locate.Placement{Kind: locate.Ambiguous, Candidates: candidates, Sites: slices.Clip(chosen[0].Sites)}
-	for _, definition := range chosen[1:min(len(chosen), maxMarked)] {
+	for _, definition := range chosen[1:min(len(chosen), locate.MaxMarked)] {
 		placement.Sites = append(placement.Sites, definition.Sites...)
 	}
 	if len(chosen) == 1 {
@@ -91,18 +88,14 @@ func (f *Finder) edited(origin, file *source.File, function string, now locate.D
 		return false
 	}
 	was, found := f.InClass(origin, function, now.Class)
-	if !found {
-		return false
-	}
-
-	return f.Differs(was.Body(), now.Body())
+	return found && f.Differs(was.Body(), now.Body())
 }
 
 // onAnchor places a result that was pinned to a line. One that is pinned to a def follows that by its name.
 func (f *Finder) onAnchor(file *source.File, target locate.Target, name string) locate.Placement {
 	at := target.Clues.At
-	path, node := enclosing(at.Origin, at.Line)
-	if node == nil || node.Line != at.Line || name == result.CollectionError {
+	path, was := enclosing(at.Origin, at.Line)
+	if was == nil || was.Line != at.Line || name == result.CollectionError {
 		placement := f.AtAnchor(file, *at)
 		// Lines may have moved in a file that was written after the run.
 		if !IsSource(file.Path) && !target.Clues.Generated && placement.Kind == locate.Exact {
@@ -110,12 +103,12 @@ func (f *Finder) onAnchor(file *source.File, target locate.Target, name string) 
 		}
 		return placement
 	}
+	node := was
 	if file != at.Origin {
 		if node = f.spansOf(file).byPath[path]; node == nil {
 			return locate.OnFirstLine(file, locate.Renamed)
 		}
 	}
-	_, was := enclosing(at.Origin, at.Line)
 	site := nodeSite(file, node)
 	return locate.Placement{Kind: locate.Exact, Class: target.Class, Sites: []locate.Site{site}, Edited: f.Differs(nodeSite(at.Origin, was), site)}
 }
