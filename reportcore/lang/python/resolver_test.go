@@ -58,6 +58,7 @@ func TestSuites(t *testing.T) {
 		"out of the workspace":      {"x.py", "w", "../x.py", ""},
 		"a class":                   {"w/x.py", "w", "x.py::TestA", "w/x.py TestA"},
 		"a folder":                  {"w/tests/conftest.py", "w", "tests/", "w/tests/conftest.py"},
+		"no file in site-packages":  {"w/x.py", "w", "site-packages/./", ""},
 		"dotted":                    {"w/tests/x.py", "w", "tests.x.TestA.TestB", "w/tests/x.py TestA::TestB"},
 		"a dot in a folder":         {"w/tests/v1.2/x.py", "w", "tests.v1.2.x", "w/tests/v1.2/x.py"},
 		"a folder named alike":      {"w/tests/x.py w/tests/x/data.txt", "w", "tests.x.TestA", "w/tests/x.py TestA"},

@@ -66,6 +66,9 @@ func (r *suites) rootdirsOf(suite string) (roots []rootdir) {
 	if r.naming == result.PytestPath {
 		path, _, _ := strings.Cut(suite, "::")
 		parts, _ := locate.Segments(path)
+		if len(parts) == 0 {
+			return nil
+		}
 		for _, file := range r.Project.Index(parts[len(parts)-1]) {
 			if shared, dir := locate.SharedSuffix(file, parts); shared == len(parts) {
 				roots = append(roots, rootdir{dir: dir})
