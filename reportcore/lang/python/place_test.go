@@ -147,6 +147,15 @@ func TestQuotedTextDecidesAnAnchor(t *testing.T) {
 	}
 }
 
+func TestARepeatedLineIsAnchoredAtItsNearest(t *testing.T) {
+	file := source.New(testFile, "x\na\nb\nc\n  x\nd")
+	for line, want := range []int{0, 0, 4, 4, 4, 4, 4} {
+		if anchor, _ := locate.NewAnchor(file, locate.Frame{Line: line + 1, Text: "x"}); anchor.Line != want {
+			t.Errorf("line %d went to %d, want %d", line, anchor.Line, want)
+		}
+	}
+}
+
 func FuzzPlace(f *testing.F) {
 	for _, c := range placements {
 		f.Add(c.source, "\n"+c.source, c.test, 1)
