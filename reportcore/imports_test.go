@@ -21,7 +21,7 @@ var importRules = []struct{ rule, packages, forbidden, except string }{
 	{"a reader turns bytes into a run", `^reportcore/format`, `^reportcore|^os$`, `^reportcore/(format|result|disk|settings|fault|parallel)`},
 	{"a format is registered in one place", `^(reportcore($|/[^f]|/follow)|server|cmd/pytest-report-lsp)`, `^reportcore/format/(junit|cppunit)$`, ``},
 	{"placing knows no language", `^reportcore/locate`, `^reportcore/lang`, ``},
-	{"a language is registered in one place", `^(reportcore($|/[^lv]|/view/)|server|cmd/pytest-report-lsp)`, `^reportcore/lang/`, `^reportcore/lang/rerun$`},
+	{"a language is registered in one place", `^(reportcore($|/[^l])|server|cmd/pytest-report-lsp)`, `^reportcore/lang/`, `^reportcore/lang/rerun$`},
 	{"data flows towards the view", `^reportcore($|/(format|settings|discover|watch|reports|follow|code|store|history|locate|lang|resolve|judge|collate|snapshot|roots))`, `^reportcore/view`, ``},
 	{"the view is a function of a snapshot", `^reportcore/view`, `^reportcore/(watch|follow|reports|discover|resolve|collate|history|format)`, ``},
 	{"only history and the door use the store", `^(reportcore/[^h]|server|cmd/pytest-report-lsp)`, `^reportcore/store$`, ``},
@@ -37,14 +37,8 @@ var importRules = []struct{ rule, packages, forbidden, except string }{
 // What imports cannot show: text that the files of some packages must not hold. Exceptions are files.
 var textRules = []struct{ rule, packages, forbidden, except string }{
 	{"only the rerun command starts a runner", `^cmd/pytest-report-lsp`, `"os/exec"|cli/browser|/clipboard"`, `/rerun.go$`},
-	// Two files word pytest's explanation of an assertion, which other runners do not give.
-	{"views know no language", `^reportcore/view$`, `reportcore/lang/(python|golang|jvm|rust|javascript|cpp)"`, `/(difference|explanation).go$`},
 	{"the judge reads no clock and no code", `^reportcore/judge`, `\b(time\.(Now|Since|Until|After|Sleep)|code\.(NewReader|ProjectOf))\(`, `^$`},
-	{
-		"views read no files", `^reportcore/view`, `\b(os\.(Open|Read|L?[sS]tat)|disk\.(Open|Read|Stat|Is[FM]))\w*\(`,
-		// The doctor says which settings files exist.
-		`/terminal/doctor.go$`,
-	},
+	{"views read no files", `^reportcore/view`, `\b(os\.(Open|Read|L?[sS]tat)|disk\.(Open|Read|Stat|Is[FM]))\w*\(`, `^$`},
 	{
 		"only package format branches on a format's name", `^(reportcore($|/[^f]|/follow)|server|cmd/pytest-report-lsp)`,
 		`[!=]= (htmlreporter|lastfailed|junit|cppunit|mapped)\.Name\b|\.Format [!=]= "\w`,

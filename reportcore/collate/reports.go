@@ -156,26 +156,38 @@ func (x *collator) storedCase(record *history.Record, id history.ID, outcome res
 
 func (x *collator) newTest(owner *Source, id history.ID, entry judge.Entry, c *result.Case) snapshot.Test {
 	key := &x.Keys[id]
-	test := snapshot.Test{Case: c, Key: key, Report: owner.Report, Trail: x.Trail(id), Entry: entry}
-	if key.File == "" {
-		test.Target.Language = languageOf(owner, "")
-		if test.Target.Language != "" {
-			test.Target = owner.Files().Likeliest(c, test.Target)
-		}
-		return test
-	}
-	if key.File != x.lastFile {
-		x.lastFile, x.lastPath = key.File, x.Path(*key)
-		x.lastLanguage = languageOf(owner, key.File)
-	}
-	test.Target = locate.Target{File: x.lastPath, Class: key.Scope, Certainty: locate.Named, Language: x.lastLanguage}
-	switch outcome := entry.Outcome(); {
-	case key.Ambiguous():
-		test.Target.Class, test.Target.Certainty, test.Target.SharedName = "", locate.Unknown, true
-	case outcome&result.Unsure != 0:
-		test.Target.Certainty, test.Target.SharedName = locate.Likely, true
-	case outcome&result.FromCache == 0 && x.Sessions[entry.Run()].Records[0].Naming == result.PytestPath:
-		test.Target.Certainty = locate.Sole
+	test := snapshot.Test{Case: c, Key: key, Report: owner.Report, Target: x.targetOf(owner, key, entry), Trail: x.Trail(id), Entry: entry}
+	if key.File == "" && test.Target.Language != "" {
+		test.Target = owner.Files().Likeliest(c, test.Target)
 	}
 	return test
+}
+
+// pathOf is quick for a test of the same file as the one before.
+func (x *collator) pathOf(key *result.TestKey) string {
+	if key.File != x.lastFile {
+		x.lastFile, x.lastPath, x.lastLanguage = key.File, x.Path(*key), ""
+	}
+	return x.lastPath
+}
+
+// targetOf is what a result's key says of its place.
+func (x *collator) targetOf(owner *Source, key *result.TestKey, entry judge.Entry) locate.Target {
+	if key.File == "" {
+		return locate.Target{Language: languageOf(owner, "")}
+	}
+	path := x.pathOf(key)
+	if x.lastLanguage == "" {
+		x.lastLanguage = languageOf(owner, key.File)
+	}
+	target := locate.Target{File: path, Class: key.Scope, Certainty: locate.Named, Language: x.lastLanguage}
+	switch outcome := entry.Outcome(); {
+	case key.Ambiguous():
+		target.Class, target.Certainty, target.SharedName = "", locate.Unknown, true
+	case outcome&result.Unsure != 0:
+		target.Certainty, target.SharedName = locate.Likely, true
+	case outcome&result.FromCache == 0 && x.Sessions[entry.Run()].Records[0].Naming == result.PytestPath:
+		target.Certainty = locate.Sole
+	}
+	return target
 }

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"maps"
 	"slices"
 
 	"pytest-report-lsp/reportcore/judge"
@@ -17,7 +18,7 @@ type Scope struct {
 	Alone, NoPlainRuns bool
 }
 
-// Timeline is a history laid out to be read by test. Its Runs, Keys and trails never change.
+// Timeline is a history laid out to be read by test. Its Runs, Keys, trails and what is forgotten never change.
 type Timeline struct {
 	Runs judge.Timeline
 	// Sessions are the records behind each of Runs. They are valid until the history changes.
@@ -26,14 +27,15 @@ type Timeline struct {
 	// Unreported has the last reading of each cache whose last session wrote no report.
 	Unreported []*Record
 
-	history *History
-	trails  trails
+	history   *History
+	trails    trails
+	forgotten map[uint64]store.Forgotten
 }
 
 // Timeline lays the history out.
 func (h *History) Timeline(scope Scope) *Timeline {
 	h.fit()
-	t := &Timeline{history: h, Keys: h.tests.keys}
+	t := &Timeline{history: h, Keys: h.tests.keys, forgotten: maps.Clone(h.forgotten)}
 	t.findRuns(scope)
 	series := numberSeries(t.Sessions, scope.Root)
 	if scope.Alone {
@@ -172,10 +174,10 @@ func (t *Timeline) Find(key result.TestKey) (ID, bool) {
 
 // Forgotten is what the user asked to forget of a test.
 func (t *Timeline) Forgotten(id ID) store.Forgotten {
-	if len(t.history.forgotten) == 0 {
+	if len(t.forgotten) == 0 {
 		return store.Forgotten{}
 	}
-	return t.history.forgotten[t.Keys[id].Hash()]
+	return t.forgotten[t.Keys[id].Hash()]
 }
 
 // Listed says of each test whether a cache had it as failing when it was last read.

@@ -15,7 +15,11 @@ type (
 	withParts interface {
 		Part(c *result.Case) (locate.Part, bool)
 	}
-	withExceptions interface{ ExceptionName(snippet string) string }
+	withExceptions interface {
+		ExceptionName(snippet string) string
+		Errors(message string) []string
+		FirstDifference(message, assertion string) locate.Difference
+	}
 	runsFromSource interface{ RunsFromSource() }
 	limitsReruns   interface{ WhyNoRerun() string }
 )
@@ -45,14 +49,43 @@ func PartOf(language string, c *result.Case) (locate.Part, bool) {
 	return nil, false
 }
 
-// ExceptionName is the class of the exception in a snippet, or empty when no language sees one.
-func ExceptionName(snippet string) (name string) {
-	for i := 0; i < len(languages) && name == ""; i++ {
-		if language, has := languages[i].(withExceptions); has {
-			name = language.ExceptionName(snippet)
+// exceptionReaders are asked about any text, as a message shows what wrote it even when its test has no known file.
+func exceptionReaders(yield func(withExceptions) bool) {
+	for _, language := range languages {
+		if reader, is := language.(withExceptions); is && !yield(reader) {
+			return
 		}
 	}
-	return name
+}
+
+// ExceptionName is the class of the exception in a snippet, or empty when no language sees one.
+func ExceptionName(snippet string) string {
+	for reader := range exceptionReaders {
+		if name := reader.ExceptionName(snippet); name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// Errors are the exceptions in a message, without the source around them, or nil when no language can tell them apart.
+func Errors(message string) []string {
+	for reader := range exceptionReaders {
+		if errors := reader.Errors(message); errors != nil {
+			return errors
+		}
+	}
+	return nil
+}
+
+// FirstDifference reads the explanation that follows an assertion in a message. It is zero when that names nothing.
+func FirstDifference(message, assertion string) locate.Difference {
+	for reader := range exceptionReaders {
+		if difference := reader.FirstDifference(message, assertion); difference != (locate.Difference{}) {
+			return difference
+		}
+	}
+	return locate.Difference{}
 }
 
 // RunsFromSource reports whether the source alone is enough to run a test in a language, with no report.

@@ -36,3 +36,7 @@ const Unfinished = "the test did not finish: it crashed or timed out"
 
 // MaxTrace is how many bytes of a message are searched for frames.
 const MaxTrace = 32 << 10
+
+// Difference is the first thing that a runner's explanation of a failed comparison names.
+// Label is its words, and Left and Right are the two values, where it gives two.
+type Difference struct{ Label, Left, Right string }

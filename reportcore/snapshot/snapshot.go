@@ -46,10 +46,7 @@ type Snapshot struct {
 
 // Past answers from a project's history, and only when asked.
 type Past interface {
-	// LastPasses lists the tests of a file whose last result is a pass. They have no more than a name, a place and a run.
-	LastPasses(path string) []*Test
 	// LastResults lists the wanted tests whose last result is no failure, each as Absent and with its history.
-	// It is for a command: unlike the rest of a snapshot, it must not be used beside the workspace or another reader.
 	LastResults(wanted func(path, name string) bool) []*Test
 }
 

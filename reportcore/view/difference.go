@@ -4,7 +4,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"pytest-report-lsp/reportcore/lang/python"
+	"pytest-report-lsp/reportcore/lang"
+	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -17,8 +18,8 @@ func gistOrDifference(c *result.Case, language, message string, limit int) strin
 	if !isAssertion || !looksAlike(comparison, limit-utf8.RuneCountInString(gist)) {
 		return gist
 	}
-	difference := python.FirstDifference(message, gist)
-	if more := c.More(); difference == (python.Difference{}) && more.Actual != more.Expected {
+	difference := lang.FirstDifference(message, gist)
+	if more := c.More(); difference == (locate.Difference{}) && more.Actual != more.Expected {
 		difference.Left, difference.Right = more.Actual, more.Expected
 	}
 	if text := Join(" ", difference.Label, contrast(difference.Left, difference.Right)); text != "" {

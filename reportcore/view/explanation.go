@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"pytest-report-lsp/reportcore/lang/python"
+	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
@@ -58,7 +58,7 @@ func errorOf(test *snapshot.Test) (text string, whole bool) {
 	}
 	gist := Gist(test.Case, test.Target.Language)
 	holdsGist := func(text string) bool { return strings.Contains(result.Line(text), gist[:min(len(gist), 60)]) }
-	if errors := python.Errors(message); len(errors) > 0 {
+	if errors := lang.Errors(message); len(errors) > 0 {
 		for i := range errors {
 			errors[i] = PlainMessage(errors[i])
 		}

@@ -26,7 +26,7 @@ func (v *View) PassingLines(path string) (lines, stale []int) {
 
 func (v *View) lastPasses(path string) (tests []*snapshot.Test) {
 	for _, past := range v.Pasts {
-		tests = append(tests, past.LastPasses(path)...)
+		tests = append(tests, past.LastResults(func(file, _ string) bool { return file == path })...)
 	}
-	return tests
+	return slices.DeleteFunc(tests, func(test *snapshot.Test) bool { return !test.Status.Passing() || test.Target.SharedName })
 }

@@ -77,7 +77,7 @@ func wrapped(request rerun.Request, folder string, wrapper, program rerun.Progra
 // selectors name each test's class, and its method as the source does, since a report may have only a display name.
 func selectors(tests []rerun.Test, separator string) (list []string) {
 	for _, test := range tests {
-		selector, site := test.Suite, test.Placement.Real
+		selector, site := strings.ReplaceAll(test.Suite, "::", "$"), test.Placement.Real
 		if site.File == nil && test.Placement.Kind == locate.Exact {
 			site = test.Placement.Sites[0]
 		}

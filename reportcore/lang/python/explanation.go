@@ -3,11 +3,13 @@ package python
 import (
 	"slices"
 	"strings"
+
+	"pytest-report-lsp/reportcore/locate"
 )
 
 // Errors are the exceptions in one of pytest's tracebacks, each with its explanation
 // and without the source around it. It is nil for a message that is no such traceback.
-func Errors(message string) (errors []string) {
+func (Language) Errors(message string) (errors []string) {
 	var run []string
 	hasSource := false
 	for line := range strings.Lines(message + "\n\n") {
@@ -26,15 +28,11 @@ func Errors(message string) (errors []string) {
 	return errors
 }
 
-// Difference is the first thing that pytest's explanation of a failed == names.
-// Label is its words, and Left and Right are the two values, where it gives two.
-type Difference struct{ Label, Left, Right string }
-
 // FirstDifference reads the lines that follow an assertion. It is zero when they name nothing.
-func FirstDifference(message, assertion string) Difference {
+func (Language) FirstDifference(message, assertion string) locate.Difference {
 	lines := errorLines(message)
 	lines = lines[slices.IndexFunc(lines, func(line errorLine) bool { return line.text == assertion })+1:]
-	var found Difference
+	var found locate.Difference
 	for i, line := range lines {
 		if line.first {
 			break
@@ -49,26 +47,26 @@ func FirstDifference(message, assertion string) Difference {
 			found.Right = "'" + text[2:] + "'"
 		case strings.HasPrefix(text, "+ ") && !namesOrigin(text):
 			found.Left = "'" + text[2:] + "'"
-		case found != Difference{} && strings.HasPrefix(text, "? "):
-		case found != Difference{} && !strings.HasPrefix(text, "- "):
-			return found.orOneSided()
+		case found != locate.Difference{} && strings.HasPrefix(text, "? "):
+		case found != locate.Difference{} && !strings.HasPrefix(text, "- "):
+			return orOneSided(found)
 		case isPair && (strings.HasPrefix(text, "At index ") || i > 0 && strings.HasPrefix(lines[i-1].text, "Drill down ")):
 			label, left, _ := strings.Cut(left, ": ")
-			return Difference{label + ":", left, right}
+			return locate.Difference{Label: label + ":", Left: left, Right: right}
 		case text == "Differing items:":
 			left, right, _ = strings.Cut(next, " != ")
-			return Difference{text, left, right}
+			return locate.Difference{Label: text, Left: left, Right: right}
 		case strings.HasPrefix(text, "Left contains "), strings.HasPrefix(text, "Right contains "), strings.HasPrefix(text, "Extra items "):
 			if strings.HasSuffix(text, ":") {
 				text += " " + next
 			}
-			return Difference{Label: text}
+			return locate.Difference{Label: text}
 		}
 		if found.Left != "" {
 			break
 		}
 	}
-	return found.orOneSided()
+	return orOneSided(found)
 }
 
 // namesOrigin recognises pytest's "+  where 3 = f()", which is no line of a diff.
@@ -77,12 +75,12 @@ func namesOrigin(text string) bool {
 }
 
 // orOneSided words a line of a text that the other text lacks.
-func (d Difference) orOneSided() Difference {
+func orOneSided(d locate.Difference) locate.Difference {
 	switch {
 	case d.Left == "" && d.Right != "":
-		return Difference{Label: "Only the right has " + d.Right}
+		return locate.Difference{Label: "Only the right has " + d.Right}
 	case d.Left != "" && d.Right == "":
-		return Difference{Label: "Only the left has " + d.Left}
+		return locate.Difference{Label: "Only the left has " + d.Left}
 	}
 	return d
 }
