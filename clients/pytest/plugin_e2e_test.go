@@ -155,7 +155,7 @@ func TestRunsThatEndBadly(t *testing.T) {
 		killed, stopped := p.record(-1, ends+"kill"), p.record(2, ends+"interrupt")
 		p.expect(killed, map[string]string{"test_first": "failed"})
 		p.expect(stopped, map[string]string{"test_first": "failed"})
-		if !killed.Unfinished || killed.Interrupted || stopped.Unfinished || !stopped.Interrupted {
+		if !killed.Unfinished || !killed.Interrupted || stopped.Unfinished || !stopped.Interrupted {
 			p.Errorf("%+v\n%+v", killed, stopped)
 		}
 		for arguments, status := range map[string]int{" -x": 1, " -x -n1": 2} {
