@@ -24,6 +24,7 @@ func (h *History) sameCodePairs() map[*Record]bool {
 			}
 		}
 	}
+	failingOn := map[code.Version][]string{} // the reports that have failed on that code
 	for _, records := range h.byReport {
 		if !slices.ContainsFunc(records, func(r *Record) bool { return r.Open && r.Failing > 0 }) {
 			continue
@@ -34,10 +35,19 @@ func (h *History) sameCodePairs() map[*Record]bool {
 			if record.Failing == 0 || met[version] && !record.Open || len(met) >= h.window {
 				continue
 			}
-			for _, other := range lastOn[version] {
-				if other.Report != record.Report {
-					met[version], pairs[record], pairs[other] = true, true, true
+			// One of those on its code is its own report's.
+			if len(lastOn[version]) > 1 {
+				if !met[version] {
+					failingOn[version] = append(failingOn[version], record.Report)
 				}
+				met[version], pairs[record] = true, true
+			}
+		}
+	}
+	for version, reports := range failingOn {
+		for _, other := range lastOn[version] {
+			if len(reports) > 1 || other.Report != reports[0] {
+				pairs[other] = true
 			}
 		}
 	}

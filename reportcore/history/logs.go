@@ -24,7 +24,9 @@ func wantLogsOf(report *Record, logs []*Record, wanted map[*Record]bool) {
 		return
 	}
 	for _, log := range logs {
-		wanted[log] = wanted[log] || isOneRun(log, report)
+		if isOneRun(log, report) {
+			wanted[log] = true
+		}
 	}
 }
 

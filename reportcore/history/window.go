@@ -25,7 +25,7 @@ func (h *History) fit() {
 	for _, records := range h.byReport {
 		h.want(records, wanted)
 	}
-	logs := h.logs()
+	logs := slices.DeleteFunc(h.logs(), func(log *Record) bool { return wanted[log] })
 	for _, id := range h.onDisk {
 		if record := h.byID[id]; record != nil {
 			wanted[record] = true
@@ -92,15 +92,20 @@ func (h *History) load(records []*Record) {
 	if len(records) == 0 {
 		return
 	}
-	var ids, lists []uint64
+	var ids []uint64
+	lists, largest := map[uint64]bool{}, map[string]int{}
 	for _, record := range records {
-		ids = append(ids, record.ID)
+		ids, largest[record.Rootdir] = append(ids, record.ID), max(largest[record.Rootdir], record.Total)
 		if h.tests.lists[record.List] == nil {
-			lists = append(lists, record.List)
+			lists[record.List] = true
 		}
 	}
-	slices.Sort(lists)
-	h.store.Lists(slices.Compact(lists), func(digest uint64, keys []result.TestKey) { h.tests.number(digest, keys) })
+	expected := 0
+	for _, count := range largest {
+		expected += count
+	}
+	h.tests.reserve(expected)
+	h.store.Lists(slices.Sorted(maps.Keys(lists)), func(digest uint64, keys []result.TestKey) { h.tests.number(digest, keys) })
 	outcomes := h.store.Outcomes(ids)
 	for _, record := range records {
 		if tests, found := h.tests.lists[record.List]; found && len(tests) == len(outcomes[record.ID]) {

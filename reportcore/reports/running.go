@@ -102,8 +102,18 @@ func noteUnfinished(run *result.Run) {
 	}
 }
 
-// hasEnd spares a finished log from being read twice.
-func hasEnd(path string) bool { return reportlog.HasEnd(content{holder: path}.part(true)) }
+// openLog reads a log only if its run is going on. Its last line, and else its first, tells.
+func openLog(path string) *Log {
+	log := &Log{Path: path, ended: true}
+	if log.stamp, _ = disk.Stat(path); reportlog.HasEnd(content{holder: path}.part(true)) {
+		return log
+	}
+	if _, err := log.read(format.HeadSize); err == nil && isGoingOn(log.Run(), log.stamp) {
+		log.ended = false
+		log.Advance()
+	}
+	return log
+}
 
 // running returns the Log at a path, or nil unless a run is writing it.
 func (s *search) running(path string, of wanted) *Log {
@@ -117,13 +127,7 @@ func (s *search) running(path string, of wanted) *Log {
 		}
 	}
 	if log == nil {
-		log = &Log{Path: path}
-		// Its first line says whether the rest is worth reading.
-		_, err := log.read(format.HeadSize)
-		log.ended = err != nil || !isGoingOn(log.Run(), log.stamp) || hasEnd(path)
-		if !log.ended {
-			log.Advance()
-		}
+		log = openLog(path)
 	}
 	s.logsNow[path] = log
 	if log.ended {
