@@ -10,10 +10,10 @@ import (
 	"pytest-report-lsp/reportcore/locate/source"
 )
 
-// function is a name in one version of a file.
-type function struct {
-	file *source.File
-	name string
+// functions are the definitions of one version of a file, by name. A map for each file stays in the processor's cache.
+type functions struct {
+	byName    map[string]*definitionList
+	described described
 }
 
 // definitionList has the definitions of one function's name, in collection order.
@@ -114,12 +114,17 @@ func (f *Finder) onlyInClass(file *source.File, name, class string) []locate.Def
 }
 
 func (f *Finder) allDefinitions(file *source.File, name string) *definitionList {
-	found := f.tests[function{file, name}]
+	known := f.tests[file]
+	if known == nil {
+		known = &functions{map[string]*definitionList{}, describedIn(file)}
+		f.tests[file] = known
+	}
+	found := known.byName[name]
 	if found != nil {
 		return found
 	}
 	found = &definitionList{all: f.named(file, name)}
-	found.all = append(found.all, describedIn(file)[name]...)
+	found.all = append(found.all, known.described[name]...)
 	if len(found.all) == 0 {
 		found.all = f.unnamed(file, name)
 	}
@@ -129,7 +134,7 @@ func (f *Finder) allDefinitions(file *source.File, name string) *definitionList 
 			found.byClass[definition.Class] = i
 		}
 	}
-	f.tests[function{file, name}] = found
+	known.byName[name] = found
 	return found
 }
 

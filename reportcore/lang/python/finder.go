@@ -12,7 +12,7 @@ type Finder struct {
 	modules map[*source.File]scope
 	bodies  map[*pyoutline.Node]scope
 	classes map[*source.File]*classIndex
-	tests   map[function]*definitionList
+	tests   map[*source.File]*functions
 	imports map[[2]string]*source.File
 	spans   map[*source.File]*spanIndex
 	configs map[string]config // by folder
@@ -24,7 +24,7 @@ func In(sources *locate.Finder) *Finder {
 	return locate.Remembered(sources, func() *Finder {
 		return &Finder{
 			Finder: sources, modules: map[*source.File]scope{}, bodies: map[*pyoutline.Node]scope{},
-			classes: map[*source.File]*classIndex{}, tests: map[function]*definitionList{},
+			classes: map[*source.File]*classIndex{}, tests: map[*source.File]*functions{},
 			imports: map[[2]string]*source.File{}, spans: map[*source.File]*spanIndex{}, configs: map[string]config{},
 			starts: map[[4]string]start{},
 		}
