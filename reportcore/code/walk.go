@@ -60,28 +60,52 @@ type listing struct {
 	err     error
 }
 
-// walk lists a project one depth at a time.
+// walk lists a project one depth at a time. It asks about each file only then, as the project may be past the limit on files.
 func walk(ctx context.Context, project string) (found listing) {
 	found.began = time.Now()
 	w := walker{root: project + string(filepath.Separator), global: globalRules()}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	for level := []*folder{{rules: checkoutRules(w.global, project, "")}}; len(level) > 0 && found.err == nil; {
-		found.err = parallel.Each(ctx, workers, len(level), func(_ *struct{}, i int) {
-			if err := w.list(level[i]); err != nil {
+	each := func(folders []*folder, do func(*folder) error) error {
+		return parallel.Each(ctx, workers, len(folders), func(_ *struct{}, i int) {
+			if err := do(folders[i]); err != nil {
 				stop(err)
 			}
 		})
-		var next []*folder
-		for _, f := range level {
-			found.files, next = append(found.files, f.files), append(next, f.folders...)
-			if f.files != nil {
-				found.folders = append(found.folders, filepath.Clean(w.root+f.prefix))
-			}
+	}
+	all := []*folder{{rules: checkoutRules(w.global, project, "")}}
+	for listed := 0; listed < len(all); {
+		level := all[listed:]
+		if listed, found.err = len(all), each(level, w.list); found.err != nil {
+			return found
 		}
-		level = next
+		for _, f := range level {
+			all = append(all, f.folders...)
+		}
+	}
+	found.err = each(all, w.stampFiles)
+	for _, f := range all {
+		if f.files != nil {
+			found.files, found.folders = append(found.files, f.files), append(found.folders, filepath.Clean(w.root+f.prefix))
+		}
 	}
 	return found
+}
+
+// stampFiles drops the files that have gone since their folder was listed.
+func (w *walker) stampFiles(f *folder) (err error) {
+	kept := f.files[:0]
+	for _, file := range f.files {
+		if file.stamp, err = stampOf(w.root + file.path); err != nil {
+			continue
+		}
+		if file.stamp.Size <= MaxFileBytes && w.bytes.Add(file.stamp.Size) > MaxBytes {
+			return errTooLarge
+		}
+		kept = append(kept, file)
+	}
+	f.files = kept
+	return nil
 }
 
 func (w *walker) list(f *folder) error {
@@ -113,7 +137,7 @@ func (w *walker) list(f *folder) error {
 	}
 	f.files = make([]listedFile, 0, len(entries))
 	for _, entry := range entries {
-		if w.add(f, entry) && (w.count.Add(1) > MaxFiles || w.bytes.Load() > MaxBytes) {
+		if w.add(f, entry) && w.count.Add(1) > MaxFiles {
 			return errTooLarge
 		}
 	}
@@ -133,13 +157,6 @@ func (w *walker) add(f *folder, entry fs.DirEntry) bool {
 	file := listedFile{path: path, kind: kindOf(path), isLink: entry.Type() == fs.ModeSymlink, moved: f.moved}
 	if !file.isLink && !entry.Type().IsRegular() || file.kind == byproduct || file.kind == scratch || f.rules.ignores(path, false) {
 		return false
-	}
-	var err error
-	if file.stamp, err = stampOf(w.root + path); err != nil {
-		return false
-	}
-	if file.stamp.Size <= MaxFileBytes {
-		w.bytes.Add(file.stamp.Size)
 	}
 	f.files = append(f.files, file)
 	return true
