@@ -26,9 +26,12 @@ type reading struct {
 // awaitsCode reports whether a project has runs that its code has not been read for.
 // With history off, what a server saw of the code would be lost at its next start, and the results would change.
 func (p *project) awaitsCode() bool {
+	if p.store == nil {
+		return false
+	}
 	sessions, unread := p.history.Sessions()
 	isNew := func(session code.Session) bool { return !p.read.runs[session] }
-	return p.store != nil && (len(unread) > 0 || slices.ContainsFunc(sessions, isNew) || p.read.tree == nil && p.lastRun() != nil)
+	return len(unread) > 0 || slices.ContainsFunc(sessions, isNew) || p.read.tree == nil && p.lastRun() != nil
 }
 
 // codeReading returns the work of reading a project's code. That work touches nothing else, so it can run beside a load.
