@@ -17,6 +17,7 @@ import (
 	"pytest-report-lsp/reportcore/resolve"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // cacheDelay lets a run's report overtake pytest's cache, which can be written just before it.
@@ -92,7 +93,7 @@ func (l *load) importCaches() {
 			if !c.readable || l.found.Paused[c.folder.Path] || p.history.KnowsCache(&c.Cache) {
 				continue
 			}
-			if due := c.Ran.Time().Add(cacheDelay); l.answered && time.Until(due) > 0 && time.Until(due) <= cacheDelay && !p.history.Explains(&c.Cache) {
+			if due := c.Ran.Time().Add(cacheDelay); l.answered && clock.Until(due) > 0 && clock.Until(due) <= cacheDelay && !p.history.Explains(&c.Cache) {
 				l.cacheDue = due
 			} else {
 				p.history.ImportCache(&c.Cache)

@@ -12,6 +12,7 @@ import (
 	"pytest-report-lsp/reportcore/follow"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/store"
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/watch"
 )
 
@@ -262,7 +263,7 @@ func (f *Follower) loadSnapshot(inFull bool) (*snapshot.Snapshot, error) {
 	}
 	f.workspace.importing = f.listCode
 	defer f.dropListings()
-	began := time.Now()
+	began := clock.Now()
 	f.workspace.imported = func() { f.readCodeFirst(began) }
 	return f.workspace.Load(ctx, f.show)
 }

@@ -7,6 +7,7 @@ import (
 
 	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/fault"
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/watch"
 )
 
@@ -39,7 +40,7 @@ func (f *Follower) readCode() {
 	}
 	f.code.busy = true
 	watcher, watching := f.codeWatcher(), f.workspace.tracker.AutoRefresh()
-	ready, began := make(chan func() bool, 1), time.Now()
+	ready, began := make(chan func() bool, 1), clock.Now()
 	f.code.ready = ready
 	f.loop.Beside(func() func() bool {
 		var results []func() bool
@@ -49,7 +50,7 @@ func (f *Follower) readCode() {
 				folders, results = append(folders, tree.Folders()...), append(results, apply)
 			}
 		})
-		took := time.Since(began)
+		took := clock.Since(began)
 		applyOnce := sync.OnceValue(func() bool {
 			f.code.took = took
 			for _, apply := range results {
@@ -104,7 +105,7 @@ const unnoticedWait = 10 * time.Millisecond
 // readCodeFirst waits for the reading only if that is likely to be quicker than judging and wording everything
 // twice, which takes about a quarter as long as a load has by now.
 func (f *Follower) readCodeFirst(loadBegan time.Time) {
-	longestCodeWait := max(unnoticedWait, time.Since(loadBegan)/4)
+	longestCodeWait := max(unnoticedWait, clock.Since(loadBegan)/4)
 	if f.code.busy {
 		return
 	}

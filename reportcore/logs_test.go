@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // logProject is a project of one test, to which the pytest plugin's logs are added.
@@ -54,7 +55,7 @@ func (p *logProject) run(outcome string, planned, exitStatus int) *snapshot.Snap
 	text := fmt.Sprintf(`{"$report_type":"SessionStart","start":%f,"host":%q,"pid":%d,"environment":"py312"}
 {"$report_type":"CollectionFinish","tests":%d}
 {"$report_type":"TestReport","nodeid":"test_a.py::test_a","when":"call","outcome":%q,"longrepr":"E   no"}
-`, float64(time.Now().UnixMicro())/1e6, host, os.Getpid(), planned, outcome)
+`, float64(clock.Now().UnixMicro())/1e6, host, os.Getpid(), planned, outcome)
 	if exitStatus != goingOn {
 		text += fmt.Sprintf(`{"$report_type":"SessionFinish","exitstatus":%d}`+"\n", exitStatus)
 	}

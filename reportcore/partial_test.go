@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
 )
@@ -20,7 +21,7 @@ const threeTests = "def test_a(): pass\ndef test_b(): pass\ndef test_c(): pass\n
 func logOf(environment string, exitStatus int, results ...string) string {
 	host, _ := os.Hostname()
 	text := fmt.Sprintf(`{"$report_type":"SessionStart","start":%f,"host":%q,"pid":%d,"environment":%q}`+"\n",
-		float64(time.Now().UnixMicro())/1e6, host, os.Getpid(), environment)
+		float64(clock.Now().UnixMicro())/1e6, host, os.Getpid(), environment)
 	for _, each := range results {
 		name, outcome, _ := strings.Cut(each, " ")
 		for _, phase := range [][2]string{{"call", outcome}, {"teardown", "passed"}} {

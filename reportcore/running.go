@@ -4,7 +4,6 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/collate"
@@ -14,6 +13,7 @@ import (
 	"pytest-report-lsp/reportcore/resolve"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // overlay is a project's runs that are going on, laid over its last collation.
@@ -67,7 +67,7 @@ func (l *load) overlay(p *project) {
 		report := &snapshot.Report{Description: l.describe(log.Path, log.LastingName, log.Folder), Format: run.Format, Pytest: true}
 		report.Origin, report.Shown, report.Start, report.Dated = log.Origin, true, run.Start, true
 		if run.Start.IsZero() {
-			report.Start = time.Now()
+			report.Start = clock.Now()
 		}
 		files := filesOf(sources, filepath.Dir(log.Path), run)
 		report.Rootdir = files.Rootdir()

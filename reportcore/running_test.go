@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 func TestLogWithNoEnd(t *testing.T) {
@@ -25,7 +26,7 @@ func TestLogWithNoEnd(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv("XDG_STATE_HOME", t.TempDir())
-			dir, written := t.TempDir(), time.Now().Add(-c.age)
+			dir, written := t.TempDir(), clock.Now().Add(-c.age)
 			log := filepath.Join(dir, ".tox/py312/.pytest_cache/d/report-lsp/20270102-030405-000006-py312.jsonl")
 			lines := fmt.Sprintf(`{"$report_type":"SessionStart","start":%d,"host":%q,"pid":%d}
 {"$report_type":"TestReport","nodeid":"test_a.py::test_a","when":"call","outcome":"failed","longrepr":"E   no"}
@@ -34,7 +35,7 @@ func TestLogWithNoEnd(t *testing.T) {
 			defer workspace.Close()
 			load := func(text string, at time.Time) *snapshot.Snapshot {
 				for _, err := range []error{
-					os.MkdirAll(filepath.Dir(log), 0o700), os.WriteFile(log, []byte(text), 0o600), os.Chtimes(log, at, at),
+					os.MkdirAll(filepath.Dir(log), 0o700), os.WriteFile(log, []byte(text), 0o600), clock.SetFileTime(log, at),
 					os.WriteFile(filepath.Join(dir, "test_a.py"), []byte("def test_a(): pass\n"), 0o600),
 				} {
 					if err != nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 func openIn(t *testing.T) (w *Workspace, write func(name, text string) string) {
@@ -45,7 +46,7 @@ func TestWriteThatTheStampMissesGetsItsGrace(t *testing.T) {
 	path := write("junit.xml", failureIn("test_a"))
 	mustLoad(t, w)
 	write("junit.xml", strings.Replace(failureIn("test_a"), "</testsuite>", "            ", 1))
-	if err := os.Chtimes(path, time.Time{}, w.found.Reports[0].File.Stamp.Modified); err != nil {
+	if err := clock.SetFileTime(path, w.found.Reports[0].File.Stamp.Modified); err != nil {
 		t.Fatal(err)
 	}
 	if loaded := mustLoad(t, w); loaded.Summary.Failed != 1 || len(loaded.Problems) != 0 {
@@ -84,7 +85,7 @@ func TestARunThatLeavesTheWindowCostsNoReadingOfTheCode(t *testing.T) {
 
 func TestAnArchiveThatComesLaterIsRead(t *testing.T) {
 	w, write := openIn(t)
-	archive, longAgo := filepath.Join(w.config.Folders[0], "archive"), time.Now().Add(-time.Hour)
+	archive, longAgo := filepath.Join(w.config.Folders[0], "archive"), clock.Now().Add(-time.Hour)
 	if err := os.Mkdir(archive, 0o700); err != nil {
 		t.Fatal(err)
 	}
@@ -94,7 +95,7 @@ func TestAnArchiveThatComesLaterIsRead(t *testing.T) {
 	write("output.json", build(1700000900))
 	for i := range 3 {
 		write(fmt.Sprintf("archive/output_%d.json", i), build(1700000000+i))
-		if err := os.Chtimes(archive, time.Time{}, longAgo.Add(time.Duration(i)*time.Second)); err != nil {
+		if err := clock.SetFileTime(archive, longAgo.Add(time.Duration(i)*time.Second)); err != nil {
 			t.Fatal(err)
 		}
 		for range 2 {

@@ -11,6 +11,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/view"
 )
 
@@ -84,7 +85,7 @@ func (p *publisher) outdate(paths ...string) {
 func (s *server) show(loaded prepared) {
 	p := &s.publisher
 	s.view, p.prepared, p.statusDue, p.lensesDue = loaded.view, loaded, true, true
-	s.trees, s.cancelled, s.shownAt = &treeCache{}, false, time.Now()
+	s.trees, s.cancelled, s.shownAt = &treeCache{}, false, clock.Now()
 	s.ageing.Reset(time.Minute)
 	s.matchOpenFiles()
 	s.rereadClosed(slices.Collect(maps.Keys(s.documents.closed))...)
@@ -118,8 +119,8 @@ func (s *server) age() {
 	if s.view == nil || s.stage != running {
 		return
 	}
-	s.ageing.Reset(min(max(time.Since(s.shownAt)/4, time.Minute), time.Hour))
-	s.view.Now = time.Now()
+	s.ageing.Reset(min(max(clock.Since(s.shownAt)/4, time.Minute), time.Hour))
+	s.view.Now = clock.Now()
 	s.publisher.outdate(s.view.Files()...)
 	s.publisher.statusDue, s.publisher.lensesDue = true, true
 }

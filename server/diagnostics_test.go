@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/server/fakeeditor"
 )
 
@@ -184,7 +185,7 @@ func TestLinksFollowEditsInOtherFiles(t *testing.T) {
 func TestOldResultShowsItsAge(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, cart, cartSource)
-	p.clock = time.Now().Add(-75 * time.Hour)
+	p.clock = clock.Now().Add(-75 * time.Hour)
 	p.run(totalFails)
 	equal(t, "marks", p.start(options{}).marks(), []string{totalMark + " (ran 3 days ago)"})
 }

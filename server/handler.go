@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -12,6 +11,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore/fault"
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/view"
 )
 
@@ -107,7 +107,7 @@ func (s *server) Handle(message *glsp.Context) (answer any, validMethod, validPa
 				return err
 			}
 			if s.view != nil {
-				s.view.Now = time.Now()
+				s.view.Now = clock.Now()
 			}
 			o.answer, err = m.handle(s, jsontext.Value(message.Params))
 			return err

@@ -6,6 +6,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/view"
 )
 
@@ -39,7 +40,7 @@ func (s *server) tellResults() {
 func (s *server) runHasEnded() (ended bool) {
 	seen, first := &s.seenRuns, s.seenRuns.since.IsZero()
 	if first {
-		seen.since = time.Now().Add(-2 * time.Second) // Some file systems round times down.
+		seen.since = clock.Now().Add(-2 * time.Second) // Some file systems round times down.
 	}
 	if s.view.IsRunning() {
 		return false

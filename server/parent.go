@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/process"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 const parentCheckInterval = time.Second
@@ -12,7 +13,7 @@ const parentCheckInterval = time.Second
 // process now is ignored: it is from outside our container, or another machine.
 func whenProcessEnds(pid int, ended func()) {
 	// Asked about an earlier time, a clock that has been set forward would make the process look like a newer one.
-	alive := func() bool { return process.Alive(pid, time.Now()) }
+	alive := func() bool { return process.Alive(pid, clock.Now()) }
 	if pid <= 0 || !alive() {
 		return
 	}

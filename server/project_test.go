@@ -15,6 +15,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // project is a workspace folder, and the home of its user.
@@ -34,7 +36,7 @@ func newProject(t testing.TB, files ...string) *project {
 	t.Helper()
 	base, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
-	p := &project{t: t, dir: filepath.Join(base, "work"), home: filepath.Join(base, "home"), clock: time.Now().Add(-ageOfFirstRun)}
+	p := &project{t: t, dir: filepath.Join(base, "work"), home: filepath.Join(base, "home"), clock: clock.Now().Add(-ageOfFirstRun)}
 	must(t, errors.Join(os.Mkdir(p.dir, 0o755), os.Mkdir(p.home, 0o755)))
 	for i := 0; i < len(files); i += 2 {
 		p.write(files[i], files[i+1])
@@ -67,7 +69,7 @@ func (p *project) read(name string) string {
 // backdate makes a file older than every run.
 func (p *project) backdate(name string) {
 	p.t.Helper()
-	must(p.t, os.Chtimes(p.path(name), time.Time{}, time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)))
+	must(p.t, clock.SetFileTime(p.path(name), time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)))
 }
 
 // record is one test's result. Its id is "path::name".
@@ -82,7 +84,7 @@ func fail(id, message string) record { return record{id: id, status: "FAIL", mes
 func (p *project) beginRun() {
 	if p.clock = p.clock.Add(time.Second); p.watched {
 		time.Sleep(20 * time.Millisecond) // File times are too coarse to order a run after an edit otherwise.
-		p.clock = time.Now()
+		p.clock = clock.Now()
 	}
 }
 
@@ -110,7 +112,7 @@ func (p *project) rotate(folder string) {
 	if _, err := os.Stat(current); !errors.Is(err, fs.ErrNotExist) {
 		archive := p.path(filepath.Join(folder, "archive"))
 		must(p.t, os.MkdirAll(archive, 0o755))
-		must(p.t, os.Rename(current, filepath.Join(archive, fmt.Sprintf("output_%d.json", time.Now().UnixNano()))))
+		must(p.t, os.Rename(current, filepath.Join(archive, fmt.Sprintf("output_%d.json", clock.Now().UnixNano()))))
 	}
 }
 

@@ -7,18 +7,20 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 func TestRefreshTrustsNeitherSizeNorTime(t *testing.T) {
 	t.Parallel()
-	p, old := newProject(t, cart, cartSource), time.Now().Add(-time.Hour)
+	p, old := newProject(t, cart, cartSource), clock.Now().Add(-time.Hour)
 	report := p.junit(totalFails)
 	p.write("junit.xml", report)
-	must(t, os.Chtimes(p.path("junit.xml"), old, old))
+	must(t, clock.SetFileTime(p.path("junit.xml"), old))
 	s := p.start(options{InitializationOptions: object{"autoRefresh": false, "history": object{"enabled": false}}})
 	s.awaitMarks(totalMark)
 	must(t, os.WriteFile(p.path("junit.xml"), []byte(strings.ReplaceAll(report, "== 7", "== 8")), 0o644))
-	must(t, os.Chtimes(p.path("junit.xml"), old, old))
+	must(t, clock.SetFileTime(p.path("junit.xml"), old))
 	s.command("refresh", nil)
 	s.awaitMarks(strings.Replace(totalMark, "== 7", "== 8", 1))
 }

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/server/fakeeditor"
 )
 
@@ -24,7 +24,7 @@ const (
 // loggedStart begins the log of a run whose process is alive, as it is the test's own.
 func loggedStart() string {
 	host, _ := os.Hostname()
-	return fmt.Sprintf(`{"$report_type":"SessionStart","start":%.6f,"host":%q,"pid":%d}`+"\n", float64(time.Now().UnixMicro())/1e6, host, os.Getpid())
+	return fmt.Sprintf(`{"$report_type":"SessionStart","start":%.6f,"host":%q,"pid":%d}`+"\n", float64(clock.Now().UnixMicro())/1e6, host, os.Getpid())
 }
 
 func TestNoHeadlineUntilTheRunEnds(t *testing.T) {

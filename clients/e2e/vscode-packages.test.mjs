@@ -126,7 +126,9 @@ describe('the VS Code extension with two packages', () => {
     await bench.see('.workspace-trust-editor', 'You trust this folder');
     await bench.find('.monaco-modal-editor-block .codicon-close').click();
 
-    await bench.find('.view-line span span', /^4$/).dblclick();
+    // The cursor goes to the 4 by keys, as a double click beside a bracket selects all that it encloses.
+    await bench.find('.view-line span span', /^4$/).click();
+    for (const key of ['End', 'ArrowLeft', 'ArrowLeft', 'Backspace']) await bench.page.keyboard.press(key);
     await bench.page.keyboard.type('5');
     await bench.find(lens, 'Rerun').click();
     await bench.see(terminal, /1.passed.in/);

@@ -18,6 +18,7 @@ import (
 
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/server/fakeeditor"
 )
 
@@ -39,7 +40,7 @@ func replay(ts *testscript.TestScript, _ bool, args []string) {
 	} else {
 		time.Sleep(sessionGap)
 	}
-	start := time.Now().Add(-age).UTC()
+	start := clock.Now().Add(-age).UTC()
 	recorded := files(ts, args[0])
 	for _, name := range slices.Sorted(maps.Keys(recorded)) {
 		data := xmlStart.ReplaceAll(recorded[name], []byte(`timestamp="`+start.Format("2006-01-02T15:04:05.000000")))
@@ -47,8 +48,8 @@ func replay(ts *testscript.TestScript, _ bool, args []string) {
 		path := ts.MkAbs(name)
 		ts.Check(os.MkdirAll(filepath.Dir(path), 0o700))
 		ts.Check(os.WriteFile(path, data, 0o600))
-		written := time.Now().Add(-age)
-		ts.Check(os.Chtimes(path, written, written))
+		written := clock.Now().Add(-age)
+		ts.Check(clock.SetFileTime(path, written))
 	}
 }
 
@@ -64,7 +65,15 @@ func record(ts *testscript.TestScript, _ bool, args []string) {
 func written(ts *testscript.TestScript, _ bool, args []string) {
 	since1970, err := time.ParseDuration(args[0] + "s")
 	ts.Check(err)
-	ts.Check(os.Chtimes(ts.MkAbs(args[1]), time.Time{}, time.Unix(0, 0).Add(since1970)))
+	ts.Check(clock.SetFileTime(ts.MkAbs(args[1]), time.Unix(0, 0).Add(since1970)))
+}
+
+// today REPORT sets the program's clock to an hour after the run in an output.json began.
+func today(ts *testscript.TestScript, _ bool, args []string) {
+	_, seconds, _ := strings.Cut(jsonStart.FindString(ts.ReadFile(args[0])), " ")
+	since1970, err := time.ParseDuration(seconds + "s")
+	ts.Check(err)
+	ts.Setenv(clock.ShiftVariable, time.Until(time.Unix(0, 0).Add(since1970+time.Hour)).String())
 }
 
 // version1 FILE FOLDER SUBJECT puts a file where version 1 of the store kept what it knew of a report or a root.

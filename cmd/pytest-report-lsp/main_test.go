@@ -15,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"pytest-report-lsp/reportcore"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
@@ -35,6 +36,7 @@ func runScripts(t *testing.T, dir string) {
 		Dir: dir, UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("TZ", "UTC")
+			env.Setenv(clock.ShiftVariable, clock.Shift.String())
 			for name, folder := range privateFolders {
 				env.Setenv(name, filepath.Join(env.WorkDir, folder))
 			}
@@ -42,7 +44,7 @@ func runScripts(t *testing.T, dir string) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "replay": replay, "record": record, "multiply": multiply, "cut": cut, "holds": holds, "diagnostics": diagnostics,
-			"written": written, "version1": version1,
+			"written": written, "today": today, "version1": version1,
 			// sample PATH copies a folder of testdata into the current one.
 			"sample": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.CopyFS(ts.MkAbs(filepath.Base(args[0])), os.DirFS(filepath.Join(samples, args[0]))))

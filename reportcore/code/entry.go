@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // stamp is what the file system says of a file. Times are in nanoseconds.
@@ -23,7 +24,7 @@ func (s stamp) isRacy(began time.Time) bool {
 		tick = 2 * time.Second // Round times show a coarse file system.
 	}
 	changed := time.Unix(0, s.Changed)
-	return began.Sub(changed) < tick && time.Until(changed) < tick
+	return began.Sub(changed) < tick && clock.Until(changed) < tick
 }
 
 // Digest stands for a file's content. Zero is no content: no file, or prose with no tests.

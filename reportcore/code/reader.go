@@ -17,6 +17,7 @@ import (
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/parallel"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // Keeper holds data between processes.
@@ -195,7 +196,7 @@ func (r *Reader) noteWrite(file listedFile, content Digest, began time.Time) boo
 		return wasRacy != e.Racy
 	}
 	// A file that is dated ahead would otherwise seem newer than every run.
-	e.Written = min(max(file.stamp.time(), file.moved, latest(e.Edits).At), result.At(time.Now()))
+	e.Written = min(max(file.stamp.time(), file.moved, latest(e.Edits).At), result.At(clock.Now()))
 	e.Stamp, e.Content, e.Gone = file.stamp, content, false
 	e.addEdit(e.Written, content)
 	return true
@@ -206,7 +207,7 @@ func (r *Reader) noteDeletion(path string, e *entry) {
 	if e.Gone = true; e.isOutput() {
 		return
 	}
-	at := result.At(time.Now())
+	at := result.At(clock.Now())
 	// A file that is still there has become ignored, and nothing says when.
 	for file := filepath.Join(r.project, path); !disk.Exists(file) && file != r.project; file = filepath.Dir(file) {
 		if folder, err := stampOf(disk.Real(filepath.Dir(file))); err == nil {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // memory is a Keeper that counts its writes.
@@ -74,7 +75,7 @@ func (s *sample) write(files ...string) {
 func instant() result.Instant {
 	time.Sleep(time.Millisecond)
 	defer time.Sleep(20 * time.Millisecond)
-	return result.At(time.Now())
+	return result.At(clock.Now())
 }
 
 // run is a run that writes these files.
@@ -248,7 +249,7 @@ func TestSourceWrittenDuringARun(t *testing.T) {
 
 func TestAFileDatedAheadIsNotNewerThanLaterRuns(t *testing.T) {
 	s := newSample(t, "a.py", "1")
-	s.must(os.Chtimes(s.path("a.py"), time.Time{}, time.Now().Add(time.Hour)))
+	s.must(clock.SetFileTime(s.path("a.py"), clock.Now().Add(time.Hour)))
 	version := s.read().Version()
 	if run := s.run(); s.read().At(run).Version != version {
 		t.Error("the run's code is not known")

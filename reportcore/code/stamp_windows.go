@@ -2,6 +2,8 @@ package code
 
 import (
 	"os"
+
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // A folder's listing can lag behind a file that is open, so the file itself is asked.
@@ -10,6 +12,6 @@ func stampOf(path string) (stamp, error) {
 	if err != nil {
 		return stamp{}, err
 	}
-	modified := info.ModTime().UnixNano()
+	modified := clock.FromSystem(info.ModTime()).UnixNano()
 	return stamp{Size: info.Size(), Modified: modified, Changed: modified}, nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"pytest-report-lsp/reportcore/parallel"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // The code of a project past these limits is not known. What is left out by name or is ignored does not count.
@@ -62,7 +63,7 @@ type listing struct {
 
 // walk lists a project one depth at a time. It asks about each file only then, as the project may be past the limit on files.
 func walk(ctx context.Context, project string) (found listing) {
-	found.began = time.Now()
+	found.began = clock.Now()
 	w := walker{root: project + string(filepath.Separator), global: globalRules()}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)

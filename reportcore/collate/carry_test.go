@@ -8,6 +8,7 @@ import (
 
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 const two = "def test_a(): pass\ndef test_b(): pass\n"
@@ -66,7 +67,7 @@ func TestARunCountsOnce(t *testing.T) {
 	p := newProject(t, "t.py", two)
 	p.plugin(".", "FAIL t.py test_a")
 	p.load()
-	p.must(os.Chtimes(filepath.Join(p.dir, "output.json"), time.Now(), time.Now()))
+	p.must(clock.SetFileTime(filepath.Join(p.dir, "output.json"), clock.Now()))
 	p.expect("t.py:1 test_a")
 	p.plugin(".", "FAIL t.py test_a")
 	p.expect("t.py:1 test_a broken FF")

@@ -1,10 +1,11 @@
 package collate_test
 
 import (
-	"os"
 	"path/filepath"
 	"testing"
 	"time"
+
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // copiedIn writes a report whose run was at another time than its arrival.
@@ -12,7 +13,7 @@ func (p *project) copiedIn(path string, offset time.Duration, write func()) {
 	arrival := p.now
 	p.now = p.now.Add(offset)
 	write()
-	p.must(os.Chtimes(filepath.Join(p.dir, path), arrival, arrival))
+	p.must(clock.SetFileTime(filepath.Join(p.dir, path), arrival))
 	p.now = arrival.Add(step)
 }
 

@@ -16,6 +16,7 @@ import (
 
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/view"
 )
 
@@ -36,7 +37,7 @@ func newProject(t testing.TB, files ...string) *project {
 		t.Setenv(name, t.TempDir())
 	}
 	dir, err := filepath.EvalSymlinks(t.TempDir())
-	p := &project{TB: t, dir: dir, now: time.Now().Add(-90 * 24 * time.Hour).Truncate(time.Second).Add(time.Millisecond)}
+	p := &project{TB: t, dir: dir, now: clock.Now().Add(-90 * 24 * time.Hour).Truncate(time.Second).Add(time.Millisecond)}
 	p.must(err)
 	p.write(append([]string{".git/HEAD", ""}, files...)...)
 	return p
@@ -44,7 +45,7 @@ func newProject(t testing.TB, files ...string) *project {
 
 // edit changes the project's code between two runs.
 func (p *project) edit() {
-	p.now = time.Now().Add(step)
+	p.now = clock.Now().Add(step)
 	p.write("edited.py", fmt.Sprint("stamp = ", p.now.UnixNano()))
 }
 
@@ -60,10 +61,10 @@ func (p *project) must(err error) {
 
 // write takes paths and their texts in turn.
 func (p *project) write(files ...string) {
-	time.Sleep(time.Until(p.now))
+	time.Sleep(clock.Until(p.now))
 	for i := 0; i < len(files); i += 2 {
 		path := filepath.Join(p.dir, files[i])
-		p.must(errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(files[i+1]), 0o600), os.Chtimes(path, p.now, p.now)))
+		p.must(errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(files[i+1]), 0o600), clock.SetFileTime(path, p.now)))
 	}
 	p.now = p.now.Add(step)
 }

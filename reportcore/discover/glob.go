@@ -14,6 +14,7 @@ import (
 
 	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // maxAlternatives bounds the patterns that the braces of one glob stand for, as each is matched apart.
@@ -107,5 +108,5 @@ func modified(path string) time.Time {
 	if err != nil {
 		return time.Time{}
 	}
-	return info.ModTime()
+	return clock.FromSystem(info.ModTime())
 }

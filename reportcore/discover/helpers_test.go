@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"pytest-report-lsp/reportcore/settings"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 const (
@@ -56,7 +57,7 @@ func (p project) write(content files) {
 }
 
 func (p project) age(name string, by time.Duration) {
-	p.must(os.Chtimes(p.path(name), time.Time{}, time.Now().Add(-by)))
+	p.must(clock.SetFileTime(p.path(name), clock.Now().Add(-by)))
 }
 
 func (p project) short(paths ...string) (names []string) {

@@ -13,6 +13,7 @@ import (
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/format"
 	"pytest-report-lsp/reportcore/settings"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // longestGap bounds how long a run can take between archiving output.json and
@@ -71,7 +72,7 @@ func isRotating(report string) bool {
 		return false
 	}
 	archived := modified(filepath.Join(filepath.Dir(report), archiveFolder))
-	if time.Since(archived) > longestGap {
+	if clock.Since(archived) > longestGap {
 		return false
 	}
 	pages := oldestFirst(htmlFiles(filepath.Dir(report)))

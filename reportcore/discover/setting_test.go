@@ -1,11 +1,12 @@
 package discover
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 func TestReportsSetting(t *testing.T) {
@@ -88,7 +89,7 @@ func TestRotationIsNoProblem(t *testing.T) {
 	}
 
 	// Once the run has ended, a missing report was deleted.
-	p.must(os.Chtimes(p.path("x/r.html"), time.Time{}, time.Now().Add(time.Second)))
+	p.must(clock.SetFileTime(p.path("x/r.html"), clock.Now().Add(time.Second)))
 	if found := Find(p.root, p.listing("x/output.json"), Listing{}); len(found.Problems) != 1 {
 		t.Error(found.Problems)
 	}

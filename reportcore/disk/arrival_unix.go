@@ -5,6 +5,8 @@ package disk
 import (
 	"time"
 
+	"pytest-report-lsp/reportcore/system/clock"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -14,5 +16,5 @@ func Arrival(path string) time.Time {
 	if unix.Stat(path, &info) != nil {
 		return time.Time{}
 	}
-	return time.Unix(info.Ctim.Unix())
+	return clock.FromSystem(time.Unix(info.Ctim.Unix()))
 }

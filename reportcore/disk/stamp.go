@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"os"
 	"time"
+
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // clockTick is how coarse a file system's modification times can be.
@@ -27,7 +29,7 @@ func stampOf(info fs.FileInfo, err error) (Stamp, error) {
 	if !info.Mode().IsRegular() {
 		return Stamp{}, errNotRegular
 	}
-	return Stamp{Size: info.Size(), Modified: info.ModTime(), taken: time.Now(), info: info}, nil
+	return Stamp{Size: info.Size(), Modified: clock.FromSystem(info.ModTime()), taken: clock.Now(), info: info}, nil
 }
 
 // Same reports whether both stamps show one file with one size and time.
@@ -50,7 +52,7 @@ func (s Stamp) Vouches(now Stamp) bool {
 
 // SettledTime is when a folder's entries last changed. It is zero if that was so lately that another change could share the time.
 func SettledTime(folder string) time.Time {
-	if info, err := os.Stat(folder); err == nil && time.Since(info.ModTime()).Abs() > clockTick {
+	if info, err := os.Stat(folder); err == nil && clock.Since(clock.FromSystem(info.ModTime())).Abs() > clockTick {
 		return info.ModTime()
 	}
 	return time.Time{}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/fault"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // A file that is no report, written without pause beside one, must not keep the
@@ -103,7 +104,7 @@ func (l *Loop) Run(ctx context.Context, changes Changes) {
 func (l *Loop) wait(ctx context.Context, changes Changes) (due bool) {
 	var deadline <-chan time.Time
 	if at := l.work.Deadline(); !at.IsZero() {
-		deadline = time.After(max(time.Until(at), minWait))
+		deadline = time.After(max(clock.Until(at), minWait))
 	}
 	select {
 	case <-l.wake:

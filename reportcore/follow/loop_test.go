@@ -7,6 +7,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // world is a disk of one value, its watcher, and a record of what each load saw.
@@ -34,7 +36,7 @@ func start(t *testing.T, loadTakes time.Duration) *world {
 			news := len(w.seen) == 0 || w.seen[len(w.seen)-1] != w.value
 			w.seen = append(w.seen, w.value)
 			w.mu.Unlock()
-			if !time.Now().Before(w.due) {
+			if !clock.Now().Before(w.due) {
 				w.due = time.Time{}
 			}
 			time.Sleep(loadTakes)
@@ -121,7 +123,7 @@ func TestADeadlineLoadsOnceWithNoChange(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := start(t, 0)
 		w.Do(func() bool {
-			w.due = time.Now().Add(2 * time.Second)
+			w.due = clock.Now().Add(2 * time.Second)
 			return false
 		})
 		equal(t, w.loadsAfter(2*time.Second-1), 0)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -13,6 +12,7 @@ import (
 	"pytest-report-lsp/reportcore/format/mapped"
 	"pytest-report-lsp/reportcore/resolve"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // Build is one run of a CI pipeline, as it is on disk. Each of its files becomes a record, and all have one Order.
@@ -67,7 +67,7 @@ func (h *History) PlaceBuilds(pattern string, builds []*Build, window int) (know
 			}
 		}
 	}
-	kept, next := map[string]result.Instant{}, result.At(time.Now())
+	kept, next := map[string]result.Instant{}, result.At(clock.Now())
 	for _, build := range slices.Backward(builds) {
 		var records []*Record
 		for _, file := range build.Files {

@@ -16,6 +16,7 @@ import (
 	"pytest-report-lsp/reportcore/resolve"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/store"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // stillListed is the outcome, in a record of pytest's cache, of a test about which that says nothing new.
@@ -136,7 +137,7 @@ func (h *History) Explains(cache *Cache) bool {
 // ImportCache records how a cache differs from what the known runs would have left in it:
 // a test that has entered the list has failed, and one that has left it no longer does.
 func (h *History) ImportCache(cache *Cache) {
-	now, previous := result.At(time.Now()), h.newest(cache.Path)
+	now, previous := result.At(clock.Now()), h.newest(cache.Path)
 	changed := min(cache.Changed, now)
 	if previous != nil {
 		changed = max(changed, previous.Start)

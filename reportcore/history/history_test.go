@@ -18,6 +18,7 @@ import (
 	"pytest-report-lsp/reportcore/resolve"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/store"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 const window = 5
@@ -31,7 +32,7 @@ type process struct {
 }
 
 func newProcess(t *testing.T) *process {
-	now := time.Now().Add(-time.Hour).Truncate(time.Second).Add(time.Millisecond)
+	now := clock.Now().Add(-time.Hour).Truncate(time.Second).Add(time.Millisecond)
 	p := &process{T: t, root: t.TempDir(), state: t.TempDir(), now: &now}
 	p.touch("t.py")
 	return p.another()

@@ -11,6 +11,7 @@ import (
 	"pytest-report-lsp/reportcore/resolve"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/store"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // File is a run as it was read from a report.
@@ -67,7 +68,7 @@ func (f *File) id() uint64 {
 func (f *File) header() store.Header {
 	header := store.Header{
 		Report: f.Report, Format: f.Run.Format, Naming: f.Run.Naming, Environment: f.Run.Environment,
-		Start: result.At(f.Run.Start), Elapsed: elapsed(f.Run), Seen: result.At(time.Now()),
+		Start: result.At(f.Run.Start), Elapsed: elapsed(f.Run), Seen: result.At(clock.Now()),
 		Size: f.Stamp.Size, Content: f.content, Cases: len(f.Run.Cases), Elsewhere: f.Elsewhere,
 		Interrupted: f.Run.Interrupted || f.Run.Unfinished, Unfinished: f.Run.Unfinished, Subset: f.Run.Subset,
 	}

@@ -14,6 +14,7 @@ import (
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/view"
 )
 
@@ -190,7 +191,7 @@ func TestTheHintIsOnTheFailingLineAfterAnEdit(t *testing.T) {
 func TestAFilteredRunCarriesFailures(t *testing.T) {
 	const results = "app/build/test-results/test/"
 	passed := func(class, name string) string {
-		return fmt.Sprintf(`<testsuite timestamp=%q><testcase classname=%q name=%q/></testsuite>`, time.Now().Add(time.Second).Format(time.RFC3339), class, name)
+		return fmt.Sprintf(`<testsuite timestamp=%q><testcase classname=%q name=%q/></testsuite>`, clock.Now().Add(time.Second).Format(time.RFC3339), class, name)
 	}
 	for project, c := range map[string]struct {
 		rerun   func(dir string)

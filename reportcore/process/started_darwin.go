@@ -3,6 +3,8 @@ package process
 import (
 	"time"
 
+	"pytest-report-lsp/reportcore/system/clock"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -12,5 +14,5 @@ func started(id int) (start time.Time, alive bool) {
 	if err != nil {
 		return time.Time{}, false
 	}
-	return time.Unix(info.Proc.P_starttime.Unix()), info.Proc.P_stat != zombie
+	return clock.FromSystem(time.Unix(info.Proc.P_starttime.Unix())), info.Proc.P_stat != zombie
 }

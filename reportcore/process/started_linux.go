@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"time"
 
+	"pytest-report-lsp/reportcore/system/clock"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -23,5 +25,5 @@ func started(id int) (start time.Time, alive bool) {
 		return time.Time{}, unix.Kill(id, 0) != unix.ESRCH // /proc can hide other users' processes.
 	}
 	ticks, _ := strconv.ParseInt(string(fields[startTime]), 10, 64)
-	return time.Now().Add(time.Duration(ticks)*tick - time.Duration(uptime.Nano())), !bytes.ContainsAny(fields[state], "ZX")
+	return clock.Now().Add(time.Duration(ticks)*tick - time.Duration(uptime.Nano())), !bytes.ContainsAny(fields[state], "ZX")
 }

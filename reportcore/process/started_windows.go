@@ -4,6 +4,8 @@ import (
 	"errors"
 	"time"
 
+	"pytest-report-lsp/reportcore/system/clock"
+
 	"golang.org/x/sys/windows"
 )
 
@@ -19,5 +21,5 @@ func started(id int) (start time.Time, alive bool) {
 	if windows.GetExitCodeProcess(handle, &code) != nil || windows.GetProcessTimes(handle, &created, &exited, &kernel, &user) != nil {
 		return time.Time{}, true
 	}
-	return time.Unix(0, created.Nanoseconds()), code == stillActive
+	return clock.FromSystem(time.Unix(0, created.Nanoseconds())), code == stillActive
 }

@@ -15,6 +15,7 @@ import (
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/roots"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // InputName stands for standard input where a path is shown.
@@ -30,7 +31,7 @@ type content struct {
 
 func (c content) stat() (disk.Stamp, error) {
 	if c.holder == "" {
-		return disk.Stamp{Modified: time.Now()}, c.refusal
+		return disk.Stamp{Modified: clock.Now()}, c.refusal
 	}
 	stamp, err := disk.Stat(c.holder)
 	if err == nil {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/discover"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // SourceIndex lists the workspace's files by base name. It is made only when a
@@ -25,14 +26,14 @@ func (x *SourceIndex) Lookup(ctx context.Context, folders []string, base string)
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if x.files == nil || x.stale {
-		began := time.Now()
+		began := clock.Now()
 		x.files = map[string][]string{}
 		for _, folder := range folders {
 			for name, paths := range discover.SourceFiles(ctx, folder) {
 				x.files[name] = append(x.files[name], paths...)
 			}
 		}
-		x.stale, x.made, x.cost = ctx.Err() != nil, time.Now(), time.Since(began)
+		x.stale, x.made, x.cost = ctx.Err() != nil, clock.Now(), clock.Since(began)
 	}
 	paths := slices.Clone(x.files[base])
 	slices.Sort(paths) // Workspace folders can hold each other.
@@ -45,5 +46,5 @@ func (x *SourceIndex) Lookup(ctx context.Context, folders []string, base string)
 // Age is called for each new run, which may name new files. A large workspace
 // is not walked for every one.
 func (x *SourceIndex) Age() {
-	x.stale = x.stale || x.cost < 20*time.Millisecond || time.Since(x.made) > 50*x.cost
+	x.stale = x.stale || x.cost < 20*time.Millisecond || clock.Since(x.made) > 50*x.cost
 }

@@ -10,6 +10,7 @@ import (
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // How long a report may be unreadable, or missing, before that shows.
@@ -71,11 +72,11 @@ func (r *Report) refresh(buffer *[]byte, withGrace bool) {
 	case r.err == nil || !withGrace || r.rotating:
 		r.deadline = time.Time{}
 	case r.missing() && (changed || wasRotating):
-		r.deadline = time.Now().Add(missingGrace)
-	case changed && (r.File != nil || time.Since(stamp.Modified).Abs() < brokenGrace):
+		r.deadline = clock.Now().Add(missingGrace)
+	case changed && (r.File != nil || clock.Since(stamp.Modified).Abs() < brokenGrace):
 		// A writer that is still at work starts the wait again.
-		r.deadline = time.Now().Add(brokenGrace)
-	case time.Now().After(r.deadline):
+		r.deadline = clock.Now().Add(brokenGrace)
+	case clock.Now().After(r.deadline):
 		r.deadline = time.Time{}
 	}
 	if r.err == nil {

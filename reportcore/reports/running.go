@@ -17,6 +17,7 @@ import (
 	"pytest-report-lsp/reportcore/process"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // quietTime is how long a log may stay as it is, when its process cannot be asked, before its run counts as interrupted.
@@ -91,7 +92,7 @@ func isGoingOn(run *result.Run, stamp disk.Stamp) bool {
 	case hasLocalProcess(run):
 		return process.Alive(run.Process, stamp.Modified)
 	}
-	return time.Since(stamp.Modified).Abs() < quietTime
+	return clock.Since(stamp.Modified).Abs() < quietTime
 }
 
 // noteUnfinished says why a log with no end counts as interrupted, when no process could be asked.

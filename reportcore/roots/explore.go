@@ -17,6 +17,7 @@ import (
 	"pytest-report-lsp/reportcore/history"
 	"pytest-report-lsp/reportcore/parallel"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // Exploration is what a root held at one moment. It is not changed once made.
@@ -47,7 +48,7 @@ func (e *Exploration) Problems() (lines []string) {
 // after each file, by one goroutine at a time. With an error, such as
 // ErrMissing or the context's, there is no exploration, and previous stays good.
 func Explore(ctx context.Context, r Root, previous *Exploration, progress func(done, total int)) (*Exploration, error) {
-	e := &Exploration{Path: r.Path, Date: time.Now(), mapping: r.mapping()}
+	e := &Exploration{Path: r.Path, Date: clock.Now(), mapping: r.mapping()}
 	found := recognise(r.Path, r.shapes)
 	if !found.missing && found.places == nil {
 		if _, err := os.ReadDir(r.Path); err != nil {

@@ -17,6 +17,7 @@ import (
 	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/settings"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 func TestWorkedExample(t *testing.T) {
@@ -38,7 +39,7 @@ func TestWorkedExample(t *testing.T) {
 }
 
 func TestAMissingRootIsNotAnEmptyOne(t *testing.T) {
-	roots, before := plan(shaped(), t.TempDir(), ".", "gone"), time.Now()
+	roots, before := plan(shaped(), t.TempDir(), ".", "gone"), clock.Now()
 	if e := explore(t, roots[0], nil); roots[0].Missing || len(e.Reports) > 0 || e.Date.Before(before) {
 		t.Errorf("got %+v", e)
 	}
@@ -86,7 +87,7 @@ func TestADateIsTheCasesThenTheReportsThenTheFiles(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir, "a.xml", `<run at="1700000002"><ok at="1700000001"/><ok/></run>`)
 	write(t, dir, "b.xml", `<run><ok/></run>`)
-	must(t, os.Chtimes(filepath.Join(dir, "b.xml"), time.Time{}, time.Unix(1700000003, 0)))
+	must(t, clock.SetFileTime(filepath.Join(dir, "b.xml"), time.Unix(1700000003, 0)))
 	s := settings.Settings{TestSuites: []settings.TestSuite{{
 		Name: ".*", XMLPathDate: "run.@_at", Cases: []settings.CaseMapping{{Type: "success", XMLPathCase: "run.ok", XMLPathCaseDate: "@_at"}},
 	}}}

@@ -10,6 +10,7 @@ import (
 
 	"pytest-report-lsp/reportcore/code"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // BenchmarkReadingCode reads a large checkout for a new run, until the store has everything.
@@ -34,7 +35,7 @@ func BenchmarkReadingCode(b *testing.B) {
 	var kept *Store
 	var reader *code.Reader
 	read := func() {
-		now := result.At(time.Now().Add(time.Second))
+		now := result.At(clock.Now().Add(time.Second))
 		runs := []code.Session{{Start: now, End: now}}
 		reader.Read(b.Context(), code.Known{Runs: runs, Unread: runs, KeepText: true})
 		check(kept.Flush(time.Minute))

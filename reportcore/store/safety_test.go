@@ -20,6 +20,7 @@ import (
 
 	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 func must(t testing.TB, err error) {
@@ -369,7 +370,7 @@ func TestSweep(t *testing.T) {
 	for name, days := range map[string]int{"gone": 91, "just gone": 89, "": 400} {
 		s := Open(dir, filepath.Join(folders, name))
 		add(t, s, record(1, "a", ""))
-		must(t, os.Chtimes(s.path, time.Time{}, time.Now().Add(-time.Duration(days)*day)))
+		must(t, clock.SetFileTime(s.path, clock.Now().Add(-time.Duration(days)*day)))
 		stores[name] = s
 	}
 	Sweep(dir)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 const (
@@ -34,7 +35,7 @@ func age(path string) time.Duration {
 	if err != nil {
 		return 0
 	}
-	return time.Since(stamp.Modified)
+	return clock.Since(stamp.Modified)
 }
 
 // sweepable also notes, in the file's time, that its project still exists.
@@ -48,7 +49,7 @@ func sweepable(path string) bool {
 		return false
 	}
 	if _, err := os.Stat(string(project)); !disk.IsMissing(err) {
-		_ = os.Chtimes(path, time.Time{}, time.Now())
+		_ = clock.SetFileTime(path, clock.Now())
 		return false
 	}
 	return age(path) > expiry

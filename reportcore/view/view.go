@@ -18,6 +18,7 @@ import (
 	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // A View shows one Snapshot in one state of the text. It remembers what it has
@@ -80,7 +81,7 @@ func (v *View) Run(ctx context.Context, work func() error) (err error) {
 
 // SetSources says that the text or the time has moved on, as after an edit.
 func (v *View) SetSources(lookup source.Lookup) {
-	v.lookup, v.finder, v.lines, v.Now = lookup, lang.NewFinder(lookup, snapshot.Projects(v.Folders)...), blame.Lines{}, time.Now()
+	v.lookup, v.finder, v.lines, v.Now = lookup, lang.NewFinder(lookup, snapshot.Projects(v.Folders)...), blame.Lines{}, clock.Now()
 }
 
 // Place finds a test in the current text.

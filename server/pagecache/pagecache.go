@@ -15,6 +15,7 @@ import (
 
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/view"
 )
 
@@ -73,7 +74,7 @@ func (w Workspace) overlaps(other string) bool {
 // RemoveOld removes the pages that have not been written for a week.
 func RemoveOld() {
 	for _, file := range files() {
-		if stamp, err := disk.Stat(file); err == nil && time.Since(stamp.Modified) > lifetime {
+		if stamp, err := disk.Stat(file); err == nil && clock.Since(stamp.Modified) > lifetime {
 			_ = os.Remove(file)
 			_ = os.Remove(filepath.Dir(file)) // only if it is empty now
 		}

@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore"
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/terminal"
 )
@@ -78,7 +79,7 @@ func main() {
 // record writes a report as if its run were now, and loads the project as any command does.
 func record(project, report string) *view.View {
 	time.Sleep(pause)
-	dated := startTime.ReplaceAllString(read(report), fmt.Sprintf(`"start_time": %.6f`, float64(time.Now().UnixMicro())/1e6))
+	dated := startTime.ReplaceAllString(read(report), fmt.Sprintf(`"start_time": %.6f`, float64(clock.Now().UnixMicro())/1e6))
 	time.Sleep(pause)
 	check(os.WriteFile(filepath.Join(project, "report", "output.json"), []byte(dated), 0o600))
 	workspace := reportcore.Open(reportcore.Config{Folders: []string{project}})

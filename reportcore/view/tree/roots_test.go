@@ -8,6 +8,7 @@ import (
 
 	"pytest-report-lsp/reportcore/roots"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
 )
@@ -154,7 +155,7 @@ cases = [{type = 'success', xml_path_case = 'run.ok', xml_path_case_label = '@_n
 		p := newProject(t, "test_roots = [{path = '../"+root+"'}]"+settings,
 			root+"/dated.xml", `<run at="2024-03-04T05:06:07"><ok name="a" at="2024-03-04T05:07:00"/><ok name="b"/></run>`,
 			root+"/undated.xml", `<run><ok name="c"/></run>`)
-		must(t, os.Chtimes(p.path(root+"/undated.xml"), time.Time{}, time.Date(2024, 1, 2, 3, 4, 5, 0, time.Local)))
+		must(t, clock.SetFileTime(p.path(root+"/undated.xml"), time.Date(2024, 1, 2, 3, 4, 5, 0, time.Local)))
 		built := p.explored()
 		tooltipHas(t, at(built, 0, 0, 0), "Ran 2024-03-04 05:07", "Report: "+p.path(root+"/dated.xml"))
 		tooltipHas(t, at(built, 0, 0, 1), "Ran 2024-03-04 05:06")
