@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 const maxHelixFileBytes = 4 << 20

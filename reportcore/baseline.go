@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"pytest-report-lsp/reportcore/history"
-	"pytest-report-lsp/reportcore/judge"
+	"pytest-report-lsp/reportcore/past/history"
+	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
 // Gate says which failures do not count against a run.
@@ -63,13 +64,13 @@ func wasFlaky(test *snapshot.Test) bool {
 		return test.Verdict == judge.Flaky
 	}
 	results := test.Results()
-	earlier := slices.DeleteFunc(slices.Clone(test.Trail), func(e judge.Entry) bool {
+	earlier := slices.DeleteFunc(slices.Clone(test.History), func(e timeline.Entry) bool {
 		return slices.ContainsFunc(results, func(now *snapshot.Test) bool { return now.Entry == e })
 	})
 	if len(earlier) == 0 {
 		return false
 	}
-	before := snapshot.Test{Report: test.Report, Trail: earlier, Entry: earlier[len(earlier)-1]}
+	before := snapshot.Test{Report: test.Report, History: earlier, Entry: earlier[len(earlier)-1]}
 	return before.Reading().Verdict == judge.Flaky
 }
 

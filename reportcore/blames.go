@@ -8,11 +8,11 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"pytest-report-lsp/reportcore/blame"
-	"pytest-report-lsp/reportcore/code"
-	"pytest-report-lsp/reportcore/fault"
-	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/source/code"
+	"pytest-report-lsp/reportcore/system/fault"
+	"pytest-report-lsp/reportcore/verdict/blame"
 )
 
 // maxCompared is how many changed files of a pair of versions have their texts compared.
@@ -51,7 +51,7 @@ type blames struct {
 // versionsOf finds the code of a test's last pass, and of the first failure since whose code is known.
 func versionsOf(test *snapshot.Test) (found versions, changed bool) {
 	runs := test.Report.Runs
-	for _, entry := range slices.Backward(test.Trail) {
+	for _, entry := range slices.Backward(test.History) {
 		version := runs[entry.Run()].Code.Version
 		switch {
 		case entry.Run() > test.Entry.Run() || runs.Series(entry) != runs.Series(test.Entry):

@@ -3,15 +3,15 @@ package reportcore
 import (
 	"slices"
 
-	"pytest-report-lsp/reportcore/history"
-	"pytest-report-lsp/reportcore/reports"
-	"pytest-report-lsp/reportcore/resolve"
+	"pytest-report-lsp/reportcore/input/find/roots"
+	"pytest-report-lsp/reportcore/input/track"
+	"pytest-report-lsp/reportcore/past/history"
+	"pytest-report-lsp/reportcore/past/resolve"
 	"pytest-report-lsp/reportcore/result"
-	"pytest-report-lsp/reportcore/roots"
 )
 
 // importBuilds brings a project's history up to date with a folder of builds.
-func (l *load) importBuilds(builds *reports.Builds) {
+func (l *load) importBuilds(builds *track.Builds) {
 	p, newest := l.projectOf(builds.Folder), builds.Newest()
 	all := make([]*history.Build, len(builds.All))
 	for i, build := range builds.All {
@@ -19,7 +19,7 @@ func (l *load) importBuilds(builds *reports.Builds) {
 	}
 	known := p.history.PlaceBuilds(builds.Pattern, all, builds.Window())
 	byName, changed := map[string]*tracked{}, map[string]bool{}
-	add := func(build *reports.Build, file *history.File) *history.Record {
+	add := func(build *track.Build, file *history.File) *history.Record {
 		t := byName[file.Report]
 		record, fresh := p.history.ImportBuilt(build.InHistory(), file, build == newest, func() *resolve.Resolver { return l.resolver(t, file.Run) })
 		changed[file.Report] = changed[file.Report] || fresh
@@ -31,7 +31,7 @@ func (l *load) importBuilds(builds *reports.Builds) {
 			t.record = add(newest, t.File)
 		}
 	}
-	problems := builds.ReadEarlier(l.ctx, known, func(build *reports.Build, file *history.File) {
+	problems := builds.ReadEarlier(l.ctx, known, func(build *track.Build, file *history.File) {
 		if byName[file.Report] == nil {
 			byName[file.Report] = &tracked{Report: builds.Lacking(file.Report, ""), project: p}
 			byName[file.Report].File = file
@@ -48,7 +48,7 @@ func (l *load) importBuilds(builds *reports.Builds) {
 }
 
 // noteLacking shows each report that the newest build lacks as unreadable.
-func (l *load) noteLacking(builds *reports.Builds, all []*history.Build, p *project) {
+func (l *load) noteLacking(builds *track.Builds, all []*history.Build, p *project) {
 	newest, has := builds.Newest(), map[string]bool{}
 	for _, t := range l.active {
 		if t.Build == newest {

@@ -9,15 +9,15 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"pytest-report-lsp/reportcore/discover"
-	"pytest-report-lsp/reportcore/disk"
-	"pytest-report-lsp/reportcore/format/lastfailed"
-	"pytest-report-lsp/reportcore/history"
-	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/resolve"
+	"pytest-report-lsp/reportcore/input/find"
+	"pytest-report-lsp/reportcore/input/format/lastfailed"
+	"pytest-report-lsp/reportcore/past/history"
+	"pytest-report-lsp/reportcore/past/resolve"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/locate"
 	"pytest-report-lsp/reportcore/system/clock"
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 // cacheDelay lets a run's report overtake pytest's cache, which can be written just before it.
@@ -33,7 +33,7 @@ type pytestCache struct {
 
 // prepare reads the cache. One that is being written, or is damaged, says nothing.
 func (c *pytestCache) prepare(l *load, p *project) {
-	sessionEnd := filepath.Join(filepath.Dir(c.Path), discover.SessionEnd)
+	sessionEnd := filepath.Join(filepath.Dir(c.Path), find.SessionEnd)
 	data, stamp, err := disk.Read(c.Path, disk.MaxReport)
 	if disk.IsMissing(err) {
 		data, err = []byte("{}"), nil

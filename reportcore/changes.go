@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"pytest-report-lsp/reportcore/discover"
-	"pytest-report-lsp/reportcore/disk"
-	"pytest-report-lsp/reportcore/format"
-	"pytest-report-lsp/reportcore/lang"
-	"pytest-report-lsp/reportcore/reports"
+	"pytest-report-lsp/reportcore/input/find"
+	"pytest-report-lsp/reportcore/input/format"
+	"pytest-report-lsp/reportcore/input/track"
+	"pytest-report-lsp/reportcore/source/lang"
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 // How long walks repeat, to find a report that is about to be written where no watch would see it.
@@ -40,7 +40,7 @@ func (f *Follower) foldersToWatch() []string {
 			}
 		}
 	}
-	return reports.Unique(append(folders, sources...))
+	return track.Unique(append(folders, sources...))
 }
 
 // noteSourceFolders adds the folders of the files with results, and those in which missing ones would be.
@@ -74,9 +74,9 @@ func (f *Follower) changed(paths []string, fromEditor bool) bool {
 	paths, reload := f.grown(paths)
 	look, howLong := false, time.Duration(0)
 	for _, path := range paths {
-		if !w.isSource(path) && discover.Relevant(path) && !w.tracker.IsReport(path) {
+		if !w.isSource(path) && find.Relevant(path) && !w.tracker.IsReport(path) {
 			name := filepath.Base(path)
-			if name == discover.SessionEnd || name == discover.CacheFolder {
+			if name == find.SessionEnd || name == find.CacheFolder {
 				howLong = slowestReport
 			} else if disk.IsFolder(path) {
 				howLong = max(howLong, afterRun)
@@ -103,7 +103,7 @@ func (f *Follower) matters(paths []string) bool {
 				return true
 			}
 		}
-		return w.tracker.AutoRefresh() && (discover.Relevant(path) || w.tracker.IsReport(path) || w.sources.Holds(path) || lang.IsSource(path) && w.unplaced())
+		return w.tracker.AutoRefresh() && (find.Relevant(path) || w.tracker.IsReport(path) || w.sources.Holds(path) || lang.IsSource(path) && w.unplaced())
 	})
 }
 

@@ -4,12 +4,12 @@ import (
 	"reflect"
 	"slices"
 
-	"pytest-report-lsp/reportcore/collate"
-	"pytest-report-lsp/reportcore/format/lastfailed"
-	"pytest-report-lsp/reportcore/history"
-	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/input/format/lastfailed"
+	"pytest-report-lsp/reportcore/past/history"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/snapshot/collate"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 // collated is a project's part of a snapshot.

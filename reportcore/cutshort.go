@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/lang"
 )
 
 // maxLackingPercent of a baseline's results may be left out of a whole run, as by a new marker.

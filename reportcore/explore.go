@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"pytest-report-lsp/reportcore/fault"
+	"pytest-report-lsp/reportcore/input/find/roots"
+	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/result"
-	"pytest-report-lsp/reportcore/roots"
 	"pytest-report-lsp/reportcore/snapshot"
-	"pytest-report-lsp/reportcore/store"
+	"pytest-report-lsp/reportcore/system/fault"
 )
 
 func (w *Workspace) exploration(root roots.Root) *snapshot.Exploration {

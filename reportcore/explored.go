@@ -4,10 +4,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"pytest-report-lsp/reportcore/disk"
-	"pytest-report-lsp/reportcore/history"
-	"pytest-report-lsp/reportcore/roots"
+	"pytest-report-lsp/reportcore/input/find/roots"
+	"pytest-report-lsp/reportcore/past/history"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 // lookUp finds the sources that an exploration's reports name, and their builds. It is nil for nil.

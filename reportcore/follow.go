@@ -8,12 +8,12 @@ import (
 	"slices"
 	"time"
 
-	"pytest-report-lsp/reportcore/discover"
 	"pytest-report-lsp/reportcore/follow"
+	"pytest-report-lsp/reportcore/input/find"
+	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/snapshot"
-	"pytest-report-lsp/reportcore/store"
 	"pytest-report-lsp/reportcore/system/clock"
-	"pytest-report-lsp/reportcore/watch"
+	"pytest-report-lsp/reportcore/system/watch"
 )
 
 // Listener is told what a Follower does, from the Follower's goroutines.
@@ -111,7 +111,7 @@ func (f *Follower) nextWalk() follow.Job {
 			for folder, now := range walks {
 				walks[folder] = now.After(tracker.Walks[folder])
 			}
-			changed := !maps.EqualFunc(tracker.Walks, walks, discover.Listing.Equal)
+			changed := !maps.EqualFunc(tracker.Walks, walks, find.Listing.Equal)
 			if changed {
 				tracker.DropListings()
 			}

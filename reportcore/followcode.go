@@ -5,10 +5,10 @@ import (
 	"sync"
 	"time"
 
-	"pytest-report-lsp/reportcore/code"
-	"pytest-report-lsp/reportcore/fault"
+	"pytest-report-lsp/reportcore/source/code"
 	"pytest-report-lsp/reportcore/system/clock"
-	"pytest-report-lsp/reportcore/watch"
+	"pytest-report-lsp/reportcore/system/fault"
+	"pytest-report-lsp/reportcore/system/watch"
 )
 
 // editPause lets the writes of one save or checkout end before the code is read.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"pytest-report-lsp/reportcore/reports"
+	"pytest-report-lsp/reportcore/input/track"
 )
 
 // progressPause is how often a run that is going on has its count shown, and its process looked for.
@@ -19,7 +19,7 @@ type runFollower struct {
 // grown takes the running logs out of some changed paths, and shows their new failures at once.
 func (f *Follower) grown(paths []string) (others []string, reload bool) {
 	others = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
-		return slices.ContainsFunc(f.workspace.found.Running, func(log *reports.Log) bool { return log.Path == path })
+		return slices.ContainsFunc(f.workspace.found.Running, func(log *track.Log) bool { return log.Path == path })
 	})
 	return others, len(others) < len(paths) && f.advance(true)
 }

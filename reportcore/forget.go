@@ -3,10 +3,10 @@ package reportcore
 import (
 	"slices"
 
-	"pytest-report-lsp/reportcore/collate"
-	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/snapshot"
-	"pytest-report-lsp/reportcore/store"
+	"pytest-report-lsp/reportcore/snapshot/collate"
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 // Forgetting says what Forget clears: a Test's leftover failure, its whole

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"sync"
 
-	"pytest-report-lsp/reportcore/disk"
-	"pytest-report-lsp/reportcore/history"
-	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/parallel"
-	"pytest-report-lsp/reportcore/reports"
-	"pytest-report-lsp/reportcore/resolve"
+	"pytest-report-lsp/reportcore/input/track"
+	"pytest-report-lsp/reportcore/past/history"
+	"pytest-report-lsp/reportcore/past/resolve"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/disk"
+	"pytest-report-lsp/reportcore/system/parallel"
 )
 
 // slowImport is the cost of archives that take so long to read that the results are shown without them first.
@@ -23,7 +23,7 @@ const fewReports = 16
 
 // tracked is a report with what it has given its project's history.
 type tracked struct {
-	*reports.Report
+	*track.Report
 	project  *project
 	fresh    bool            // history has gained a run of it in this load
 	record   *history.Record // nil while the file holds no tests
@@ -100,7 +100,7 @@ func (l *load) importRuns(early func()) error {
 	withArchives := slices.DeleteFunc(slices.Clone(readable), func(t *tracked) bool {
 		return t.project.store == nil || t.IsPacked() || l.found.IsPaused(t.Report)
 	})
-	scanned := make([]*reports.Report, len(withArchives))
+	scanned := make([]*track.Report, len(withArchives))
 	for i, t := range withArchives {
 		scanned[i] = t.Report
 	}
@@ -110,8 +110,8 @@ func (l *load) importRuns(early func()) error {
 		for _, t := range readable {
 			l.importCurrent(t, ageIndex)
 		}
-	}, func() { reports.ScanArchives(scanned) })
-	var earlier []reports.Earlier
+	}, func() { track.ScanArchives(scanned) })
+	var earlier []track.Earlier
 	// Once the report has been replaced, its archive can hold later runs. They wait for the next load.
 	withArchives = slices.DeleteFunc(withArchives, func(t *tracked) bool { return !isOnDisk(t.File) })
 	for _, t := range withArchives {
@@ -126,7 +126,7 @@ func (l *load) importRuns(early func()) error {
 	}
 	// A damaged file leaves room in the window for an older one.
 	for len(earlier) > 0 && l.ctx.Err() == nil {
-		reports.Skim(l.ctx, earlier, l.importEarlier)
+		track.Skim(l.ctx, earlier, l.importEarlier)
 		earlier = nil
 		for _, t := range withArchives {
 			earlier = append(earlier, t.Unread(t.project.history)...)
@@ -167,7 +167,7 @@ func (l *load) importCurrent(t *tracked, ageIndex func()) {
 	}
 }
 
-func (l *load) importEarlier(report *reports.Report, file *history.File) {
+func (l *load) importEarlier(report *track.Report, file *history.File) {
 	t := l.tracked[report]
 	t.fresh = true
 	t.project.history.ImportEarlier(file, l.resolver(t, file.Run), t.project.cacheStates(), t.record)

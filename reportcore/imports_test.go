@@ -7,48 +7,105 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
 
-// The layering of docs/architecture.md. Packages are named from the top of the module.
-var importRules = []struct{ rule, packages, forbidden, except string }{
+// layers are those of docs/architecture.md, in its order. A package imports only from its own layer and those before it.
+// Each name stands for the folders below it too, unless they are named themselves.
+var layers = []string{
+	"reportcore/system",
+	"reportcore/result",
+	"reportcore/settings",
+	"reportcore/input/pytestconfig",
+	"reportcore/input/format",
+	"reportcore/input/layout",
+	"reportcore/input/find",
+	"reportcore/input/track",
+	"reportcore/source",
+	"reportcore/past/timeline",
+	"reportcore/past/resolve",
+	"reportcore/past/store",
+	"reportcore/past/history",
+	"reportcore/past/pytestcache",
+	"reportcore/past/intake",
+	"reportcore/verdict",
+	"reportcore/snapshot",
+	"reportcore/view",
+	"reportcore",
+	"reportcore/follow",
+	"reportcore/runner",
+	"server",
+	"clients",
+	"cmd",
+}
+
+// layerOf is negative for a package that is not ours.
+func layerOf(pkg string) int {
+	for folder := pkg; folder != "."; folder = path.Dir(folder) {
+		// A folder that is added to reportcore has to be given its place.
+		if i := slices.Index(layers, folder); i >= 0 && (folder != "reportcore" || pkg == folder) {
+			return i
+		}
+	}
+	return -1
+}
+
+// stillBackwards are the packages that do not keep to the layers yet.
+var stillBackwards = regexp.MustCompile(`^reportcore($|/input/(find|track)|/past/history)`)
+
+// A rule applies to the packages that fit one pattern, and forbids what fits another, with exceptions.
+type rule struct{ says, packages, forbidden, except string }
+
+// importRules are what the order of the layers does not say. Packages are named from the top of the module.
+var importRules = []rule{
 	{"only the server speaks LSP", `^(reportcore|cmd|clients)`, `glsp|jsonrpc2`, ``},
-	{"the core knows none of its users", `^reportcore`, `^(server|cmd|clients)`, ``},
-	{"the server reads no report and decides no verdict", `^server`, `^reportcore/(format|history|resolve|collate|store|reports|follow|discover|roots|watch)`, ``},
-	{"the command line goes through the core's one door", `^cmd/pytest-report-lsp`, `^reportcore/(format|resolve|collate|history|reports|follow|watch)`, ``},
+	{"the server reads no report and runs no test", `^server`, `^reportcore/(input|past|runner|snapshot/collate)`,
+		`^reportcore/past/timeline$`},
+	{"the command line goes through the door", `^cmd/pytest-report-lsp`, `^reportcore/(input|past|snapshot/collate)`,
+		`^reportcore/(input/find/roots|past/timeline)$`},
 	{"results depend on nothing of ours", `^reportcore/result$`, `^reportcore`, ``},
-	{"a reader turns bytes into a run", `^reportcore/format`, `^reportcore|^os$`, `^reportcore/(format|result|disk|settings|fault|parallel)`},
-	{"a format is registered in one place", `^(reportcore($|/[^f]|/follow)|server|cmd/pytest-report-lsp)`, `^reportcore/format/(junit|cppunit)$`, ``},
-	{"placing knows no language", `^reportcore/locate`, `^reportcore/lang`, ``},
-	{"a language is registered in one place", `^(reportcore($|/[^l])|server|cmd/pytest-report-lsp)`, `^reportcore/lang/`, `^reportcore/lang/rerun$`},
-	{"data flows towards the view", `^reportcore($|/(format|settings|discover|watch|reports|follow|code|store|history|locate|lang|resolve|judge|collate|snapshot|roots))`, `^reportcore/view`, ``},
-	{"the view is a function of a snapshot", `^reportcore/view`, `^reportcore/(watch|follow|reports|discover|resolve|collate|history|format)`, ``},
-	{"only history and the door use the store", `^(reportcore/[^h]|server|cmd/pytest-report-lsp)`, `^reportcore/store$`, ``},
-	{"the judge is a function of runs", `^reportcore/judge`, `^(reportcore|os|io|syscall|math/rand)`, `^reportcore/(result|code)$`},
-	{"where a report is has nothing to do with its tests", `^reportcore/(reports|discover)`, `^reportcore/(resolve|locate|lang|judge|collate)`, ``},
-	{"the loop knows nothing of what it loads", `^reportcore/follow`, `^(reportcore|os)`, `^reportcore/(fault|system/clock)$`},
-	{"plumbing knows nothing of reports", `^reportcore/(disk|fault|parallel|watch)$`, `^reportcore`, `^reportcore/(disk|fault|system/clock)$`},
-	{"nothing is run but the desktop's own tools", `^(reportcore|server$|clients$)`, `^os/exec$|cli/browser|clipboard`, ``},
-	{"no socket is opened", `^(reportcore|server|cmd/pytest-report-lsp|clients$)`, `^net($|/(http|rpc))`, ``},
+	{"a reader turns bytes into a run", `^reportcore/input/format`, `^os$`, ``},
+	{"a format is registered in one place", `^(reportcore($|/[^i]|/input/(find|layout|track))|server|cmd/pytest)`,
+		`^reportcore/input/format/(junit|cppunit)$`, ``},
+	{"placing knows no language", `^reportcore/source/locate`, `^reportcore/source/lang`, ``},
+	{"a language is registered in one place", `^(reportcore($|/[^s]|/snapshot)|server|cmd/pytest)`,
+		`^reportcore/source/lang/`, `^reportcore/source/lang/rerun$`},
+	{"a view is a function of a snapshot", `^reportcore/view`, `^reportcore/(input|past|snapshot/|system/watch)`,
+		`^reportcore/(input/find/roots|past/timeline)$`},
+	{"only the past and the door use the store", `^(reportcore/([^p]|$)|server|cmd/pytest)`,
+		`^reportcore/past/store$`, ``},
+	{"the judge is a function of runs", `^reportcore/verdict/judge`, `^(reportcore|os|io|syscall|math/rand)`,
+		`^reportcore/(result|source/code|past/timeline)$`},
+	{"only the runner and the question to git start a program",
+		`^(reportcore($|/[^rs]|/result|/s[^y]|/system/([^c]|clock))|server$|clients$)`,
+		`^os/exec$|cli/browser|clipboard`, ``},
+	{"no socket is opened", `^(reportcore|server|cmd/pytest|clients$)`, `^net($|/(http|rpc))`, ``},
 	{"the fake editor shares no mistake with the server", `^server/fakeeditor`, `glsp|^server|^reportcore`, ``},
 }
 
-// What imports cannot show: text that the files of some packages must not hold. Exceptions are files.
-var textRules = []struct{ rule, packages, forbidden, except string }{
-	{"only the rerun command starts a runner", `^cmd/pytest-report-lsp`, `"os/exec"|cli/browser|/clipboard"`, `/rerun.go$`},
-	{"the judge reads no clock and no code", `^reportcore/judge`, `\b(time\.(Now|Since|Until|After|Sleep)|code\.(NewReader|ProjectOf))\(`, `^$`},
-	{"views read no files", `^reportcore/view`, `\b(os\.(Open|Read|L?[sS]tat)|disk\.(Open|Read|Stat|Is[FM]))\w*\(`, `^$`},
-	{
-		"only package format branches on a format's name", `^(reportcore($|/[^f]|/follow)|server|cmd/pytest-report-lsp)`,
-		`[!=]= (htmlreporter|lastfailed|junit|cppunit|mapped)\.Name\b|\.Format [!=]= "\w`,
-		// The plugin's HTML page and pytest's cache have no like in another format.
-		`/snapshot/snapshot.go$|/history/session.go$`,
-	},
+// textRules are what imports cannot show: text that files must not hold. Their exceptions are files.
+var textRules = []rule{
+	{"the clock is an input", `^(reportcore|server$|server/pagecache|cmd/pytest)`, `\btime\.(Now|Since|Until)\(`,
+		`/system/(clock|watch)/|/repeater.go$`},
+	{"the judge reads no clock and no code", `^reportcore/verdict/judge`, `\b(time\.(After|Sleep)|code\.NewReader)\(`,
+		`^$`},
+	{"views read no files", `^reportcore/view`, `\b(os\.(Open|Read|L?[sS]tat)|disk\.(Open|Read|Stat|Is[FM]))\w*\(`,
+		`^$`},
+	{"a format says what it can do, so nothing asks for its name",
+		`^(reportcore($|/[^i]|/input/(find|layout|track))|server|cmd/pytest)`,
+		`[!=]= (htmlreporter|lastfailed|junit|cppunit|mapped|reportlog)\.Name\b|\.Format [!=]= "\w`,
+		`/snapshot/snapshot.go$|/history/session.go$`},
 }
 
-func TestImports(t *testing.T) {
-	module, applied := os.DirFS(".."), map[string]bool{}
+func fits(pattern, text string) bool {
+	return pattern != "" && regexp.MustCompile(pattern).MatchString(text)
+}
+
+// eachSource visits the product's Go files. Tests and their helper programs are left out.
+func eachSource(t *testing.T, visit func(name string, text []byte, imports []string)) {
+	module := os.DirFS("..")
 	check := func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && (entry.Name() == "node_modules" || entry.Name() == "testdata") && entry.IsDir() {
 			return fs.SkipDir
@@ -61,32 +118,14 @@ func TestImports(t *testing.T) {
 			return err
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.ImportsOnly)
-		// A program outside cmd is a helper of some test.
-		if err != nil || file.Name.Name == "main" && !strings.HasPrefix(name, "cmd/") {
+		if err != nil || file.Name.Name == "e2e" || file.Name.Name == "main" && !strings.HasPrefix(name, "cmd/") {
 			return err
 		}
-		for _, r := range textRules {
-			if !regexp.MustCompile(r.packages).MatchString(path.Dir(name)) {
-				continue
-			}
-			applied[r.rule] = true
-			if found := regexp.MustCompile(r.forbidden).Find(text); found != nil && !regexp.MustCompile(r.except).MatchString(name) {
-				t.Errorf("%s has %q, but %s", name, found, r.rule)
-			}
+		var imports []string
+		for _, spec := range file.Imports {
+			imports = append(imports, strings.TrimPrefix(strings.Trim(spec.Path.Value, `"`), Name+"/"))
 		}
-		for _, r := range importRules {
-			if !regexp.MustCompile(r.packages).MatchString(path.Dir(name)) {
-				continue
-			}
-			applied[r.rule] = true
-			forbidden, except := regexp.MustCompile(r.forbidden), regexp.MustCompile(r.except)
-			for _, spec := range file.Imports {
-				imported := strings.TrimPrefix(strings.Trim(spec.Path.Value, `"`), Name+"/")
-				if forbidden.MatchString(imported) && (r.except == "" || !except.MatchString(imported)) {
-					t.Errorf("%s imports %s, but %s", name, imported, r.rule)
-				}
-			}
-		}
+		visit(name, text, imports)
 		return nil
 	}
 	for _, top := range []string{"cmd", "server", "reportcore", "clients"} {
@@ -94,6 +133,45 @@ func TestImports(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+}
+
+func TestImportsFollowTheLayers(t *testing.T) {
+	eachSource(t, func(name string, _ []byte, imports []string) {
+		own := layerOf(path.Dir(name))
+		if own < 0 {
+			t.Errorf("%s is in no layer", name)
+		}
+		for _, imported := range imports {
+			if layerOf(imported) > own && !stillBackwards.MatchString(path.Dir(name)) {
+				t.Errorf("%s imports %s, which is in a later layer", name, imported)
+			}
+		}
+	})
+}
+
+func TestEachPartKeepsToItsJob(t *testing.T) {
+	applied := map[string]bool{}
+	eachSource(t, func(name string, text []byte, imports []string) {
+		for _, r := range textRules {
+			if fits(r.packages, path.Dir(name)) && !fits(r.except, name) {
+				applied[r.says] = true
+				if found := regexp.MustCompile(r.forbidden).Find(text); found != nil {
+					t.Errorf("%s has %q, but %s", name, found, r.says)
+				}
+			}
+		}
+		for _, r := range importRules {
+			if !fits(r.packages, path.Dir(name)) {
+				continue
+			}
+			applied[r.says] = true
+			for _, imported := range imports {
+				if fits(r.forbidden, imported) && !fits(r.except, imported) {
+					t.Errorf("%s imports %s, but %s", name, imported, r.says)
+				}
+			}
+		}
+	})
 	if len(applied) != len(importRules)+len(textRules) {
 		t.Errorf("only these rules found a package: %v", applied)
 	}

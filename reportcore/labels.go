@@ -1,13 +1,13 @@
 package reportcore
 
-import "pytest-report-lsp/reportcore/discover"
+import "pytest-report-lsp/reportcore/input/find"
 
 // labelReports names the reports, the logs that are being written and the caches, by their paths.
 func (l *load) labelReports() map[string]string {
 	var paths, names []string
 	add := func(path, lastingName string) {
 		paths = append(paths, path)
-		names = append(names, discover.LabelledAs(path, lastingName))
+		names = append(names, find.LabelledAs(path, lastingName))
 	}
 	for _, report := range l.active {
 		add(report.Path, report.LastingName)
@@ -21,7 +21,7 @@ func (l *load) labelReports() map[string]string {
 		}
 	}
 	labels := make(map[string]string, len(paths))
-	for i, label := range discover.Labels(names) {
+	for i, label := range find.Labels(names) {
 		labels[paths[i]] = label
 	}
 	return labels

@@ -5,13 +5,13 @@ import (
 	"maps"
 	"slices"
 
-	"pytest-report-lsp/reportcore/lang"
-	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/locate/source"
-	"pytest-report-lsp/reportcore/parallel"
-	"pytest-report-lsp/reportcore/reports"
+	"pytest-report-lsp/reportcore/input/track"
+	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/snapshot"
-	"pytest-report-lsp/reportcore/store"
+	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/source/lang"
+	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/parallel"
 )
 
 // sourceLifetime is how many loads one cache of source files serves. A new one
@@ -145,9 +145,9 @@ func (l *load) findReportsAndHistory() {
 // findReports gives each report and cache to its project, and each root that is not on show its last exploration.
 func (l *load) findReports(awaitHistory func()) {
 	selected, before := l.tracker.Selected, l.tracked
-	l.found = l.tracker.Find(l.ctx, func(folder snapshot.Folder) reports.Project {
+	l.found = l.tracker.Find(l.ctx, func(folder snapshot.Folder) track.Project {
 		p := l.projectOf(folder)
-		return reports.Project{Root: p.root, HadReport: func(name string) bool {
+		return track.Project{Root: p.root, HadReport: func(name string) bool {
 			awaitHistory()
 			return p.hadReport(name)
 		}}
@@ -162,7 +162,7 @@ func (l *load) findReports(awaitHistory func()) {
 			root.Exploration = l.exploration(root.Root)
 		}
 	}
-	l.tracked = map[*reports.Report]*tracked{}
+	l.tracked = map[*track.Report]*tracked{}
 	for _, report := range l.found.Reports {
 		t := before[report]
 		if p := l.projectOf(report.Folder); t == nil || t.project != p {

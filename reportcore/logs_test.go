@@ -108,7 +108,7 @@ func TestHistoryIsForgottenWhileARunGoesOn(t *testing.T) {
 	p.run("passed", 1, 0)
 	p.run("failed", 1, 1)
 	p.Forget(Forgetting{Test: p.run("failed", 1, goingOn).Notable[0], History: true})
-	if s := p.load(); len(s.Notable) != 1 || len(s.Notable[0].Trail) != 1 {
+	if s := p.load(); len(s.Notable) != 1 || len(s.Notable[0].History) != 1 {
 		t.Errorf("%+v", s.Notable[0])
 	}
 }

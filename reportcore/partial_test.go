@@ -105,7 +105,7 @@ func TestAGrowingLogInABuildIsLive(t *testing.T) {
 		t.Errorf("%+v %q", s.Summary, s.Problems)
 	}
 	p.write("run-2/log.jsonl", growing+`{"$report_type":"SessionFinish","exitstatus":1}`+"\n")
-	if s := p.load(); s.Overlay != nil || s.Summary.Interrupted || s.Notable[0].Report.Build != "run-2" || s.Notable[0].Trail.Letters(9) != "PF" {
+	if s := p.load(); s.Overlay != nil || s.Summary.Interrupted || s.Notable[0].Report.Build != "run-2" || s.Notable[0].History.Letters(9) != "PF" {
 		t.Errorf("after its end: %+v, %+v", s.Summary, s.Notable[0])
 	}
 }

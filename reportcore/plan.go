@@ -3,11 +3,11 @@ package reportcore
 import (
 	"slices"
 
-	"pytest-report-lsp/reportcore/lang"
-	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/parallel"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/lang"
+	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/parallel"
 )
 
 // planNewRuns works out the tests of many new reports at once. It is the part of an import that touches no history.

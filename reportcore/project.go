@@ -4,12 +4,12 @@ import (
 	"slices"
 	"time"
 
-	"pytest-report-lsp/reportcore/code"
-	"pytest-report-lsp/reportcore/collate"
-	"pytest-report-lsp/reportcore/history"
-	"pytest-report-lsp/reportcore/resolve"
+	"pytest-report-lsp/reportcore/past/history"
+	"pytest-report-lsp/reportcore/past/resolve"
+	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/snapshot"
-	"pytest-report-lsp/reportcore/store"
+	"pytest-report-lsp/reportcore/snapshot/collate"
+	"pytest-report-lsp/reportcore/source/code"
 )
 
 // project is a checkout and its one history.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"pytest-report-lsp/reportcore/code"
-	"pytest-report-lsp/reportcore/disk"
-	"pytest-report-lsp/reportcore/judge"
+	"pytest-report-lsp/reportcore/past/timeline"
+	"pytest-report-lsp/reportcore/source/code"
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 // checkoutTime is how long the files of a checkout may take to arrive after a report that is among them.
@@ -81,7 +81,7 @@ func (w *Workspace) codeReading(p *project) func(context.Context) (tree *code.Tr
 }
 
 // lastRun is the latest run on show, or nil.
-func (p *project) lastRun() *judge.Run {
+func (p *project) lastRun() *timeline.Run {
 	for _, report := range p.shown.reports {
 		if len(report.Runs) > 0 {
 			return &report.Runs[len(report.Runs)-1]

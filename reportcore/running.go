@@ -5,14 +5,14 @@ import (
 	"path/filepath"
 	"slices"
 
-	"pytest-report-lsp/reportcore/code"
-	"pytest-report-lsp/reportcore/collate"
-	"pytest-report-lsp/reportcore/history"
-	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/reports"
-	"pytest-report-lsp/reportcore/resolve"
+	"pytest-report-lsp/reportcore/input/track"
+	"pytest-report-lsp/reportcore/past/history"
+	"pytest-report-lsp/reportcore/past/resolve"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/snapshot/collate"
+	"pytest-report-lsp/reportcore/source/code"
+	"pytest-report-lsp/reportcore/source/locate"
 	"pytest-report-lsp/reportcore/system/clock"
 )
 
@@ -20,12 +20,12 @@ import (
 type overlay struct {
 	*collate.Overlay
 	base collate.Collation
-	logs []*reports.Log
+	logs []*track.Log
 	runs []*collate.Running // one for each log
 }
 
 // runningIn lists the logs on show that a project's runs are writing.
-func (l *load) runningIn(p *project) (logs []*reports.Log) {
+func (l *load) runningIn(p *project) (logs []*track.Log) {
 	for _, log := range l.found.Running {
 		shown := l.tracker.Selects(log.Path) || slices.ContainsFunc(l.active, func(t *tracked) bool { return t.LastingName == log.LastingName && l.tracker.Selects(t.Path) })
 		if shown && l.projectOf(log.Folder) == p {

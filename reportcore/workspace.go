@@ -11,17 +11,17 @@ import (
 
 	"github.com/adrg/xdg"
 
-	"pytest-report-lsp/reportcore/code"
-	"pytest-report-lsp/reportcore/discover"
-	"pytest-report-lsp/reportcore/disk"
-	"pytest-report-lsp/reportcore/fault"
-	"pytest-report-lsp/reportcore/format"
-	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/locate/source"
-	"pytest-report-lsp/reportcore/reports"
+	"pytest-report-lsp/reportcore/input/find"
+	"pytest-report-lsp/reportcore/input/format"
+	"pytest-report-lsp/reportcore/input/track"
+	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
-	"pytest-report-lsp/reportcore/store"
+	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/source/code"
+	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/disk"
+	"pytest-report-lsp/reportcore/system/fault"
 )
 
 // Name is the product's, and that of its folders.
@@ -42,10 +42,10 @@ type Workspace struct {
 	answered bool
 
 	folders      []snapshot.Folder
-	tracker      *reports.Tracker
-	found        reports.Found // by the last load
-	overlays     []*overlay    // of the last load
-	tracked      map[*reports.Report]*tracked
+	tracker      *track.Tracker
+	found        track.Found // by the last load
+	overlays     []*overlay  // of the last load
+	tracked      map[*track.Report]*tracked
 	explorations map[string]*snapshot.Exploration // by root; nil for one that the store has not got
 	scanning     string                           // the root that is being explored
 	loads        int
@@ -62,7 +62,7 @@ func Open(config Config) *Workspace {
 	xdg.Reload()
 	w := &Workspace{
 		stateFolder: filepath.Join(xdg.StateHome, Name), stores: map[string]*store.Store{}, projects: map[projectKey]*project{},
-		sources: source.NewCache(), tracker: reports.NewTracker(), explorations: map[string]*snapshot.Exploration{},
+		sources: source.NewCache(), tracker: track.NewTracker(), explorations: map[string]*snapshot.Exploration{},
 	}
 	w.Configure(config)
 	return w
@@ -86,11 +86,11 @@ func (w *Workspace) Select(path string) { w.tracker.Selected = path }
 // Survey walks the folders for reports in unusual places.
 func (w *Workspace) Survey(ctx context.Context) { w.tracker.Walks = walk(ctx, w.config.Folders) }
 
-func walk(ctx context.Context, folders []string) map[string]discover.Listing {
-	listings := map[string]discover.Listing{}
+func walk(ctx context.Context, folders []string) map[string]find.Listing {
+	listings := map[string]find.Listing{}
 	for _, folder := range folders {
-		listings[folder] = discover.Listing{}
-		_ = fault.Contain(func() { listings[folder] = discover.Walk(ctx, folder) })
+		listings[folder] = find.Listing{}
+		_ = fault.Contain(func() { listings[folder] = find.Walk(ctx, folder) })
 	}
 	return listings
 }

@@ -6,9 +6,9 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/server/desktop"
 	"pytest-report-lsp/server/pagecache"

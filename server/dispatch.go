@@ -11,7 +11,7 @@ import (
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"pytest-report-lsp/reportcore/fault"
+	"pytest-report-lsp/reportcore/system/fault"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 
 	"github.com/sourcegraph/jsonrpc2"
 
-	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/settings"
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 type editSettingsParams struct {

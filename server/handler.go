@@ -10,8 +10,8 @@ import (
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"pytest-report-lsp/reportcore/fault"
 	"pytest-report-lsp/reportcore/system/clock"
+	"pytest-report-lsp/reportcore/system/fault"
 	"pytest-report-lsp/reportcore/view"
 )
 

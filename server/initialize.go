@@ -11,7 +11,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore"
-	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 // editorTimeout is how long the editor may take to answer a request that needs no person.

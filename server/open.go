@@ -8,8 +8,8 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/view"
 	details "pytest-report-lsp/reportcore/view/page"
 	"pytest-report-lsp/server/desktop"

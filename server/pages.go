@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"pytest-report-lsp/reportcore/fault"
+	"pytest-report-lsp/reportcore/system/fault"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/server/pagecache"
 )

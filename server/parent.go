@@ -3,8 +3,8 @@ package server
 import (
 	"time"
 
-	"pytest-report-lsp/reportcore/process"
 	"pytest-report-lsp/reportcore/system/clock"
+	"pytest-report-lsp/reportcore/system/process"
 )
 
 const parentCheckInterval = time.Second

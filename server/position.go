@@ -5,8 +5,8 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 // Positions on the wire are in UTF-16, the one encoding that every editor has.

@@ -11,8 +11,8 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 	"pgregory.net/rapid"
 
-	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 var (

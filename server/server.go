@@ -18,7 +18,7 @@ import (
 	"github.com/tliron/commonlog"
 
 	"pytest-report-lsp/reportcore"
-	"pytest-report-lsp/reportcore/fault"
+	"pytest-report-lsp/reportcore/system/fault"
 	"pytest-report-lsp/reportcore/view"
 )
 

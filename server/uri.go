@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 // maxImpliedFolders bounds the projects that lone files bring in.

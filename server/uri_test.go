@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 func TestURIToPath(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"pytest-report-lsp/reportcore/format"
+	"pytest-report-lsp/reportcore/input/format"
 	"pytest-report-lsp/reportcore/result"
 )
 

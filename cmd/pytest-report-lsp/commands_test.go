@@ -17,8 +17,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"pytest-report-lsp/reportcore"
-	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/system/clock"
+	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/server/fakeeditor"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/page"
 )

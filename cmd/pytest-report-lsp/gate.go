@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"pytest-report-lsp/reportcore"
-	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/view"
 )
 

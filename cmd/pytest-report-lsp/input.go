@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"pytest-report-lsp/reportcore"
-	"pytest-report-lsp/reportcore/disk"
-	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/roots"
+	"pytest-report-lsp/reportcore/input/find/roots"
 	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/view"
 )
 

@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pytest-report-lsp/reportcore/disk"
-	"pytest-report-lsp/reportcore/lang/rerun"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/lang/rerun"
+	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/terminal"
 )

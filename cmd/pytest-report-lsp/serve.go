@@ -10,7 +10,7 @@ import (
 	"github.com/tliron/commonlog/simple"
 
 	"pytest-report-lsp/reportcore"
-	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/view/terminal"
 	"pytest-report-lsp/server"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/source/locate"
 	"pytest-report-lsp/reportcore/view"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/source/locate"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/server/fakeeditor"
 )

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 var packages = flag.Bool("packages", false, "compare placement on real packages, which pip downloads")

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/source/locate"
 	"pytest-report-lsp/reportcore/view"
 )
 

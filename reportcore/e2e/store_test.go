@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"pytest-report-lsp/reportcore/store"
+	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/server/fakeeditor"
 )
 

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore"
-	"pytest-report-lsp/reportcore/store"
+	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/server/fakeeditor"
 )
 

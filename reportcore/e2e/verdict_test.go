@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"pytest-report-lsp/reportcore/store"
+	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/server/fakeeditor"
 )

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"pytest-report-lsp/reportcore/fault"
 	"pytest-report-lsp/reportcore/system/clock"
+	"pytest-report-lsp/reportcore/system/fault"
 )
 
 // A file that is no report, written without pause beside one, must not keep the

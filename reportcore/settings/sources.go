@@ -14,8 +14,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 
-	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 const (

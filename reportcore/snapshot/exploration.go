@@ -1,8 +1,8 @@
 package snapshot
 
 import (
+	"pytest-report-lsp/reportcore/input/find/roots"
 	"pytest-report-lsp/reportcore/result"
-	"pytest-report-lsp/reportcore/roots"
 )
 
 // Exploration is what a root held, with what was looked up for it, so that a view need not touch the root's disk.

@@ -5,14 +5,14 @@ package snapshot
 import (
 	"time"
 
-	"pytest-report-lsp/reportcore/discover"
-	"pytest-report-lsp/reportcore/format/htmlreporter"
-	"pytest-report-lsp/reportcore/format/lastfailed"
-	"pytest-report-lsp/reportcore/judge"
-	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/input/find"
+	"pytest-report-lsp/reportcore/input/find/roots"
+	"pytest-report-lsp/reportcore/input/format/htmlreporter"
+	"pytest-report-lsp/reportcore/input/format/lastfailed"
+	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/result"
-	"pytest-report-lsp/reportcore/roots"
 	"pytest-report-lsp/reportcore/settings"
+	"pytest-report-lsp/reportcore/source"
 )
 
 // Snapshot is the result of one load.
@@ -32,8 +32,8 @@ type Snapshot struct {
 	Comparison
 	// Problems are what the user should be told, a line each.
 	Problems []string
-	Missing  bool              // a configured path leads to no report
-	Passed   []discover.Passed // files that were looked at and are no reports
+	Missing  bool          // a configured path leads to no report
+	Passed   []find.Passed // files that were looked at and are no reports
 	// Partial is set while history is still being read.
 	Partial bool
 	// ReadingCode is set while the code that a new run saw is being read and compared. Another snapshot follows.
@@ -104,7 +104,7 @@ type Report struct {
 	StoppedAtFailure bool
 
 	// Runs are the whole project's. Window has the indexes of this report's own, oldest first.
-	Runs   judge.Timeline
+	Runs   timeline.Runs
 	Window []int
 	Latest result.Instant // the Order of the project's last run
 	// Builds has the name of the build that each of Runs is of, or "". It is nil when none is of a build.
@@ -157,7 +157,7 @@ func (r *Report) FindHTML() string {
 	if r.Format != htmlreporter.Name {
 		return ""
 	}
-	return discover.Candidate{Path: r.Path, Unasked: r.Unasked}.HTML()
+	return find.Candidate{Path: r.Path, Unasked: r.Unasked}.HTML()
 }
 
 // Settings are those of the first folder, for whatever is not about one report.

@@ -5,10 +5,11 @@ import (
 	"strconv"
 	"time"
 
-	"pytest-report-lsp/reportcore/blame"
-	"pytest-report-lsp/reportcore/judge"
-	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/verdict/blame"
+	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
 // Presence is how a result stands to the current runs.
@@ -28,14 +29,14 @@ type Test struct {
 	Key    *result.TestKey
 	Report *Report
 	Target locate.Target
-	// Trail is the test's outcomes in every series, of which Entry is this one.
-	Trail    judge.Trail
-	Entry    judge.Entry
+	// History is the test's outcomes in every series, of which Entry is this one.
+	History  timeline.History
+	Entry    timeline.Entry
 	Presence Presence
 	// Gone is set on a failure whose test has left the source, with no run since.
 	Gone    bool
 	Verdict judge.Verdict
-	Judged  *judge.Reading // shared by the quiet tests that have one Trail; read it through Reading
+	Judged  *judge.Reading // shared by the quiet tests that have one History; read it through Reading
 	// Breakage is what changed between its last pass and its failure. It is nil when nothing is known to have.
 	Breakage *blame.Breakage
 	// Others are its results in the other series. Only a test of Snapshot.Tests has them.
@@ -49,14 +50,14 @@ func (t *Test) ID() string { return MakeID(t.Report.Name, strconv.FormatUint(t.K
 func (t *Test) IsNotable() bool { return t.Status.Failing() || t.Verdict != judge.NoVerdict }
 
 // Run is the run that gave the result.
-func (t *Test) Run() *judge.Run { return &t.Report.Runs[t.Entry.Run()] }
+func (t *Test) Run() *timeline.Run { return &t.Report.Runs[t.Entry.Run()] }
 
 // When is the start of that run.
 func (t *Test) When() time.Time { return t.Run().Start.Time() }
 
 // Outdated reports whether the project's last run was on other code than this result's.
 func (t *Test) Outdated() bool {
-	return t.Report.Runs.Changed(t.Entry, judge.NewEntry(len(t.Report.Runs)-1, 0))
+	return t.Report.Runs.Changed(t.Entry, timeline.NewEntry(len(t.Report.Runs)-1, 0))
 }
 
 // NameOnly reports whether the result is known only from pytest's cache, which has no error text.
@@ -72,7 +73,7 @@ func (t *Test) Reading() judge.Reading {
 	if t.Judged != nil {
 		return *t.Judged
 	}
-	return t.Report.Runs.Judge(t.Trail, t.Entry, &judge.Facts{FlakyFlips: t.Report.History.FlakyFlips})
+	return judge.Read(t.Report.Runs, t.History, t.Entry, &judge.Facts{FlakyFlips: t.Report.History.FlakyFlips})
 }
 
 // Change is how the result differs from the test's previous one.
@@ -80,7 +81,7 @@ func (t *Test) Change() judge.Change {
 	if t.Presence != InRun || len(t.Report.Window) < 2 || t.Key.Ambiguous() {
 		return 0
 	}
-	change := t.Report.Runs.Change(t.Trail, t.Entry)
+	change := judge.ChangeOf(t.Report.Runs, t.History, t.Entry)
 	if t.Verdict == judge.Flaky || t.Verdict == judge.PassedOnRerun {
 		change &^= judge.NoLongerFailing // It only happened to pass.
 	}

@@ -3,10 +3,10 @@ package view
 import (
 	"slices"
 
-	"pytest-report-lsp/reportcore/judge"
-	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
 // LeftoverWords name a failure that can be forgotten.

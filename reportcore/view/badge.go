@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
 const trendLength = 12
@@ -21,7 +21,7 @@ func Badge(test *snapshot.Test) string {
 		}
 	}
 	reading := test.Judged
-	if reading == nil || len(test.Trail) < 2 {
+	if reading == nil || len(test.History) < 2 {
 		return retries
 	}
 	var alone, only, slower string
@@ -84,10 +84,10 @@ func verdictBadge(reading *judge.Reading) string {
 // Trend is the last outcomes, oldest first, as the letters P, F and S. It is
 // empty when it would say nothing: with one outcome, or for a broken test.
 func Trend(test *snapshot.Test) string {
-	if len(test.Trail) < 2 || test.Verdict == judge.Broken {
+	if len(test.History) < 2 || test.Verdict == judge.Broken {
 		return ""
 	}
-	return test.Trail.Letters(trendLength)
+	return test.History.Letters(trendLength)
 }
 
 var ticks = strings.NewReplacer("P", "✓", "F", "✗", "S", "–")

@@ -3,10 +3,10 @@ package view
 import (
 	"slices"
 
-	"pytest-report-lsp/reportcore/lang"
-	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/source/lang"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 // minSharing is how many tests must fail at one line for it to be a Cause.

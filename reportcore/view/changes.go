@@ -5,11 +5,11 @@ import (
 	"strconv"
 	"strings"
 
-	"pytest-report-lsp/reportcore/blame"
-	"pytest-report-lsp/reportcore/judge"
-	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/verdict/blame"
+	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
 const (

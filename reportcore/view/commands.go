@@ -1,7 +1,7 @@
 package view
 
 import (
-	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 // Command is something that the user can ask for.

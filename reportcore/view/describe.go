@@ -5,9 +5,9 @@ import (
 	"math"
 	"strings"
 
-	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 // An editor's hover stalls on much more than this.

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"pytest-report-lsp/reportcore/lang"
-	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/source/lang"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 // gistOrDifference is a gist or, when its two sides would look alike in limit characters, their difference.

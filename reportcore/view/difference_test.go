@@ -4,10 +4,10 @@ import (
 	"strings"
 	"testing"
 
-	"pytest-report-lsp/reportcore/lang/python"
-	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/lang/python"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 // failureOf wraps the lines that pytest marks with E in a traceback.

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 // document keeps its links' targets for the end, out of the way of those who read it as text.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
 // OneRun stands where a comparison with earlier runs would be.
@@ -26,12 +26,12 @@ func Evidence(test *snapshot.Test) string {
 			clauses = append(clauses, fmt.Sprintf(format, values...))
 		}
 	}
-	decided, blips := reading.Passes+reading.Failures, reading.Evidence == judge.Pattern && reading.Blips > 0
+	decided, loneFailures := reading.Passes+reading.Failures, reading.Evidence == judge.Pattern && reading.LoneFailures > 0
 	add(decided > 0, "passed %d of %s", reading.Passes, Count(decided, "run"))
 	add(reading.RetriedPasses > 0, "needed a retry %s", times(reading.RetriedPasses))
 	add(reading.OnSameCode > 0, "flipped %s on the same code", times(reading.OnSameCode))
 	add(reading.OnUnknownCode > 0, "flipped %s on code that is not known", times(reading.OnUnknownCode))
-	add(blips, "failed for a single run %s between unrelated changes", times(reading.Blips))
+	add(loneFailures, "failed for a single run %s between unrelated changes", times(reading.LoneFailures))
 	add(reading.OnChangedCode > 0 && reading.Verdict != judge.Flaky, "flipped %s after a change of the code", times(reading.OnChangedCode))
 	add(reading.PassesAlone, "on the same code passed only in smaller runs")
 	add(reading.OnlyIn != nil, "passes outside %s", seriesList(reading.OnlyIn))

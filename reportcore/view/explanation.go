@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"pytest-report-lsp/reportcore/lang"
-	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/lang"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 // Explanation is all that is known of one result. Its JSON form is a public interface.

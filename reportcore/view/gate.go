@@ -3,8 +3,8 @@ package view
 import (
 	"slices"
 
-	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
 // Failures are the failing tests, by what they mean for a change.

@@ -3,8 +3,8 @@ package view
 import (
 	"slices"
 
-	"pytest-report-lsp/reportcore/judge"
-	"pytest-report-lsp/reportcore/locate"
+	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
 // failingLine is the line inside a test at which it failed, for as long as its text is unchanged.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"pytest-report-lsp/reportcore/judge"
-	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
 // maxLensLines is how many tests of one file get lenses.

@@ -3,8 +3,8 @@ package view
 import (
 	"slices"
 
-	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 // Link is a place that a Mark refers to.

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"pytest-report-lsp/reportcore/judge"
-	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
 // How many marks there may be, so that an editor stays usable when everything fails.

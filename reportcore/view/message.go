@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 // Message is a test's line in an editor or a terminal: badge, name, error, and any doubts.

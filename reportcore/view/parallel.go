@@ -3,8 +3,8 @@ package view
 import (
 	"context"
 
-	"pytest-report-lsp/reportcore/parallel"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/parallel"
 )
 
 // Clone returns a view of the same text and time, for another goroutine.

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"pytest-report-lsp/reportcore/lang/python"
-	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/source/lang/python"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 func TestRerunCommandThroughAShell(t *testing.T) {

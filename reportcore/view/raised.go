@@ -1,8 +1,8 @@
 package view
 
 import (
-	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 // raisingLine is a line of the project, outside the tests themselves, at which one or more fail.

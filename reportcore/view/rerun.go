@@ -3,11 +3,11 @@ package view
 import (
 	"slices"
 
-	"pytest-report-lsp/reportcore/disk"
-	"pytest-report-lsp/reportcore/lang"
-	"pytest-report-lsp/reportcore/lang/rerun"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/lang"
+	"pytest-report-lsp/reportcore/source/lang/rerun"
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 // Reruns are the commands that run some tests again: one or more for each report and language.

@@ -1,10 +1,10 @@
 package view
 
 import (
-	"pytest-report-lsp/reportcore/judge"
-	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
 // maxCandidates keeps a file of many tests with one name from costing their square.

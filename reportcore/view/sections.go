@@ -3,8 +3,8 @@ package view
 import (
 	"slices"
 
-	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
 // Sections are the tests that a summary lists, each in report order.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"pytest-report-lsp/reportcore/lang/rerun"
+	"pytest-report-lsp/reportcore/source/lang/rerun"
 )
 
 // ShellCommand spells commands, a line each, for a shell that is in a folder:

@@ -3,9 +3,9 @@ package view
 import (
 	"slices"
 
-	"pytest-report-lsp/reportcore/lang"
-	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/lang"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 // Placed is a test and where it is now.

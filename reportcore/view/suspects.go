@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"pytest-report-lsp/reportcore/blame"
-	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/verdict/blame"
 )
 
 // Suspect is one of a few hunks after which tests began to fail.

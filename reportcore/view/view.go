@@ -11,14 +11,14 @@ import (
 	"sync"
 	"time"
 
-	"pytest-report-lsp/reportcore/blame"
-	"pytest-report-lsp/reportcore/disk"
-	"pytest-report-lsp/reportcore/lang"
-	"pytest-report-lsp/reportcore/locate"
-	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/source/lang"
+	"pytest-report-lsp/reportcore/source/locate"
 	"pytest-report-lsp/reportcore/system/clock"
+	"pytest-report-lsp/reportcore/system/disk"
+	"pytest-report-lsp/reportcore/verdict/blame"
 )
 
 // A View shows one Snapshot in one state of the text. It remembers what it has

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"pytest-report-lsp/reportcore/locate/source"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source"
 )
 
 func TestRunStopsAtTheNextTest(t *testing.T) {

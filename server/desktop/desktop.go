@@ -12,7 +12,7 @@ import (
 	"github.com/atotto/clipboard"
 	"github.com/cli/browser"
 
-	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 const (

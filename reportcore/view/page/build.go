@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"pytest-report-lsp/reportcore/disk"
-	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/disk"
+	"pytest-report-lsp/reportcore/verdict/judge"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
 )

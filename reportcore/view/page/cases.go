@@ -45,9 +45,9 @@ func (x *builder) add(c *tree.Case, where int32) {
 		r[fieldSnippet] = x.lines.add(c.Snippet)
 	}
 	if c.Test != nil {
-		r[fieldEvidence], r[fieldTrail] = x.evidence(c.Test), x.pieces.add(trailOf(c.Test))
+		r[fieldEvidence], r[fieldHistory] = x.evidence(c.Test), x.pieces.add(historyOf(c.Test))
 	}
-	r[fieldFlags] = where | flagsOf(c, r[fieldTrail] != 0, x.wasCompared(c))
+	r[fieldFlags] = where | flagsOf(c, r[fieldHistory] != 0, x.wasCompared(c))
 	if statusNamed(c.Status).Failing() {
 		r[fieldMarkdown] = x.pieces.add(x.caseMarkdown(c, &r))
 	}
@@ -62,7 +62,7 @@ func (x *builder) add(c *tree.Case, where int32) {
 // evidence words a reading once, as nearly all tests share one of a few.
 func (x *builder) evidence(test *snapshot.Test) int32 {
 	// With one run, the words depend on the report.
-	if test.Judged == nil || len(test.Trail) < 2 {
+	if test.Judged == nil || len(test.History) < 2 {
 		return x.pieces.add(x.shorten(view.Evidence(test)))
 	}
 	piece, known := x.readings[test.Judged]
@@ -102,15 +102,15 @@ func (x *builder) changesOf(c *tree.Case) string {
 	})
 }
 
-// trailOf is a letter for each build in the window: P, F, S, R for a pass on a
+// historyOf is a letter for each build in the window: P, F, S, R for a pass on a
 // retry, and a dot where the test did not run. It is empty for a test with no trouble there.
-func trailOf(test *snapshot.Test) string {
+func historyOf(test *snapshot.Test) string {
 	window := test.Report.Window
-	if len(window) < 2 || !test.Trail.Troubled() {
+	if len(window) < 2 || !test.History.Troubled() {
 		return ""
 	}
 	letters := bytes.Repeat([]byte{'.'}, len(window))
-	for _, entry := range test.Trail {
+	for _, entry := range test.History {
 		if column, found := slices.BinarySearch(window, entry.Run()); found {
 			letters[column] = entry.Outcome().Letter()
 			if entry.Outcome().PassedOnRetry() {

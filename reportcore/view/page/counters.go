@@ -3,8 +3,8 @@ package page
 import (
 	"strings"
 
-	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/verdict/judge"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
 )
@@ -90,7 +90,7 @@ func statusNamed(name string) result.Status {
 	return result.Unknown
 }
 
-func flagsOf(c *tree.Case, hasTrail, wasCompared bool) (flags int32) {
+func flagsOf(c *tree.Case, hasHistory, wasCompared bool) (flags int32) {
 	set := func(which counter, when bool) {
 		if when {
 			flags |= 1 << which
@@ -109,7 +109,7 @@ func flagsOf(c *tree.Case, hasTrail, wasCompared bool) (flags int32) {
 	set(fixed, c.Fixed)
 	set(newTest, c.NewTest)
 	set(flaky, c.Verdict == judge.Flaky)
-	set(troubled, hasTrail)
+	set(troubled, hasHistory)
 	set(compared, wasCompared)
 	return flags
 }

@@ -125,7 +125,7 @@ const (
 	fieldVerdict
 	fieldTrend
 	fieldEvidence
-	fieldTrail
+	fieldHistory
 	fieldMarkdown
 	fieldMarkdownRow
 

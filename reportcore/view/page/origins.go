@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"pytest-report-lsp/reportcore/roots"
+	"pytest-report-lsp/reportcore/input/find/roots"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"

@@ -17,7 +17,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pytest-report-lsp/reportcore/parallel"
+	"pytest-report-lsp/reportcore/system/parallel"
 	"pytest-report-lsp/reportcore/view"
 )
 

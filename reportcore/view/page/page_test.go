@@ -153,12 +153,12 @@ func TestASubsetRunKeepsCarriedAndFlakyTests(t *testing.T) {
 	wantAll(t, markdownOf(t, v, ""), "**1/1**", "## Carried failures (1)", "not in the last run; failed on ", "## Flaky tests (1)", "oldest first: 0 1 1 (0); a partial run", "| `test_b` | passed | ✓✗✓ likely flaky")
 	doc, err := build(v, "", false)
 	must(t, err)
-	var trails []string
+	var histories []string
 	for _, r := range doc.Cases {
-		trails = append(trails, doc.Pieces[r[fieldTrail]])
+		histories = append(histories, doc.Pieces[r[fieldHistory]])
 	}
-	if want := []string{"", "PPF.", "PFP."}; !slices.Equal(trails, want) || doc.Notice != nil {
-		t.Errorf("trails %q and notice %v, want %q and none", trails, doc.Notice, want)
+	if want := []string{"", "PPF.", "PFP."}; !slices.Equal(histories, want) || doc.Notice != nil {
+		t.Errorf("histories %q and notice %v, want %q and none", histories, doc.Notice, want)
 	}
 }
 

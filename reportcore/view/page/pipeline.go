@@ -1,7 +1,7 @@
 package page
 
 import (
-	"pytest-report-lsp/reportcore/fault"
+	"pytest-report-lsp/reportcore/system/fault"
 	"pytest-report-lsp/reportcore/view/tree"
 )
 

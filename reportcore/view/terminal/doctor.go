@@ -3,8 +3,8 @@ package terminal
 import (
 	"cmp"
 
-	"pytest-report-lsp/reportcore/locate"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/locate"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
 )

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/verdict/judge"
 	"pytest-report-lsp/reportcore/view"
 )
 

@@ -5,8 +5,8 @@ import (
 	"os"
 	"strings"
 
-	"pytest-report-lsp/reportcore/disk"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/view"
 )
 

@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"pytest-report-lsp/reportcore/disk"
-	"pytest-report-lsp/reportcore/lang"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/lang"
+	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/view"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/muesli/termenv"
 	"golang.org/x/term"
 
-	"pytest-report-lsp/reportcore/disk"
+	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/view"
 )
 

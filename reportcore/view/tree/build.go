@@ -3,7 +3,7 @@ package tree
 import (
 	"slices"
 
-	"pytest-report-lsp/reportcore/roots"
+	"pytest-report-lsp/reportcore/input/find/roots"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 )

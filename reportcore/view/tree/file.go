@@ -4,10 +4,10 @@ import (
 	"strconv"
 	"time"
 
-	"pytest-report-lsp/reportcore/judge"
+	"pytest-report-lsp/reportcore/input/find/roots"
 	"pytest-report-lsp/reportcore/result"
-	"pytest-report-lsp/reportcore/roots"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
 // file is the cases below one line. They are a live report's, or an explored one's.

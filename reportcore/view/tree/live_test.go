@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"pytest-report-lsp/reportcore/locate/source"
+	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/view/page"
 	"pytest-report-lsp/reportcore/view/tree"
 )

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"pytest-report-lsp/reportcore/roots"
+	"pytest-report-lsp/reportcore/input/find/roots"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/view"

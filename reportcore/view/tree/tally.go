@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"pytest-report-lsp/reportcore/judge"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/verdict/judge"
 	"pytest-report-lsp/reportcore/view"
 )
 

@@ -62,13 +62,13 @@ export function durationBar(longest) {
  */
 export function historyGrid(builds) {
   const cell = (/** @type {Case} */ test) => {
-    const outcomes = [...test.trail].map((letter) => OUTCOMES[letter]);
+    const outcomes = [...test.history].map((letter) => OUTCOMES[letter]);
     const dates = data.sources[test.origin].builds;
     return h('span', { class: builds > 25 ? 'grid dense' : 'grid', role: 'img', 'aria-label': outcomes.join(', ') },
       outcomes.map((outcome, i) => h('i', { class: outcome, title: `${dates[i].name}: ${outcome}` })));
   };
   const width = Math.min(MOST_GRID_WIDTH, Math.max(200, 32 + builds * (builds > 25 ? 10 : 19)));
-  return { title: 'Builds, oldest first', width, value: (test) => test.trail.split('F').length, cell };
+  return { title: 'Builds, oldest first', width, value: (test) => test.history.split('F').length, cell };
 }
 
 /**

@@ -79,7 +79,7 @@ export const cases = data.cases.map((record, index) => ({
   verdict: data.pieces[record[13]],
   trend: data.pieces[record[14]],
   evidence: data.pieces[record[15]],
-  trail: data.pieces[record[16]],
+  history: data.pieces[record[16]],
   markdown: data.pieces[record[17]],
   markdownRow: data.pieces[record[18]],
   duration: data.durations[record[19]],

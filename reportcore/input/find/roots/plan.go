@@ -1,0 +1,112 @@
+// Package roots finds and reads the reports under the folders of test_roots,
+// and keeps each folder's last exploration.
+package roots
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pytest-report-lsp/reportcore/settings"
+	"pytest-report-lsp/reportcore/system/disk"
+)
+
+// Root is one configured folder of reports.
+type Root struct {
+	Path     string
+	Label    string // ready to show, with "(category) " where that is due
+	Category string // of the pre_paths entry that recognises the folder itself
+	// Grouped roots go under a line for their category. Plan puts them side by side.
+	Grouped bool
+	Missing bool // no folder is at Path
+	// Unrecognised is set when no pre_paths entry fits the folder or one directly in it.
+	Unrecognised bool
+	Live         bool // inside the workspace folder
+	// Implied is set when Path is the workspace folder, standing in for test_roots.
+	Implied bool
+
+	// Unasked is set when the project's own settings or links lead outside the workspace to this root.
+	// It is explored only when the user asks for it by its path.
+	Unasked bool
+
+	workspace string // its real path
+	shapes    []shape
+	suites    []suite
+	places    []place // as Plan found them
+}
+
+// Plan lists the roots in the order of the tree. It looks at each folder and
+// at most at its direct sub folders, and opens no file.
+func Plan(s settings.Settings, folder string) []Root {
+	configured, implied := s.TestRoots, len(s.TestRoots) == 0
+	if implied {
+		if len(s.TestSuites) == 0 {
+			return nil
+		}
+		configured = []settings.TestRoot{{Path: folder}}
+	}
+	shapes, suites := compileShapes(s.PrePaths), compileSuites(s.TestSuites)
+	workspace := disk.Real(folder)
+	var drafts []draft
+	for _, entry := range configured {
+		path := filepath.Clean(entry.Path)
+		if slices.ContainsFunc(drafts, func(d draft) bool { return d.Path == path }) {
+			continue
+		}
+		found, live := recognise(path, shapes), disk.Within(workspace, disk.Real(path))
+		drafts = append(drafts, draft{written: entry.Name, self: found.self, Root: Root{
+			Path: path, Category: found.self.category, Implied: implied,
+			Missing: found.missing, Unrecognised: !found.missing && len(found.places) == 0,
+			Live: live, Unasked: !live && (s.FromProject(entry.Path) || disk.Within(folder, path)), workspace: workspace,
+			shapes: shapes, suites: suites, places: found.places,
+		}})
+	}
+	return arrange(drafts, s.GroupRootFoldersByCategory)
+}
+
+// draft is a root before its label and position, which depend on the others.
+type draft struct {
+	Root
+	written string // the name in the settings
+	self    match
+}
+
+func arrange(drafts []draft, grouping bool) []Root {
+	members, first := map[string]int{}, map[string]int{}
+	for i, d := range slices.Backward(drafts) {
+		members[d.Category]++
+		first[d.Category] = i
+	}
+	lines := make([][]Root, len(drafts))
+	for i, d := range drafts {
+		d.Grouped = grouping && d.Category != "" && members[d.Category] > 1
+		d.Label = d.written
+		if d.Label == "" {
+			self := d.self
+			self.label = distinguishingParents(d.Path, drafts) + self.label
+			// Under grouping, the category is said once: by its line, or else by its one root.
+			self.showCategory = grouping && !d.Grouped || !grouping && self.showCategory
+			d.Label = self.String()
+		}
+		if d.Grouped {
+			i = first[d.Category]
+		}
+		lines[i] = append(lines[i], d.Root)
+	}
+	return slices.Concat(lines...)
+}
+
+// distinguishingParents is the fewest parent folders, each with its slash, that
+// tell path from the other roots that are labelled by the same folder name.
+func distinguishingParents(path string, drafts []draft) string {
+	segments := strings.Split(filepath.ToSlash(path), "/")
+	last := len(segments) - 1
+	for from := last; ; from-- {
+		tail := "/" + strings.Join(segments[from:], "/")
+		if from == 0 || !slices.ContainsFunc(drafts, func(other draft) bool {
+			return other.written == "" && other.Path != path && strings.HasSuffix(filepath.ToSlash(other.Path), tail)
+		}) {
+			return strings.TrimSuffix(tail[1:], segments[last])
+		}
+	}
+}

@@ -1,0 +1,70 @@
+package junit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pytest-report-lsp/reportcore/input/format/xmldoc"
+	"pytest-report-lsp/reportcore/result"
+)
+
+// appendForeign takes each record of another runner as a test of its own, even under a repeated name.
+func appendForeign(cases []result.Case, s stretch) []result.Case {
+	for _, r := range s.records {
+		// node --test gives every case this classname, and nests its suites.
+		if r.classname == "test" {
+			r.classname = cmp.Or(s.path, r.classname)
+		}
+		// nose2 splits an id at its last dot, even inside the brackets of a subtest.
+		if at := strings.Index(r.classname, " "); at >= 0 && s.name == "nose2-junit" {
+			dot := strings.LastIndexByte(r.classname[:at], '.')
+			r.classname, r.name = r.classname[:max(dot, 0)], r.classname[dot+1:]+"."+r.name
+		}
+		r.classname, r.name = cmp.Or(r.classname, s.name), cmp.Or(r.name, result.Unnamed)
+		file, line := s.file, ""
+		if r.detail != nil {
+			file, line = cmp.Or(r.file, file), r.line
+		}
+		if verdict := r.verdict(); verdict.file != "" {
+			file, line = verdict.file, verdict.line
+		} else if verdict.line != "" {
+			line = verdict.line
+		}
+		cases = append(cases, r.toCase(foreignText, file, xmldoc.LineNumber(line)))
+	}
+	return cases
+}
+
+// foreignText is the body, after the message where the body does not repeat it.
+func foreignText(o outcome) string {
+	body := strings.TrimSpace(o.body)
+	// Line ends in an attribute are read as spaces.
+	if strings.Contains(body, o.message) || strings.Contains(result.Line(body), result.Line(o.message)) {
+		return body
+	}
+	return strings.TrimSpace(o.message + "\n" + body)
+}
+
+// readPanic gives a panic that go-junit-report files under the package to the failed test that it went through.
+func (p *parser) readPanic(s *suite) {
+	if s.pytest || len(p.stretches) == 0 || p.stretches[len(p.stretches)-1].suite != s {
+		return
+	}
+	output := p.doc.Text()
+	if !strings.HasPrefix(output, "panic: ") {
+		return
+	}
+	for _, r := range slices.Backward(p.stretches[len(p.stretches)-1].records) {
+		if function, _, _ := strings.Cut(r.name, "/"); r.verdict().status.Failing() && (strings.Contains(output, "."+function+"(") || strings.Contains(output, "."+function+".func")) {
+			r.output = output
+			return
+		}
+	}
+}
+
+// couldNotStart recognises a test that CTest marks as not run for a reason other than its own wish, such as a missing executable.
+func couldNotStart(r *record, status string) bool {
+	return status == "notrun" && r.classname == r.name && r.detail != nil && len(r.outcomes) == 1 &&
+		r.outcomes[0].message != "" && !strings.HasPrefix(r.outcomes[0].message, "SKIP_") && !strings.EqualFold(r.outcomes[0].message, "disabled")
+}

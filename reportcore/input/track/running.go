@@ -1,0 +1,164 @@
+package track
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"pytest-report-lsp/reportcore/input/format"
+	"pytest-report-lsp/reportcore/input/format/reportlog"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/clock"
+	"pytest-report-lsp/reportcore/system/disk"
+	"pytest-report-lsp/reportcore/system/process"
+)
+
+// quietTime is how long a log may stay as it is, when its process cannot be asked, before its run counts as interrupted.
+const quietTime = time.Minute
+
+// lastRead is how many bytes are read a second time, to tell a log that grew from one that was written anew.
+const lastRead = 256
+
+var hostName = sync.OnceValue(func() string {
+	name, _ := os.Hostname()
+	return name
+})
+
+// A Log is a report log whose run is going on. It becomes a Report's file only when that has ended.
+type Log struct {
+	Path, LastingName, Origin string
+	Folder                    snapshot.Folder
+
+	tail   reportlog.Tail
+	offset int64
+	last   []byte // the bytes before offset
+	stamp  disk.Stamp
+	ended  bool
+}
+
+// Run is the run so far. Advance changes it in place.
+func (l *Log) Run() *result.Run { return l.tail.Run() }
+
+// Done counts the tests that have ended.
+func (l *Log) Done() int { return l.tail.Tests() }
+
+// Advance reads the new bytes, and returns the indexes of the cases that they changed.
+// A log has ended when its run has finished or died, and when its file has gone or been replaced.
+func (l *Log) Advance() (changed []int, ended bool) {
+	if l.ended {
+		return nil, true
+	}
+	before := l.offset
+	changed, err := l.read(disk.MaxReport)
+	l.ended = err != nil || !l.Run().Unfinished || l.offset == before && !isGoingOn(l.Run(), l.stamp)
+	return changed, l.ended
+}
+
+// read takes the log up to an offset at most.
+func (l *Log) read(limit int64) (changed []int, err error) {
+	file, stamp, err := disk.Open(l.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	from := l.offset - int64(len(l.last))
+	data := make([]byte, max(min(stamp.Size, limit)-from, 0))
+	if _, err := file.ReadAt(data, from); err != nil {
+		return nil, err
+	}
+	added, grew := bytes.CutPrefix(data, l.last)
+	if !grew || stamp.Size > disk.MaxReport {
+		return nil, io.ErrUnexpectedEOF
+	}
+	l.offset, l.last, l.stamp = from+int64(len(data)), bytes.Clone(data[max(0, len(data)-lastRead):]), stamp
+	return l.tail.Feed(added)
+}
+
+func hasLocalProcess(run *result.Run) bool {
+	return run.Process != 0 && strings.EqualFold(run.Host, hostName())
+}
+
+func isGoingOn(run *result.Run, stamp disk.Stamp) bool {
+	switch {
+	case run == nil || !run.Unfinished:
+		return false
+	case hasLocalProcess(run):
+		return process.Alive(run.Process, stamp.Modified)
+	}
+	return clock.Since(stamp.Modified).Abs() < quietTime
+}
+
+// noteUnfinished says why a log with no end counts as interrupted, when no process could be asked.
+func noteUnfinished(run *result.Run) {
+	if !hasLocalProcess(run) {
+		run.Problems = append(run.Problems, fmt.Sprintf(
+			"the log has no end and names no process on this machine, so its run counts as interrupted unless it grows every %.0f seconds", quietTime.Seconds()))
+	}
+}
+
+// openLog reads a log only if its run is going on. Its last line, and else its first, tells.
+func openLog(path string) *Log {
+	log := &Log{Path: path, ended: true}
+	if log.stamp, _ = disk.Stat(path); reportlog.HasEnd(content{holder: path}.part(true)) {
+		return log
+	}
+	if _, err := log.read(format.HeadSize); err == nil && isGoingOn(log.Run(), log.stamp) {
+		log.ended = false
+		log.Advance()
+	}
+	return log
+}
+
+// running returns the Log at a path, or nil unless a run is writing it.
+func (s *search) running(path string, of wanted) *Log {
+	if !reportlog.CanGrow(path) {
+		return nil
+	}
+	log := s.logs[path]
+	if log != nil && log.ended {
+		if now, _ := disk.Stat(path); !log.stamp.Same(now) {
+			log = nil
+		}
+	}
+	if log == nil {
+		log = openLog(path)
+	}
+	s.logsNow[path] = log
+	if log.ended {
+		log.tail = reportlog.Tail{}
+		return nil
+	}
+	log.LastingName, log.Origin, log.Folder = of.LastingName, of.Origin, of.Folder
+	if !slices.Contains(s.Running, log) {
+		s.Running, s.Watched = append(s.Running, log), append(s.Watched, filepath.Dir(path))
+	}
+	return log
+}
+
+// withoutRunning sets aside the logs that are being written, and leaves each report as it was before their runs.
+// A build has no results but its own.
+func (s *search) withoutRunning(files []wanted) (rest []wanted) {
+	for _, file := range files {
+		if file.IsPacked() || !reportlog.CanGrow(file.Path) {
+			rest = append(rest, file)
+			continue
+		}
+		ended := slices.DeleteFunc(append(slices.Clone(file.Earlier), file.Path), func(path string) bool { return s.running(path, file) != nil })
+		if last := len(ended) - 1; last >= 0 {
+			file.Path, file.holder, file.Earlier = ended[last], ended[last], ended[:last]
+		} else if before := s.byName[file.LastingName]; before != nil && before.File != nil && file.Build == nil {
+			file.Earlier, file.overwritten = nil, true
+		} else {
+			continue
+		}
+		rest = append(rest, file)
+	}
+	return rest
+}

@@ -1,0 +1,217 @@
+// Package history holds a project's runs: it imports them from reports and from
+// pytest's cache, keeps them in the store, and lays them out as one Timeline.
+package history
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+
+	"pytest-report-lsp/reportcore/past/store"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/source/code"
+)
+
+// ID numbers a test within one Timeline.
+type ID int32
+
+// Record is what one file said of one run.
+type Record struct {
+	store.Header
+	// Tests and Outcomes are nil while the record is outside the window.
+	Tests    []ID
+	Outcomes []result.Outcome
+
+	failures store.Failures // nil until they are needed
+	// reread gives the whole of a run that was imported without its messages.
+	reread func() *result.Run
+}
+
+// Unpassed yields the tests whose outcome is anything but a pass at the first attempt.
+func (r *Record) Unpassed() iter.Seq2[ID, result.Outcome] {
+	const passed = result.Outcome(result.Passed)
+	passes := [8]result.Outcome{passed, passed, passed, passed, passed, passed, passed, passed}
+	return func(yield func(ID, result.Outcome) bool) {
+		for i := 0; i < len(r.Outcomes); i++ {
+			// Nearly all are passes, which are quicker to compare eight at a time.
+			for i+len(passes) < len(r.Outcomes) && [8]result.Outcome(r.Outcomes[i:]) == passes {
+				i += len(passes)
+			}
+			if r.Outcomes[i] != passed && !yield(r.Tests[i], r.Outcomes[i]) {
+				return
+			}
+		}
+	}
+}
+
+// History is the past of one project. It is not safe for concurrent use.
+type History struct {
+	// Revision rises with every change.
+	Revision int
+
+	store     *store.Store // nil when nothing is kept
+	window    int
+	byID      map[uint64]*Record
+	byReport  map[string][]*Record // each oldest first
+	forgotten map[uint64]store.Forgotten
+	onDisk    map[string]uint64  // the ID of the record that each report holds now
+	emptyRuns map[string]*Record // by report: its last pytest run that ended no test
+	// buildsSince gives, by report, the Order of the oldest build in the window.
+	buildsSince map[string]result.Instant
+	tests       tests
+	keptOpen    map[*Record]bool // those that stay open for a disagreement
+	fitted      int              // the Revision at which the window was last fitted
+
+	added   []*Record
+	unsaved store.Change
+	dirty   bool
+}
+
+// New returns a history on a store, which may be nil.
+func New(kept *store.Store) *History {
+	if kept != nil {
+		kept.Rewind() // An earlier history may have read it.
+	}
+	return &History{store: kept, byID: map[uint64]*Record{}, byReport: map[string][]*Record{}, forgotten: map[uint64]store.Forgotten{}}
+}
+
+// Sync sets the window, in full runs, and takes in what other processes have stored.
+func (h *History) Sync(window int) {
+	if window != h.window {
+		h.window = window
+		h.Revision++
+	}
+	if h.store == nil {
+		return
+	}
+	h.Save()
+	if contents, fresh := h.store.Read(window + maxExtra); fresh {
+		known := h.byID
+		h.byID, h.byReport, h.forgotten = map[uint64]*Record{}, map[string][]*Record{}, map[uint64]store.Forgotten{}
+		maps.Copy(h.forgotten, contents.Forgotten)
+		for _, header := range contents.Headers {
+			// The store decides, so that every process judges the same facts.
+			record := &Record{Header: header}
+			if old := known[header.ID]; old != nil && old.List == header.List && old.Seen == header.Seen {
+				record.Tests, record.Outcomes = old.Tests, old.Outcomes
+			}
+			h.insert(record)
+		}
+		h.Revision++
+	}
+	h.fit()
+}
+
+// Save starts to write what has changed.
+func (h *History) Save() {
+	if h.store != nil && h.dirty {
+		keys := h.tests.keys
+		h.unsaved.Add = slices.Grow(h.unsaved.Add, len(h.added))
+		for _, record := range h.added {
+			ids := record.Tests
+			list := func() []result.TestKey {
+				list := make([]result.TestKey, len(ids))
+				for i, id := range ids {
+					list[i] = keys[id]
+				}
+				return list
+			}
+			h.unsaved.Add = append(h.unsaved.Add, store.Record{Header: record.Header, Tests: list, Outcomes: record.Outcomes, Failures: record.failures})
+		}
+		h.store.Write(h.unsaved)
+	}
+	h.added, h.unsaved, h.dirty = nil, store.Change{}, false
+}
+
+func (h *History) change() *store.Change {
+	h.Revision++
+	h.dirty = true
+	return &h.unsaved
+}
+
+func inOrder(a, b *Record) int {
+	return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.Start, b.Start), cmp.Compare(a.ID, b.ID))
+}
+
+func (h *History) insert(record *Record) {
+	records := h.byReport[record.Report]
+	at, _ := slices.BinarySearchFunc(records, record, inOrder)
+	h.byID[record.ID], h.byReport[record.Report] = record, slices.Insert(records, at, record)
+}
+
+func (h *History) add(header store.Header, list result.TestList, outcomes []result.Outcome) *Record {
+	record := &Record{Header: header, Tests: h.tests.number(list.Digest, list.Keys), Outcomes: outcomes}
+	record.List = list.Digest
+	for _, outcome := range outcomes {
+		if outcome != stillListed {
+			record.Total++
+		}
+		if outcome.Failing() {
+			record.Failing++
+		}
+	}
+	h.insert(record)
+	h.added = append(h.added, record)
+	h.change()
+	return record
+}
+
+// release lets go of a record, which stays in the store.
+func (h *History) release(record *Record) {
+	delete(h.byID, record.ID)
+	h.byReport[record.Report] = slices.DeleteFunc(h.byReport[record.Report], func(r *Record) bool { return r == record })
+}
+
+func (h *History) remove(record *Record) {
+	h.release(record)
+	h.change().Remove = append(h.unsaved.Remove, record.ID)
+}
+
+func (h *History) newest(report string) *Record {
+	if records := h.byReport[report]; len(records) > 0 {
+		return records[len(records)-1]
+	}
+	return nil
+}
+
+// Runs counts the runs that a report is known to have given.
+func (h *History) Runs(report string) int { return len(h.byReport[report]) }
+
+// Failure is what is kept of a record's failure, by its position among the record's tests.
+func (h *History) Failure(record *Record, position int) store.Failure {
+	if record.failures == nil && record.Open && h.store != nil {
+		record.failures = h.store.Failures(record.ID)
+	}
+	return record.failures[position]
+}
+
+// Sessions lists when the project's own files were in use by a run, and the runs whose code has not been read.
+func (h *History) Sessions() (all []code.Session, unread map[uint64]code.Session) {
+	for id, record := range h.byID {
+		if !record.Elsewhere && record.Tests != nil {
+			all = append(all, record.session())
+		}
+		if !record.Code.Read {
+			put(&unread, id, record.session())
+		}
+	}
+	return all, unread
+}
+
+// SetCode records the code that runs saw, by their records' IDs.
+func (h *History) SetCode(marks map[uint64]code.Mark) {
+	for id, mark := range marks {
+		if record := h.byID[id]; record != nil && !record.Code.Read {
+			record.Code = mark
+			put(&h.change().Code, id, mark)
+		}
+	}
+}
+
+func put[K comparable, V any](m *map[K]V, key K, value V) {
+	if *m == nil {
+		*m = map[K]V{}
+	}
+	(*m)[key] = value
+}

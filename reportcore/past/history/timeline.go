@@ -1,0 +1,192 @@
+package history
+
+import (
+	"maps"
+	"slices"
+
+	"pytest-report-lsp/reportcore/past/store"
+	"pytest-report-lsp/reportcore/past/timeline"
+	"pytest-report-lsp/reportcore/result"
+)
+
+// Scope says which runs a Timeline is of.
+type Scope struct {
+	Root string // the project's folder
+	// Present has the lasting names of the reports on show.
+	Present map[string]bool
+	// Alone leaves out the runs of other series, and NoPlainRuns those that wrote no report.
+	Alone, NoPlainRuns bool
+}
+
+// Timeline is a history laid out to be read by test. Its Runs, Keys, histories and what is forgotten never change.
+type Timeline struct {
+	Runs timeline.Runs
+	// Sessions are the records behind each of Runs. They are valid until the history changes.
+	Sessions []*Run
+	Keys     []result.TestKey
+	// Unreported has the last reading of each cache whose last session wrote no report.
+	Unreported []*Record
+
+	history   *History
+	histories histories
+	forgotten map[uint64]store.Forgotten
+}
+
+// Timeline lays the history out.
+func (h *History) Timeline(scope Scope) *Timeline {
+	h.fit()
+	t := &Timeline{history: h, Keys: h.tests.keys, forgotten: maps.Clone(h.forgotten)}
+	t.findRuns(scope)
+	series := numberSeries(t.Sessions, scope.Root)
+	if scope.Alone {
+		series = t.keepSeriesOf(scope.Present, series)
+	}
+	t.Runs = make(timeline.Runs, len(t.Sessions))
+	for i, session := range t.Sessions {
+		t.Runs[i] = session.describe(series[i])
+	}
+	t.joinBuilds()
+	t.markCurrent(scope.Present)
+	t.histories = historiesOf(t.Sessions, len(t.Keys))
+	return t
+}
+
+func (t *Timeline) findRuns(scope Scope) {
+	var reports, caches []*Record
+	for _, record := range t.history.byID {
+		switch held := t.history.byID[t.history.onDisk[record.Report]]; {
+		case record.Tests == nil, record.Build != "" && record.Order < t.history.buildsSince[record.Report]:
+		case record.fromCache():
+			caches = append(caches, record)
+		// Another process may have stored a run that this one has not been asked to read.
+		case held == nil || !scope.Present[record.Report] || inOrder(record, held) <= 0:
+			reports = append(reports, record)
+		}
+	}
+	runs := matchFiles(reports)
+	for _, run := range runs {
+		// A file that is on show decides before a more exact one that is not.
+		if i := slices.IndexFunc(run.Records, func(r *Record) bool { return scope.Present[r.Report] }); i > 0 {
+			run.Records[0], run.Records[i] = run.Records[i], run.Records[0]
+		}
+		// A copy that is asked about alone speaks for itself, whatever has run in its original's place since.
+		if main := run.Records[0]; scope.Alone && scope.Present[main.Report] {
+			run.Records = slices.DeleteFunc(run.Records, func(r *Record) bool { return !scope.Present[r.Report] && r.Content == main.Content })
+		}
+	}
+	t.Sessions = slices.Clip(runs)
+	slices.SortFunc(caches, inOrder)
+	for _, cache := range caches {
+		if cache.Total > 0 {
+			if plain := t.history.addCache(cache, runs); plain != nil && !scope.NoPlainRuns {
+				t.Sessions = append(t.Sessions, plain)
+			}
+		}
+		explains := func(r *Record) bool { return r.Rootdir == cache.Rootdir && cache.Written <= r.ended() }
+		if cache == t.history.newest(cache.Report) && !scope.NoPlainRuns && !slices.ContainsFunc(reports, explains) {
+			t.Unreported = append(t.Unreported, cache)
+		}
+	}
+	slices.SortFunc(t.Sessions, runsInOrder)
+}
+
+func (t *Timeline) keepSeriesOf(reports map[string]bool, series []int) (kept []int) {
+	wanted := map[int]bool{}
+	for i, run := range t.Sessions {
+		wanted[series[i]] = wanted[series[i]] || reports[run.Records[0].Report]
+	}
+	var sessions []*Run
+	for i, run := range t.Sessions {
+		if wanted[series[i]] {
+			sessions, kept = append(sessions, run), append(kept, series[i])
+		}
+	}
+	t.Sessions = sessions
+	return kept
+}
+
+func (r *Run) describe(series int) timeline.Run {
+	main := r.Records[0]
+	run := timeline.Run{Series: series, Order: r.Order, Start: main.Written, End: max(main.session().End, main.Arrived), Code: main.Code, Plain: r.Plain()}
+	if main.Dated() {
+		run.Start = main.began()
+	}
+	if !run.Plain {
+		run.Total, run.Failing = main.Total, main.Failing
+	}
+	for _, extra := range r.Extra {
+		run.Total++
+		if extra.Outcome.Failing() {
+			run.Failing++
+		}
+	}
+	return run
+}
+
+// markCurrent finds the runs that no later one has replaced. A plain run replaces nothing, and any report of its series replaces it.
+func (t *Timeline) markCurrent(present map[string]bool) {
+	later, replaced, reported := map[string][]*Record{}, map[string]bool{}, map[int]bool{}
+	for i, run := range slices.Backward(t.Sessions) {
+		run.Current = !reported[t.Runs[i].Series]
+		if run.Plain() {
+			continue
+		}
+		main := run.Records[0]
+		run.Current = present[main.Report] && (main.Build == "" || t.history.onDisk[main.Report] == main.ID)
+		reported[t.Runs[i].Series] = reported[t.Runs[i].Series] || run.Current
+		for _, record := range run.Records {
+			replaced[record.Report] = replaced[record.Report] || !isBeside(record, later[record.Report])
+			if replaced[record.Report] {
+				run.Current = run.Current && !present[record.Report]
+			} else {
+				later[record.Report] = append(later[record.Report], record)
+			}
+		}
+	}
+}
+
+// isBeside reports whether a file is no earlier run than the later ones of its name, but another part of
+// theirs. Some runners give each worker a time-stamped file, and then no two have a test in common.
+func isBeside(record *Record, later []*Record) bool {
+	if len(later) == 0 {
+		return true
+	}
+	if record.Naming != result.Foreign || record.Path == later[0].Path {
+		return false
+	}
+	own := make(map[ID]bool, len(record.Tests))
+	for _, id := range record.Tests {
+		own[id] = true
+	}
+	return !slices.ContainsFunc(later, func(other *Record) bool {
+		return slices.ContainsFunc(other.Tests, func(id ID) bool { return own[id] })
+	})
+}
+
+// HistoryOf is all of a test's outcomes.
+func (t *Timeline) HistoryOf(id ID) timeline.History { return t.histories.of(id) }
+
+// Find returns a test's number.
+func (t *Timeline) Find(key result.TestKey) (ID, bool) {
+	id, found := t.history.tests.byHash[key.Hash()]
+	return id, found
+}
+
+// Forgotten is what the user asked to forget of a test.
+func (t *Timeline) Forgotten(id ID) store.Forgotten {
+	if len(t.forgotten) == 0 {
+		return store.Forgotten{}
+	}
+	return t.forgotten[t.Keys[id].Hash()]
+}
+
+// Listed says of each test whether a cache had it as failing when it was last read.
+func (t *Timeline) Listed(cache string) map[ID]bool {
+	listed := map[ID]bool{}
+	if record := t.history.newest(cache); record != nil {
+		for i, id := range record.Tests {
+			listed[id] = !record.Outcomes[i].Passing()
+		}
+	}
+	return listed
+}

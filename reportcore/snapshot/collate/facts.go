@@ -1,0 +1,63 @@
+package collate
+
+import (
+	"time"
+
+	"pytest-report-lsp/reportcore/past/history"
+	"pytest-report-lsp/reportcore/past/timeline"
+	"pytest-report-lsp/reportcore/verdict/judge"
+)
+
+// gatherFacts finds what the judge needs to know of the tests that have had trouble, and of those that are slow now.
+func (x *collator) gatherFacts(all troubled) {
+	x.facts = make(map[history.ID]*judge.Facts, len(all.order))
+	suspects := make([]judge.Suspect, len(all.order))
+	for i, id := range all.order {
+		x.facts[id] = &judge.Facts{File: x.Keys[id].File, Differ: x.differ}
+		suspects[i] = judge.Suspect{History: all.byTest[id].entries, Facts: x.facts[id]}
+	}
+	for run, session := range x.Sessions {
+		main := session.Records[0]
+		for i, cause := range main.Causes.Below(len(main.Tests)) {
+			if facts := x.facts[main.Tests[i]]; facts != nil {
+				facts.Causes = append(facts.Causes, judge.Caused{Run: run, Cause: judge.Cause(cause)})
+			}
+		}
+	}
+	judge.FindOutages(x.Runs, suspects)
+	x.gatherDurations()
+}
+
+func (x *collator) differ(a, b timeline.Entry) (files []string, known bool) {
+	changes, known := x.changedFiles(a, b)
+	for _, change := range changes {
+		files = append(files, change.Path)
+	}
+	return files, known
+}
+
+func (x *collator) gatherDurations() {
+	slow := map[history.ID]map[int]time.Duration{}
+	for run, session := range x.Sessions {
+		x.Runs[run].Timed = session.Records[0].Timed
+		if !session.Current {
+			continue
+		}
+		for id, duration := range session.Records[0].Durations() {
+			if duration >= judge.MinSlowdown {
+				slow[id] = map[int]time.Duration{}
+				if x.facts[id] == nil {
+					x.facts[id] = &judge.Facts{}
+				}
+				x.facts[id].Durations = slow[id]
+			}
+		}
+	}
+	for run := 0; run < len(x.Sessions) && len(slow) > 0; run++ {
+		for id, duration := range x.Sessions[run].Records[0].Durations() {
+			if slow[id] != nil {
+				slow[id][run] = duration
+			}
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package collate
+
+import (
+	"path/filepath"
+	"time"
+
+	"pytest-report-lsp/reportcore/past/timeline"
+	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/source/code"
+)
+
+// Origins gives each file as a run saw it or, failing that, as it was when the result was first
+// loaded. That is what "edited since this run" and anchored lines are measured from.
+type Origins struct {
+	Code       *code.Reader
+	Root       string
+	kept, used map[originKey]origin
+}
+
+// changedFiles lists the files that differ between the code of two entries' runs, by path within the project. Answers are cached.
+func (x *collator) changedFiles(a, b timeline.Entry) (changes []code.Change, known bool) {
+	return x.Origins.Code.Past().Changes(x.Runs[a.Run()].Code.Version, x.Runs[b.Run()].Code.Version)
+}
+
+type originKey struct {
+	record uint64
+	path   string
+}
+
+func (o *Origins) begin() { o.kept, o.used = o.used, map[originKey]origin{} }
+func (o *Origins) end()   { o.kept = nil }
+
+type origin struct {
+	file    *source.File
+	version code.Version // of the run
+	ran     time.Time
+	asked   bool // the kept text has been asked for
+}
+
+// change is how a file is known to differ from what a run saw.
+func (o *Origins) change(version code.Version, path string) (code.Change, bool) {
+	inside, err := filepath.Rel(o.Root, path)
+	if err != nil || version == 0 {
+		return code.Change{}, false
+	}
+	return o.Code.Past().ChangeSince(version, filepath.ToSlash(inside))
+}
+
+// useKeptText takes the kept text of a file that has changed since its run, and reports whether that is news.
+func (o *Origins) useKeptText(key originKey, found *origin) bool {
+	if found.asked || found.file == nil {
+		return false
+	}
+	change, changed := o.change(found.version, key.path)
+	found.asked = changed
+	if !changed || change.Before == 0 {
+		return false
+	}
+	text, kept := o.Code.Text(change.Before)
+	if !kept || text == found.file.Text {
+		return false
+	}
+	found.file = source.New(key.path, text)
+	found.file.Modified = found.ran.Add(-time.Nanosecond)
+	return true
+}
+
+// Outdated reports whether the last reading of the code has shown that some file is not as its run saw it.
+func (o *Origins) Outdated() (outdated bool) {
+	for key, found := range o.used {
+		outdated = o.useKeptText(key, &found) || outdated
+		o.used[key] = found
+	}
+	return outdated
+}
+
+func (x *collator) origin(test *snapshot.Test, path string) *source.File {
+	origins, key := x.Origins, originKey{x.Sessions[test.Entry.Run()].Records[0].ID, path}
+	found := origins.used[key]
+	if found.file == nil {
+		found = origins.kept[key]
+		if found.file == nil {
+			found.file = x.Finder.File(path)
+		}
+		run := x.Runs[test.Entry.Run()]
+		found.version, found.ran = run.Code.Version, run.Start.Time()
+		origins.useKeptText(key, &found)
+		origins.used[key] = found
+	}
+	return found.file
+}

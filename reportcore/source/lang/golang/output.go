@@ -1,0 +1,63 @@
+package golang
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/source/locate"
+)
+
+var (
+	// logged starts a line of t.Log, t.Error or the compiler.
+	logged = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*(\S+\.go):(\d+):(?:\d+:)?(?: |$)`) })
+	// called is a frame of a goroutine's stack: its package, its file and its line.
+	called = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^(?:created by )?((?:[^\s(]*/)?[^\s(./]+).*\n\t(.+\.go):(\d+)`)
+	})
+	progress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(?:\s*(?:=== [A-Z]+ |--- [A-Z]+: ).*|Failed)$`) })
+)
+
+// Frames lists the lines that logged, in order, and then those of a panic, without the standard library's and other modules'.
+func (Language) Frames(message string) (frames []locate.Frame) {
+	message = result.Plain(message[max(0, len(message)-locate.MaxTrace):])
+	for _, match := range logged().FindAllStringSubmatch(message, -1) {
+		line, _ := locate.LeadingNumber(match[2])
+		frames = append(frames, locate.Frame{Path: match[1], Line: line})
+	}
+	for _, match := range slices.Backward(called().FindAllStringSubmatch(message, -1)) {
+		top, _, _ := strings.Cut(match[1], "/")
+		standard := !strings.Contains(top, ".") && strings.Contains(match[2], "/src/"+match[1]+"/") && !strings.HasSuffix(match[2], "_test.go")
+		if line, _ := locate.LeadingNumber(match[3]); !standard && !strings.Contains(match[2], "/src/runtime/") && !strings.Contains(match[2], "/pkg/mod/") {
+			frames = append(frames, locate.Frame{Path: match[2], Line: line})
+		}
+	}
+	return frames[max(0, len(frames)-locate.MaxFrames):]
+}
+
+// Gist is the panic, or else the last thing logged: the output does not tell t.Error from t.Log, and logs come first.
+func (Language) Gist(_ *result.Case, message string) string {
+	if _, rest, found := strings.Cut("\n"+message, "\npanic: "); found {
+		line, _, _ := strings.Cut(rest, "\n")
+		line, _, _ = strings.Cut(line, " [recovered")
+		return "panic: " + line
+	}
+	text := progress().ReplaceAllString(message[max(0, len(message)-locate.MaxTrace):], "")
+	if entries := logged().FindAllStringIndex(text, -1); len(entries) > 0 {
+		text = text[entries[len(entries)-1][1]:]
+	}
+	// testify wraps its error in a table.
+	if _, rest, found := strings.Cut(text, "\tError:  "); found {
+		text, _, _ = strings.Cut(rest, "\tTest:  ")
+		text, _, _ = strings.Cut(text, "\tDiff:")
+	}
+	switch {
+	case strings.TrimSpace(text) != "":
+		return text
+	case strings.Contains(message, "=== RUN") && !strings.Contains(message, "--- FAIL"):
+		return locate.Unfinished
+	}
+	return "it has no message of its own, as when a subtest fails"
+}

@@ -1,0 +1,35 @@
+package other
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/source/locate"
+)
+
+// foreignPlace matches "(Foo.java:12)", "src/a.cpp:12", "a.cpp(12)" and "A.cs:line 12",
+// with the qualified method that Java puts first.
+var foreignPlace = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:([\w$.]+)\.[\w$<>]+\()?((?:\b[A-Za-z]:)?[\w./\\@+~-]*\w\.[A-Za-z]\w{0,5})(?::line |:|\()(\d{1,7})`)
+})
+
+// Frames reads any runner's trace. These name the innermost frame
+// first, so they are reversed to put the outermost first.
+func (Language) Frames(message string) (frames []locate.Frame) {
+	plain := result.Plain(message[:min(len(message), locate.MaxTrace)])
+	for _, match := range foreignPlace().FindAllStringSubmatch(plain, locate.MaxFrames) {
+		frame := locate.Frame{Path: match[2]}
+		frame.Line, _ = locate.LeadingNumber(match[3])
+		if dot := strings.LastIndexByte(match[1], '.'); dot > 0 && !strings.ContainsAny(frame.Path, `/\`) {
+			frame.Path = strings.ReplaceAll(match[1][:dot], ".", "/") + "/" + frame.Path
+		}
+		if frame.Line > 0 {
+			frames = append(frames, frame)
+		}
+	}
+	slices.Reverse(frames)
+	return frames
+}

@@ -1,0 +1,29 @@
+package other
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/source/locate"
+)
+
+// noise is what other runners print around an error: a place at
+// the start of a line, and the frames of a stack trace.
+var noise = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^(?:Failed|[ \t]+at .*(?:\)|:\d+))$|^[ \t]*\S+\.\w+:\d+(?:: |$)`)
+})
+
+// Gist is the error without what runners print around it.
+func (Language) Gist(c *result.Case, message string) string {
+	more := c.More()
+	text := strings.TrimSpace(result.Plain(more.Headline))
+	if !strings.Contains(text, " ") { // One word is "Failed" or such.
+		text = message
+	} else if c.Status == result.Error && more.FailureType != "" && strings.HasPrefix(message, more.FailureType+": "+text) {
+		// "/ by zero" says little without its exception.
+		text = more.FailureType[strings.LastIndexByte(more.FailureType, '.')+1:] + ": " + text
+	}
+	return noise().ReplaceAllString(text[:min(len(text), locate.MaxGist)], "")
+}

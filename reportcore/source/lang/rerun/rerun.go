@@ -1,0 +1,62 @@
+// Package rerun describes a command that runs tests again. It starts nothing, and quotes nothing.
+package rerun
+
+import (
+	"path/filepath"
+	"strings"
+
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/disk"
+)
+
+// Program is a kind of test runner. It is always a constant of a language's package, never a word from a report.
+type Program string
+
+// Command runs some tests of one report.
+type Command struct {
+	Dir     string // absolute
+	Program Program
+	// Args hold names from a report only inside an option's value, or as a path that cannot be taken for an option.
+	Args []string
+	Env  []string // NAME=value
+	// IfMissing tells someone who does not have the program why it is needed, and how to get it. It may be empty.
+	IfMissing string
+}
+
+// Request is the tests of one report and one language that are to run again.
+type Request struct {
+	Report  string // the path that the run should write
+	Format  string
+	Rootdir string // the folder that the report's names start from
+	Folder  string // the workspace folder
+	Tests   []Test
+	Sources *locate.Finder
+
+	Files []File // those of the report's run that may be written again
+	// Brief is set when Sources last too short a time for anything on disk to change, as for one export.
+	Brief       bool
+	Environment string // as the report names it
+	Foreign     bool   // another runner than pytest wrote the report
+}
+
+// File is one file of a run. HTML is the page that was written with it, if any.
+type File struct{ Path, Format, HTML string }
+
+// Test is a result, and where its test is now.
+type Test struct {
+	*result.Case
+	Target    locate.Target
+	Placement locate.Placement
+}
+
+// Path spells a file from a folder, with slashes, so that no runner takes it for an option or a file of arguments.
+func Path(dir, file string) string {
+	if relative, err := filepath.Rel(dir, file); err == nil && disk.Within(dir, file) {
+		file = relative
+	}
+	if strings.HasPrefix(file, "-") || strings.HasPrefix(file, "@") {
+		file = "./" + file
+	}
+	return filepath.ToSlash(file)
+}

@@ -1,0 +1,115 @@
+// Package blame ranks the edits between a test's last pass and its first
+// failure by how likely each is to have broken it. It reads no file and no clock.
+package blame
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"pytest-report-lsp/reportcore/source"
+)
+
+const (
+	contextLines = 2
+	maxDiffLines = 100 // of each side of a hunk
+)
+
+// Edit is a file that differs between two versions. Without both texts, only its name is known.
+type Edit struct {
+	Path          string // absolute
+	Before, After *source.File
+}
+
+// Hunk is a run of changed lines, or a whole file of which only the name is known.
+type Hunk struct {
+	Path string
+	// After is the file as the failure saw it. It is nil when there is no line to point at.
+	After *source.File
+	// First and End bound the new lines, from 0. They are equal where lines were only removed.
+	First, End int
+	// Diff is the hunk in unified form. It is source text, which no export may hold.
+	Diff string
+
+	words   []string // in the lines of either side
+	strings []string // those that came or went, in their quotes
+	effect  effect
+}
+
+// Breakage is what changed between a test's last pass and its first failure.
+type Breakage struct {
+	Hunks []*Hunk // the likeliest first, and at most MaxRanked
+	Files int     // how many changed
+}
+
+func linesOf(file *source.File) []string {
+	lines := make([]string, file.Lines())
+	for i := range lines {
+		lines[i] = file.Line(i)
+	}
+	return lines
+}
+
+func (e Edit) hunks() (hunks []*Hunk) {
+	if e.Before == nil || e.After == nil {
+		return nil
+	}
+	before, after := linesOf(e.Before), linesOf(e.After)
+	c := comparison{codeOf(before), codeOf(after), lcs.DiffLines(before, after)}
+	for _, d := range c.diffs {
+		was, now := strings.Join(before[d.Start:d.End], "\n"), strings.Join(after[d.ReplStart:d.ReplEnd], "\n")
+		hunk := &Hunk{Path: e.Path, First: d.ReplStart, End: d.ReplEnd, Diff: unified(before, after, d), words: wordsIn(was + " " + now)}
+		effect, changed := c.effectOf(d, indentOf(was) != indentOf(now))
+		hunk.effect, hunk.strings = effect, only(changed, isString)
+		if e.After.Text != "" {
+			hunk.After = e.After
+		}
+		hunks = append(hunks, hunk)
+	}
+	return hunks
+}
+
+func indentOf(text string) int { return len(text) - len(strings.TrimLeft(text, " \t")) }
+
+// unified takes its context from the new text, so that it reads as the file does.
+func unified(before, after []string, d lcs.Diff) string {
+	above, below := after[max(0, d.ReplStart-contextLines):d.ReplStart], after[d.ReplEnd:min(len(after), d.ReplEnd+contextLines)]
+	var out strings.Builder
+	around := len(above) + len(below)
+	fmt.Fprintf(&out, "@@ -%d,%d +%d,%d @@\n", max(d.Start-len(above), 0)+1, d.End-d.Start+around, d.ReplStart-len(above)+1, d.ReplEnd-d.ReplStart+around)
+	for i, lines := range [][]string{above, before[d.Start:d.End], after[d.ReplStart:d.ReplEnd], below} {
+		sign := " -+ "[i : i+1]
+		for _, line := range lines[:min(len(lines), maxDiffLines)] {
+			out.WriteString(sign + line + "\n")
+		}
+		if len(lines) > maxDiffLines {
+			fmt.Fprintf(&out, "%s[%d more lines]\n", sign, len(lines)-maxDiffLines)
+		}
+	}
+	return out.String()
+}
+
+// Lines carries line numbers from one text of a file to another. It remembers each pair's difference.
+type Lines map[[2]*source.File][]lcs.Diff
+
+// Carry returns where a line is in the other text or, if it has been edited, what took its place.
+func (l Lines) Carry(from, to *source.File, line int) int {
+	diffs, known := l[[2]*source.File{from, to}]
+	if !known {
+		if from.Text != to.Text {
+			diffs = lcs.DiffLines(linesOf(from), linesOf(to))
+		}
+		l[[2]*source.File{from, to}] = diffs
+	}
+	shift := 0
+	for _, d := range diffs {
+		if line < d.Start {
+			break
+		} else if line < d.End {
+			return max(d.ReplStart, min(d.ReplStart+line-d.Start, d.ReplEnd-1))
+		}
+		shift = d.ReplEnd - d.End
+	}
+	return line + shift
+}

@@ -1,0 +1,43 @@
+package judge
+
+import (
+	"slices"
+	"time"
+
+	"pytest-report-lsp/reportcore/past/timeline"
+)
+
+// Brief stands for any shorter duration, so that most tests' times need not be kept.
+const Brief = 100 * time.Millisecond
+
+// MinSlowdown is the least by which a slower test's time has grown.
+const MinSlowdown = 500 * time.Millisecond
+
+// Pace is the time that a test used to take, and takes now. It is zero unless the test is slower.
+type Pace struct{ Usual, Now time.Duration }
+
+// paceOf compares a test's last two passes in a series with the median of those before. A failure's time says nothing.
+func paceOf(t timeline.Runs, entries timeline.History, shown timeline.Entry, durations map[int]time.Duration) Pace {
+	if durations[shown.Run()] < MinSlowdown || !shown.Passing() {
+		return Pace{}
+	}
+	timed := entries.Where(func(e timeline.Entry) bool { return e <= shown && t[e.Run()].Timed })
+	if len(timed) < 3 || !timed[len(timed)-2].Passing() {
+		return Pace{}
+	}
+	before := timed[len(timed)-2]
+	var earlier []time.Duration
+	for _, entry := range timed[:len(timed)-2] {
+		// In a much smaller run, a test pays for the fixtures that others used to set up.
+		if entry.Passing() && t[entry.Run()].Total <= 2*min(t[before.Run()].Total, t[shown.Run()].Total) {
+			earlier = append(earlier, durations[entry.Run()])
+		}
+	}
+	if slices.Sort(earlier); len(earlier) > 0 {
+		usual := earlier[len(earlier)/2]
+		if bound := max(usual, Brief); min(durations[before.Run()], durations[shown.Run()]) >= max(3*bound, bound+MinSlowdown) {
+			return Pace{usual, durations[shown.Run()]}
+		}
+	}
+	return Pace{}
+}

@@ -1,0 +1,57 @@
+package judge
+
+import (
+	"slices"
+
+	"pytest-report-lsp/reportcore/past/timeline"
+	"pytest-report-lsp/reportcore/source/code"
+)
+
+// Standing lists a test's last outcome in each series, newest first, without
+// the failures that a pass in another series has ended.
+func Standing(t timeline.Runs, entries timeline.History) (standing []timeline.Entry) {
+	met := map[int]bool{}
+	for i, entry := range slices.Backward(entries) {
+		if met[t.Series(entry)] {
+			continue
+		}
+		met[t.Series(entry)] = true
+		if !entry.Failing() || !endedElsewhere(t, entries, i) {
+			standing = append(standing, entry)
+		}
+	}
+	return standing
+}
+
+// endedElsewhere reports whether a later run passed the test on changed code.
+// That says nothing if the two series have disagreed on the same code, as two versions of Python may.
+func endedElsewhere(t timeline.Runs, entries timeline.History, failure int) bool {
+	for i := failure + 1; i < len(entries); i++ {
+		if entries[i].Passing() && t.Changed(entries[failure], entries[i]) &&
+			!disagree(t, entries[:i+1], t.Series(entries[failure]), t.Series(entries[i])) {
+			return true
+		}
+	}
+	return false
+}
+
+// disagree reports whether the test failed in one series and passed in the other on the same code.
+func disagree(t timeline.Runs, entries timeline.History, one, other int) bool {
+	type seen struct {
+		version code.Version
+		series  int
+		failing bool
+	}
+	met := map[seen]bool{}
+	for _, entry := range entries {
+		run := &t[entry.Run()]
+		if run.Code.Version == 0 || run.Series != one && run.Series != other || !entry.Decided() {
+			continue
+		}
+		if met[seen{run.Code.Version, one + other - run.Series, !entry.Failing()}] {
+			return true
+		}
+		met[seen{run.Code.Version, run.Series, entry.Failing()}] = true
+	}
+	return false
+}
