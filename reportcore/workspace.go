@@ -25,7 +25,7 @@ import (
 )
 
 // Name is the product's, and that of its folders.
-const Name = "pytest-report-lsp"
+const Name = settings.Program
 
 // closeTimeout bounds the wait for the store at exit.
 const closeTimeout = 5 * time.Second

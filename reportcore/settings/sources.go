@@ -19,7 +19,8 @@ import (
 )
 
 const (
-	program       = "pytest-report-lsp"
+	// Program is the product's name, and that of its folders.
+	Program       = "pytest-report-lsp"
 	editorSection = "pytestReport"
 	// maxBrackets bounds nesting, which the parser of commented JSON does not.
 	maxBrackets = 50_000
@@ -73,18 +74,18 @@ func (l *loader) fileLayers() []layer {
 	layers = by(theProjectsEditorFile, append(layers, own)...)
 
 	if folder := userFolder(); folder != "" {
-		layers = append(layers, by(theUser, l.ownFile(filepath.Join(folder, program, "config.toml")))...)
+		layers = append(layers, by(theUser, l.ownFile(filepath.Join(folder, Program, "config.toml")))...)
 	}
 
-	source, fields = l.sharedFile("pyproject.toml", decodeTOML, []string{program}, "tool.")
+	source, fields = l.sharedFile("pyproject.toml", decodeTOML, []string{Program}, "tool.")
 	return append(layers, by(theProject,
 		layer{source: source, fields: l.toolSection(source, &fields)},
-		l.ownFile(filepath.Join(l.folder, program+".toml")))...)
+		l.ownFile(filepath.Join(l.folder, Program+".toml")))...)
 }
 
 func (l *loader) toolSection(source string, fields *table) table {
 	tools := l.section(source, fields, "tool")
-	return l.section(source, &tools, program)
+	return l.section(source, &tools, Program)
 }
 
 // userFolder is the user's configuration folder, or "" if there is none.
@@ -108,7 +109,7 @@ func (l *loader) ownFile(path string) layer {
 		return layer{}
 	}
 	fields := l.decode(source, text, decodeTOML)
-	headed := slices.Concat(l.toolSection(source, &fields), l.section(source, &fields, program), l.section(source, &fields, editorSection))
+	headed := slices.Concat(l.toolSection(source, &fields), l.section(source, &fields, Program), l.section(source, &fields, editorSection))
 	return layer{source: source, fields: append(fields, headed...)}
 }
 

@@ -3,7 +3,7 @@ package terminal
 import (
 	"strings"
 
-	"pytest-report-lsp/reportcore"
+	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/view"
 )
 
@@ -19,7 +19,7 @@ func (p *Printer) Problems(v *view.View, explored bool) {
 func (p *Printer) Complain(message string) {
 	for i, line := range strings.Split(strings.TrimSpace(message), "\n") {
 		if i == 0 {
-			p.line(span{yellow, reportcore.Name + ": "}, span{plain, line})
+			p.line(span{yellow, settings.Program + ": "}, span{plain, line})
 		} else {
 			p.Say(line)
 		}
