@@ -10,6 +10,7 @@ import (
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/snapshot/collate"
 	"pytest-report-lsp/reportcore/source/code"
+	"pytest-report-lsp/reportcore/system/checkout"
 )
 
 // project is a checkout and its one history.
@@ -41,7 +42,7 @@ func (l *load) projectOf(folder snapshot.Folder) *project {
 	if p := l.byFolder[folder.Path]; p != nil {
 		return p
 	}
-	key := projectKey{code.ProjectOf(folder.Path), folder.History.Enabled}
+	key := projectKey{checkout.ProjectOf(folder.Path), folder.History.Enabled}
 	p := l.projects[key]
 	if p == nil {
 		p = &project{root: key.root, code: code.NewReader(key.root, nil)}

@@ -18,8 +18,7 @@ import (
 	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/source"
-	"pytest-report-lsp/reportcore/source/code"
-	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/system/fault"
 )
@@ -139,7 +138,7 @@ func (w *Workspace) readSettings() {
 			overrides.Editor = own
 		}
 		// Both are at or above the folder, so the lesser is the outer.
-		project := min(code.ProjectOf(path), locate.ProjectOf(path))
+		project := min(checkout.ProjectOf(path), checkout.TestRootOf(path))
 		folders[i] = snapshot.Folder{Path: path, Project: project, Loaded: settings.Load(path, overrides)}
 	}
 	if w.tracker.SetFolders(folders) {

@@ -9,7 +9,7 @@ import (
 
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/lang"
-	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
@@ -117,7 +117,7 @@ func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
 		return
 	}
 	if s.uris.implied && s.uris.holder(spelt) == nil && len(s.uris.folders) < maxImpliedFolders {
-		s.uris.addFolder(disk.URI(locate.ProjectOf(filepath.Dir(spelt))))
+		s.uris.addFolder(disk.URI(checkout.TestRootOf(filepath.Dir(spelt))))
 		s.askForSettings()
 	}
 	path := s.pathOf(uri)

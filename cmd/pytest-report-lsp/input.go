@@ -14,7 +14,7 @@ import (
 	"pytest-report-lsp/reportcore/input/find/roots"
 	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
-	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/view"
 )
@@ -109,7 +109,7 @@ func inputAt(argument string, reports []string) (input, error) {
 	}
 	in := input{folder: current, named: paths[1:]}
 	if !disk.Within(current, target) {
-		in.folder = locate.ProjectOf(filepath.Dir(target))
+		in.folder = checkout.TestRootOf(filepath.Dir(target))
 	}
 	if len(reports) == 0 {
 		in.only = target
@@ -119,7 +119,7 @@ func inputAt(argument string, reports []string) (input, error) {
 
 // projectAbove is empty for a folder that is a project itself, or is in none. A home folder is no project.
 func projectAbove(folder string) string {
-	project := locate.ProjectOf(folder)
+	project := checkout.TestRootOf(folder)
 	if home, err := os.UserHomeDir(); project == folder || err == nil && disk.Within(project, disk.Real(home)) {
 		return ""
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"pytest-report-lsp/reportcore/source/code"
+	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/system/disk"
 )
@@ -44,7 +44,7 @@ func (f *finder) glob(folder, pattern string, confined bool) (*globbed, error) {
 	}
 	fixed, pattern := doublestar.SplitPattern(pattern)
 	base := filepath.Join(folder, fixed)
-	g := &globbed{FS: os.DirFS(base), base: base, pattern: pattern, project: code.ProjectOf(base)}
+	g := &globbed{FS: os.DirFS(base), base: base, pattern: pattern, project: checkout.ProjectOf(base)}
 	g.forbidden = func(path string) bool { return confined && f.isOutside(disk.Real(path)) }
 	if g.forbidden(base) {
 		return nil, errOutside
@@ -87,7 +87,7 @@ func (g *globbed) ReadDir(name string) ([]fs.DirEntry, error) {
 	}
 	g.read = append(g.read, folder)
 	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
-		return e.IsDir() && !strings.Contains(g.pattern, e.Name()) && (Samples.Covers(e.Name()) || isArchive(filepath.Join(folder, e.Name())))
+		return e.IsDir() && !strings.Contains(g.pattern, e.Name()) && (checkout.Samples.Covers(e.Name()) || isArchive(filepath.Join(folder, e.Name())))
 	}), nil
 }
 

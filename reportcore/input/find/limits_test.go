@@ -11,6 +11,7 @@ import (
 func TestOtherProjectsAreNotSearched(t *testing.T) {
 	p := newProject(t, files{
 		".git/worktrees/feat/commondir": "../..", "feat/.git": "gitdir: ../.git/worktrees/feat", ".gitignore": "ignored\nbuild",
+		".git/HEAD": "ref: refs/heads/main", ".git/objects/": "", ".git/refs/": "",
 		"ignored/.git/": "", "module/.git/": "",
 	})
 	for _, folder := range []string{"feat", "ignored", "module", "build"} {

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"pytest-report-lsp/reportcore/input/format"
-	"pytest-report-lsp/reportcore/source/code"
+	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
@@ -72,7 +72,7 @@ func Walk(ctx context.Context, folder string) Listing {
 }
 
 func listTree(ctx context.Context, top string, limit int, entered func(folder string)) (s Listing) {
-	complete := Walker{Limit: limit, Skip: Samples, Project: code.ProjectOf(top)}.Run(ctx, top, func(f Folder) func() bool {
+	complete := Walker{Limit: limit, Skip: checkout.Samples, Project: checkout.ProjectOf(top)}.Run(ctx, top, func(f Folder) func() bool {
 		part, pytestRoot, tests := listFolder(f, nil), isPytestRoot(f.Path, f.Entries), slices.ContainsFunc(f.Entries, isPytestFile)
 		return func() bool {
 			entered(f.Path)

@@ -27,33 +27,6 @@ const (
 // conventionalFolders are looked at in each project, in this order.
 var conventionalFolders = []string{".", "report", "reports", "test-reports", ".reports", "test-results"}
 
-// FolderKind sorts the folders that a search can pass over. Each kind is skipped by fewer searches than the one before.
-type FolderKind int
-
-const (
-	// Dependencies are skipped even under a configured root.
-	Dependencies FolderKind = iota + 1
-	// ToolData holds nothing of the user's, unless a root leads there.
-	ToolData
-	// Samples are test input, where a report is not that of a run.
-	Samples
-)
-
-// Covers reports whether a folder of this name is of this kind or an earlier one.
-func (k FolderKind) Covers(name string) bool {
-	switch name {
-	case ".git", ".hg", ".svn", ".jj", "node_modules", "site-packages", ".venv", "venv", ".tox", ".nox",
-		"__pycache__", CacheFolder, ".mypy_cache", ".ruff_cache":
-		return k >= Dependencies
-	case ".idea", ".cache", ".direnv", ".gradle", ".terraform", ".next", ".yarn", ".pnpm-store",
-		"dist-packages", "__pypackages__", ".pixi", ".eggs", ".pytype", ".hypothesis", ".ipynb_checkpoints":
-		return k >= ToolData
-	case "testdata", "fixtures":
-		return k >= Samples
-	}
-	return false
-}
-
 // has looks for any of the names in entries that are sorted by name.
 func has(entries []fs.DirEntry, names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {

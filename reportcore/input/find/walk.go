@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"slices"
 
-	"pytest-report-lsp/reportcore/source/code"
+	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/system/parallel"
 )
@@ -24,7 +24,7 @@ const (
 // bound cuts off the same deep folders each time.
 type Walker struct {
 	Limit int
-	Skip  FolderKind // this kind of folder and those before it are not entered
+	Skip  checkout.FolderKind // this kind of folder and those before it are not entered
 	// Project, if set, keeps the walk out of the other projects inside this one.
 	Project string
 	// Follow, if set, chooses the links to folders that are entered, by their target.
@@ -83,7 +83,7 @@ func (w Walker) children(f *Folder) (children []Folder) {
 				continue
 			}
 		}
-		if w.Skip == Samples && isArchive(child.Path) {
+		if w.Skip == checkout.Samples && isArchive(child.Path) {
 			f.archive = true
 		} else {
 			children = append(children, child)
@@ -94,15 +94,15 @@ func (w Walker) children(f *Folder) (children []Folder) {
 
 // isSeparate reports whether a folder is a Python environment, or another project than this one.
 func isSeparate(project, folder string, entries []fs.DirEntry) bool {
-	return has(entries, "pyvenv.cfg", "conda-meta") ||
-		project != "" && has(entries, ".git", ".hg", ".svn", ".jj") && code.IsOtherProject(project, folder)
+	return has(entries, checkout.EnvironmentMarks...) ||
+		project != "" && has(entries, checkout.Marks...) && checkout.IsOtherProject(project, folder)
 }
 
 // SourceFiles maps each base name to the absolute paths of the files that have
 // it, shallowest first. It has the bound of Walk, but enters folders of test input.
 func SourceFiles(ctx context.Context, folder string) map[string][]string {
 	files := map[string][]string{}
-	Walker{Limit: maxEntries, Skip: ToolData, Project: code.ProjectOf(folder)}.Run(ctx, filepath.Clean(folder), func(f Folder) func() bool {
+	Walker{Limit: maxEntries, Skip: checkout.ToolData, Project: checkout.ProjectOf(folder)}.Run(ctx, filepath.Clean(folder), func(f Folder) func() bool {
 		return func() bool {
 			for _, entry := range f.Entries {
 				if path := filepath.Join(f.Path, entry.Name()); entry.Type().IsRegular() || !entry.IsDir() && disk.IsFile(path) {

@@ -18,6 +18,7 @@ import (
 	"pytest-report-lsp/reportcore/past/history"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
@@ -60,7 +61,7 @@ func (s *search) listBuilds(folder snapshot.Folder, byPattern map[string]*Builds
 			s.Watched = append(s.Watched, top)
 		}
 		var found []wanted
-		complete := err != nil || find.Walker{Limit: maxBuildEntries, Skip: find.Samples}.Run(s.ctx, top, func(f find.Folder) func() bool {
+		complete := err != nil || find.Walker{Limit: maxBuildEntries, Skip: checkout.Samples}.Run(s.ctx, top, func(f find.Folder) func() bool {
 			return func() bool {
 				found = append(found, buildFilesIn(f, f.Path == top, confined, folder)...)
 				return true

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"pytest-report-lsp/reportcore/system/checkout"
 )
 
 // kind is what a file's name says about it.
@@ -32,14 +34,8 @@ var kinds = tableOf(map[kind]string{
 		.coverage coverage.xml coverage.json coverage.lcov lcov.info pytest_html_report.html`,
 })
 
-// toolFolders hold nothing that the user wrote.
-var toolFolders = tableOf(map[bool]string{true: strings.Join(checkoutMarks, " ") + `
-	.idea .vscode .cache .direnv .gradle .terraform CMakeFiles node_modules .next .yarn .pnpm-store .nyc_output lcov-report
-	site-packages dist-packages __pypackages__ .venv .tox .nox .pixi .eggs htmlcov
-	__pycache__ .pytest_cache .mypy_cache .ruff_cache .pytype .hypothesis .ipynb_checkpoints`})
-
 // toolMarks are entries that show a folder of any name to be an environment or a cache.
-var toolMarks = []string{"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
+var toolMarks = append([]string{"CACHEDIR.TAG"}, checkout.EnvironmentMarks...)
 
 // inputFolders hold what tests or programs read, so text there is not prose.
 var inputFolders = tableOf(map[bool]string{true: `test tests testing __tests__ spec e2e testdata test_data data fixtures

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pytest-report-lsp/reportcore/system/checkout"
 )
 
 func (s *sample) git(args ...string) string {
@@ -30,7 +32,7 @@ func (s *sample) listed() (paths []string) {
 func TestProjectOf(t *testing.T) {
 	s := newSample(t, "../.git/HEAD", "", "../../.git/HEAD", "", "a/.hg/x", "", "a/b/.git", "gitdir: x")
 	for folder, want := range map[string]string{"a": "a", "a/x/y": "a", "a/b/c": "a/b", "plain/x": "plain/x", "..": ".."} {
-		if got := ProjectOf(s.path(folder)); got != s.path(want) {
+		if got := checkout.ProjectOf(s.path(folder)); got != s.path(want) {
 			t.Errorf("the project of %s is %s, want %s", folder, got, want)
 		}
 	}
@@ -46,7 +48,7 @@ func TestOtherProjects(t *testing.T) {
 	s.git("init", "vendor/lib")
 	s.git("init", "nested")
 	for folder, want := range map[string]bool{"trees/feature": true, "vendor/lib": true, "module": false, "nested": false, ".": false} {
-		if IsOtherProject(s.root, s.path(folder)) != want {
+		if checkout.IsOtherProject(s.root, s.path(folder)) != want {
 			t.Errorf("%s is another project: want %v", folder, want)
 		}
 	}

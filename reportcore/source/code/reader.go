@@ -15,6 +15,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/system/parallel"
@@ -80,7 +81,7 @@ func (r *Reader) keptPast() *Past {
 
 // List begins the walk for the next Read, so that it overlaps the caller's other work.
 func (r *Reader) List(ctx context.Context) {
-	if holdsHome(r.project) {
+	if checkout.HoldsHome(r.project) {
 		return
 	}
 	listed := make(chan listing, 1)
@@ -94,7 +95,7 @@ func (r *Reader) DropListing() { r.listed = nil }
 // Read returns the code as it is now. The Tree knows
 // nothing if ctx ends first, or if the project is past the limits, or is the home folder or above it.
 func (r *Reader) Read(ctx context.Context, known Known) *Tree {
-	if holdsHome(r.project) {
+	if checkout.HoldsHome(r.project) {
 		return &Tree{}
 	}
 	r.takeUpKept()

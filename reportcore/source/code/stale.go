@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
@@ -31,7 +32,7 @@ func (t *Tree) Folders() []string { return t.folders }
 // Notices reports whether a change at a path could alter what Differs says.
 func (t *Tree) Notices(absolutePath string) bool {
 	file, err := filepath.Rel(t.project, absolutePath)
-	if file = filepath.ToSlash(file); err != nil || !filepath.IsLocal(file) || toolFolders[path.Base(file)] {
+	if file = filepath.ToSlash(file); err != nil || !filepath.IsLocal(file) || checkout.ToolData.Covers(path.Base(file)) {
 		return false
 	}
 	return kindOf(file) == sourceFile || t.data[file] || disk.IsFolder(absolutePath) || slices.Contains(t.folders, absolutePath)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/system/parallel"
 )
@@ -149,7 +150,7 @@ func (w *walker) list(f *folder) error {
 func (w *walker) add(f *folder, entry fs.DirEntry) bool {
 	path := f.prefix + entry.Name()
 	if entry.IsDir() {
-		if toolFolders[entry.Name()] || strings.HasSuffix(path, ".egg-info") || f.rules.ignores(path, true) {
+		if checkout.ToolData.Covers(entry.Name()) || f.rules.ignores(path, true) {
 			return false
 		}
 		f.folders = append(f.folders, &folder{prefix: path + "/", rules: f.rules, moved: f.moved})

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pytest-report-lsp/reportcore/input/find"
+	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
@@ -71,14 +72,12 @@ func (p *Project) Holds(path string) bool {
 	return slices.ContainsFunc(p.Folders, func(folder string) bool { return disk.Within(folder, path) })
 }
 
-var rootMarkers = []string{
-	"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg", "setup.py", ".pytest_cache",
-}
-
 // LooksLikeRoot reports whether pytest could have taken a folder for its rootdir.
 func (p *Project) LooksLikeRoot(dir string) bool {
 	return slices.Contains(p.Folders, dir) ||
-		slices.ContainsFunc(rootMarkers, func(name string) bool { return p.kind(filepath.Join(dir, name)) != absent })
+		slices.ContainsFunc(checkout.PytestMarks, func(name string) bool {
+			return p.kind(filepath.Join(dir, name)) != absent
+		})
 }
 
 // chain lists the likeliest rootdirs of a report, nearest first: the folders
@@ -138,16 +137,4 @@ func Distance(from, to string) int {
 		return 0
 	}
 	return 1 + strings.Count(relative, string(filepath.Separator))
-}
-
-// ProjectOf finds the project that a folder is part of: the nearest one at or
-// above it that has Python configuration or a repository, else the folder itself.
-func ProjectOf(folder string) string {
-	var p Project
-	for dir := folder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if p.LooksLikeRoot(dir) || p.kind(filepath.Join(dir, ".git")) != absent {
-			return dir
-		}
-	}
-	return folder
 }

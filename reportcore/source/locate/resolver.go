@@ -8,6 +8,7 @@ import (
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
@@ -156,12 +157,9 @@ func (r *Resolver) Path(path, near string) []string {
 	return files
 }
 
-// vendored folders hold other people's code, whose file names are often the project's too.
-var vendored = []string{"site-packages", "dist-packages", "node_modules", ".venv", ".tox", ".nox", ".cargo"}
-
 func isVendored(parts []string) bool {
 	for i, part := range parts {
-		if slices.Contains(vendored, part) || strings.EqualFold(part, "lib") && i > 0 &&
+		if checkout.Installed.Covers(part) || part == ".cargo" || strings.EqualFold(part, "lib") && i > 0 &&
 			(i+1 < len(parts) && strings.HasPrefix(parts[i+1], "python3") || strings.HasPrefix(parts[i-1], "Python")) {
 			return true
 		}

@@ -9,7 +9,7 @@ import (
 
 	"pytest-report-lsp/reportcore/input/find"
 	"pytest-report-lsp/reportcore/input/format"
-	"pytest-report-lsp/reportcore/source/code"
+	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
@@ -37,10 +37,10 @@ func (s *search) list(ctx context.Context, start string) ([]entry, error) {
 	if !disk.Within(s.root.Path, start) || !s.root.mayRead(disk.Real(start)) {
 		return []entry{{path: start, real: start, err: errOutside}}, nil
 	}
-	walker, top := find.Walker{Limit: s.room, Skip: find.Dependencies, Follow: s.root.mayRead}, disk.Real(s.root.Path)
+	walker, top := find.Walker{Limit: s.room, Skip: checkout.Dependencies, Follow: s.root.mayRead}, disk.Real(s.root.Path)
 	// Any other root may well be a folder of checkouts.
 	if top == s.root.workspace {
-		walker.Project = code.ProjectOf(top)
+		walker.Project = checkout.ProjectOf(top)
 	}
 	complete := walker.Run(ctx, start, func(folder find.Folder) func() bool {
 		found := s.root.entriesOf(folder, top)
@@ -70,7 +70,7 @@ func (r Root) entriesOf(folder find.Folder, top string) (entries []entry) {
 			e.real, e.linked, isFile = disk.Real(e.path), true, disk.IsFile(e.path)
 		}
 		switch {
-		case find.IsTemporary(name), find.Dependencies.Covers(name):
+		case find.IsTemporary(name), checkout.Dependencies.Covers(name):
 		case isFile && r.mayRead(e.real):
 			entries = append(entries, e)
 		case !r.mayRead(e.real) && (format.TakesName(name) || disk.IsFolder(e.real)):

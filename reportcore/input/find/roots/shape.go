@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"pytest-report-lsp/reportcore/input/find"
 	"pytest-report-lsp/reportcore/input/format/mapped"
 	"pytest-report-lsp/reportcore/settings"
+	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
@@ -89,7 +89,7 @@ func subFolderPlaces(root string, shapes []shape) []place {
 	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return mapped.CompareLabels(a.Name(), b.Name()) })
 	var all []place
 	for _, entry := range entries {
-		if entry.Type().IsRegular() || find.Dependencies.Covers(entry.Name()) {
+		if entry.Type().IsRegular() || checkout.Dependencies.Covers(entry.Name()) {
 			continue
 		}
 		sub, places := firstFit(filepath.Join(root, entry.Name()), shapes)

@@ -1,0 +1,62 @@
+package checkout
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"pytest-report-lsp/reportcore/system/disk"
+)
+
+// gitPatience ends a git that hangs, as it does on an ignore file that is a named pipe.
+const gitPatience = 30 * time.Second
+
+// git runs a command that only reads, in the checkout whose top is folder.
+func git(ctx context.Context, folder string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, gitPatience)
+	defer cancel()
+	// A repository's settings can name a program as its file monitor, and we run no project code.
+	options := []string{"--no-optional-locks", "-c", "core.fsmonitor=false", "-C", folder}
+	command := exec.CommandContext(ctx, "git", append(options, args...)...)
+	// The ceiling keeps git from answering for a checkout around a broken one.
+	command.Env = append(slices.DeleteFunc(os.Environ(), redirectsGit),
+		"GIT_CEILING_DIRECTORIES="+filepath.Dir(folder), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
+	command.WaitDelay = time.Second
+	output, err := command.Output()
+	return string(output), err
+}
+
+// redirectsGit is true of git's variables, but for those that say where it and its settings are.
+// In a hook, or in an editor that git started, they name another repository or index.
+func redirectsGit(variable string) bool {
+	variable = strings.ToUpper(variable)
+	return strings.HasPrefix(variable, "GIT_") &&
+		!strings.HasPrefix(variable, "GIT_CONFIG_") && !strings.HasPrefix(variable, "GIT_EXEC_PATH=")
+}
+
+// IsOtherProject reports whether a checkout inside the project is a linked worktree, or is ignored.
+func IsOtherProject(project, folder string) bool {
+	if folder == project || !disk.Within(project, folder) {
+		return false
+	}
+	if isLinkedWorktree(folder) {
+		return true
+	}
+	outer := nearestWith([]string{".git"}, filepath.Dir(folder))
+	inside, err := filepath.Rel(outer, folder)
+	if err != nil || !disk.Within(project, outer) || !disk.Exists(filepath.Join(outer, ".git")) {
+		return false
+	}
+	_, err = git(context.Background(), outer, "check-ignore", "--quiet", "--", "./"+filepath.ToSlash(inside))
+	return err == nil || IsOtherProject(project, outer)
+}
+
+func isLinkedWorktree(folder string) bool {
+	pointer, _ := disk.Head(filepath.Join(folder, ".git"), 4096)
+	target, found := strings.CutPrefix(strings.TrimSpace(string(pointer)), "gitdir: ")
+	return found && filepath.Base(filepath.Dir(target)) == "worktrees"
+}
