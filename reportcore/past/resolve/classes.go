@@ -10,6 +10,7 @@ import (
 	"pytest-report-lsp/reportcore/source/lang"
 	"pytest-report-lsp/reportcore/source/locate"
 	"pytest-report-lsp/reportcore/system/parallel"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // sharedName is a name that several classes of one file have, in a report that gives no classes.
@@ -194,7 +195,7 @@ func (s *sorting) pairSome(records []record, classes []string) (paired bool) {
 			doubt = result.Unsure
 		}
 	}
-	taken, placed := setOf(classes), setOf(records[:len(classes)])
+	taken, placed := plain.SetOf(classes), plain.SetOf(records[:len(classes)])
 	for i, rec := range records[:len(classes)] {
 		s.keys[rec.test].Scope, s.keys[rec.test].Repeat = classes[i], 0
 		s.outcomes[rec.test] |= doubt
@@ -216,12 +217,4 @@ func (s *sorting) leaveOpen(key result.TestKey) {
 		}
 		s.keys[rec.test] = key
 	}
-}
-
-func setOf[T comparable](items []T) map[T]bool {
-	set := make(map[T]bool, len(items))
-	for _, item := range items {
-		set[item] = true
-	}
-	return set
 }

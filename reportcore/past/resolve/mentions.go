@@ -8,6 +8,7 @@ import (
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source/lang"
 	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // namer returns a function that finds the one of these classes, or with none of the name's, that a message
@@ -16,7 +17,7 @@ func (r *Resolver) namer(run *result.Run, name sharedName, classes []string) fun
 	if len(classes) == 0 {
 		classes = name.classes
 	}
-	function, suspects := result.Function(name.key.Name), setOf(classes)
+	function, suspects := result.Function(name.key.Name), plain.SetOf(classes)
 	return func(message string) (string, bool) {
 		plain := result.Plain(message)
 		instances := mentioned(plain, suspects, " object at", " testMethod=")

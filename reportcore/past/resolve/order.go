@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // minUniqueTests functions and classes come in the source's order by chance in one shuffle of 40,320.
@@ -56,7 +57,7 @@ func (s *sorting) byOrder(name sharedName, listed []string, uniqueTests func() [
 	if len(name.records) != len(name.classes) || len(s.failing()) < 2 {
 		return
 	}
-	isListed := setOf(listed)
+	isListed := plain.SetOf(listed)
 	var failures []int // among the name's records
 	for i, rec := range name.records {
 		if s.fails(rec) != isListed[name.classes[i]] {

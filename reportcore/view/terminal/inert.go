@@ -1,23 +1,19 @@
 package terminal
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 var (
 	// CI runners obey "##[error]", "##vso[…]" and "##teamcity[…]" anywhere in a line.
-	command = lazy(`##(\w*\[)`)
+	command = plain.Regexp(`##(\w*\[)`)
 	// Vim's default errorformat takes "a:1:b", "a(1):b" and "a|1| b" for entries,
-	entry = lazy(`(:\d+|\(\d+\))(:)|(\|\d+)(\|)`)
+	entry = plain.Regexp(`(:\d+|\(\d+\))(:)|(\|\d+)(\|)`)
 	// and before those, a number and ": " that follow a quoted word.
-	quotedEntry = lazy(`(\d): `)
+	quotedEntry = plain.Regexp(`(\d): `)
 )
-
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 func withoutCommands(text string) string {
 	if !strings.Contains(text, "##") {

@@ -12,6 +12,7 @@ import (
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/source/lang"
 	"pytest-report-lsp/reportcore/system/disk"
+	"pytest-report-lsp/reportcore/system/plain"
 	"pytest-report-lsp/reportcore/view"
 )
 
@@ -68,7 +69,7 @@ func known(v *view.View, wanted func(path, name string) bool) (tests []*snapshot
 }
 
 // position is a path and a line, with the column that status prints.
-var position = lazy(`^(.+?):(\d{1,9})(:\d+)?$`)
+var position = plain.Regexp(`^(.+?):(\d{1,9})(:\d+)?$`)
 
 func pick(v *view.View, name string, at func(path string, line int) []*snapshot.Test) ([]*snapshot.Test, error) {
 	tests, err := pickByID(v, name)

@@ -9,6 +9,7 @@ import (
 
 	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/system/disk"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // Root is one configured folder of reports.
@@ -99,14 +100,12 @@ func arrange(drafts []draft, grouping bool) []Root {
 // distinguishingParents is the fewest parent folders, each with its slash, that
 // tell path from the other roots that are labelled by the same folder name.
 func distinguishingParents(path string, drafts []draft) string {
-	segments := strings.Split(filepath.ToSlash(path), "/")
-	last := len(segments) - 1
-	for from := last; ; from-- {
-		tail := "/" + strings.Join(segments[from:], "/")
-		if from == 0 || !slices.ContainsFunc(drafts, func(other draft) bool {
-			return other.written == "" && other.Path != path && strings.HasSuffix(filepath.ToSlash(other.Path), tail)
-		}) {
-			return strings.TrimSuffix(tail[1:], segments[last])
+	paths := []string{path}
+	for _, other := range drafts {
+		if other.written == "" {
+			paths = append(paths, other.Path)
 		}
 	}
+	ending := plain.PathEndings(paths, 1)[0]
+	return ending[:strings.LastIndexByte(ending, '/')+1]
 }

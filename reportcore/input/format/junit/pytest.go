@@ -3,14 +3,13 @@ package junit
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"pytest-report-lsp/reportcore/input/format/xmldoc"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 const (
@@ -19,9 +18,7 @@ const (
 )
 
 // pythonTimestamp is what datetime.isoformat writes.
-var pythonTimestamp = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`T\d\d:\d\d:\d\d\.\d{6}([+-]\d\d:\d\d)?$`)
-})
+var pythonTimestamp = plain.Regexp(`T\d\d:\d\d:\d\d\.\d{6}([+-]\d\d:\d\d)?$`)
 
 // isPytestSuite judges by the start tag. junit_suite_name changes the suite's
 // name, but not the root's. Before pytest named the root, its header is the sign.

@@ -3,10 +3,8 @@ package xmldoc
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -14,11 +12,11 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
-var declaration = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"'>]+)["']`)
-})
+var declaration = plain.Regexp(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"'>]+)["']`)
 
 // decode returns a document as UTF-8 with "\n" line ends. A byte order mark
 // outranks the declaration.

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/lang/outline"
 	"pytest-report-lsp/reportcore/source/lang/rerun"
 	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // Language is C and C++.
@@ -26,9 +26,7 @@ var Cpp = Language{&outline.Language{
 }}
 
 // google reads "Prefix/Suite/0.Name/1", and what CTest adds to that, for the suite, the name and a row's number.
-var google = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\w+/)??(\w+)(?:/\d+|/\*)?\.(\w+)(?:/(\d+)\b|/|<|$)`)
-})
+var google = plain.Regexp(`^(?:\w+/)??(\w+)(?:/\d+|/\*)?\.(\w+)(?:/(\d+)\b|/|<|$)`)
 
 // spellings are the names that a test's declaration may have, the likeliest first. row is GoogleTest's, from 0.
 func spellings(scope, name string) (names []string, row int) {
@@ -77,9 +75,8 @@ func (l Language) Frames(message string) []locate.Frame {
 	return l.Language.Frames(message)
 }
 
-var failure = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)(?:: Failure\n|\): error: |(?:^|\n|: )FAILED:\n)(.*?)(?:\n(?:\[  FAILED  \]|={20}|-{20}|at \S|[^\n]*: Failure\n|[^\n]*: FAILED:\n)|$)`)
-})
+var failure = plain.Regexp(`(?s)(?:: Failure\n|\): error: |(?:^|\n|: )FAILED:\n)(.*?)` +
+	`(?:\n(?:\[  FAILED  \]|={20}|-{20}|at \S|[^\n]*: Failure\n|[^\n]*: FAILED:\n)|$)`)
 
 // Gist is the first assertion that failed, without the banners around it.
 func (l Language) Gist(c *result.Case, message string) string {

@@ -1,13 +1,12 @@
 package cpp
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"pytest-report-lsp/reportcore/source/lang/clike"
 	"pytest-report-lsp/reportcore/source/lang/outline"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 var syntax = &clike.Syntax{Quotes: []clike.Quote{{Mark: `"`}, {Mark: "'", OneCharacter: true}}, RawEnd: rawEnd}
@@ -121,10 +120,8 @@ func (w walker) countRows(open int) {
 const cmakeLists = "CMakeLists.txt"
 
 var (
-	addTest = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?im)^[ \t]*(add_test)\s*\(\s*(?:NAME\s+)?(?:"([^"]+)"|([^\s")]+))[^)]*`)
-	})
-	variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}]*\}`) })
+	addTest  = plain.Regexp(`(?im)^[ \t]*(add_test)\s*\(\s*(?:NAME\s+)?(?:"([^"]+)"|([^\s")]+))[^)]*`)
+	variable = plain.Regexp(`\$\{[^}]*\}`)
 )
 
 // parseCMake lists the tests that CTest knows by add_test.

@@ -5,13 +5,13 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/lang/outline"
 	"pytest-report-lsp/reportcore/source/lang/rerun"
 	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // Language is Go.
@@ -27,7 +27,7 @@ func isPackage(name string) bool {
 	return name == "TestMain" || name == "Failure" || strings.HasPrefix(name, "[") && strings.HasSuffix(name, " failed]")
 }
 
-var repeat = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#\d{2,}(/|$)`) })
+var repeat = plain.Regexp(`#\d{2,}(/|$)`)
 
 // find falls back on the test around a subtest that has no call in sight.
 func find(_ *locate.Finder, file *source.File, _, name string) []outline.Match {

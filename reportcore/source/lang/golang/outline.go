@@ -5,14 +5,13 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"pytest-report-lsp/reportcore/source/lang/outline"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // walker outlines one file.
@@ -113,7 +112,7 @@ func isAssertion(function ast.Expr) bool {
 	return strings.HasPrefix(name, "assert") || strings.HasPrefix(name, "require") || strings.HasPrefix(name, "must")
 }
 
-var verb = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[^a-zA-Z%]*[a-zA-Z%]`) })
+var verb = plain.Regexp(`%[^a-zA-Z%]*[a-zA-Z%]`)
 
 // nameOf is the name that the testing package makes of an expression.
 func nameOf(expression ast.Expr) string {

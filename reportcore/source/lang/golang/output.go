@@ -1,23 +1,20 @@
 package golang
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 var (
 	// logged starts a line of t.Log, t.Error or the compiler.
-	logged = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*(\S+\.go):(\d+):(?:\d+:)?(?: |$)`) })
+	logged = plain.Regexp(`(?m)^[ \t]*(\S+\.go):(\d+):(?:\d+:)?(?: |$)`)
 	// called is a frame of a goroutine's stack: its package, its file and its line.
-	called = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^(?:created by )?((?:[^\s(]*/)?[^\s(./]+).*\n\t(.+\.go):(\d+)`)
-	})
-	progress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(?:\s*(?:=== [A-Z]+ |--- [A-Z]+: ).*|Failed)$`) })
+	called   = plain.Regexp(`(?m)^(?:created by )?((?:[^\s(]*/)?[^\s(./]+).*\n\t(.+\.go):(\d+)`)
+	progress = plain.Regexp(`(?m)^(?:\s*(?:=== [A-Z]+ |--- [A-Z]+: ).*|Failed)$`)
 )
 
 // Frames lists the lines that logged, in order, and then those of a panic, without the standard library's and other modules'.

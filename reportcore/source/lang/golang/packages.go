@@ -4,16 +4,15 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/lang/outline"
 	"pytest-report-lsp/reportcore/source/lang/rerun"
 	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // packages finds the files of one report's tests.
@@ -64,7 +63,7 @@ func (p *packages) Guess(test locate.Test) bool {
 	return true
 }
 
-var moduleLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*module\s+"?([^\s"]+)`) })
+var moduleLine = plain.Regexp(`(?m)^\s*module\s+"?([^\s"]+)`)
 
 func (p *packages) folder(importPath string) string {
 	folder, known := p.folders[importPath]

@@ -4,15 +4,14 @@ package javascript
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/lang/outline"
 	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // Language is JavaScript and TypeScript.
@@ -77,8 +76,8 @@ func bestName(file *source.File, scope, name string) (chosen string, best []outl
 }
 
 var (
-	stack      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s+(?:at .*(?:\)|:\d+)(?: \{)?|❯ .*)$`) })
-	errorStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\w*Error(?: \[\w+\])?: `) })
+	stack      = plain.Regexp(`(?m)^\s+(?:at .*(?:\)|:\d+)(?: \{)?|❯ .*)$`)
+	errorStart = plain.Regexp(`(?m)^\w*Error(?: \[\w+\])?: `)
 )
 
 // Gist is the error before its stack.

@@ -1,13 +1,12 @@
 package javascript
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"pytest-report-lsp/reportcore/source/lang/clike"
 	"pytest-report-lsp/reportcore/source/lang/outline"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 var syntax = &clike.Syntax{Regexps: true, Quotes: []clike.Quote{{Mark: "`", Multiline: true, Interpolates: true}, {Mark: `"`}, {Mark: "'"}}}
@@ -158,9 +157,9 @@ func (w walker) title(argument clike.Span) string {
 }
 
 var (
-	placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[a-zA-Z#$%]|\$(?:#|\w+(?:\.\w+)*)`) })
+	placeholder = plain.Regexp(`%[a-zA-Z#$%]|\$(?:#|\w+(?:\.\w+)*)`)
 	// reworded placeholders print something other than a value as it is written.
-	reworded = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[^sidpj]|\$#|\$\w+\.`) })
+	reworded = plain.Regexp(`%[^sidpj]|\$#|\$\w+\.`)
 )
 
 // values lists what the table behind a name holds: its own, or that of the suite around it. It is nil unless each prints as it is written.

@@ -4,16 +4,15 @@ package jvm
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/lang/outline"
 	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // Language is Java and Kotlin.
@@ -47,7 +46,7 @@ func find(f *locate.Finder, file *source.File, scope, name string) []outline.Mat
 	return nil
 }
 
-var rowNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[(\d+)\] |\)\[(\d+)\]`) })
+var rowNumber = plain.Regexp(`^\[(\d+)\] |\)\[(\d+)\]`)
 
 // methods lists those of a class that a name fits: "adds", "adds(int)[2]", "adds[0: one]", or a display name.
 func methods(file *source.File, class *outline.Declaration, name string) (matches []outline.Match) {
@@ -108,7 +107,7 @@ func inherited(f *locate.Finder, file *source.File, class *outline.Declaration, 
 	return method, unseen
 }
 
-var packageLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*package\s+([\w.]+)`) })
+var packageLine = plain.Regexp(`(?m)^\s*package\s+([\w.]+)`)
 
 type packageName string
 
@@ -183,7 +182,7 @@ func (l Language) Peers(test locate.Test) func(path string, key result.TestKey) 
 	}
 }
 
-var qualifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:[a-z]\w*\.)+([A-Z][\w$]*(?::|\s*$))`) })
+var qualifier = plain.Regexp(`^\s*(?:[a-z]\w*\.)+([A-Z][\w$]*(?::|\s*$))`)
 
 // Gist drops the package of the exception.
 func (l Language) Gist(c *result.Case, message string) string {

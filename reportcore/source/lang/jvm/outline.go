@@ -2,16 +2,15 @@ package jvm
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"pytest-report-lsp/reportcore/source/lang/clike"
 	"pytest-report-lsp/reportcore/source/lang/outline"
 	"pytest-report-lsp/reportcore/source/lang/rerun"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 var (
@@ -165,7 +164,7 @@ func (w *walker) text(annotation string) (text string) {
 	return text
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[^{}]*\}`) })
+var placeholder = plain.Regexp(`\{[^{}]*\}`)
 
 // rowName is how JUnit 5 displays each test that a method makes.
 func (w *walker) rowName(annotation string) string {

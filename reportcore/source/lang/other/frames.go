@@ -1,20 +1,18 @@
 package other
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // foreignPlace matches "(Foo.java:12)", "src/a.cpp:12", "a.cpp(12)" and "A.cs:line 12",
 // with the qualified method that Java puts first.
-var foreignPlace = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:([\w$.]+)\.[\w$<>]+\()?((?:\b[A-Za-z]:)?[\w./\\@+~-]*\w\.[A-Za-z]\w{0,5})(?::line |:|\()(\d{1,7})`)
-})
+var foreignPlace = plain.Regexp(`(?:([\w$.]+)\.[\w$<>]+\()?` +
+	`((?:\b[A-Za-z]:)?[\w./\\@+~-]*\w\.[A-Za-z]\w{0,5})(?::line |:|\()(\d{1,7})`)
 
 // Frames reads any runner's trace. These name the innermost frame
 // first, so they are reversed to put the outermost first.

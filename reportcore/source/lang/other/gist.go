@@ -1,19 +1,16 @@
 package other
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // noise is what other runners print around an error: a place at
 // the start of a line, and the frames of a stack trace.
-var noise = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(?:Failed|[ \t]+at .*(?:\)|:\d+))$|^[ \t]*\S+\.\w+:\d+(?:: |$)`)
-})
+var noise = plain.Regexp(`(?m)^(?:Failed|[ \t]+at .*(?:\)|:\d+))$|^[ \t]*\S+\.\w+:\d+(?:: |$)`)
 
 // Gist is the error without what runners print around it.
 func (Language) Gist(c *result.Case, message string) string {

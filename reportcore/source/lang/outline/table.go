@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // Table is the values from which a declaration makes its tests' names.
@@ -15,8 +17,8 @@ type Table struct {
 // NewTable returns a table that holds just these values.
 func NewTable(values []string) *Table {
 	return &Table{
-		values: sync.OnceValue(func() map[string]bool { return setOf(values) }),
-		words:  sync.OnceValue(func() map[string]bool { return setOf(wordsIn(values...)) }),
+		values: sync.OnceValue(func() map[string]bool { return plain.SetOf(values) }),
+		words:  sync.OnceValue(func() map[string]bool { return plain.SetOf(wordsIn(values...)) }),
 	}
 }
 
@@ -38,12 +40,4 @@ func (t *Table) couldFill(name string, parts []string) bool {
 
 func wordsIn(texts ...string) []string {
 	return strings.FieldsFunc(strings.Join(texts, " "), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-func setOf(texts []string) map[string]bool {
-	set := make(map[string]bool, len(texts))
-	for _, text := range texts {
-		set[text] = true
-	}
-	return set
 }

@@ -10,6 +10,7 @@ import (
 
 	"pytest-report-lsp/reportcore/source/lang/rerun"
 	"pytest-report-lsp/reportcore/system/disk"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // environment is the folder of a virtual environment.
@@ -88,7 +89,7 @@ func ownEnvironment(folders []string, module string) environment {
 	return ""
 }
 
-var notAWord = lazyPattern(`[^\pL\pN]+`)
+var notAWord = plain.Regexp(`[^\pL\pN]+`)
 
 // dashed spells a name as nox spells its folder, between dashes so that only whole words match.
 func dashed(name string) string {

@@ -2,9 +2,7 @@
 package python
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source/locate"
@@ -39,8 +37,3 @@ func (Language) RunsFromSource() {}
 
 // IsSource reports whether a path names Python source.
 func IsSource(path string) bool { return strings.HasSuffix(path, ".py") }
-
-// lazyPattern is for a pattern with classes of Unicode, which would slow every start to compile.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // A Part is a result that unittest reports only when it fails: a subtest, a fixture of a class or module, or an import.
@@ -15,9 +16,10 @@ type Part struct {
 }
 
 var (
-	subtestID = lazyPattern(`^([\pL\pN_.]+)\.([\pL\pN_]+) [(\[]`)
-	fixtureID = lazyPattern(`^[^ ]*\.((?:setUp|tearDown)(?:Class|Module)) \(([\pL\pN_.]+)\)$`)
-	importID  = lazyPattern(`^(?:unittest\.loader\._FailedTest|nose2\.loader\.(?:ModuleImport|LoadTests)Failure)\.([\pL\pN_.]+)$`)
+	subtestID = plain.Regexp(`^([\pL\pN_.]+)\.([\pL\pN_]+) [(\[]`)
+	fixtureID = plain.Regexp(`^[^ ]*\.((?:setUp|tearDown)(?:Class|Module)) \(([\pL\pN_.]+)\)$`)
+	importID  = plain.Regexp(
+		`^(?:unittest\.loader\._FailedTest|nose2\.loader\.(?:ModuleImport|LoadTests)Failure)\.([\pL\pN_.]+)$`)
 )
 
 // PartOf recognises a part by its id.

@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"pytest-report-lsp/reportcore/source/lang/rerun"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
-var unittestLabel = lazyPattern(`^[\pL_][\pL\pN_.]*(:\d+)?$`)
+var unittestLabel = plain.Regexp(`^[\pL_][\pL\pN_.]*(:\d+)?$`)
 
 // rerunUnittest builds the command of Django, nose2 or xmlrunner, where the project or the report's name shows which it was.
 func rerunUnittest(request rerun.Request) (command rerun.Command, known bool) {
