@@ -10,6 +10,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/source/lang"
 	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
@@ -69,11 +70,11 @@ func causeOf(c *result.Case) uint32 {
 	if !c.Status.Failing() {
 		return 0
 	}
-	line := errorLine(c)
+	line := lang.ErrorLine(c)
 	if line == "" {
 		return 0
 	}
-	// An assertion's values are all that tells it from another. Other errors name each test's own address, port or path.
+	// Only its values tell one assertion from another. Other errors name each test's own address, port or path.
 	if !strings.Contains(strings.ToLower(line), "assert") {
 		line = strings.Join(slices.DeleteFunc(strings.Fields(line), func(word string) bool {
 			return strings.ContainsFunc(word, func(r rune) bool { return unicode.IsDigit(r) || r == '/' || r == '\\' })
@@ -81,36 +82,4 @@ func causeOf(c *result.Case) uint32 {
 	}
 	const threeBytes = 1<<21 - 1
 	return uint32(xxhash.Sum64String(line)%threeBytes) + 1
-}
-
-// mayHaveMark reports whether text could have "E " once its colours are gone, which takes far longer to find out.
-func mayHaveMark(text string) bool {
-	for found := true; found; {
-		if _, text, found = strings.Cut(text, "E"); text != "" && (text[0] <= ' ' || text[0] > '~') {
-			return true
-		}
-	}
-	return false
-}
-
-// errorLine is the start of the last error that pytest marks in a traceback, or else of the report's own summary.
-func errorLine(c *result.Case) string {
-	const tail = 4 << 10
-	found, inError, end := "", false, c.Message[max(0, len(c.Message)-tail):]
-	if !mayHaveMark(end) {
-		end = ""
-	}
-	for line := range strings.Lines(result.Plain(end)) {
-		text, marked := strings.CutPrefix(line, "E  ")
-		if marked && !inError {
-			found = text
-		}
-		inError = marked
-	}
-	for _, text := range []string{found, c.More().Headline, c.Message} {
-		if line, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); line != "" {
-			return line
-		}
-	}
-	return ""
 }

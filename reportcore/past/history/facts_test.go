@@ -15,6 +15,8 @@ func TestWhichErrorsHaveOneCause(t *testing.T) {
 	}{
 		{"ConnectionError: no answer from /a on port 81", "ConnectionError: no answer from /b on port 82", true},
 		{"def a():\nE   KeyError\nnext\nE   OSError: down\nE   at a", "def b():\n\x1b[31mE   OSError: down\x1b[0m", true},
+		{"def a():\nE     File \"a.py\", line 1\nE       a b\nE   SyntaxError: bad", "SyntaxError: bad", true},
+		{"E   shop.down", "shop.down", true},
 		{"assert 503 == 200", "assert 503 == 200", true},
 		{"assert 1 == 2", "assert 3 == 4", false},
 		{"OSError: down", "ValueError: down", false},

@@ -27,17 +27,7 @@ func (Language) Gist(c *result.Case, message string) string {
 	}
 	lines := errorLines(message)
 	headline, _, _ = strings.Cut(headline, "\n")
-	chosen := -1
-	for i, line := range lines {
-		if !line.first && !startsError(lines, i, chosen) {
-			continue
-		}
-		// A failure and a teardown error can share a message. The report says which came first.
-		if chosen = i; headline != "" && (line.text == headline || "AssertionError: "+line.text == headline) &&
-			!slices.ContainsFunc(lines[i+1:], func(l errorLine) bool { return l.text == line.text }) {
-			break
-		}
-	}
+	chosen := lastError(lines, headline)
 	if chosen < 0 {
 		return condense(lines)
 	}
@@ -45,6 +35,38 @@ func (Language) Gist(c *result.Case, message string) string {
 		return text + " " + lines[chosen+1].text
 	}
 	return lines[chosen].text
+}
+
+// MarkedError is the first line of the last error in a message that pytest has marked with E, or else empty.
+func MarkedError(message string) string {
+	if !strings.Contains(message, "E ") && !strings.Contains(message, "E\x1b") {
+		return "" // Taking the colours off is slow.
+	}
+	if message = result.Plain(message); !hasMarkedLine(message) {
+		return ""
+	}
+	lines := errorLines(message)
+	if len(lines) == 0 {
+		return ""
+	}
+	return lines[max(lastError(lines, ""), 0)].text
+}
+
+// lastError is the index of the line that starts the last error, or -1.
+// A failure and a teardown error can share a message, so the error that the report's headline names is preferred.
+func lastError(lines []errorLine, headline string) int {
+	chosen := -1
+	for i, line := range lines {
+		if !line.first && !startsError(lines, i, chosen) {
+			continue
+		}
+		chosen = i
+		isHeadline := line.text == headline || "AssertionError: "+line.text == headline
+		if isHeadline && !slices.ContainsFunc(lines[i+1:], func(l errorLine) bool { return l.text == line.text }) {
+			break
+		}
+	}
+	return chosen
 }
 
 // exceptionGroup finds a group's own line. pytest leaves these tracebacks to Python, which draws them in a box.
@@ -136,7 +158,8 @@ func errorLines(message string) (lines []errorLine) {
 		unindented := strings.TrimLeft(line, " ")
 		if text := strings.TrimSpace(unindented); text != "" {
 			column += len(line) - len(unindented)
-			lines = append(lines, errorLine{text, column, traceback && inRun && !wasInRun && !strings.HasPrefix(text, `File "`)})
+			first := traceback && inRun && !wasInRun && !strings.HasPrefix(text, `File "`)
+			lines = append(lines, errorLine{text, column, first})
 		}
 	}
 	return lines
@@ -160,7 +183,9 @@ func startsError(lines []errorLine, i, previous int) bool {
 	return isExceptionName(name, hasText, i == 0)
 }
 
-var exceptionEndings = []string{"Error", "Exception", "Failure", "Failed", "Exit", "Interrupt", "Warning", "Timeout", "Iteration", "ExceptionGroup"}
+var exceptionEndings = []string{
+	"Error", "Exception", "Failure", "Failed", "Exit", "Interrupt", "Warning", "Timeout", "Iteration", "ExceptionGroup",
+}
 
 func isExceptionName(dotted string, hasText, leads bool) bool {
 	name := dotted[strings.LastIndexByte(dotted, '.')+1:]
@@ -170,7 +195,8 @@ func isExceptionName(dotted string, hasText, leads bool) bool {
 	if name == "" || !unicode.IsUpper(rune(name[0])) || strings.ContainsFunc(dotted, isOdd) {
 		return false
 	}
-	if name != "Error" && name != "Warning" && slices.ContainsFunc(exceptionEndings, func(end string) bool { return strings.HasSuffix(name, end) }) {
+	endsAsOne := slices.ContainsFunc(exceptionEndings, func(end string) bool { return strings.HasSuffix(name, end) })
+	if endsAsOne && name != "Error" && name != "Warning" {
 		return true
 	}
 	// "shop.OutOfStock: …" is one; "Expected: 3" is part of a message.
