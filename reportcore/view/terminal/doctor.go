@@ -20,17 +20,17 @@ func (p *Printer) Doctor(v *view.View, exists func(path string) bool) {
 		reports = append(reports, p.reportRows(v, report)...)
 	}
 	for _, line := range rootLines(tree.Build(v, tree.Options{}), nil) {
-		roots = append(roots, []span{{uncoloured, line.Label}, {dim, p.path(line.Root)}, {uncoloured, line.Description}})
+		roots = append(roots, []span{{normal, line.Label}, {dim, p.path(line.Root)}, {normal, line.Description}})
 	}
 	for _, file := range v.Passed {
-		passed = append(passed, []span{{uncoloured, p.path(file.Path)}, {dim, file.Reason}})
+		passed = append(passed, []span{{normal, p.path(file.Path)}, {dim, file.Reason}})
 	}
 	for _, test := range v.Notable {
 		if !test.Status.Failing() {
 			continue
 		}
 		if placement := v.Place(test); placement.Kind != locate.Exact {
-			doubtful = append(doubtful, []span{{uncoloured, view.FullName(test)}, {yellow, cmp.Or(v.Doubt(test, placement), "its line has been edited")}})
+			doubtful = append(doubtful, []span{{normal, view.FullName(test)}, {yellow, cmp.Or(v.Doubt(test, placement), "its line has been edited")}})
 		}
 	}
 	for _, problem := range problems(v, true) {
@@ -69,7 +69,7 @@ func (p *Printer) settings(folder snapshot.Folder, exists func(string) bool) {
 	for _, entry := range folder.InForce {
 		tone := bold
 		if entry.Source == "default" {
-			tone = uncoloured
+			tone = normal
 		}
 		entries = append(entries, []span{{tone, entry.Key}, {dim, entry.Source}, {tone, entry.Value}})
 	}
@@ -78,30 +78,30 @@ func (p *Printer) settings(folder snapshot.Folder, exists func(string) bool) {
 		if !exists(path) {
 			state = "absent"
 		}
-		files = append(files, []span{{dim, state}, {uncoloured, p.path(path)}})
+		files = append(files, []span{{dim, state}, {normal, p.path(path)}})
 	}
 	p.section("Settings for "+folder.Path, entries)
 	p.section("Settings files", files)
 }
 
 func (p *Printer) reportRows(v *view.View, report *snapshot.Report) [][]span {
-	rows := [][]span{{{uncoloured, p.path(report.Path)}}}
+	rows := [][]span{{{normal, p.path(report.Path)}}}
 	fact := func(label string, value span) {
 		if value.text != "" {
 			rows = append(rows, []span{{dim, "  " + label}, value})
 		}
 	}
-	fact("found by", span{uncoloured, report.Origin})
+	fact("found by", span{normal, report.Origin})
 	fact("unreadable", span{red, report.Problem})
 	if report.Format != "" {
-		fact("format", span{uncoloured, report.Format})
-		fact("run", span{uncoloured, v.ReportFacts(report)})
+		fact("format", span{normal, report.Format})
+		fact("run", span{normal, v.ReportFacts(report)})
 	}
 	if report.Pytest && report.Rootdir != "" {
-		fact("rootdir", span{uncoloured, p.path(report.Rootdir)})
+		fact("rootdir", span{normal, p.path(report.Rootdir)})
 	}
 	if report.HTML != "" {
-		fact("HTML report", span{uncoloured, p.path(report.HTML)})
+		fact("HTML report", span{normal, p.path(report.HTML)})
 	}
 	return rows
 }

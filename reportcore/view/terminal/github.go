@@ -34,11 +34,11 @@ func (p *Printer) GitHub(v *view.View) {
 	room := maxAnnotations
 	if v.Untrusted() {
 		problems := view.Cut(v.Shorten(strings.Join(v.Problems, "\n")), maxDetails)
-		p.write(span{uncoloured, withoutCommands("::error title=A report is missing or unreadable::" + commandData.Replace(problems))})
+		p.write(span{normal, withoutCommands("::error title=A report is missing or unreadable::" + commandData.Replace(problems))})
 		room--
 	}
 	if v.Summary.Interrupted {
-		p.write(span{uncoloured, "::error title=The run was interrupted::Some tests did not run."})
+		p.write(span{normal, "::error title=The run was interrupted::Some tests did not run."})
 		room--
 	}
 	failures := mostUsefulFirst(v)
@@ -50,12 +50,12 @@ func (p *Printer) GitHub(v *view.View) {
 		if details := view.PlainMessage(test.Message); test.Report.ShowErrorSnippets && details != v.Snippet(test) {
 			f.message = view.Join("\n\n", f.message, view.Cut(details, maxDetails))
 		}
-		p.write(span{uncoloured, withoutCommands(fmt.Sprintf("::%s file=%s,line=%d,col=%d,title=%s::%s", level,
+		p.write(span{normal, withoutCommands(fmt.Sprintf("::%s file=%s,line=%d,col=%d,title=%s::%s", level,
 			commandProperty.Replace(view.Name(relative(top, f.path))), f.line, f.column,
 			commandProperty.Replace(view.Cut(view.FullName(test), maxTitle)), commandData.Replace(f.message)))})
 	}
 	if len(failures) > room {
-		p.write(span{uncoloured, "::notice::" + view.Count(len(failures)-room, "more failure") + " not annotated. The status command lists every one."})
+		p.write(span{normal, "::notice::" + view.Count(len(failures)-room, "more failure") + " not annotated. The status command lists every one."})
 	}
 	p.Say(v.Headline())
 	if v.HasBaseline || len(v.Allowed) > 0 {

@@ -19,7 +19,7 @@ func (p *Printer) Problems(v *view.View, explored bool) {
 func (p *Printer) Complain(message string) {
 	for i, line := range strings.Split(strings.TrimSpace(message), "\n") {
 		if i == 0 {
-			p.line(span{yellow, settings.Program + ": "}, span{uncoloured, line})
+			p.line(span{yellow, settings.Program + ": "}, span{normal, line})
 		} else {
 			p.Say(line)
 		}

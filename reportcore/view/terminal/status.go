@@ -55,7 +55,7 @@ func (p *Printer) reports(v *view.View) {
 	shown := v.Shown()
 	counted := view.SeenSeries{}
 	for _, report := range shown[:min(len(shown), maxReportsListed)] {
-		rows = append(rows, []span{{uncoloured, p.path(report.Path)}, {dim, v.ReportFacts(report)}})
+		rows = append(rows, []span{{normal, p.path(report.Path)}, {dim, v.ReportFacts(report)}})
 		if counts := view.FailuresPerBuild(report); counts != "" && counted.First(report) {
 			rows = append(rows, []span{{}, {dim, "failures per build: " + counts}})
 		}
@@ -80,7 +80,7 @@ func (p *Printer) failures(v *view.View, heading string, tests []*snapshot.Test)
 		if quote := strings.IndexByte(message, '"'); quote >= 0 {
 			message = message[:quote] + withoutQuotedEntries(message[quote:])
 		}
-		p.write(span{toneOf(test), fmt.Sprintf("%s:%d:%d:", withoutCommands(path), f.line, f.column)}, span{uncoloured, " " + message})
+		p.write(span{toneOf(test), fmt.Sprintf("%s:%d:%d:", withoutCommands(path), f.line, f.column)}, span{normal, " " + message})
 	}
 }
 
@@ -133,7 +133,7 @@ func (p *Printer) testCells(v *view.View, test *snapshot.Test) []span {
 		place = fmt.Sprintf("%s:%d", p.path(placement.Sites[0].File.Path), placement.Sites[0].Line+1)
 	}
 	return []span{
-		{toneOf(test), test.Status.String()}, {uncoloured, view.Join("::", placement.Class, test.Name)}, {dim, place},
-		{yellow, view.Badge(test)}, {uncoloured, view.Ticks(view.Trend(test))}, {dim, strings.Join(v.Notes(test, placement), "; ")},
+		{toneOf(test), test.Status.String()}, {normal, view.Join("::", placement.Class, test.Name)}, {dim, place},
+		{yellow, view.Badge(test)}, {normal, view.Ticks(view.Trend(test))}, {dim, strings.Join(v.Notes(test, placement), "; ")},
 	}
 }

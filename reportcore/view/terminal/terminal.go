@@ -60,12 +60,12 @@ func (p *Printer) Flush() error { return p.out.Flush() }
 type style string
 
 const (
-	uncoloured style = ""
-	bold       style = "1"
-	dim        style = "2"
-	red        style = "31"
-	green      style = "32"
-	yellow     style = "33"
+	normal style = ""
+	bold   style = "1"
+	dim    style = "2"
+	red    style = "31"
+	green  style = "32"
+	yellow style = "33"
 )
 
 // span is a piece of a line, in one style. Its text may come from a report.
@@ -76,7 +76,7 @@ type span struct {
 
 func (p *Printer) write(spans ...span) {
 	for _, s := range spans {
-		if p.colour && s.style != uncoloured && s.text != "" {
+		if p.colour && s.style != normal && s.text != "" {
 			s.text = "\x1b[" + string(s.style) + "m" + s.text + "\x1b[0m"
 		}
 		_, _ = p.out.WriteString(s.text)
@@ -107,7 +107,7 @@ func (p *Printer) line(spans ...span) {
 }
 
 // Say writes one line of plain text.
-func (p *Printer) Say(text string) { p.line(span{uncoloured, text}) }
+func (p *Printer) Say(text string) { p.line(span{normal, text}) }
 
 func (p *Printer) gap() {
 	if p.started {
@@ -142,11 +142,11 @@ func (p *Printer) table(indent string, rows [][]span) {
 	}
 	var line []span
 	for _, row := range rows {
-		line = append(line[:0], span{uncoloured, indent})
+		line = append(line[:0], span{normal, indent})
 		for i, cell := range row {
 			line = append(line, cell)
 			if i < len(row)-1 && widths[i] > 0 {
-				line = append(line, span{uncoloured, strings.Repeat(" ", max(widths[i]-width(cell.text), 0)+2)})
+				line = append(line, span{normal, strings.Repeat(" ", max(widths[i]-width(cell.text), 0)+2)})
 			}
 		}
 		p.line(line...)

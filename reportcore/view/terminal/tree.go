@@ -34,7 +34,7 @@ func (p *Printer) howToExplore(root string) string { return "add --root " + view
 func markOf(status string) (string, style) {
 	switch status {
 	case tree.Passed:
-		return "✓", uncoloured
+		return "✓", normal
 	case tree.Failed:
 		return "✗", red
 	case tree.Error:
