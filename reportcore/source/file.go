@@ -77,6 +77,15 @@ func (f *File) Line(line int) string {
 	return strings.TrimRight(f.Text[f.Start(line):f.Start(line+1)], "\r\n")
 }
 
+// AllLines lists the lines without their endings.
+func (f *File) AllLines() []string {
+	lines := make([]string, f.Lines())
+	for i := range lines {
+		lines[i] = f.Line(i)
+	}
+	return lines
+}
+
 // Span is the text of the lines from first to last.
 func (f *File) Span(first, last int) string { return f.Text[f.Start(first):f.Start(last+1)] }
 

@@ -52,8 +52,8 @@ func (v *View) HunkSite(hunk *blame.Hunk) (locate.Site, bool) {
 	if file == nil {
 		return locate.Site{}, false
 	}
-	site := locate.LineSite(file, v.lines.Carry(hunk.After, file, hunk.First))
-	site.Last = max(site.Line, v.lines.Carry(hunk.After, file, hunk.End-1))
+	site := locate.LineSite(file, v.finder.Carry(hunk.After, file, hunk.First))
+	site.Last = max(site.Line, v.finder.Carry(hunk.After, file, hunk.End-1))
 	return site, true
 }
 

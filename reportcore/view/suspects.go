@@ -44,7 +44,7 @@ func (v *View) Suspects() (all []*Suspect) {
 
 // remains reports whether any of a hunk is still in today's text. Once it is undone or rewritten, its lines are not to blame.
 func (v *View) remains(hunk *blame.Hunk, today *source.File) bool {
-	now := func(line int) int { return v.lines.Carry(hunk.After, today, line) }
+	now := func(line int) int { return v.finder.Carry(hunk.After, today, line) }
 	for line := hunk.First; line < hunk.End; line++ {
 		if now(line) < today.Lines() && today.Line(now(line)) == hunk.After.Line(line) {
 			return true

@@ -18,7 +18,6 @@ import (
 	"pytest-report-lsp/reportcore/source/locate"
 	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/system/disk"
-	"pytest-report-lsp/reportcore/verdict/blame"
 )
 
 // A View shows one Snapshot in one state of the text. It remembers what it has
@@ -37,7 +36,6 @@ type View struct {
 
 	lookup     source.Lookup
 	finder     *lang.Finder
-	lines      blame.Lines
 	snippets   map[*result.Case]string
 	dependents map[string][]string // files whose marks link into a file
 	stop       <-chan struct{}     // see Run
@@ -81,7 +79,7 @@ func (v *View) Run(ctx context.Context, work func() error) (err error) {
 
 // SetSources says that the text or the time has moved on, as after an edit.
 func (v *View) SetSources(lookup source.Lookup) {
-	v.lookup, v.finder, v.lines, v.Now = lookup, lang.NewFinder(lookup, snapshot.Projects(v.Folders)...), blame.Lines{}, clock.Now()
+	v.lookup, v.finder, v.Now = lookup, lang.NewFinder(lookup, snapshot.Projects(v.Folders)...), clock.Now()
 }
 
 // Place finds a test in the current text.

@@ -9,6 +9,7 @@ type Enclosing func(f *Finder, before, now *source.File, line int) (was, is Site
 type Finder struct {
 	// Projects are the folders above which no configuration is looked for.
 	Projects []string
+	source.Edits
 
 	lookup    source.Lookup
 	enclosing Enclosing
@@ -18,7 +19,7 @@ type Finder struct {
 
 // NewFinder returns a Finder on these sources.
 func NewFinder(lookup source.Lookup, enclosing Enclosing) *Finder {
-	return &Finder{lookup: lookup, enclosing: enclosing, changed: map[[2]Site]bool{}}
+	return &Finder{Edits: source.Edits{}, lookup: lookup, enclosing: enclosing, changed: map[[2]Site]bool{}}
 }
 
 // File returns the current version of a file, or nil.

@@ -43,19 +43,11 @@ type Breakage struct {
 	Files int     // how many changed
 }
 
-func linesOf(file *source.File) []string {
-	lines := make([]string, file.Lines())
-	for i := range lines {
-		lines[i] = file.Line(i)
-	}
-	return lines
-}
-
 func (e Edit) hunks() (hunks []*Hunk) {
 	if e.Before == nil || e.After == nil {
 		return nil
 	}
-	before, after := linesOf(e.Before), linesOf(e.After)
+	before, after := e.Before.AllLines(), e.After.AllLines()
 	c := comparison{codeOf(before), codeOf(after), lcs.DiffLines(before, after)}
 	for _, d := range c.diffs {
 		was, now := strings.Join(before[d.Start:d.End], "\n"), strings.Join(after[d.ReplStart:d.ReplEnd], "\n")
@@ -88,28 +80,4 @@ func unified(before, after []string, d lcs.Diff) string {
 		}
 	}
 	return out.String()
-}
-
-// Lines carries line numbers from one text of a file to another. It remembers each pair's difference.
-type Lines map[[2]*source.File][]lcs.Diff
-
-// Carry returns where a line is in the other text or, if it has been edited, what took its place.
-func (l Lines) Carry(from, to *source.File, line int) int {
-	diffs, known := l[[2]*source.File{from, to}]
-	if !known {
-		if from.Text != to.Text {
-			diffs = lcs.DiffLines(linesOf(from), linesOf(to))
-		}
-		l[[2]*source.File{from, to}] = diffs
-	}
-	shift := 0
-	for _, d := range diffs {
-		if line < d.Start {
-			break
-		} else if line < d.End {
-			return max(d.ReplStart, min(d.ReplStart+line-d.Start, d.ReplEnd-1))
-		}
-		shift = d.ReplEnd - d.End
-	}
-	return line + shift
 }

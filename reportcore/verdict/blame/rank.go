@@ -41,7 +41,7 @@ type Difference struct {
 	// These last for one call of Rank.
 	lookup  source.Lookup
 	modules map[string]*module
-	lines   Lines
+	edits   source.Edits
 	scoped  string // the test file that scope is of
 	scope   *scope
 }
@@ -67,7 +67,7 @@ func Between(root string, edits []Edit) *Difference {
 // Rank orders the hunks for each failure. lookup gives the files that did not change.
 func (d *Difference) Rank(failures []Failure, lookup source.Lookup) []*Breakage {
 	work := *d
-	work.lookup, work.modules, work.lines = lookup, map[string]*module{}, Lines{}
+	work.lookup, work.modules, work.edits = lookup, map[string]*module{}, source.Edits{}
 	together := work.together(failures)
 	ranked, byFile := make([]*Breakage, len(failures)), map[string]*Breakage{}
 	for i, failure := range failures {
@@ -192,7 +192,7 @@ func (e evidence) byTraceback(hunk *Hunk) float64 {
 		depth, worth := 1+float64(i+1)/float64(len(e.frames)), 1.0
 		if hunk.After == nil {
 			worth = 1 / unnamed
-		} else if line := e.lines.Carry(frame.Origin, hunk.After, frame.Line); hunk.First <= line && line < hunk.End {
+		} else if line := e.edits.Carry(frame.Origin, hunk.After, frame.Line); hunk.First <= line && line < hunk.End {
 			worth = onFrame
 		} else if in := e.declarationOf(hunk); in != nil && !in.IsClass && in.First <= line && line <= in.Last {
 			worth = besideFrame

@@ -55,15 +55,6 @@ func TestTheTracebackComesBeforeNamesAndNamesBeforeImports(t *testing.T) {
 	}
 }
 
-func TestALineIsCarriedThroughEdits(t *testing.T) {
-	from, to := source.New("a", "a\nb\nc\nd\ne\n"), source.New("a", "new\na\nB\nc\ne\n")
-	for line, want := range []int{1, 2, 3, 4, 4} {
-		if got := (Lines{}).Carry(from, to, line); got != want {
-			t.Errorf("line %d went to %d, want %d", line, got, want)
-		}
-	}
-}
-
 const goodCart = "def tax():\n    return 1\n\ndef label():\n    return 'to pay'\n"
 
 // likeliest ranks an edit of cart.py for tests that each call some of its functions, and returns each test's first line.

@@ -138,6 +138,14 @@ func TestEditsMoveMarksAndAreNoticed(t *testing.T) {
 	}
 }
 
+func TestARepeatedLineIsFollowedThroughAnEditAboveIt(t *testing.T) {
+	origin := source.New(testFile, "def test_a():\n    check()\n    step()\n    check()\n")
+	finder := finderOn("def test_a():\n    a = 1\n    b = 2\n    check()\n    step()\n    check()\n")
+	if site, found := finder.Follow(locate.Anchor{Origin: origin, Line: 3}); !found || site.Line != 5 {
+		t.Errorf("line %d, found %v", site.Line, found)
+	}
+}
+
 func TestQuotedTextDecidesAnAnchor(t *testing.T) {
 	file := source.New(testFile, "a = 1\nb = 2\nc = 3")
 	for frame, want := range map[locate.Frame]int{{Line: 2}: 1, {Line: 1, Text: "c = 3"}: 2, {Line: 1, Text: "another file's"}: -1, {Line: 9}: -1} {
