@@ -23,7 +23,7 @@ func (v *View) Reruns(tests ...*snapshot.Test) (commands []rerun.Command) {
 		if requests[key] == nil {
 			order = append(order, key)
 			requests[key] = &rerun.Request{
-				Report: test.Report.Path, Format: test.Report.Format, Rootdir: test.Report.Rootdir, Folder: v.folderOf(test), Sources: v.finder.Finder,
+				Report: test.Report.Path, Format: test.Report.Format, Rootdir: test.Report.Rootdir, Folder: v.folderOf(test), Sources: v.finder.Sources,
 				Brief: v.Exported, Files: filesToWrite(test.Report), Environment: test.Report.Environment, Foreign: !test.Report.Pytest && test.Report.Format != "",
 			}
 		}
@@ -82,7 +82,7 @@ func (v *View) RunnableAt(path string, line int) []*snapshot.Test {
 	if file == nil || len(tests) > 0 && !lang.RunsFromSource(language) {
 		return tests
 	}
-	name, targets := language.TestsAt(v.finder.Finder, file, line)
+	name, targets := language.TestsAt(v.finder.Sources, file, line)
 	if len(targets)+len(tests) == 0 {
 		return v.PickAround(v.lastPasses(path), path, line)
 	}

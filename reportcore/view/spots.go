@@ -104,7 +104,7 @@ func (v *View) testsAt(tests []*snapshot.Test, path string, line int, matches fu
 		return nil
 	}
 	// Placing every test of a huge file would be felt, so passing ones are picked by name.
-	mayBeHere := lang.OfFile(path).MayBeAt(v.finder.Finder, file, line)
+	mayBeHere := lang.OfFile(path).MayBeAt(v.finder.Sources, file, line)
 	for _, test := range tests {
 		if test.Target.Clues == nil && !mayBeHere(test.Name) {
 			continue

@@ -9,7 +9,7 @@ import (
 // Only some languages have these methods. The functions below ask for them, so that no other package names a language.
 type (
 	withClasses interface {
-		Classes(f *locate.Finder) locate.Classes
+		Classes(f *locate.Sources) locate.Classes
 		Parse(file *source.File)
 	}
 	withParts interface {
@@ -28,7 +28,7 @@ type (
 func (f *Finder) ClassesOf(file *source.File) locate.Classes {
 	if file != nil {
 		if language, has := OfFile(file.Path).(withClasses); has {
-			return language.Classes(f.Finder)
+			return language.Classes(f.Sources)
 		}
 	}
 	return nil

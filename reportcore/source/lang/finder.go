@@ -7,15 +7,15 @@ import (
 )
 
 // A Finder places tests of any language in one state of the sources. It is not safe for concurrent use.
-type Finder struct{ *locate.Finder }
+type Finder struct{ *locate.Sources }
 
 // NewFinder returns a Finder on the sources of these projects.
 func NewFinder(lookup source.Lookup, projects ...string) *Finder {
-	finder := locate.NewFinder(lookup, func(f *locate.Finder, before, now *source.File, line int) (was, is locate.Site, found bool) {
+	sources := locate.NewSources(lookup, func(f *locate.Sources, before, now *source.File, line int) (was, is locate.Site, found bool) {
 		return OfFile(now.Path).Enclosing(f, before, now, line)
 	})
-	finder.Projects = projects
-	return &Finder{finder}
+	sources.Projects = projects
+	return &Finder{sources}
 }
 
 // Place finds a test in the current text of its file.
@@ -26,7 +26,7 @@ func (f *Finder) Place(target locate.Target, name string) locate.Placement {
 	} else if file == nil {
 		return locate.Placement{Kind: locate.Nowhere}
 	}
-	placement := Named(target.Language).Place(f.Finder, file, target, name)
+	placement := Named(target.Language).Place(f.Sources, file, target, name)
 	if len(clues.Rivals) > 0 && placement.Kind == locate.Exact {
 		placement.Kind, placement.Doubt = locate.Ambiguous, locate.SamePath
 	}
@@ -35,7 +35,7 @@ func (f *Finder) Place(target locate.Target, name string) locate.Placement {
 
 // Resolver finds the files that a run names. rootdir is empty unless it is known.
 func (f *Finder) Resolver(project *locate.Project, reportDir, rootdir string, run *result.Run) *locate.Resolver {
-	files := locate.NewResolver(project, f.Finder, reportDir, run)
+	files := locate.NewResolver(project, f.Sources, reportDir, run)
 	if rootdir != "" {
 		files.SetRootdir(rootdir, true)
 	}

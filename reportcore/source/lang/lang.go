@@ -46,11 +46,11 @@ type Language interface {
 	Pin(test locate.Test)
 
 	// Place finds a test in the current text of its file.
-	Place(f *locate.Finder, file *source.File, target locate.Target, name string) locate.Placement
+	Place(f *locate.Sources, file *source.File, target locate.Target, name string) locate.Placement
 	// Enclosing finds the declaration around a line of one version of a file, and the same in another.
-	Enclosing(f *locate.Finder, before, now *source.File, line int) (was, is locate.Site, found bool)
+	Enclosing(f *locate.Sources, before, now *source.File, line int) (was, is locate.Site, found bool)
 	// MayBeAt picks by name the tests that are worth placing to learn whether they are at a line.
-	MayBeAt(f *locate.Finder, file *source.File, line int) func(name string) bool
+	MayBeAt(f *locate.Sources, file *source.File, line int) func(name string) bool
 	// Mend is a source.Mend.
 	Mend(file, good *source.File) (mended *source.File, sound bool)
 	// Gone reports whether a test's file shows that the test no longer exists. In doubt, it does exist.
@@ -59,7 +59,7 @@ type Language interface {
 	// Gist is the error in a failure's message, which has no colours.
 	Gist(c *result.Case, message string) string
 	// TestsAt finds the tests that the declaration around a line makes, from the source alone.
-	TestsAt(f *locate.Finder, file *source.File, line int) (name string, targets []locate.Target)
+	TestsAt(f *locate.Sources, file *source.File, line int) (name string, targets []locate.Target)
 	// Rerun builds the commands that run tests again. There are none when their runner is not known.
 	Rerun(request rerun.Request) []rerun.Command
 }

@@ -86,7 +86,7 @@ func place(t testing.TB, path, text, scope, name string) string {
 	language.Frames(text)
 	language.Gist(c, text)
 	got := fmt.Sprint(placement.Kind, " ", placement.Sites[0].Line+1)
-	if language.Gone(locate.Test{Case: c, Target: &target, Files: &locate.Resolver{Finder: finder.Finder}}, placement) {
+	if language.Gone(locate.Test{Case: c, Target: &target, Files: &locate.Resolver{Sources: finder.Sources}}, placement) {
 		got += " gone"
 	}
 	return got

@@ -23,17 +23,17 @@ func NewAnchor(file *source.File, frame Frame) (Anchor, bool) {
 }
 
 // Follow finds an anchored line in the current text. Unlike Carry, it loses a line whose text has changed.
-func (f *Finder) Follow(anchor Anchor) (Site, bool) {
-	file := f.lookup(anchor.Origin.Path)
+func (s *Sources) Follow(anchor Anchor) (Site, bool) {
+	file := s.lookup(anchor.Origin.Path)
 	if file == nil {
 		return Site{}, false
 	}
 	if file == anchor.Origin {
 		return LineSite(file, anchor.Line), anchor.Line >= 0
 	}
-	line, first, last := f.Carry(anchor.Origin, file, anchor.Line), 0, file.Lines()-1
+	line, first, last := s.Carry(anchor.Origin, file, anchor.Line), 0, file.Lines()-1
 	// The same text is common in other tests, so the search keeps to the function.
-	if was, now, found := f.enclosing(f, anchor.Origin, file, anchor.Line); found {
+	if was, now, found := s.enclosing(s, anchor.Origin, file, anchor.Line); found {
 		first, last = now.First, now.Last
 		// To a diff, a function that has moved is one that was deleted.
 		if line < first || line > last {

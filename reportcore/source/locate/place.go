@@ -130,19 +130,19 @@ func OnFirstLine(file *source.File, doubt Doubt) Placement {
 }
 
 // AtAnchor places a test on the line that its report gives.
-func (f *Finder) AtAnchor(file *source.File, anchor Anchor) Placement {
-	if site, found := f.Follow(anchor); found {
+func (s *Sources) AtAnchor(file *source.File, anchor Anchor) Placement {
+	if site, found := s.Follow(anchor); found {
 		return Placement{Kind: Exact, Sites: []Site{site}}
 	}
 	return Placement{Kind: InFile, Doubt: LineGone, Sites: []Site{LineSite(file, anchor.Line)}, Edited: true}
 }
 
 // Differs reports whether two versions of a declaration have different code.
-func (f *Finder) Differs(before, after Site) bool {
-	changed, known := f.changed[[2]Site{before, after}]
+func (s *Sources) Differs(before, after Site) bool {
+	changed, known := s.changed[[2]Site{before, after}]
 	if !known {
 		changed = !sameCode(before.File.Span(before.First, before.Last), after.File.Span(after.First, after.Last))
-		f.changed[[2]Site{before, after}] = changed
+		s.changed[[2]Site{before, after}] = changed
 	}
 	return changed
 }

@@ -31,7 +31,7 @@ type WholeRun interface {
 // A Resolver turns one report's names for files into paths on this machine.
 type Resolver struct {
 	Project   *Project
-	Finder    *Finder
+	Sources   *Sources
 	Run       *result.Run
 	ReportDir string
 	Chain     []string // the folders that its paths may start from, nearest first
@@ -42,8 +42,8 @@ type Resolver struct {
 }
 
 // NewResolver returns a Resolver that knows no language yet.
-func NewResolver(project *Project, finder *Finder, reportDir string, run *result.Run) *Resolver {
-	return &Resolver{Project: project, Finder: finder, Run: run, ReportDir: reportDir, Chain: project.chain(reportDir), paths: map[[2]string][]string{}}
+func NewResolver(project *Project, sources *Sources, reportDir string, run *result.Run) *Resolver {
+	return &Resolver{Project: project, Sources: sources, Run: run, ReportDir: reportDir, Chain: project.chain(reportDir), paths: map[[2]string][]string{}}
 }
 
 // Home is the project that the report is in.
@@ -68,10 +68,10 @@ func (r *Resolver) Above(name string) string {
 // others of the workspace. Of those the nearest counts, and with two as near the answer is empty.
 func (r *Resolver) Manifested(name string, ask func(manifest *source.File) string) (found string) {
 	answer := func(path string) string {
-		if !r.Project.IsFile(path) || r.Finder.File(path) == nil {
+		if !r.Project.IsFile(path) || r.Sources.File(path) == nil {
 			return ""
 		}
-		return ask(r.Finder.File(path))
+		return ask(r.Sources.File(path))
 	}
 	for _, dir := range r.Chain {
 		if found = answer(filepath.Join(dir, name)); found != "" {

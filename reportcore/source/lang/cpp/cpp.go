@@ -49,7 +49,7 @@ func spellings(scope, name string) (names []string, row int) {
 }
 
 // find falls back on the test case around a section that is not in sight.
-func find(_ *locate.Finder, file *source.File, scope, name string) (matches []outline.Match) {
+func find(_ *locate.Sources, file *source.File, scope, name string) (matches []outline.Match) {
 	o := outline.Of(file, parse)
 	names, row := spellings(scope, name)
 	for i := 0; i < len(names) && len(matches) == 0; i++ {

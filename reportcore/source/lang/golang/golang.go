@@ -30,7 +30,7 @@ func isPackage(name string) bool {
 var repeat = plain.Regexp(`#\d{2,}(/|$)`)
 
 // find falls back on the test around a subtest that has no call in sight.
-func find(_ *locate.Finder, file *source.File, _, name string) []outline.Match {
+func find(_ *locate.Sources, file *source.File, _, name string) []outline.Match {
 	o := outline.Of(file, parse)
 	// The testing package numbers a name that it has had before.
 	if len(o.Named(name)) == 0 && strings.Contains(name, "#") {

@@ -110,7 +110,7 @@ type contents struct {
 }
 
 func (p *packages) contents(folder string) contents {
-	read := locate.Remembered(p.Finder, func() map[string]contents { return map[string]contents{"": {}} })
+	read := locate.Remembered(p.Sources, func() map[string]contents { return map[string]contents{"": {}} })
 	c, known := read[folder]
 	if known {
 		return c
@@ -121,7 +121,7 @@ func (p *packages) contents(folder string) contents {
 		if !strings.HasSuffix(entry.Name(), "_test.go") {
 			continue
 		}
-		if file := p.Finder.File(filepath.Join(folder, entry.Name())); file != nil {
+		if file := p.Sources.File(filepath.Join(folder, entry.Name())); file != nil {
 			c.files = append(c.files, file.Path)
 			// Most files have no failure, and this is far quicker than parsing them.
 			for _, rest := range strings.Split(file.Text, "\nfunc ")[1:] {
@@ -132,7 +132,7 @@ func (p *packages) contents(folder string) contents {
 	}
 	for name, paths := range c.functions {
 		if len(paths) > 1 && isTest(name) { // One may be inside a string or a comment.
-			c.functions[name] = slices.DeleteFunc(rerun.Unique(paths), func(path string) bool { return len(outline.Of(p.Finder.File(path), parse).Named(name)) == 0 })
+			c.functions[name] = slices.DeleteFunc(rerun.Unique(paths), func(path string) bool { return len(outline.Of(p.Sources.File(path), parse).Named(name)) == 0 })
 		}
 	}
 	read[folder] = c

@@ -128,7 +128,7 @@ func onlyCommon(lists [][]string) (common string) {
 }
 
 func (f *files) declarations(path string, c *result.Case) []outline.Match {
-	return JavaScript.Matches(f.Finder, f.Finder.File(path), scopeOf(c), c.Name)
+	return JavaScript.Matches(f.Sources, f.Sources.File(path), scopeOf(c), c.Name)
 }
 
 // LeftOut reports whether a skipped case is a test that a filter passed over. Mocha does not list those.
@@ -139,7 +139,7 @@ func (f *files) LeftOut(c *result.Case) bool {
 	}
 	return slices.ContainsFunc(h.candidates, func(path string) bool {
 		matches := f.declarations(path, c)
-		return runnerOf(f.Finder, path, c) != mocha && (len(matches) == 0 || slices.ContainsFunc(matches, func(m outline.Match) bool { return !m.Skips }))
+		return runnerOf(f.Sources, path, c) != mocha && (len(matches) == 0 || slices.ContainsFunc(matches, func(m outline.Match) bool { return !m.Skips }))
 	})
 }
 

@@ -53,7 +53,7 @@ func fullNames(scope, name string) []string {
 	return []string{normal(scope + " " + name)}
 }
 
-func find(_ *locate.Finder, file *source.File, scope, name string) []outline.Match {
+func find(_ *locate.Sources, file *source.File, scope, name string) []outline.Match {
 	_, matches := bestName(file, scope, name)
 	return matches
 }

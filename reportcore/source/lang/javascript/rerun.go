@@ -29,7 +29,7 @@ const (
 )
 
 // runnerOf tells a test's runner by what its file imports, or else by how its report names it.
-func runnerOf(f *locate.Finder, path string, c *result.Case) string {
+func runnerOf(f *locate.Sources, path string, c *result.Case) string {
 	byImport := locate.Remembered(f, func() map[*source.File]string { return map[*source.File]string{nil: ""} })
 	file := f.File(path)
 	runner, known := byImport[file]
@@ -102,14 +102,14 @@ func (Language) Rerun(request rerun.Request) (commands []rerun.Command) {
 	return commands
 }
 
-func hasConfig(f *locate.Finder, folder string) bool {
+func hasConfig(f *locate.Sources, folder string) bool {
 	return slices.ContainsFunc(endings, func(ending string) bool {
 		return f.File(filepath.Join(folder, "jest.config"+ending)) != nil || f.File(filepath.Join(folder, "vitest.config"+ending)) != nil
 	})
 }
 
 // filterOf selects one test. Node matches titles alone, and reaches a subtest only by running the tests around it.
-func filterOf(f *locate.Finder, runner string, test rerun.Test) []string {
+func filterOf(f *locate.Sources, runner string, test rerun.Test) []string {
 	name, matches := bestName(f.File(test.Target.File), test.Target.Class, test.Name)
 	switch {
 	case isSuite(test.Name):

@@ -68,7 +68,7 @@ func (r *classes) search(class string) (paths []string) {
 		}
 	}
 	inPackage := func(path string) bool {
-		file := r.Finder.File(path)
+		file := r.Sources.File(path)
 		return file != nil && packageOf(file) == strings.Join(parts[:len(parts)-1], ".") && len(outline.Of(file, parse).Named(parts[len(parts)-1])) > 0
 	}
 	for _, ending := range JVM.Endings {
@@ -84,7 +84,7 @@ func (r *classes) search(class string) (paths []string) {
 	// A file may hold classes of other names, as is usual in Kotlin.
 	for _, path := range r.Project.Below(filepath.Join(module, "src", "test")) {
 		if JVM.Owns(path) && (strings.HasSuffix(path, ".kt") || strings.HasSuffix(filepath.Dir(path), filepath.Dir(relative))) {
-			if file := r.Finder.File(path); file != nil && strings.Contains(file.Text, parts[len(parts)-1]) && inPackage(path) {
+			if file := r.Sources.File(path); file != nil && strings.Contains(file.Text, parts[len(parts)-1]) && inPackage(path) {
 				paths = append(paths, path)
 			}
 		}

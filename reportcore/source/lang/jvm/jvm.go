@@ -29,7 +29,7 @@ func isClass(name string) bool {
 }
 
 // find places an inherited test on the class that runs it.
-func find(f *locate.Finder, file *source.File, scope, name string) []outline.Match {
+func find(f *locate.Sources, file *source.File, scope, name string) []outline.Match {
 	classes := outline.Of(file, parse).Named(scope)
 	if len(classes) == 0 {
 		return nil
@@ -89,7 +89,7 @@ func preferring(matches []outline.Match, good func(outline.Match) bool) []outlin
 }
 
 // inherited looks for a test in a class's bases. unseen is set when one of them is out of sight.
-func inherited(f *locate.Finder, file *source.File, class *outline.Declaration, name string, seen map[*outline.Declaration]bool) (method locate.Site, unseen bool) {
+func inherited(f *locate.Sources, file *source.File, class *outline.Declaration, name string, seen map[*outline.Declaration]bool) (method locate.Site, unseen bool) {
 	seen[class] = true
 	for i, base := range basesOf(f, file, class) {
 		if base.class == nil || seen[base.class] {
@@ -127,7 +127,7 @@ type base struct {
 }
 
 // basesOf is asked for every inherited test, so it remembers its answer.
-func basesOf(f *locate.Finder, file *source.File, class *outline.Declaration) []base {
+func basesOf(f *locate.Sources, file *source.File, class *outline.Declaration) []base {
 	byClass := locate.Remembered(f, func() map[*outline.Declaration][]base { return map[*outline.Declaration][]base{} })
 	if byClass[class] == nil {
 		for _, name := range class.Refers {
@@ -138,7 +138,7 @@ func basesOf(f *locate.Finder, file *source.File, class *outline.Declaration) []
 }
 
 // findBase looks in the same file, then in the folder of the package that it is imported from, or its own.
-func findBase(f *locate.Finder, from *source.File, name string) base {
+func findBase(f *locate.Sources, from *source.File, name string) base {
 	folder := filepath.Dir(from.Path)
 	for _, end := range []string{";", "\n", "\r"} {
 		before, _, found := strings.Cut(from.Text, "."+name+end)

@@ -6,6 +6,6 @@ import (
 )
 
 // TestsAt finds none, as no declaration is known.
-func (Language) TestsAt(*locate.Finder, *source.File, int) (name string, targets []locate.Target) {
+func (Language) TestsAt(*locate.Sources, *source.File, int) (name string, targets []locate.Target) {
 	return "", nil
 }

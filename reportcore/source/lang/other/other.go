@@ -31,12 +31,12 @@ func (Language) Suites(*locate.Resolver) locate.Suites { return suites{} }
 func (Language) Pin(locate.Test) {}
 
 // Enclosing finds nothing.
-func (Language) Enclosing(*locate.Finder, *source.File, *source.File, int) (was, is locate.Site, found bool) {
+func (Language) Enclosing(*locate.Sources, *source.File, *source.File, int) (was, is locate.Site, found bool) {
 	return was, is, false
 }
 
 // MayBeAt picks no test, as a pass has no line.
-func (Language) MayBeAt(*locate.Finder, *source.File, int) func(name string) bool {
+func (Language) MayBeAt(*locate.Sources, *source.File, int) func(name string) bool {
 	return func(string) bool { return false }
 }
 
@@ -47,7 +47,7 @@ func (Language) Mend(file, _ *source.File) (mended *source.File, sound bool) { r
 func (Language) Rerun(rerun.Request) []rerun.Command { return nil }
 
 // Place uses the reported line.
-func (Language) Place(f *locate.Finder, file *source.File, target locate.Target, _ string) locate.Placement {
+func (Language) Place(f *locate.Sources, file *source.File, target locate.Target, _ string) locate.Placement {
 	if at := target.Known().At; at != nil {
 		placement := f.AtAnchor(file, *at)
 		if placement.Kind == locate.Exact && target.Clues.Unsure {

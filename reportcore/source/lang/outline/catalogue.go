@@ -19,7 +19,7 @@ const minSpelt = len("a b")
 
 // CatalogueOf outlines the files below a folder that are this language's and could hold tests. It is made once for a state of the sources.
 func (l *Language) CatalogueOf(files *locate.Resolver, folder string) *Catalogue {
-	made := locate.Remembered(files.Finder, func() map[[2]string]*Catalogue { return map[[2]string]*Catalogue{} })
+	made := locate.Remembered(files.Sources, func() map[[2]string]*Catalogue { return map[[2]string]*Catalogue{} })
 	c := made[[2]string{l.ID, folder}]
 	if c != nil {
 		return c
@@ -29,7 +29,7 @@ func (l *Language) CatalogueOf(files *locate.Resolver, folder string) *Catalogue
 		if !l.Owns(path) || !mayHoldTests(path[len(folder):]) {
 			continue
 		}
-		for _, d := range Of(files.Finder.File(path), l.Parse).All {
+		for _, d := range Of(files.Sources.File(path), l.Parse).All {
 			switch parts, have := strings.Count(d.Name, Any), c.literal[d.Name]; {
 			case d.Group:
 			case parts == 0 && (have == nil || have[len(have)-1] != path):

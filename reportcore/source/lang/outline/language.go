@@ -19,7 +19,7 @@ type Language struct {
 	Signs []string
 	Parse func(path, text string) *Outline
 	// Find lists the declarations in a file that a test's names fit best.
-	Find func(f *locate.Finder, file *source.File, scope, name string) []Match
+	Find func(f *locate.Sources, file *source.File, scope, name string) []Match
 	// IsSuite recognises the name under which a runner reports that a whole file, class or package failed. It may be nil.
 	IsSuite func(name string) bool
 	// WholeNames is set when a declaration's name is all that its runners need to select it.
@@ -78,7 +78,7 @@ type query struct {
 }
 
 // Matches is Find, but tests that share a name share one answer. The caller must not change it.
-func (l *Language) Matches(f *locate.Finder, file *source.File, scope, name string) []Match {
+func (l *Language) Matches(f *locate.Sources, file *source.File, scope, name string) []Match {
 	shared := locate.Remembered(f, func() map[query][]Match { return map[query][]Match{} })
 	matches, known := shared[query{file, scope, name}]
 	if !known {
@@ -105,11 +105,11 @@ func (l *Language) Pin(test locate.Test) {
 		})
 	}
 	clues.Generated = l.isSuite(test.Name) ||
-		clues.Origin.OlderThan(test.When) && len(l.Matches(test.Files.Finder, clues.Origin, test.Target.Class, test.Name)) == 0
+		clues.Origin.OlderThan(test.When) && len(l.Matches(test.Files.Sources, clues.Origin, test.Target.Class, test.Name)) == 0
 }
 
 // Place finds the declaration that has a test's name or, if it never had one, that holds its trace.
-func (l *Language) Place(f *locate.Finder, file *source.File, target locate.Target, name string) locate.Placement {
+func (l *Language) Place(f *locate.Sources, file *source.File, target locate.Target, name string) locate.Placement {
 	clues := target.Known()
 	var lines []locate.Site // of the trace in this file, outermost first
 	for _, frame := range clues.Frames {
@@ -167,7 +167,7 @@ func onDeclarations(file *source.File, matches []Match) locate.Placement {
 	return placement
 }
 
-func (l *Language) edited(f *locate.Finder, origin, file *source.File, now *Declaration) bool {
+func (l *Language) edited(f *locate.Sources, origin, file *source.File, now *Declaration) bool {
 	if origin == nil || origin == file {
 		return false
 	}
@@ -184,7 +184,7 @@ func counterpart(d *Declaration, in, other *Outline) *Declaration {
 }
 
 // Enclosing finds the test around a line of one version of a file, and the same in another.
-func (l *Language) Enclosing(_ *locate.Finder, before, now *source.File, line int) (was, is locate.Site, found bool) {
+func (l *Language) Enclosing(_ *locate.Sources, before, now *source.File, line int) (was, is locate.Site, found bool) {
 	if d := l.testAt(before, line); d != nil {
 		if moved := counterpart(d, Of(before, l.Parse), Of(now, l.Parse)); moved != nil {
 			return d.Site(before), moved.Site(now), true
@@ -194,7 +194,7 @@ func (l *Language) Enclosing(_ *locate.Finder, before, now *source.File, line in
 }
 
 // TestsAt finds the test around a line, unless its name is made as it runs.
-func (l *Language) TestsAt(_ *locate.Finder, file *source.File, line int) (name string, targets []locate.Target) {
+func (l *Language) TestsAt(_ *locate.Sources, file *source.File, line int) (name string, targets []locate.Target) {
 	if d := l.testAt(file, line); l.WholeNames && d != nil && !d.Group && !strings.Contains(d.Name, Any) {
 		return d.Name, []locate.Target{{File: file.Path, Certainty: locate.Named, Language: l.ID}}
 	}
@@ -202,7 +202,7 @@ func (l *Language) TestsAt(_ *locate.Finder, file *source.File, line int) (name 
 }
 
 // MayBeAt picks every test, as placing one is a single look-up.
-func (l *Language) MayBeAt(*locate.Finder, *source.File, int) func(name string) bool {
+func (l *Language) MayBeAt(*locate.Sources, *source.File, int) func(name string) bool {
 	return func(string) bool { return true }
 }
 
@@ -215,7 +215,7 @@ func (l *Language) Gone(test locate.Test, placement locate.Placement) bool {
 	if len(Of(file, l.Parse).All) == 0 { // Its tests may be written in a way that is not known here.
 		return l.Language.Gone(test, placement)
 	}
-	return !slices.ContainsFunc(l.Matches(test.Files.Finder, file, test.Target.Class, test.Name), func(m Match) bool { return !m.NoRow })
+	return !slices.ContainsFunc(l.Matches(test.Files.Sources, file, test.Target.Class, test.Name), func(m Match) bool { return !m.NoRow })
 }
 
 // Peers gives a suite's failure the tests of its file, since a report lists no suite that passes.
@@ -233,7 +233,7 @@ func (l *Language) Guess(test locate.Test, scope string, frames []locate.Frame) 
 			continue
 		}
 		if paths := test.Files.Path(frame.Path, ""); len(paths) > 0 {
-			if file := test.Files.Finder.File(paths[0]); file != nil && len(l.Matches(test.Files.Finder, file, scope, test.Name)) > 0 {
+			if file := test.Files.Sources.File(paths[0]); file != nil && len(l.Matches(test.Files.Sources, file, scope, test.Name)) > 0 {
 				test.Target.File, test.Target.Class, test.Target.Language, test.Target.Clues.Rivals = paths[0], scope, l.ID, paths[1:]
 				return true
 			}

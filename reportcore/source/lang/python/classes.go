@@ -37,7 +37,7 @@ type classIndex struct {
 	derived  map[binding]bool    // the bases of any of them
 }
 
-func (f *Finder) classesOf(file *source.File) *classIndex {
+func (f *Names) classesOf(file *source.File) *classIndex {
 	index := f.classes[file]
 	if index == nil {
 		index = &classIndex{all: f.collectClasses(file), byPath: map[string][]*class{}, derived: map[binding]bool{}}
@@ -56,7 +56,7 @@ func (f *Finder) classesOf(file *source.File) *classIndex {
 const fewClasses = 8
 
 // classesWith lists a file's classes that may define or inherit a name.
-func (f *Finder) classesWith(file *source.File, name string) []*class {
+func (f *Names) classesWith(file *source.File, name string) []*class {
 	index := f.classesOf(file)
 	if len(index.all) <= fewClasses {
 		return index.all
@@ -77,23 +77,23 @@ func (f *Finder) classesWith(file *source.File, name string) []*class {
 }
 
 // HasClass reports whether the file has a class of this path. The empty one is the module.
-func (f *Finder) HasClass(file *source.File, path string) bool {
+func (f *Names) HasClass(file *source.File, path string) bool {
 	return path == "" || f.class(file, path) != nil
 }
 
 // IsOpaque reports whether a class may have tests that are out of sight, as from a library's base.
-func (f *Finder) IsOpaque(file *source.File, path string) bool {
+func (f *Names) IsOpaque(file *source.File, path string) bool {
 	c := f.class(file, path)
 	return c != nil && c.opaque
 }
 
 // IsBase reports whether another class of the file derives from this one.
-func (f *Finder) IsBase(file *source.File, path string) bool {
+func (f *Names) IsBase(file *source.File, path string) bool {
 	c := f.class(file, path)
 	return c != nil && len(c.mro) > 0 && f.classesOf(file).derived[c.mro[0]]
 }
 
-func (f *Finder) class(file *source.File, path string) *class {
+func (f *Names) class(file *source.File, path string) *class {
 	if path == "" {
 		return nil
 	}
@@ -103,7 +103,7 @@ func (f *Finder) class(file *source.File, path string) *class {
 	return nil
 }
 
-func (f *Finder) collectClasses(file *source.File) (classes []*class) {
+func (f *Names) collectClasses(file *source.File) (classes []*class) {
 	starred := map[string]bool{}
 	for _, node := range Outline(file).Nodes {
 		at, name := binding{file, node}, pyoutline.Identifier(node.Name)
@@ -136,7 +136,7 @@ func isCapitalised(name string) bool {
 }
 
 // starNames lists the class-like names that a star import may bring.
-func (f *Finder) starNames(star binding, hops int) (names []string) {
+func (f *Names) starNames(star binding, hops int) (names []string) {
 	file := f.importModule(star.file, star.node.Module)
 	if file == nil || hops > 2 {
 		return nil
@@ -153,7 +153,7 @@ func (f *Finder) starNames(star binding, hops int) (names []string) {
 }
 
 // addClass appends the class that name stands for, and the classes inside it.
-func (f *Finder) addClass(classes []*class, outer *class, name string, at, definition binding) []*class {
+func (f *Names) addClass(classes []*class, outer *class, name string, at, definition binding) []*class {
 	if definition.node.Kind != pyoutline.Class || len(classes) >= maxClasses {
 		return classes
 	}
@@ -188,7 +188,7 @@ func (f *Finder) addClass(classes []*class, outer *class, name string, at, defin
 
 // linearise fills c.mro depth first, keeping the last visit to a shared base,
 // which gives Python's order for all but contrived hierarchies.
-func (f *Finder) linearise(c, outer *class, definition binding, hops int) {
+func (f *Names) linearise(c, outer *class, definition binding, hops int) {
 	if hops > maxHops || len(c.mro) > 64 {
 		return
 	}
@@ -208,7 +208,7 @@ func (f *Finder) linearise(c, outer *class, definition binding, hops int) {
 	}
 }
 
-func (f *Finder) resolveBase(outer *class, definition binding, dotted string) (binding, bool) {
+func (f *Names) resolveBase(outer *class, definition binding, dotted string) (binding, bool) {
 	name, rest, _ := strings.Cut(dotted, ".")
 	if outer != nil {
 		if owner, nodes := f.attribute(outer, name); len(nodes) > 0 && nodes[0] != definition.node {
@@ -227,7 +227,7 @@ func (f *Finder) resolveBase(outer *class, definition binding, dotted string) (b
 }
 
 // attribute finds the class that gives c a name, and its statements that bind it.
-func (f *Finder) attribute(c *class, name string) (binding, []*pyoutline.Node) {
+func (f *Names) attribute(c *class, name string) (binding, []*pyoutline.Node) {
 	for _, ancestor := range c.mro {
 		if nodes := f.body(ancestor)[name]; len(nodes) > 0 {
 			return ancestor, nodes
@@ -237,7 +237,7 @@ func (f *Finder) attribute(c *class, name string) (binding, []*pyoutline.Node) {
 }
 
 // isCollected applies pytest's rules. A base out of sight may be a TestCase.
-func (f *Finder) isCollected(c *class, name string) bool {
+func (f *Names) isCollected(c *class, name string) bool {
 	if _, flag := f.attribute(c, "__test__"); len(flag) > 0 && (flag[0].Value == "False" || flag[0].Value == "True") {
 		return flag[0].Value == "True"
 	}

@@ -26,7 +26,7 @@ func (r *suites) Guess(test locate.Test) bool {
 }
 
 func (r *suites) byTraceback(test locate.Test) bool {
-	target, f, function := test.Target, In(r.Finder), functionOf(test.Name)
+	target, f, function := test.Target, In(r.Sources), functionOf(test.Name)
 	paths := r.Path(test.More().File, "")
 	paths = slices.Clone(paths[:min(len(paths), 1)])
 	frames := test.Anchors(Frames(test.Message))
@@ -55,7 +55,7 @@ func (r *suites) byTraceback(test locate.Test) bool {
 
 // Pin notes the line of a result that is not named after a def, the class of a test whose name is unique in its file, or that it has no def.
 func (Language) Pin(test locate.Test) {
-	f, target, clues := In(test.Files.Finder), test.Target, test.Target.Clues
+	f, target, clues := In(test.Files.Sources), test.Target, test.Target.Clues
 	pinInstalledFrames(test)
 	part, isPart := PartOf(test.Case)
 	isPart = isPart && test.Files.Run.Naming == result.Foreign
@@ -114,7 +114,7 @@ func reportedLine(c *result.Case, base string) (line int) {
 }
 
 // ranThrough finds the def of a test that a plugin has renamed: the first of a file's tests that its traceback runs through, and names.
-func (f *Finder) ranThrough(test locate.Test, frames []locate.Anchor, path string) *locate.Anchor {
+func (f *Names) ranThrough(test locate.Test, frames []locate.Anchor, path string) *locate.Anchor {
 	message := result.Plain(test.Message) + "\n"
 	names := func(function string) bool {
 		return strings.Contains(message, "def "+function+"(") || strings.Contains(message, " in "+function+"\n")
@@ -137,7 +137,7 @@ func (f *Finder) ranThrough(test locate.Test, frames []locate.Anchor, path strin
 	return nil
 }
 
-func (f *Finder) findClass(test locate.Test) {
+func (f *Names) findClass(test locate.Test) {
 	target, function := test.Target, functionOf(test.Name)
 	origin := target.Clues.Origin
 	_, defined := f.InClass(origin, function, target.Class)

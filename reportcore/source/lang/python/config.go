@@ -16,7 +16,7 @@ type config struct {
 	pytestconfig.Options
 }
 
-func (f *Finder) configIn(folder string) config {
+func (f *Names) configIn(folder string) config {
 	for _, name := range pytestconfig.Files {
 		if file := f.File(filepath.Join(folder, name)); file != nil {
 			if options := source.Parsed(file, func(text string) pytestconfig.Options { return pytestconfig.Parse(name, text) }); options != nil {
@@ -28,7 +28,7 @@ func (f *Finder) configIn(folder string) config {
 }
 
 // configAbove is the configuration that pytest finds by itself for a file, within its project.
-func (f *Finder) configAbove(path string) config {
+func (f *Names) configAbove(path string) config {
 	folder := filepath.Dir(path)
 	found, known := f.configs[folder]
 	if !known && folder != path && filepath.IsAbs(path) {

@@ -43,7 +43,7 @@ func (l *definitionList) collected() []locate.Definition {
 // order. Those that pytest would not collect count only when there are fewer
 // than atLeast others, and after them, classes whose bases are out of sight.
 // The caller must not change the list.
-func (f *Finder) Definitions(file *source.File, name string, atLeast int) []locate.Definition {
+func (f *Names) Definitions(file *source.File, name string, atLeast int) []locate.Definition {
 	found := f.allDefinitions(file, name)
 	switch {
 	case len(found.all) > 1 && len(found.collected()) >= max(atLeast, 1): // With no choice, no configuration is read.
@@ -64,7 +64,7 @@ func (f *Finder) Definitions(file *source.File, name string, atLeast int) []loca
 
 // Classes lists the classes of Definitions. It is asked for every test of a run,
 // so a function that the file has just once, in plain sight, is found with no more work.
-func (f *Finder) Classes(file *source.File, name string, atLeast int) (classes []string) {
+func (f *Names) Classes(file *source.File, name string, atLeast int) (classes []string) {
 	if atLeast == 1 && len(f.module(file)["*"]) == 0 {
 		if len(runnable(f.module(file)[name])) > 0 {
 			classes = append(classes, "")
@@ -88,7 +88,7 @@ func (f *Finder) Classes(file *source.File, name string, atLeast int) (classes [
 func inCollectionOrder(a, b locate.Definition) int { return cmp.Compare(a.Order, b.Order) }
 
 // InClass finds a function's definition in one class.
-func (f *Finder) InClass(file *source.File, name, class string) (locate.Definition, bool) {
+func (f *Names) InClass(file *source.File, name, class string) (locate.Definition, bool) {
 	if only := f.onlyInClass(file, name, class); only != nil {
 		return only[0], true
 	}
@@ -96,7 +96,7 @@ func (f *Finder) InClass(file *source.File, name, class string) (locate.Definiti
 }
 
 // onlyInClass is InClass as a list of one, or nil. The caller must not change it.
-func (f *Finder) onlyInClass(file *source.File, name, class string) []locate.Definition {
+func (f *Names) onlyInClass(file *source.File, name, class string) []locate.Definition {
 	found := f.allDefinitions(file, name)
 	if i, has := found.find(class); has {
 		return found.all[i : i+1 : i+1]
@@ -113,7 +113,7 @@ func (f *Finder) onlyInClass(file *source.File, name, class string) []locate.Def
 	return nil
 }
 
-func (f *Finder) allDefinitions(file *source.File, name string) *definitionList {
+func (f *Names) allDefinitions(file *source.File, name string) *definitionList {
 	known := f.tests[file]
 	if known == nil {
 		known = &functions{map[string]*definitionList{}, describedIn(file)}
@@ -139,7 +139,7 @@ func (f *Finder) allDefinitions(file *source.File, name string) *definitionList 
 }
 
 // named finds the module's and every class's attribute of this name.
-func (f *Finder) named(file *source.File, function string) (all []locate.Definition) {
+func (f *Names) named(file *source.File, function string) (all []locate.Definition) {
 	if top, found := f.inModule(file, function); found {
 		all = append(all, top)
 	}
@@ -169,11 +169,11 @@ func (f *Finder) named(file *source.File, function string) (all []locate.Definit
 }
 
 // isTest applies python_functions, which unittest's classes do not heed.
-func (f *Finder) isTest(file *source.File, function string, unittest bool) bool {
+func (f *Names) isTest(file *source.File, function string, unittest bool) bool {
 	return unittest && strings.HasPrefix(function, "test") || f.configAbove(file.Path).collectsFunction(function)
 }
 
-func (f *Finder) inModule(file *source.File, function string) (locate.Definition, bool) {
+func (f *Names) inModule(file *source.File, function string) (locate.Definition, bool) {
 	definition := locate.Definition{Collected: func() bool { return f.isTest(file, function, false) }}
 	if nodes := runnable(f.module(file)[function]); len(nodes) > 0 {
 		definition.Order = nodes[0].Line
@@ -200,7 +200,7 @@ func runnable(nodes []*pyoutline.Node) []*pyoutline.Node {
 	return slices.DeleteFunc(slices.Clone(nodes), idle)
 }
 
-func (f *Finder) addSites(definition *locate.Definition, file *source.File, nodes []*pyoutline.Node) {
+func (f *Names) addSites(definition *locate.Definition, file *source.File, nodes []*pyoutline.Node) {
 	for _, node := range nodes {
 		definition.Sites = append(definition.Sites, nodeSite(file, node))
 		if found, ok := f.follow(binding{file, node}, "", 0); ok && found.node != node {
@@ -210,7 +210,7 @@ func (f *Finder) addSites(definition *locate.Definition, file *source.File, node
 }
 
 // unnamed finds tests that no attribute of the module or its classes is named after.
-func (f *Finder) unnamed(file *source.File, function string) []locate.Definition {
+func (f *Names) unnamed(file *source.File, function string) []locate.Definition {
 	if sites := doctest(file, function); len(sites) > 0 {
 		return []locate.Definition{{Sites: sites}}
 	}
@@ -225,7 +225,7 @@ func (f *Finder) unnamed(file *source.File, function string) []locate.Definition
 }
 
 // expanded finds the decorated def from which parameterized or ddt made "test_x_0_name".
-func (f *Finder) expanded(file *source.File, function string) []locate.Definition {
+func (f *Names) expanded(file *source.File, function string) []locate.Definition {
 	for i := len(function) - 2; i > 0; i-- {
 		if function[i] != '_' || function[i+1] < '0' || function[i+1] > '9' {
 			continue

@@ -11,7 +11,7 @@ import (
 )
 
 // onClass places a test that has no def of its own in sight.
-func (f *Finder) onClass(file *source.File, class string, generated bool) locate.Placement {
+func (f *Names) onClass(file *source.File, class string, generated bool) locate.Placement {
 	switch c := f.class(file, class); {
 	case c != nil && generated:
 		return locate.Placement{Kind: locate.Exact, Class: class, Sites: []locate.Site{c.at.site()}}
@@ -21,7 +21,7 @@ func (f *Finder) onClass(file *source.File, class string, generated bool) locate
 	return locate.OnFirstLine(file, locate.Renamed)
 }
 
-func (f *Finder) onDefinition(file *source.File, target locate.Target, clues locate.Clues, function string) locate.Placement {
+func (f *Names) onDefinition(file *source.File, target locate.Target, clues locate.Clues, function string) locate.Placement {
 	chosen, candidates := f.choose(file, target, clues, function)
 	if len(chosen) == 0 {
 		return f.onClass(file, target.Class, clues.Generated || clues.Origin == nil && f.IsOpaque(file, target.Class))
@@ -49,7 +49,7 @@ func (f *Finder) onDefinition(file *source.File, target locate.Target, clues loc
 }
 
 // entered narrows defs that a condition picks between to the one that a traceback goes through.
-func (f *Finder) entered(sites []locate.Site, frames []locate.Anchor) []locate.Site {
+func (f *Names) entered(sites []locate.Site, frames []locate.Anchor) []locate.Site {
 	for i := 0; i < len(frames) && len(sites) > 1; i++ {
 		if line, found := f.Follow(frames[i]); found {
 			if at := slices.IndexFunc(sites, func(s locate.Site) bool { return s.Covers(line.File.Path, line.Line) }); at >= 0 {
@@ -61,7 +61,7 @@ func (f *Finder) entered(sites []locate.Site, frames []locate.Anchor) []locate.S
 }
 
 // choose returns the definitions to mark, and all that the test could be.
-func (f *Finder) choose(file *source.File, target locate.Target, clues locate.Clues, function string) (chosen, candidates []locate.Definition) {
+func (f *Names) choose(file *source.File, target locate.Target, clues locate.Clues, function string) (chosen, candidates []locate.Definition) {
 	if target.Certainty != locate.Unknown {
 		chosen = f.onlyInClass(file, function, target.Class)
 	}
@@ -83,7 +83,7 @@ func (f *Finder) choose(file *source.File, target locate.Target, clues locate.Cl
 	return chosen, candidates
 }
 
-func (f *Finder) edited(origin, file *source.File, function string, now locate.Definition) bool {
+func (f *Names) edited(origin, file *source.File, function string, now locate.Definition) bool {
 	if origin == nil || origin == file {
 		return false
 	}
@@ -92,7 +92,7 @@ func (f *Finder) edited(origin, file *source.File, function string, now locate.D
 }
 
 // onAnchor places a result that was pinned to a line. One that is pinned to a def follows that by its name.
-func (f *Finder) onAnchor(file *source.File, target locate.Target, name string) locate.Placement {
+func (f *Names) onAnchor(file *source.File, target locate.Target, name string) locate.Placement {
 	at := target.Clues.At
 	path, was := enclosing(at.Origin, at.Line)
 	if was == nil || was.Line != at.Line || name == result.CollectionError {
@@ -114,7 +114,7 @@ func (f *Finder) onAnchor(file *source.File, target locate.Target, name string) 
 }
 
 // Place finds a test in the current text of its file.
-func (Language) Place(sources *locate.Finder, file *source.File, target locate.Target, name string) locate.Placement {
+func (Language) Place(sources *locate.Sources, file *source.File, target locate.Target, name string) locate.Placement {
 	f, clues := In(sources), target.Known()
 	switch {
 	case clues.At != nil:

@@ -178,7 +178,7 @@ func FuzzPlace(f *testing.F) {
 			which.Clues.Frames, sites = []locate.Anchor{anchor}, append(sites, site)
 		}
 		placement := finder.Place(which, name)
-		if python.In(finder.Finder).FunctionAt(origin, line); len(placement.Sites) == 0 || placement.Kind == locate.Exact && len(placement.Sites) > 1 {
+		if python.In(finder.Sources).FunctionAt(origin, line); len(placement.Sites) == 0 || placement.Kind == locate.Exact && len(placement.Sites) > 1 {
 			t.Fatalf("%+v", placement)
 		}
 		for _, site := range append(sites, placement.Sites...) {
@@ -199,7 +199,7 @@ func TestConfigurationIsLookedForOnlyWithinTheProject(t *testing.T) {
 		}
 		return nil
 	}, project)
-	if _, targets := (python.Language{}).TestsAt(finder.Finder, file, 0); len(targets) != 1 || asked == 0 {
+	if _, targets := (python.Language{}).TestsAt(finder.Sources, file, 0); len(targets) != 1 || asked == 0 {
 		t.Errorf("found %v after %d lookups", targets, asked)
 	}
 }

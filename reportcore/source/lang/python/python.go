@@ -27,7 +27,7 @@ func (Language) Writes(naming result.Naming) bool { return naming != result.Fore
 func (Language) Frames(message string) []locate.Frame { return Frames(message) }
 
 // Classes answers for pytest's reports that give no classes.
-func (Language) Classes(f *locate.Finder) locate.Classes { return In(f) }
+func (Language) Classes(f *locate.Sources) locate.Classes { return In(f) }
 
 // Part recognises unittest's parts.
 func (Language) Part(c *result.Case) (locate.Part, bool) { return PartOf(c) }

@@ -165,7 +165,7 @@ func classesOf(test rerun.Test) (classes []string) {
 }
 
 // TestsAt finds the tests that the def around a line makes, from the source alone.
-func (Language) TestsAt(sources *locate.Finder, file *source.File, line int) (name string, targets []locate.Target) {
+func (Language) TestsAt(sources *locate.Sources, file *source.File, line int) (name string, targets []locate.Target) {
 	f := In(sources)
 	name = f.FunctionAt(file, line)
 	for _, definition := range f.Definitions(file, name, 1) {

@@ -33,7 +33,7 @@ func short(top string, paths ...string) string {
 }
 
 func suitesOf(project *locate.Project, reportDir string, run *result.Run) *suites {
-	return Language{}.Suites(locate.NewResolver(project, locate.NewFinder(source.NewCache().Get, Language{}.Enclosing), reportDir, run)).(*suites)
+	return Language{}.Suites(locate.NewResolver(project, locate.NewSources(source.NewCache().Get, Language{}.Enclosing), reportDir, run)).(*suites)
 }
 
 func TestSuites(t *testing.T) {

@@ -51,7 +51,7 @@ func (r *suites) inferRootdirs(suites []string, search bool) []rootdir {
 	if len(roots) == 0 {
 		return []rootdir{{dir: r.Home()}}
 	}
-	best, f := roots[0], In(r.Finder)
+	best, f := roots[0], In(r.Sources)
 	// Where no folder has them all, the one with pytest's configuration is the rootdir, and the others are outside it.
 	if votes[best] < len(suites) && f.configIn(best.dir).path == "" && f.configAbove(best.dir).path == "" {
 		if i := slices.IndexFunc(roots, func(root rootdir) bool { return f.configIn(root.dir).path != "" }); i >= 0 {

@@ -62,7 +62,7 @@ func scopesOf(file *source.File) *scopes {
 	})
 }
 
-func (f *Finder) module(file *source.File) scope {
+func (f *Names) module(file *source.File) scope {
 	names, known := f.modules[file]
 	if !known {
 		names = scopesOf(file).module
@@ -71,7 +71,7 @@ func (f *Finder) module(file *source.File) scope {
 	return names
 }
 
-func (f *Finder) body(of binding) scope {
+func (f *Names) body(of binding) scope {
 	names, known := f.bodies[of.node]
 	if !known {
 		if names = scopesOf(of.file).classes[of.node]; names == nil {
@@ -83,7 +83,7 @@ func (f *Finder) body(of binding) scope {
 }
 
 // resolve follows a dotted name in a module to the def, class or assignment behind it.
-func (f *Finder) resolve(file *source.File, dotted string, hops int) (binding, bool) {
+func (f *Names) resolve(file *source.File, dotted string, hops int) (binding, bool) {
 	if file == nil || hops > maxHops {
 		return binding{}, false
 	}
@@ -104,7 +104,7 @@ func (f *Finder) resolve(file *source.File, dotted string, hops int) (binding, b
 }
 
 // follow goes from a binding through imports and aliases, then down the attributes in rest.
-func (f *Finder) follow(from binding, rest string, hops int) (binding, bool) {
+func (f *Names) follow(from binding, rest string, hops int) (binding, bool) {
 	switch node := from.node; {
 	case node.Kind == pyoutline.Import:
 		module, attributes := node.Module, joinDotted(node.Value, rest)
@@ -143,7 +143,7 @@ func joinDotted(first, second string) string {
 var neverLocal = []string{"abc", "collections", "dataclasses", "datetime", "decimal", "enum", "pathlib", "pytest", "typing", "unittest"}
 
 // importModule finds an imported module in the folders around the importer.
-func (f *Finder) importModule(from *source.File, module string) *source.File {
+func (f *Names) importModule(from *source.File, module string) *source.File {
 	dir := filepath.Dir(from.Path)
 	key := [2]string{dir, module}
 	found, known := f.imports[key]
@@ -154,7 +154,7 @@ func (f *Finder) importModule(from *source.File, module string) *source.File {
 	return found
 }
 
-func (f *Finder) searchModule(dir, module string) *source.File {
+func (f *Names) searchModule(dir, module string) *source.File {
 	name := strings.TrimLeft(module, ".")
 	path := filepath.Join(strings.Split(name, ".")...)
 	in := func(dir string) *source.File {

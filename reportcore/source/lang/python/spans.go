@@ -16,7 +16,7 @@ type spanIndex struct {
 	scenarios []locate.Site              // pytest-bdd's calls
 }
 
-func (f *Finder) spansOf(file *source.File) *spanIndex {
+func (f *Names) spansOf(file *source.File) *spanIndex {
 	index := f.spans[file]
 	if index == nil {
 		index = &spanIndex{byPath: map[string]*pyoutline.Node{}, inner: map[string][]locate.Site{}}
@@ -98,7 +98,7 @@ func enclosing(file *source.File, line int) (path string, node *pyoutline.Node) 
 }
 
 // FunctionAt names the def that a line is in, leaving aside those inside other functions.
-func (f *Finder) FunctionAt(file *source.File, line int) string {
+func (f *Names) FunctionAt(file *source.File, line int) string {
 	for _, node := range around(file, line) {
 		if node.Kind == pyoutline.Function && !isDescribe(node) {
 			return pyoutline.Identifier(node.Name)
@@ -108,7 +108,7 @@ func (f *Finder) FunctionAt(file *source.File, line int) string {
 }
 
 // Enclosing finds the innermost def or class around a line of one version of a file, and the same in another.
-func (Language) Enclosing(sources *locate.Finder, before, now *source.File, line int) (was, is locate.Site, found bool) {
+func (Language) Enclosing(sources *locate.Sources, before, now *source.File, line int) (was, is locate.Site, found bool) {
 	if path, node := enclosing(before, line); node != nil {
 		if moved := In(sources).spansOf(now).byPath[path]; moved != nil {
 			return nodeSite(before, node), nodeSite(now, moved), true
@@ -118,7 +118,7 @@ func (Language) Enclosing(sources *locate.Finder, before, now *source.File, line
 }
 
 // MayBeAt picks the tests that are named after the def around a line.
-func (Language) MayBeAt(sources *locate.Finder, file *source.File, line int) func(name string) bool {
+func (Language) MayBeAt(sources *locate.Sources, file *source.File, line int) func(name string) bool {
 	function := In(sources).FunctionAt(file, line)
 	return func(name string) bool {
 		return function != "" && strings.HasPrefix(name, function) && functionOf(name) == function

@@ -57,7 +57,7 @@ func (r *suites) uninstalled(suite string) (found []locate.Target) {
 
 // outside finds a suite that is not under the rootdir. pytest names it from the folder that was on its command line.
 func (r *suites) outside(suite string) (found []locate.Target) {
-	f := In(r.Finder)
+	f := In(r.Sources)
 	if f.configIn(r.Rootdir()).path == "" {
 		return nil // With no configuration, pytest picks a rootdir that holds every test.
 	}
@@ -78,7 +78,7 @@ func (r *suites) isNameless(suite string) bool {
 
 // defining lists the test files outside the rootdir that have a nameless test.
 func (r *suites) defining(c *result.Case) []locate.Target {
-	f, function := In(r.Finder), functionOf(c.Name)
+	f, function := In(r.Sources), functionOf(c.Name)
 	class := strings.ReplaceAll(strings.Trim(c.Suite, "."), ".", "::")
 	found, known := r.nameless[[2]string{class, function}]
 	if known {
@@ -102,10 +102,10 @@ func (r *suites) mentioning(name string) []*source.File {
 	endsName := func(c rune) bool { return c < utf8.RuneSelf && c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }
 	for _, path := range r.Project.Below(r.Home()) {
 		base := filepath.Base(path)
-		if !IsSource(base) || !strings.HasPrefix(base, "test_") && !strings.HasSuffix(base, "_test.py") || r.Finder.File(path) == nil {
+		if !IsSource(base) || !strings.HasPrefix(base, "test_") && !strings.HasSuffix(base, "_test.py") || r.Sources.File(path) == nil {
 			continue
 		}
-		file := r.Finder.File(path)
+		file := r.Sources.File(path)
 		for word := range strings.FieldsFuncSeq(file.Text, endsName) {
 			if have := r.mentions[word]; have == nil || have[len(have)-1] != file {
 				r.mentions[word] = append(have, file)

@@ -61,7 +61,7 @@ func (r *suites) inferRootdir() {
 
 // fit counts a suite's tests whose names a file has. Of two rootdirs that have the file, that tells the likelier.
 func (r *suites) fit(path, suite string) (score int) {
-	file, tried := r.Finder.File(path), 0
+	file, tried := r.Sources.File(path), 0
 	for i := 0; file != nil && i < len(r.Run.Cases) && tried < 50; i++ {
 		if c := &r.Run.Cases[i]; c.Suite == suite {
 			tried++

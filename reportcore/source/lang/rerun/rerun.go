@@ -31,7 +31,7 @@ type Request struct {
 	Rootdir string // the folder that the report's names start from
 	Folder  string // the workspace folder
 	Tests   []Test
-	Sources *locate.Finder
+	Sources *locate.Sources
 
 	Files []File // those of the report's run that may be written again
 	// Brief is set when Sources last too short a time for anything on disk to change, as for one export.

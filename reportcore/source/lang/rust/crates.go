@@ -97,7 +97,7 @@ func (r *crates) moduleFile(file string, modules []string) string {
 	folder := filepath.Dir(file)
 	var inline *outline.Declaration
 	for _, name := range modules[:min(len(modules), maxDepth)] {
-		declared := outline.Of(r.Finder.File(file), parse).Named(inline.Child("::", name))
+		declared := outline.Of(r.Sources.File(file), parse).Named(inline.Child("::", name))
 		i := slices.IndexFunc(declared, func(d *outline.Declaration) bool { return d.Group })
 		switch {
 		case i >= 0 && !declared[i].Open:

@@ -22,7 +22,7 @@ var Rust = Language{&outline.Language{ID: "rust", Endings: []string{".rs"}, Sign
 
 // find takes the longest stretch of a test's path that the file declares. Before it come
 // the modules that lead to the file, and after it the rows that rstest and test-case add.
-func find(_ *locate.Finder, file *source.File, _, name string) (best []outline.Match) {
+func find(_ *locate.Sources, file *source.File, _, name string) (best []outline.Match) {
 	o, parts := outline.Of(file, parse), strings.Split(name, "::")
 	parts = parts[max(0, len(parts)-maxDepth):]
 	for end := len(parts); end > 0 && len(best) == 0; end-- {

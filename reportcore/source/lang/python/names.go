@@ -6,9 +6,9 @@ import (
 	"pytest-report-lsp/reportcore/source/locate"
 )
 
-// A Finder looks Python's names up in one state of the sources, and remembers what it has worked out.
-type Finder struct {
-	*locate.Finder
+// Names looks up Python's names in one state of the sources, and remembers what it has worked out.
+type Names struct {
+	*locate.Sources
 	modules map[*source.File]scope
 	bodies  map[*pyoutline.Node]scope
 	classes map[*source.File]*classIndex
@@ -19,11 +19,11 @@ type Finder struct {
 	starts  map[[4]string]start
 }
 
-// In returns the Finder for these sources.
-func In(sources *locate.Finder) *Finder {
-	return locate.Remembered(sources, func() *Finder {
-		return &Finder{
-			Finder: sources, modules: map[*source.File]scope{}, bodies: map[*pyoutline.Node]scope{},
+// In returns the Names for these sources.
+func In(sources *locate.Sources) *Names {
+	return locate.Remembered(sources, func() *Names {
+		return &Names{
+			Sources: sources, modules: map[*source.File]scope{}, bodies: map[*pyoutline.Node]scope{},
 			classes: map[*source.File]*classIndex{}, tests: map[*source.File]*functions{},
 			imports: map[[2]string]*source.File{}, spans: map[*source.File]*spanIndex{}, configs: map[string]config{},
 			starts: map[[4]string]start{},
