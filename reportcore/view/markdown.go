@@ -28,11 +28,6 @@ func Cell(raw string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(Code(raw), `\|`, `\ |`), "|", `\|`)
 }
 
-// QuotesAsItIs reports whether Code and Cell do no more than put a tick on each side of a text.
-func QuotesAsItIs(raw string) bool {
-	return raw != "" && len(strings.TrimSpace(raw)) == len(raw) && Name(raw) == raw && !strings.Contains(raw, "`") && !strings.Contains(raw, "|")
-}
-
 // Fence is text as a code block, with its last newline.
 func Fence(raw string) string {
 	text := PlainMessage(raw)

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // Certainty is how well a test's class is known.
@@ -139,12 +140,9 @@ func (s *Sources) AtAnchor(file *source.File, anchor Anchor) Placement {
 
 // Differs reports whether two versions of a declaration have different code.
 func (s *Sources) Differs(before, after Site) bool {
-	changed, known := s.changed[[2]Site{before, after}]
-	if !known {
-		changed = !sameCode(before.File.Span(before.First, before.Last), after.File.Span(after.First, after.Last))
-		s.changed[[2]Site{before, after}] = changed
-	}
-	return changed
+	return plain.Memo(s.changed, [2]Site{before, after}, func() bool {
+		return !sameCode(before.File.Span(before.First, before.Last), after.File.Span(after.First, after.Last))
+	})
 }
 
 // sameCode ignores line endings, and characters that the disk holds in an

@@ -10,6 +10,7 @@ import (
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/disk"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // Suites is how one language reads the names in one report.
@@ -149,12 +150,7 @@ func (r *Resolver) Likeliest(c *result.Case, target Target) Target {
 // mean, the likeliest first. near is the test's own file, if known.
 func (r *Resolver) Path(path, near string) []string {
 	key := [2]string{path, near}
-	files, known := r.paths[key]
-	if !known {
-		files = r.findPath(path, near)
-		r.paths[key] = files
-	}
-	return files
+	return plain.Memo(r.paths, key, func() []string { return r.findPath(path, near) })
 }
 
 func isVendored(parts []string) bool {

@@ -63,7 +63,7 @@ func ReadInto(buffer []byte, path string, limit int64) ([]byte, Stamp, error) {
 	defer func() { _ = file.Close() }()
 	if int64(cap(buffer)) < stamp.Size {
 		// The next file is likely to be about as large. Unlike append, make leaves fresh memory untouched.
-		buffer = newBuffer(stamp.Size + stamp.Size/16)
+		buffer = make([]byte, stamp.Size+stamp.Size/16)
 	}
 	buffer = buffer[:stamp.Size]
 	n, err := io.ReadFull(file, buffer)

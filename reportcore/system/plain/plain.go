@@ -19,3 +19,13 @@ func SetOf[T comparable](items []T) map[T]bool {
 	}
 	return set
 }
+
+// Memo returns the value under a key, and computes it first if the map has none.
+func Memo[K comparable, V any](known map[K]V, key K, compute func() V) V {
+	value, found := known[key]
+	if !found {
+		value = compute()
+		known[key] = value
+	}
+	return value
+}

@@ -26,10 +26,10 @@ func slot(name string) string { return slotMark + name + slotMark }
 
 // quoted is a value as code, with a slot in its place unless quoting has changed it.
 func quoted(quote func(string) string, quotedSlot, value string) string {
-	if view.QuotesAsItIs(value) {
-		return quotedSlot
+	if code := quote(value); code != "`"+value+"`" {
+		return code
 	}
-	return quote(value)
+	return quotedSlot
 }
 
 func durationSlot(r *record) string {

@@ -66,12 +66,7 @@ func (p *packages) Guess(test locate.Test) bool {
 var moduleLine = plain.Regexp(`(?m)^\s*module\s+"?([^\s"]+)`)
 
 func (p *packages) folder(importPath string) string {
-	folder, known := p.folders[importPath]
-	if !known {
-		folder = p.findFolder(importPath)
-		p.folders[importPath] = folder
-	}
-	return folder
+	return plain.Memo(p.folders, importPath, func() string { return p.findFolder(importPath) })
 }
 
 func (p *packages) findFolder(importPath string) string {

@@ -12,6 +12,7 @@ import (
 	"pytest-report-lsp/reportcore/source/lang/outline"
 	"pytest-report-lsp/reportcore/source/locate"
 	"pytest-report-lsp/reportcore/system/disk"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // classes finds the files of one report's tests.
@@ -40,12 +41,7 @@ func (r *classes) filesOf(c *result.Case) (paths []string, scope string) {
 	if file := c.More().File; class == "" || file != "" && !JVM.Owns(file) {
 		return nil, ""
 	}
-	paths, known := r.files[class]
-	if !known {
-		paths = r.search(class)
-		r.files[class] = paths
-	}
-	return paths, scope
+	return plain.Memo(r.files, class, func() []string { return r.search(class) }), scope
 }
 
 // Certain is the one file that the class's package and name lead to.

@@ -110,11 +110,11 @@ func (f *Names) collectClasses(file *source.File) (classes []*class) {
 		switch {
 		case name == "*":
 			for _, name := range f.starNames(at, 0) {
-				if found, ok := f.resolve(file, name, 0); ok && len(f.module(file)[name]) == 0 && !starred[name] {
+				if found, ok := f.resolve(file, name, 0); ok && len(scopesOf(file).module[name]) == 0 && !starred[name] {
 					classes, starred[name] = f.addClass(classes, nil, name, at, found), true
 				}
 			}
-		case !slices.Contains(f.module(file)[name], node):
+		case !slices.Contains(scopesOf(file).module[name], node):
 		case node.Kind == pyoutline.Class:
 			classes = f.addClass(classes, nil, name, at, at)
 		case node.Kind != pyoutline.Function && isCapitalised(name):
@@ -216,7 +216,7 @@ func (f *Names) resolveBase(outer *class, definition binding, dotted string) (bi
 		}
 	}
 	// The name may have been bound again since: "class TestA(TestA)".
-	if bound := f.module(definition.file)[name]; len(bound) > 0 && bound[0].Line >= definition.node.Line {
+	if bound := scopesOf(definition.file).module[name]; len(bound) > 0 && bound[0].Line >= definition.node.Line {
 		for _, node := range slices.Backward(Outline(definition.file).Nodes) {
 			if node.Name == name && node.Line < definition.node.Line {
 				return f.follow(binding{definition.file, node}, rest, 0)

@@ -65,8 +65,8 @@ func (f *Names) Definitions(file *source.File, name string, atLeast int) []locat
 // Classes lists the classes of Definitions. It is asked for every test of a run,
 // so a function that the file has just once, in plain sight, is found with no more work.
 func (f *Names) Classes(file *source.File, name string, atLeast int) (classes []string) {
-	if atLeast == 1 && len(f.module(file)["*"]) == 0 {
-		if len(runnable(f.module(file)[name])) > 0 {
+	if atLeast == 1 && len(scopesOf(file).module["*"]) == 0 {
+		if len(runnable(scopesOf(file).module[name])) > 0 {
 			classes = append(classes, "")
 		}
 		for _, c := range f.classesWith(file, name) {
@@ -175,12 +175,12 @@ func (f *Names) isTest(file *source.File, function string, unittest bool) bool {
 
 func (f *Names) inModule(file *source.File, function string) (locate.Definition, bool) {
 	definition := locate.Definition{Collected: func() bool { return f.isTest(file, function, false) }}
-	if nodes := runnable(f.module(file)[function]); len(nodes) > 0 {
+	if nodes := runnable(scopesOf(file).module[function]); len(nodes) > 0 {
 		definition.Order = nodes[0].Line
 		f.addSites(&definition, file, nodes)
 		return definition, true
 	}
-	for _, star := range slices.Backward(f.module(file)["*"]) {
+	for _, star := range slices.Backward(scopesOf(file).module["*"]) {
 		if found, ok := f.resolve(f.importModule(file, star.Module), function, 1); ok {
 			definition.Order, definition.Sites, definition.Real = star.Line, []locate.Site{nodeSite(file, star)}, found.site()
 			return definition, true

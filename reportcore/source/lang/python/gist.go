@@ -86,10 +86,6 @@ func exceptionGroup(message string) string {
 // doctestExample is the first example that failed and what became of it. pytest
 // prints the numbered lines of the docstring before that, and a location after it.
 func doctestExample(message string) string {
-	// A search is quickest for text that starts with a rare letter.
-	if !strings.Contains(message, "DocTestFailure") {
-		return ""
-	}
 	failure, _, found := strings.Cut(message, ": DocTestFailure")
 	if !found {
 		return ""

@@ -9,7 +9,6 @@ import (
 // Names looks up Python's names in one state of the sources, and remembers what it has worked out.
 type Names struct {
 	*locate.Sources
-	modules map[*source.File]scope
 	bodies  map[*pyoutline.Node]scope
 	classes map[*source.File]*classIndex
 	tests   map[*source.File]*functions
@@ -23,7 +22,7 @@ type Names struct {
 func In(sources *locate.Sources) *Names {
 	return locate.Remembered(sources, func() *Names {
 		return &Names{
-			Sources: sources, modules: map[*source.File]scope{}, bodies: map[*pyoutline.Node]scope{},
+			Sources: sources, bodies: map[*pyoutline.Node]scope{},
 			classes: map[*source.File]*classIndex{}, tests: map[*source.File]*functions{},
 			imports: map[[2]string]*source.File{}, spans: map[*source.File]*spanIndex{}, configs: map[string]config{},
 			starts: map[[4]string]start{},

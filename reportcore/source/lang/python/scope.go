@@ -8,6 +8,7 @@ import (
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/lang/python/pyoutline"
 	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // maxHops bounds chains of imports, aliases and bases, which can be circular.
@@ -62,15 +63,6 @@ func scopesOf(file *source.File) *scopes {
 	})
 }
 
-func (f *Names) module(file *source.File) scope {
-	names, known := f.modules[file]
-	if !known {
-		names = scopesOf(file).module
-		f.modules[file] = names
-	}
-	return names
-}
-
 func (f *Names) body(of binding) scope {
 	names, known := f.bodies[of.node]
 	if !known {
@@ -88,14 +80,14 @@ func (f *Names) resolve(file *source.File, dotted string, hops int) (binding, bo
 		return binding{}, false
 	}
 	name, rest, _ := strings.Cut(pyoutline.Identifier(dotted), ".")
-	nodes := f.module(file)[name]
+	nodes := scopesOf(file).module[name]
 	for _, node := range slices.Backward(nodes) {
 		// Conditions and star imports branch, so they use up the allowance faster.
 		if found, ok := f.follow(binding{file, node}, rest, hops+min(len(nodes), maxHops/2)); ok {
 			return found, true
 		}
 	}
-	for _, star := range slices.Backward(f.module(file)["*"]) {
+	for _, star := range slices.Backward(scopesOf(file).module["*"]) {
 		if found, ok := f.resolve(f.importModule(file, star.Module), dotted, hops+4); ok {
 			return found, true
 		}
@@ -146,12 +138,7 @@ var neverLocal = []string{"abc", "collections", "dataclasses", "datetime", "deci
 func (f *Names) importModule(from *source.File, module string) *source.File {
 	dir := filepath.Dir(from.Path)
 	key := [2]string{dir, module}
-	found, known := f.imports[key]
-	if !known {
-		found = f.searchModule(dir, module)
-		f.imports[key] = found
-	}
-	return found
+	return plain.Memo(f.imports, key, func() *source.File { return f.searchModule(dir, module) })
 }
 
 func (f *Names) searchModule(dir, module string) *source.File {

@@ -12,6 +12,7 @@ import (
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/lang/outline"
 	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // crates finds the files of one report's tests.
@@ -31,13 +32,12 @@ func (r *crates) Certain(c *result.Case, _ result.Naming) (file, scope string) {
 	if c.Suite == c.Name || strings.ContainsAny(c.Suite, ". ") || c.Suite == "" || c.More().File != "" || strings.ContainsAny(c.Name, ". ") {
 		return "", ""
 	}
-	root, known := r.roots[c.Suite]
-	if !known {
-		root = r.Manifested("Cargo.toml", func(manifest *source.File) string { return r.rootFile(manifest, c.Suite) })
-		r.roots[c.Suite] = root
-	}
+	root := plain.Memo(r.roots, c.Suite, func() string {
+		return r.Manifested("Cargo.toml", func(manifest *source.File) string { return r.rootFile(manifest, c.Suite) })
+	})
 	key := [2]string{root, c.Name[:max(0, strings.LastIndex(c.Name, "::"))]}
-	if file, known = r.modules[key]; !known && root != "" {
+	file, known := r.modules[key]
+	if !known && root != "" {
 		file = r.moduleFile(root, strings.Split(key[1], "::"))
 		r.modules[key] = file
 	}
