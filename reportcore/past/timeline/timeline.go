@@ -14,7 +14,7 @@ type Run struct {
 	Series int            // the runs of one environment share a number
 	Order  result.Instant // its place in the history, which need not be when it ran
 	Start  result.Instant
-	End    result.Instant // or when its report came, if that is later: only an edit after both is news
+	End    result.Instant // or when its report came, if that is later
 	Code   code.Mark
 	// Plain is set for a run that wrote no report, and is known only from pytest's cache.
 	Plain          bool
@@ -23,7 +23,8 @@ type Run struct {
 	SeriesName     string // set for a series on show, where there are several
 }
 
-// Proven reports whether the run's code is known. Nothing says when a plain run began, so an edit may have come during it.
+// Proven reports whether the run's code is known.
+// Nothing says when a plain run began, so an edit may have come during it.
 func (r *Run) Proven() bool { return r.Code.Version != 0 && !r.Plain }
 
 // Runs are a project's runs, oldest first.
@@ -47,7 +48,7 @@ func (t Runs) SameConditions(a, b Entry) bool {
 	return one.Series == other.Series && one.Code.Version == other.Code.Version && one.Proven() && other.Proven()
 }
 
-// BySeries parts a history, in the order in which its series begin. The caller must not change the parts.
+// BySeries splits a history, in the order in which its series begin. The caller must not change the parts.
 func (t Runs) BySeries(entries History) (parts []History) {
 	if len(entries) > 0 && t.IsOneSeries(entries) {
 		return []History{entries}
@@ -56,7 +57,9 @@ func (t Runs) BySeries(entries History) (parts []History) {
 	for _, entry := range entries {
 		i, known := index[t.Series(entry)]
 		if !known {
-			i, index[t.Series(entry)], parts = len(parts), len(parts), append(parts, nil)
+			i = len(parts)
+			index[t.Series(entry)] = i
+			parts = append(parts, nil)
 		}
 		parts[i] = append(parts[i], entry)
 	}

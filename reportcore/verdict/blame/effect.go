@@ -23,7 +23,8 @@ const (
 // nearby is how many lines from a hunk its code may have moved.
 const nearby = 8
 
-var logic = strings.Fields("if else elif unless while for break continue return raise throw not and or ! && || + - * / % < > <= >= == != === !== ~ ^ & |")
+var logic = strings.Fields("if else elif unless while for break continue return raise throw " +
+	"not and or ! && || + - * / % < > <= >= == != === !== ~ ^ & |")
 
 // comparison has a file's code on both sides of an edit.
 type comparison struct {
@@ -46,7 +47,7 @@ func (c comparison) effectOf(d lcs.Diff, reindented bool) (effect, []string) {
 	reordered := !slices.Equal(only(was, isOperand), only(now, isOperand))
 	// Operands may change sides around ==, or around an operator that turns with them.
 	swapped := reordered && d.End-d.Start == 1 && !slices.Contains(now, "==") && len(without(was, now)) == 0
-	was, now = plain(was, reordered), plain(now, reordered)
+	was, now = normalised(was, reordered), normalised(now, reordered)
 	removed, added := without(was, now), without(now, was)
 	changed := slices.Concat(removed, added)
 	switch {
@@ -72,8 +73,9 @@ func only(tokens []string, keep func(string) bool) []string {
 
 func isOperand(token string) bool { return !isPunctuation(token) && !slices.Contains(logic, token) }
 
-// plain drops punctuation, and spells alike what means the same. Where operands changed sides, so does a > b and b < a.
-func plain(tokens []string, mirrored bool) (spelled []string) {
+// normalised drops punctuation, and spells alike what means the same.
+// Where operands changed sides, so does a > b and b < a.
+func normalised(tokens []string, mirrored bool) (spelled []string) {
 	for _, token := range tokens {
 		switch {
 		case isPunctuation(token):

@@ -51,7 +51,8 @@ func (e Edit) hunks() (hunks []*Hunk) {
 	c := comparison{codeOf(before), codeOf(after), lcs.DiffLines(before, after)}
 	for _, d := range c.diffs {
 		was, now := strings.Join(before[d.Start:d.End], "\n"), strings.Join(after[d.ReplStart:d.ReplEnd], "\n")
-		hunk := &Hunk{Path: e.Path, First: d.ReplStart, End: d.ReplEnd, Diff: unified(before, after, d), words: wordsIn(was + " " + now)}
+		hunk := &Hunk{Path: e.Path, First: d.ReplStart, End: d.ReplEnd, Diff: unified(before, after, d)}
+		hunk.words = wordsIn(was + " " + now)
 		effect, changed := c.effectOf(d, indentOf(was) != indentOf(now))
 		hunk.effect, hunk.strings = effect, only(changed, isString)
 		if e.After.Text != "" {
@@ -66,10 +67,12 @@ func indentOf(text string) int { return len(text) - len(strings.TrimLeft(text, "
 
 // unified takes its context from the new text, so that it reads as the file does.
 func unified(before, after []string, d lcs.Diff) string {
-	above, below := after[max(0, d.ReplStart-contextLines):d.ReplStart], after[d.ReplEnd:min(len(after), d.ReplEnd+contextLines)]
+	above := after[max(0, d.ReplStart-contextLines):d.ReplStart]
+	below := after[d.ReplEnd:min(len(after), d.ReplEnd+contextLines)]
 	var out strings.Builder
 	around := len(above) + len(below)
-	fmt.Fprintf(&out, "@@ -%d,%d +%d,%d @@\n", max(d.Start-len(above), 0)+1, d.End-d.Start+around, d.ReplStart-len(above)+1, d.ReplEnd-d.ReplStart+around)
+	fmt.Fprintf(&out, "@@ -%d,%d +%d,%d @@\n",
+		max(d.Start-len(above), 0)+1, d.End-d.Start+around, d.ReplStart-len(above)+1, d.ReplEnd-d.ReplStart+around)
 	for i, lines := range [][]string{above, before[d.Start:d.End], after[d.ReplStart:d.ReplEnd], below} {
 		sign := " -+ "[i : i+1]
 		for _, line := range lines[:min(len(lines), maxDiffLines)] {

@@ -25,7 +25,9 @@ const decay = 0.5
 
 // wordsIn lists the distinct identifiers in a text.
 func wordsIn(text string) []string {
-	words := strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(text, func(r rune) bool {
+		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
 	slices.Sort(words)
 	return slices.Clone(slices.Compact(words))
 }
@@ -102,10 +104,12 @@ func (d definition) names() []string {
 	names, known := d.uses[d.Declaration]
 	if !known {
 		last := d.Last
-		if i := slices.IndexFunc(d.Declarations, func(member *locate.Declaration) bool { return member.Class == d.Declaration }); i >= 0 {
+		isMember := func(other *locate.Declaration) bool { return other.Class == d.Declaration }
+		if i := slices.IndexFunc(d.Declarations, isMember); i >= 0 {
 			last = max(d.First, d.Declarations[i].First-1)
 		}
-		names = slices.DeleteFunc(wordsIn(withoutProse(d.Span(d.First, last))), func(name string) bool { return name == d.Name })
+		names = wordsIn(withoutProse(d.Span(d.First, last)))
+		names = slices.DeleteFunc(names, func(name string) bool { return name == d.Name })
 		d.uses[d.Declaration] = names
 	}
 	return names
@@ -123,7 +127,8 @@ func (d *Difference) scopeOf(path string) *scope {
 	if d.scoped == path && d.scope != nil {
 		return d.scope
 	}
-	s := &scope{distance: map[string]int{}, byName: map[string][]definition{}, implicit: map[*locate.Declaration][]definition{}}
+	s := &scope{distance: map[string]int{}, byName: map[string][]definition{},
+		implicit: map[*locate.Declaration][]definition{}}
 	var modules []*module
 	if m := d.module(path); m != nil {
 		modules, s.distance[path] = append(modules, m), 0
@@ -185,6 +190,8 @@ func (s *scope) reach(names map[string]float64) map[*locate.Declaration]float64 
 }
 
 func strongest(names map[string]float64) []string {
-	sorted := slices.SortedFunc(maps.Keys(names), func(a, b string) int { return cmp.Or(cmp.Compare(names[b], names[a]), cmp.Compare(a, b)) })
+	sorted := slices.SortedFunc(maps.Keys(names), func(a, b string) int {
+		return cmp.Or(cmp.Compare(names[b], names[a]), cmp.Compare(a, b))
+	})
 	return sorted[:min(len(sorted), maxFollowed)]
 }

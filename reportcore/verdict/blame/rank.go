@@ -71,11 +71,13 @@ func (d *Difference) Rank(failures []Failure, lookup source.Lookup) []*Breakage 
 	together := work.together(failures)
 	ranked, byFile := make([]*Breakage, len(failures)), map[string]*Breakage{}
 	for i, failure := range failures {
+		inFile := byFile[failure.File]
+		tooManyFiles := inFile == nil && len(byFile) >= maxRankings
 		switch {
-		case i > 0 && (len(d.hunks) == 1 || len(byFile) >= maxRankings && byFile[failure.File] == nil):
+		case i > 0 && (len(d.hunks) == 1 || tooManyFiles):
 			ranked[i] = ranked[0]
-		case i >= maxRankings && byFile[failure.File] != nil:
-			ranked[i] = byFile[failure.File]
+		case i >= maxRankings && inFile != nil:
+			ranked[i] = inFile
 		default:
 			ranked[i] = work.rank(failure, together)
 			byFile[failure.File] = ranked[i]
@@ -84,7 +86,8 @@ func (d *Difference) Rank(failures []Failure, lookup source.Lookup) []*Breakage 
 	return ranked
 }
 
-// together weighs each hunk by the names of all the failures. The mean is geometric, as one cause must explain them all.
+// together weighs each hunk by the names of all the failures.
+// The mean is geometric, as one cause must explain them all.
 func (d *Difference) together(failures []Failure) []float64 {
 	weights, count := slices.Repeat([]float64{1}, len(d.hunks)), min(len(failures), maxCompared)
 	for i := 0; i < count && len(d.hunks) > 1; i++ {
@@ -123,7 +126,8 @@ func (d *Difference) evidenceOf(failure Failure) evidence {
 	e.message = result.Plain(failure.Message[max(0, len(failure.Message)-maxMessage):])
 	use := func(words []string, weight float64) {
 		for _, word := range words {
-			if e.words[word] = true; s.byName[word] != nil {
+			e.words[word] = true
+			if s.byName[word] != nil {
 				names[word] = max(names[word], weight)
 			}
 		}
@@ -133,7 +137,8 @@ func (d *Difference) evidenceOf(failure Failure) evidence {
 	// A test is often named for what it tests.
 	use([]string{strings.TrimPrefix(function, "test_"), strings.TrimPrefix(failure.Class, "Test")}, 1.5)
 	own := slices.DeleteFunc(slices.Clone(s.byName[function]), func(found definition) bool {
-		return found.Path != failure.File || found.Class != nil && failure.Class != "" && !strings.HasSuffix(failure.Class, found.Class.Name)
+		otherClass := found.Class != nil && failure.Class != "" && !strings.HasSuffix(failure.Class, found.Class.Name)
+		return found.Path != failure.File || otherClass
 	})
 	for _, found := range own {
 		use(found.names(), 1)
@@ -149,7 +154,7 @@ func (d *Difference) evidenceOf(failure Failure) evidence {
 	return e
 }
 
-// The worth of a hunk's place in the traceback. Any of one kind outweighs the next, and all else.
+// The worth of a hunk's place in the traceback. The steps are so large that no other evidence can bridge them.
 const (
 	onFrame     = 1e12
 	besideFrame = 1e6
@@ -164,7 +169,8 @@ const minQuoted = 8
 // score takes the hunk's weight by the names of all the tests that began to fail together.
 func (e evidence) score(hunk *Hunk, together float64) float64 {
 	likelihood := float64(hunk.effect)
-	if slices.ContainsFunc(hunk.strings, func(s string) bool { return len(s) >= minQuoted && strings.Contains(e.message, s[1:len(s)-1]) }) {
+	inMessage := func(s string) bool { return len(s) >= minQuoted && strings.Contains(e.message, s[1:len(s)-1]) }
+	if slices.ContainsFunc(hunk.strings, inMessage) {
 		likelihood = float64(altered)
 	}
 	return likelihood * e.byTraceback(hunk) * math.Sqrt(e.byNames(hunk)*together)

@@ -15,8 +15,9 @@ var root = filepath.FromSlash("/shop")
 
 // project is written with a ? on each line that changes.
 var project = map[string]string{
-	"far.py":       "def far():\n    return ?\n",
-	"cart.py":      "def unused():\n    return ?\n\ndef rate():\n    return ?\n\ndef total():\n    # note ?\n    return rate()\n\ndef crash():\n    a = ?\n    pass\n    b = ?\n",
+	"far.py": "def far():\n    return ?\n",
+	"cart.py": "def unused():\n    return ?\n\ndef rate():\n    return ?\n\n" +
+		"def total():\n    # note ?\n    return rate()\n\ndef crash():\n    a = ?\n    pass\n    b = ?\n",
 	"test_cart.py": "from cart import total\n\ndef test_sum():\n    assert total() == 1\n",
 }
 
@@ -47,17 +48,20 @@ func TestTheTracebackComesBeforeNamesAndNamesBeforeImports(t *testing.T) {
 	for _, hunk := range hunks {
 		got = append(got, fmt.Sprint(filepath.Base(hunk.Path), ":", hunk.End))
 	}
-	if want := []string{"cart.py:14", "cart.py:12", "cart.py:5", "cart.py:2", "far.py:2", "data.csv:0", "cart.py:8"}; !slices.Equal(got, want) {
+	if want := []string{"cart.py:14", "cart.py:12", "cart.py:5", "cart.py:2", "far.py:2", "data.csv:0",
+		"cart.py:8"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	if want := "@@ -3,5 +3,5 @@\n \n def rate():\n-    return 1\n+    return 2\n \n def total():\n"; hunks[2].Diff != want {
+	diff := "@@ -3,5 +3,5 @@\n \n def rate():\n-    return 1\n+    return 2\n \n def total():\n"
+	if hunks[2].Diff != diff {
 		t.Errorf("the diff is %q", hunks[2].Diff)
 	}
 }
 
 const goodCart = "def tax():\n    return 1\n\ndef label():\n    return 'to pay'\n"
 
-// likeliest ranks an edit of cart.py for tests that each call some of its functions, and returns each test's first line.
+// likeliest ranks an edit of cart.py for tests that each call some of its functions, and
+// returns each test's first line.
 func likeliest(after, message string, calls ...string) (lines []int) {
 	cart, tests, text := filepath.Join(root, "cart.py"), filepath.Join(root, "test_cart.py"), "import cart\n"
 	var failures []Failure
@@ -74,7 +78,8 @@ func likeliest(after, message string, calls ...string) (lines []int) {
 }
 
 func TestWhatDecidesBetweenTwoNamedHunks(t *testing.T) {
-	both, reworded := strings.NewReplacer("1", "2", "'to pay'", "None").Replace(goodCart), strings.NewReplacer("1", "int(1)", "to pay", "now due").Replace(goodCart)
+	both, reworded := strings.NewReplacer("1", "2", "'to pay'", "None").Replace(goodCart),
+		strings.NewReplacer("1", "int(1)", "to pay", "now due").Replace(goodCart)
 	for name, c := range map[string]struct{ got, want []int }{
 		"the other failures":      {likeliest(both, "", "tax() + label()", "label()"), []int{5, 5}},
 		"a failure's own names":   {likeliest(both, "", "tax()", "label()", "label()", "label()"), []int{2, 5, 5, 5}},
@@ -95,7 +100,8 @@ func BenchmarkRankTenThousandFailures(b *testing.B) {
 		for j := range 500 {
 			text += fmt.Sprintf("def f%d_%d(x):\n    return f%d_%d(x) + %d\n", i, j, (i+1)%20, j, j%100)
 		}
-		edits = append(edits, Edit{path, source.New(path, text), source.New(path, strings.ReplaceAll(text, "+ 0", "- 1"))})
+		edits = append(edits, Edit{path, source.New(path, text),
+			source.New(path, strings.ReplaceAll(text, "+ 0", "- 1"))})
 	}
 	files := map[string]*source.File{}
 	var failures []Failure

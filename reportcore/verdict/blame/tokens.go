@@ -21,7 +21,8 @@ func codeOf(lines []string) code {
 		line = strings.TrimSpace(line)
 		rest := line
 		if closer == "" {
-			isProse = isComment(line) || strings.HasPrefix(strings.TrimPrefix(line, "r"), `"""`) || strings.HasPrefix(line, "/*")
+			isProse = isComment(line) || strings.HasPrefix(strings.TrimPrefix(line, "r"), `"""`) ||
+				strings.HasPrefix(line, "/*")
 			if strings.HasPrefix(line, "/*") {
 				closer = "*/"
 			} else if _, after, found := strings.Cut(line, `"""`); found && !isComment(line) {

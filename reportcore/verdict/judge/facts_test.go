@@ -21,7 +21,8 @@ func TestPassesAloneNeedsEveryFailureToBeInALargerRun(t *testing.T) {
 		want   bool
 	}{
 		{"FPFP", []int{9, 1, 9, 2}, true}, {"P2FP", []int{9, 9, 1}, true},
-		{"FPP", []int{9, 1, 9}, false}, {"FPF", []int{9, 1, 1}, false}, {"F2P", []int{9, 1}, false}, {"Fp", []int{9, 1}, false},
+		{"FPP", []int{9, 1, 9}, false}, {"FPF", []int{9, 1, 1}, false}, {"F2P", []int{9, 1}, false},
+		{"Fp", []int{9, 1}, false},
 	} {
 		runs, entries := tell(c.story)
 		for i, total := range c.totals {
@@ -34,7 +35,8 @@ func TestPassesAloneNeedsEveryFailureToBeInALargerRun(t *testing.T) {
 }
 
 func TestWhereATestFailsOnly(t *testing.T) {
-	for story, want := range map[string]string{"pF": "big", "pF2pF": "big", "pF2F": "big", "Pf": "small", "p2F": "", "fF": "", "PF": "", "sF": ""} {
+	for story, want := range map[string]string{"pF": "big", "pF2pF": "big", "pF2F": "big", "Pf": "small", "p2F": "",
+		"fF": "", "PF": "", "sF": ""} {
 		runs, entries := tell(story)
 		if got := strings.Join(judgeLast(runs, entries, Facts{}).OnlyIn, " "); got != want {
 			t.Errorf("%s fails only in %q, want %q", story, got, want)
@@ -43,7 +45,8 @@ func TestWhereATestFailsOnly(t *testing.T) {
 }
 
 func TestAFlakyRateLeavesOutASeriesThatNeverPasses(t *testing.T) {
-	for story, want := range map[string]Tally{"pPpFpPpFp": {Passes: 7, Failures: 2}, "fPfFfPfF": {Passes: 2, Failures: 2}} {
+	for story, want := range map[string]Tally{"pPpFpPpFp": {Passes: 7, Failures: 2},
+		"fPfFfPfF": {Passes: 2, Failures: 2}} {
 		runs, entries := tell(story)
 		if got := judgeLast(runs, entries, Facts{}); got.Verdict != Flaky || got.Tally != want {
 			t.Errorf("%s: got %+v", story, got)
@@ -54,7 +57,8 @@ func TestAFlakyRateLeavesOutASeriesThatNeverPasses(t *testing.T) {
 func TestAPlainRunIsInNoRateAndProvesNothing(t *testing.T) {
 	runs, entries := tell("PFPFP")
 	runs[1].Plain, runs[3].Plain = true, true
-	if got := judgeLast(runs, entries, Facts{}); got.Evidence != Pattern || got.Tally != (Tally{Passes: 3}) || got.OnUnknownCode != 4 {
+	if got := judgeLast(runs, entries, Facts{}); got.Evidence != Pattern || got.Tally != (Tally{Passes: 3}) ||
+		got.OnUnknownCode != 4 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -122,8 +126,10 @@ func TestSlowerTakesThreeTimesAndHalfASecondTwice(t *testing.T) {
 		tenths []time.Duration
 		want   bool
 	}{
-		{"PPPP", []time.Duration{1, 1, 30, 30}, true}, {"PPP", []time.Duration{0, 6, 6}, true}, {"PPPPP", []time.Duration{40, 1, 1, 30, 30}, true},
-		{"PPP", []time.Duration{1, 1, 30}, false}, {"PPP", []time.Duration{1, 5, 5}, false}, {"PPP", []time.Duration{10, 29, 29}, false},
+		{"PPPP", []time.Duration{1, 1, 30, 30}, true}, {"PPP", []time.Duration{0, 6, 6}, true},
+		{"PPPPP", []time.Duration{40, 1, 1, 30, 30}, true},
+		{"PPP", []time.Duration{1, 1, 30}, false}, {"PPP", []time.Duration{1, 5, 5}, false},
+		{"PPP", []time.Duration{10, 29, 29}, false},
 		{"PFP", []time.Duration{1, 30, 30}, false}, {"pPP", []time.Duration{1, 30, 30}, false},
 	} {
 		runs, entries := tell(c.story)

@@ -14,24 +14,27 @@ const loneFailuresForPattern = 3
 // Flips counts the changes between pass and failure within one series.
 type Flips struct {
 	OnSameCode, OnUnknownCode, OnChangedCode int
-	// LoneFailures are failures of a single run, between two changes that share no file and leave the test's file alone.
+	// LoneFailures lasted one run, and the edits around them do not look like a break and its fix:
+	// the edit before and the edit after share no file, and neither touches the test's own.
 	LoneFailures int
 }
 
-// countFlips takes the decided outcomes of one series. It compares each with the
-// last one on the same code, however long ago, and else with the one before.
+// countFlips takes the passes and failures of one series. It compares each with the last one on the same code,
+// however long ago that was, and otherwise with the one just before it.
 func countFlips(t timeline.Runs, entries timeline.History, facts *Facts) (flips Flips) {
 	lastOn := map[code.Version]timeline.Entry{}
 	for i, entry := range entries {
 		run, previous := &t[entry.Run()], entries[max(i-1, 0)]
-		last, seen := lastOn[run.Code.Version]
-		seen = seen && run.Proven()
+		last, ranBefore := lastOn[run.Code.Version]
+		knownCode := ranBefore && run.Proven()
+		// A return to earlier code and to its result means that an edit was undone, even if nobody saw that edit.
+		undoesEdit := knownCode && t.Compare(previous, entry) != code.Same
 		switch {
-		case seen && last.Failing() != entry.Failing():
+		case knownCode && last.Failing() != entry.Failing():
 			flips.OnSameCode++
-		case previous.Failing() == entry.Failing(), !run.Code.Read:
-		// To come back to known code and to its result is to undo an edit, even one that nobody saw.
-		case t.Changed(previous, entry), seen && t.Compare(previous, entry) != code.Same:
+		case previous.Failing() == entry.Failing(): // This is no flip.
+		case !run.Code.Read: // It is counted once the run's code has been read.
+		case undoesEdit || t.Changed(previous, entry):
 			flips.OnChangedCode++
 		default:
 			flips.OnUnknownCode++
@@ -48,9 +51,11 @@ func countFlips(t timeline.Runs, entries timeline.History, facts *Facts) (flips 
 	return flips
 }
 
-// isLoneFailure reports whether a test failed once, and what came next cannot have undone what came before.
+// isLoneFailure reports whether a test failed once between two passes, and no break and fix can explain that.
 func isLoneFailure(t timeline.Runs, part stretch, facts *Facts) bool {
-	if part.first != part.last || part.passBefore < 0 || part.passAfter < 0 || facts.Differ == nil || facts.File == "" {
+	onceBetweenPasses := part.first == part.last && part.passBefore != none && part.passAfter != none
+	editsAreKnown := facts.Differ != nil && facts.File != ""
+	if !onceBetweenPasses || !editsAreKnown {
 		return false
 	}
 	touched, failure := []string{facts.File}, part.entries[part.first]
@@ -60,7 +65,7 @@ func isLoneFailure(t timeline.Runs, part stretch, facts *Facts) bool {
 		}
 		if t.Changed(pass, failure) {
 			files, known := facts.Differ(pass, failure)
-			if !known || slices.ContainsFunc(touched, func(file string) bool { _, found := slices.BinarySearch(files, file); return found }) {
+			if !known || slices.ContainsFunc(touched, func(file string) bool { return inSorted(files, file) }) {
 				return false
 			}
 			touched = append(touched, files...)
@@ -78,7 +83,8 @@ func passesAlone(t timeline.Runs, entries timeline.History) bool {
 		}
 		for _, pass := range entries {
 			if pass.Passing() && t.SameConditions(pass, failure) {
-				smallestFailed, largestPassed = min(smallestFailed, t[failure.Run()].Total), max(largestPassed, t[pass.Run()].Total)
+				smallestFailed = min(smallestFailed, t[failure.Run()].Total)
+				largestPassed = max(largestPassed, t[pass.Run()].Total)
 			}
 		}
 	}

@@ -34,7 +34,8 @@ func tell(story string) (runs timeline.Runs, entries timeline.History) {
 		if unicode.IsLower(letter) {
 			run.Series, run.SeriesName = 1, "small"
 		}
-		entries, runs = append(entries, timeline.NewEntry(len(runs), outcomes[unicode.ToUpper(letter)])), append(runs, run)
+		entries, runs = append(entries, timeline.NewEntry(len(runs), outcomes[unicode.ToUpper(letter)])),
+			append(runs, run)
 	}
 	return runs, entries
 }
@@ -130,7 +131,8 @@ func naiveVerdict(story string, flakyFlips int) string {
 
 func TestVerdictsAgreeWithANaiveModel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		story, flips := rapid.StringMatching(`[PXFESG1-3]{0,12}R?[PF1-3]{0,3}[PFS]`).Draw(t, "story"), rapid.IntRange(1, 5).Draw(t, "flips")
+		story, flips := rapid.StringMatching(`[PXFESG1-3]{0,12}R?[PF1-3]{0,3}[PFS]`).Draw(t, "story"),
+			rapid.IntRange(1, 5).Draw(t, "flips")
 		if got, want := verdictOf(story, flips), naiveVerdict(story, flips); got != want {
 			t.Fatalf("got %q, want %q", got, want)
 		}

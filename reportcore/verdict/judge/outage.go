@@ -11,8 +11,10 @@ import (
 // OutageSize is how many tests must fail together, with one cause, for it to be an outage.
 const OutageSize = 10
 
-// Cause is a digest of a failure's error. Zero means that it is not known.
+// Cause is a digest of a failure's error.
 type Cause uint32
+
+const unknownCause Cause = 0
 
 // Caused is a Cause in one run.
 type Caused struct {
@@ -21,10 +23,11 @@ type Caused struct {
 }
 
 func (f *Facts) causeOf(failure timeline.Entry) Cause {
-	if i, found := slices.BinarySearchFunc(f.Causes, failure.Run(), func(c Caused, run int) int { return c.Run - run }); found {
+	byRun := func(c Caused, run int) int { return c.Run - run }
+	if i, found := slices.BinarySearchFunc(f.Causes, failure.Run(), byRun); found {
 		return f.Causes[i].Cause
 	}
-	return 0
+	return unknownCause
 }
 
 // Suspect is a test that has failed.
@@ -33,43 +36,33 @@ type Suspect struct {
 	Facts   *Facts
 }
 
-// stretch is history[first:last+1], in which a series has only failures of a test. Its ends are failures.
+// A stretch is a test's failures in one series, with no pass between them.
 type stretch struct {
-	entries                            timeline.History // of that series
-	first, last, passBefore, passAfter int              // A pass is -1 if there is none.
+	entries               timeline.History // the whole series, which the other fields index
+	first, last           int              // failures
+	passBefore, passAfter int              // or none
 }
 
-// FindOutages fills in each test's Facts.Excused. An outage is many tests failing with one cause
-// when no change of the code accounts for it. For each test it lasts until the test passes, or fails otherwise.
+const none = -1
+
+// FindOutages fills in each test's Facts.Excused. An outage is many tests failing with one cause when no change of
+// the code accounts for it. For each test it lasts until the test passes, or fails with another cause.
 func FindOutages(t timeline.Runs, suspects []Suspect) {
-	if len(suspects) < OutageSize {
-		return
-	}
-	sizes := map[Caused]int{} // A plain run's failures have no messages, and are taken together.
-	for _, s := range suspects {
-		for part := range stretches(t, s.History) {
-			if isUnexplained(t, part, s.Facts) {
-				for _, failure := range part.failures() {
-					if cause := s.Facts.causeOf(failure); cause != 0 || t[failure.Run()].Plain {
-						sizes[Caused{failure.Run(), cause}]++
-					}
-				}
-			}
-		}
-	}
-	if maps.DeleteFunc(sizes, func(_ Caused, size int) bool { return size < OutageSize }); len(sizes) == 0 {
+	outages := outagesAmong(t, suspects)
+	if len(outages) == 0 {
 		return
 	}
 	for _, s := range suspects {
 		for part := range stretches(t, s.History) {
-			failures, causes := part.failures(), map[Cause]bool{}
+			failures, excused := part.failures(), map[Cause]bool{}
 			for _, failure := range failures {
-				if cause := s.Facts.causeOf(failure); sizes[Caused{failure.Run(), cause}] > 0 {
-					causes[cause], causes[0] = true, true
+				if cause := s.Facts.causeOf(failure); outages[Caused{failure.Run(), cause}] > 0 {
+					excused[cause] = true
+					excused[unknownCause] = true // Nothing says that such a failure had another cause.
 				}
 			}
 			for _, failure := range failures {
-				if causes[s.Facts.causeOf(failure)] {
+				if excused[s.Facts.causeOf(failure)] {
 					s.Facts.Excused = append(s.Facts.Excused, failure)
 				}
 			}
@@ -77,24 +70,48 @@ func FindOutages(t timeline.Runs, suspects []Suspect) {
 	}
 }
 
+// outagesAmong counts the unexplained failures of each cause in each run, and keeps the counts that are large enough.
+func outagesAmong(t timeline.Runs, suspects []Suspect) map[Caused]int {
+	if len(suspects) < OutageSize {
+		return nil
+	}
+	sizes := map[Caused]int{}
+	for _, s := range suspects {
+		for part := range stretches(t, s.History) {
+			if !isUnexplained(t, part, s.Facts) {
+				continue
+			}
+			for _, failure := range part.failures() {
+				// A plain run's failures have no messages, so they are counted as having one cause.
+				if cause := s.Facts.causeOf(failure); cause != unknownCause || t[failure.Run()].Plain {
+					sizes[Caused{failure.Run(), cause}]++
+				}
+			}
+		}
+	}
+	maps.DeleteFunc(sizes, func(_ Caused, size int) bool { return size < OutageSize })
+	return sizes
+}
+
 func stretches(t timeline.Runs, entries timeline.History) iter.Seq[stretch] {
 	return func(yield func(stretch) bool) {
 		for _, own := range t.BySeries(entries) {
-			part := stretch{own, -1, -1, -1, -1}
+			part := stretch{entries: own, first: none, passBefore: none, passAfter: none}
 			for i, entry := range own {
 				switch {
+				case entry.Failing() && part.first == none:
+					part.first, part.last = i, i
 				case entry.Failing():
-					if part.last = i; part.first < 0 {
-						part.first = i
-					}
+					part.last = i
 				case entry.Passing():
-					if part.passAfter = i; part.first >= 0 && !yield(part) {
+					part.passAfter = i
+					if part.first != none && !yield(part) {
 						return
 					}
-					part = stretch{own, -1, -1, i, -1}
+					part = stretch{entries: own, first: none, passBefore: i, passAfter: none}
 				}
 			}
-			if part.first >= 0 && !yield(part) {
+			if part.first != none && !yield(part) {
 				return
 			}
 		}
@@ -105,14 +122,15 @@ func (s stretch) failures() timeline.History {
 	return s.entries[s.first : s.last+1].Where(timeline.Entry.Failing)
 }
 
-// isUnexplained reports whether a stretch would count against its test.
+// isUnexplained reports whether no edit accounts for a stretch, so that it would make its test look flaky.
 func isUnexplained(t timeline.Runs, part stretch, facts *Facts) bool {
 	entries := part.entries
-	if part.passBefore >= 0 && !t.Changed(entries[part.passBefore], entries[part.first]) ||
-		part.passAfter >= 0 && !t.Changed(entries[part.last], entries[part.passAfter]) {
-		return true
+	beganWithoutEdit := part.passBefore != none && !t.Changed(entries[part.passBefore], entries[part.first])
+	endedWithoutEdit := part.passAfter != none && !t.Changed(entries[part.last], entries[part.passAfter])
+	passedOnSameCode := func(failure timeline.Entry) bool {
+		isSuchAPass := func(e timeline.Entry) bool { return e.Passing() && t.SameConditions(e, failure) }
+		return t[failure.Run()].Proven() && slices.ContainsFunc(entries, isSuchAPass)
 	}
-	return slices.ContainsFunc(part.failures(), func(failure timeline.Entry) bool {
-		return t[failure.Run()].Proven() && slices.ContainsFunc(entries, func(e timeline.Entry) bool { return e.Passing() && t.SameConditions(e, failure) })
-	}) || isLoneFailure(t, part, facts)
+	return beganWithoutEdit || endedWithoutEdit || slices.ContainsFunc(part.failures(), passedOnSameCode) ||
+		isLoneFailure(t, part, facts)
 }

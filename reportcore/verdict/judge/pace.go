@@ -16,7 +16,8 @@ const MinSlowdown = 500 * time.Millisecond
 // Pace is the time that a test used to take, and takes now. It is zero unless the test is slower.
 type Pace struct{ Usual, Now time.Duration }
 
-// paceOf compares a test's last two passes in a series with the median of those before. A failure's time says nothing.
+// paceOf compares a test's last two passes in a series with the median of those before.
+// A failure may have ended early, so its time says nothing.
 func paceOf(t timeline.Runs, entries timeline.History, shown timeline.Entry, durations map[int]time.Duration) Pace {
 	if durations[shown.Run()] < MinSlowdown || !shown.Passing() {
 		return Pace{}
@@ -33,11 +34,15 @@ func paceOf(t timeline.Runs, entries timeline.History, shown timeline.Entry, dur
 			earlier = append(earlier, durations[entry.Run()])
 		}
 	}
-	if slices.Sort(earlier); len(earlier) > 0 {
-		usual := earlier[len(earlier)/2]
-		if bound := max(usual, Brief); min(durations[before.Run()], durations[shown.Run()]) >= max(3*bound, bound+MinSlowdown) {
-			return Pace{usual, durations[shown.Run()]}
-		}
+	if len(earlier) == 0 {
+		return Pace{}
 	}
-	return Pace{}
+	slices.Sort(earlier)
+	usual := earlier[len(earlier)/2]
+	base := max(usual, Brief)
+	slow := max(3*base, base+MinSlowdown)
+	if durations[before.Run()] < slow || durations[shown.Run()] < slow {
+		return Pace{}
+	}
+	return Pace{usual, durations[shown.Run()]}
 }

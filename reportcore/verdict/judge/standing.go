@@ -45,10 +45,15 @@ func disagree(t timeline.Runs, entries timeline.History, one, other int) bool {
 	met := map[seen]bool{}
 	for _, entry := range entries {
 		run := &t[entry.Run()]
-		if run.Code.Version == 0 || run.Series != one && run.Series != other || !entry.Decided() {
+		inEither := run.Series == one || run.Series == other
+		if !inEither || run.Code.Version == 0 || !entry.Decided() {
 			continue
 		}
-		if met[seen{run.Code.Version, one + other - run.Series, !entry.Failing()}] {
+		opposite := one
+		if run.Series == one {
+			opposite = other
+		}
+		if met[seen{run.Code.Version, opposite, !entry.Failing()}] {
 			return true
 		}
 		met[seen{run.Code.Version, run.Series, entry.Failing()}] = true

@@ -3,6 +3,7 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -24,7 +25,7 @@ const (
 	NoVerdict     Verdict = ""
 )
 
-// Public is the verdict as JSON has it, where those that are only worth a badge are none.
+// Public is the verdict as JSON has it. Those that only earn a badge are left out.
 func (v Verdict) Public() Verdict {
 	if v == PassedOnRerun || v == Slower {
 		return NoVerdict
@@ -53,7 +54,7 @@ type Facts struct {
 	Durations map[int]time.Duration
 	Excused   []timeline.Entry // its failures in outages
 
-	common common // of the history that was last judged
+	summary summary // of the history that was last judged
 }
 
 // Reading is a verdict and its grounds.
@@ -61,11 +62,11 @@ type Reading struct {
 	Verdict  Verdict
 	Evidence Evidence
 	Runs     int // that had the test, skips included
-	// Tally is of all series, but for a flaky test, only of those in which it has passed.
+	// Tally counts all series. For a flaky test, it counts only those in which the test has passed.
 	Tally
 	Flips           // of the worst series
 	Streak      int // failures since the last pass, in the series of the result on show
-	InOutages   int // failures that count for nothing
+	InOutages   int // failures that were part of an outage, and do not count against the test
 	PassesAlone bool
 	OnlyIn      []string // the series in which it fails, while it passes in another
 	Pace        Pace
@@ -82,54 +83,67 @@ func (t Tally) PassRate() (rate float64, ok bool) {
 	return float64(t.Passes) / float64(t.Passes+t.Failures), true
 }
 
-// commonOf is what a history says whichever of its results is on show. A test can have hundreds, one in each series.
-type common struct {
+// summary is the part of a reading that is the same whichever result is on show.
+// It is kept because a test can have hundreds of results on show, one in each series.
+type summary struct {
 	entries    timeline.History
 	flakyFlips int
 	reading    Reading
 	everPassed bool
-	series     map[int]timeline.History // nil when there is only one
-	standing   timeline.History         // in the series that have names
-	failingIn  []string
+
+	// These are set only when there are several series.
+	bySeries  map[int]timeline.History
+	standing  timeline.History // the last outcomes in the series that have names
+	failingIn []string
 }
 
-func commonOf(t timeline.Runs, entries timeline.History, facts *Facts) *common {
-	c := &facts.common
-	if c.flakyFlips == facts.FlakyFlips && len(c.entries) == len(entries) && len(entries) > 0 && &c.entries[0] == &entries[0] {
-		return c
-	}
-	*c = common{entries: entries, flakyFlips: facts.FlakyFlips, reading: Reading{Runs: len(entries)}, everPassed: slices.ContainsFunc(entries, timeline.Entry.Passing)}
+// isOf reports whether the summary was made from this very slice, with this setting.
+func (s *summary) isOf(entries timeline.History, flakyFlips int) bool {
+	sameSlice := len(entries) > 0 && len(s.entries) == len(entries) && &s.entries[0] == &entries[0]
+	return sameSlice && s.flakyFlips == flakyFlips
+}
+
+func summarise(t timeline.Runs, entries timeline.History, facts *Facts) summary {
+	s := summary{entries: entries, flakyFlips: facts.FlakyFlips, reading: Reading{Runs: len(entries)}}
+	s.everPassed = slices.ContainsFunc(entries, timeline.Entry.Passing)
 	evidence := entries
 	if entries.Troubled() {
 		slices.Sort(facts.Excused)
 		decided := entries.Where(timeline.Entry.Decided)
-		evidence = decided.Where(func(e timeline.Entry) bool { _, excused := slices.BinarySearch(facts.Excused, e); return !excused })
-		c.reading.InOutages = len(decided) - len(evidence)
-		readWorstSeries(t, &c.reading, evidence, facts)
+		evidence = decided.Where(func(e timeline.Entry) bool { return !inSorted(facts.Excused, e) })
+		s.reading.InOutages = len(decided) - len(evidence)
+		readWorstSeries(t, &s.reading, evidence, facts)
 	}
-	if c.reading.Evidence == "" {
-		c.reading.Tally = tallyOf(t, evidence)
+	if s.reading.Evidence == "" {
+		s.reading.Tally = tallyOf(t, evidence)
 	}
-	if !t.IsOneSeries(entries) {
-		c.series = map[int]timeline.History{}
-		for _, own := range t.BySeries(entries) {
-			c.series[t.Series(own[0])] = own
-		}
-		c.standing = timeline.History(Standing(t, entries)).Where(func(e timeline.Entry) bool { return t[e.Run()].SeriesName != "" })
-		for _, failure := range c.standing.Where(timeline.Entry.Failing) {
-			c.failingIn = append(c.failingIn, t[failure.Run()].SeriesName)
-		}
-		slices.Sort(c.failingIn)
+	if t.IsOneSeries(entries) {
+		return s
 	}
-	return c
+	s.bySeries = map[int]timeline.History{}
+	for _, own := range t.BySeries(entries) {
+		s.bySeries[t.Series(own[0])] = own
+	}
+	hasName := func(e timeline.Entry) bool { return t[e.Run()].SeriesName != "" }
+	s.standing = timeline.History(Standing(t, entries)).Where(hasName)
+	for _, failure := range s.standing.Where(timeline.Entry.Failing) {
+		s.failingIn = append(s.failingIn, t[failure.Run()].SeriesName)
+	}
+	slices.Sort(s.failingIn)
+	return s
+}
+
+func inSorted[T cmp.Ordered](sorted []T, item T) bool {
+	_, found := slices.BinarySearch(sorted, item)
+	return found
 }
 
 // seriesPart is the part of the history that is of an entry's series.
-func seriesPart(t timeline.Runs, c *common, entry timeline.Entry) timeline.History {
-	if c.series == nil && len(c.entries) > 0 && t.Series(c.entries[0]) == t.Series(entry) {
-		return c.entries
+func seriesPart(t timeline.Runs, s *summary, entry timeline.Entry) timeline.History {
+	if s.bySeries == nil && len(s.entries) > 0 && t.Series(s.entries[0]) == t.Series(entry) {
+		return s.entries
 	}
-	return c.series[t.Series(entry)]
+	return s.bySeries[t.Series(entry)]
 }
 
 // Read reads a test's history, of which shown is the result on show.
@@ -137,30 +151,32 @@ func Read(t timeline.Runs, entries timeline.History, shown timeline.Entry, facts
 	if !entries.Troubled() && facts.Durations[shown.Run()] < MinSlowdown {
 		return Reading{Runs: len(entries), Tally: tallyOf(t, entries)}
 	}
-	c := commonOf(t, entries, facts)
-	reading, own := c.reading, seriesPart(t, c, shown)
+	s := &facts.summary
+	if !s.isOf(entries, facts.FlakyFlips) {
+		*s = summarise(t, entries, facts)
+	}
+	reading, own := s.reading, seriesPart(t, s, shown)
 	reading.Pace = paceOf(t, own, shown, facts.Durations)
-	// Another series' last word must be a pass that is not merely the failure's past.
-	if reading.Evidence == "" && shown.Failing() && slices.ContainsFunc(c.standing, func(e timeline.Entry) bool { return e.Passing() && !precedes(t, c, e, shown) }) {
-		reading.OnlyIn = c.failingIn
+	reading.Streak = failuresSinceLastPass(own)
+
+	// A pass from before the failure shows that the test broke. Any other pass shows that it works in another series.
+	passedBefore := func(e timeline.Entry) bool { return e.Passing() && precedes(t, s, e, shown) }
+	passesElsewhere := func(e timeline.Entry) bool { return e.Passing() && !precedes(t, s, e, shown) }
+	isFlaky := reading.Evidence != ""
+	if shown.Failing() && !isFlaky && slices.ContainsFunc(s.standing, passesElsewhere) {
+		reading.OnlyIn = s.failingIn
 	}
-	for _, entry := range slices.Backward(own) {
-		if entry.Passing() {
-			break
-		} else if entry.Failing() {
-			reading.Streak++
-		}
-	}
-	switch failure, follows := failureBefore(t, c, shown); {
-	case reading.Failures >= 2 && !c.everPassed:
+	failure, endsFailure := failureBefore(t, s, shown)
+	switch {
+	case reading.Failures >= 2 && !s.everPassed:
 		reading.Verdict = Broken
-	case reading.Evidence != "":
+	case isFlaky:
 		reading.Verdict = Flaky
-	case shown.Failing() && c.everPassed && slices.ContainsFunc(entries, func(e timeline.Entry) bool { return e.Passing() && precedes(t, c, e, shown) }):
+	case shown.Failing() && s.everPassed && slices.ContainsFunc(entries, passedBefore):
 		reading.Verdict = Regressed
-	case follows && t[failure.Run()].Proven() && t.Compare(failure, shown) == code.Same:
+	case endsFailure && t[failure.Run()].Proven() && t.Compare(failure, shown) == code.Same:
 		reading.Verdict = PassedOnRerun
-	case follows:
+	case endsFailure:
 		reading.Verdict = Fixed
 	case reading.Pace.Now > 0:
 		reading.Verdict = Slower
@@ -168,28 +184,45 @@ func Read(t timeline.Runs, entries timeline.History, shown timeline.Entry, facts
 	return reading
 }
 
-// readWorstSeries fills in what the series with the most against the test says.
+func failuresSinceLastPass(entries timeline.History) (count int) {
+	for _, entry := range slices.Backward(entries) {
+		if entry.Passing() {
+			break
+		}
+		if entry.Failing() {
+			count++
+		}
+	}
+	return count
+}
+
+// readWorstSeries fills in the evidence from the series in which the test looks most flaky.
 func readWorstSeries(t timeline.Runs, reading *Reading, evidence timeline.History, facts *Facts) {
 	var worst []int
 	for _, own := range t.BySeries(evidence) {
-		tally, flips, found := tallyOf(t, own), countFlips(t, own, facts), Evidence("")
+		tally, flips := tallyOf(t, own), countFlips(t, own, facts)
 		// A series in which the test never passes has another fault, which would hide the rate of this one.
 		if tally.Passes > 0 {
 			reading.Passes += tally.Passes
 			reading.Failures += tally.Failures
 			reading.RetriedPasses += tally.RetriedPasses
 		}
+		unexplainedFlips := flips.OnSameCode + flips.OnUnknownCode
+		var found Evidence
 		switch {
 		case tally.RetriedPasses > 0:
 			found = Retry
 		case flips.OnSameCode >= facts.FlakyFlips:
 			found = SameCode
-		case flips.OnSameCode+flips.OnUnknownCode >= facts.FlakyFlips, flips.LoneFailures >= loneFailuresForPattern:
+		case unexplainedFlips >= facts.FlakyFlips, flips.LoneFailures >= loneFailuresForPattern:
 			found = Pattern
 		}
-		weight := []int{slices.Index([]Evidence{Pattern, SameCode, Retry}, found), flips.OnSameCode + flips.OnUnknownCode, flips.OnSameCode, flips.OnChangedCode}
+		// The strongest kind of evidence wins, and the counts of flips settle a tie.
+		strength := slices.Index([]Evidence{Pattern, SameCode, Retry}, found)
+		weight := []int{strength, unexplainedFlips, flips.OnSameCode, flips.OnChangedCode}
 		if slices.Compare(weight, worst) > 0 {
-			worst, reading.Evidence, reading.Flips, reading.PassesAlone = weight, found, flips, passesAlone(t, own)
+			worst = weight
+			reading.Evidence, reading.Flips, reading.PassesAlone = found, flips, passesAlone(t, own)
 		}
 	}
 }
@@ -201,7 +234,8 @@ func tallyOf(t timeline.Runs, entries timeline.History) (tally Tally) {
 		case entry.Failing():
 			tally.Failures++
 		case entry.Passing():
-			if tally.Passes++; entry.Outcome().PassedOnRetry() {
+			tally.Passes++
+			if entry.Outcome().PassedOnRetry() {
 				tally.RetriedPasses++
 			}
 		}
@@ -209,20 +243,28 @@ func tallyOf(t timeline.Runs, entries timeline.History) (tally Tally) {
 	return tally
 }
 
-// precedes reports whether an outcome is part of another's past, rather than what another environment makes of the test.
-func precedes(t timeline.Runs, c *common, earlier, later timeline.Entry) bool {
-	return earlier.Run() < later.Run() && (t.Series(earlier) == t.Series(later) ||
-		t.Changed(earlier, later) && !disagree(t, slices.Concat(seriesPart(t, c, earlier), seriesPart(t, c, later)), t.Series(earlier), t.Series(later)))
+// precedes reports whether one outcome can be taken for the past of another. In one series, any earlier one can.
+// Across series the code must have changed in between, and the two must never have disagreed on the same code.
+func precedes(t timeline.Runs, s *summary, earlier, later timeline.Entry) bool {
+	if earlier.Run() >= later.Run() {
+		return false
+	}
+	one, other := t.Series(earlier), t.Series(later)
+	if one == other {
+		return true
+	}
+	return t.Changed(earlier, later) &&
+		!disagree(t, slices.Concat(seriesPart(t, s, earlier), seriesPart(t, s, later)), one, other)
 }
 
 // failureBefore finds the failure that a pass has ended: the last decided outcome in its past.
-func failureBefore(t timeline.Runs, c *common, pass timeline.Entry) (failure timeline.Entry, found bool) {
+func failureBefore(t timeline.Runs, s *summary, pass timeline.Entry) (failure timeline.Entry, found bool) {
 	if !pass.Passing() {
 		return 0, false
 	}
-	before, _ := slices.BinarySearch(c.entries, pass)
-	for _, entry := range slices.Backward(c.entries[:before]) {
-		if entry.Decided() && precedes(t, c, entry, pass) {
+	before, _ := slices.BinarySearch(s.entries, pass)
+	for _, entry := range slices.Backward(s.entries[:before]) {
+		if entry.Decided() && precedes(t, s, entry, pass) {
 			return entry, entry.Failing()
 		}
 	}
