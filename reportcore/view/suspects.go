@@ -42,7 +42,8 @@ func (v *View) Suspects() (all []*Suspect) {
 	return all
 }
 
-// remains reports whether any of a hunk is still in today's text. Once it is undone or rewritten, its lines are not to blame.
+// remains reports whether any of a hunk is still in today's text.
+// Once it is undone or rewritten, its lines are not to blame.
 func (v *View) remains(hunk *blame.Hunk, today *source.File) bool {
 	now := func(line int) int { return v.finder.Carry(hunk.After, today, line) }
 	for line := hunk.First; line < hunk.End; line++ {
@@ -61,7 +62,8 @@ func (s *Suspect) Message() string {
 func (v *View) suspectMarks(path string) (marks []Mark) {
 	for _, suspect := range v.files().suspects[path] {
 		if site, found := v.HunkSite(suspect.Hunk); found {
-			marks = append(marks, Mark{Site: site, Severity: Information, Message: suspect.Message(), Links: v.testLinks(suspect.Tests)})
+			marks = append(marks, Mark{Site: site, Severity: Information, Message: suspect.Message(),
+				Links: v.testLinks(suspect.Tests)})
 		}
 	}
 	return marks
@@ -89,7 +91,8 @@ func (v *View) ChangeHover(path string, line int, markdown bool) string {
 func (v *View) changeActions(path string, line int) (offers []Offer) {
 	for _, suspect := range v.suspectsAt(path, line) {
 		for _, test := range suspect.Tests[:min(len(suspect.Tests), maxListed)] {
-			offers = append(offers, Offer{Title: "Go to " + Cut(Name(test.Name), 60), Command: JumpToTest, Test: test.ID()})
+			offers = append(offers, Offer{Title: "Go to " + Cut(Name(test.Name), 60),
+				Command: JumpToTest, Test: test.ID()})
 		}
 	}
 	return offers

@@ -11,9 +11,10 @@ type Finder struct{ *locate.Sources }
 
 // NewFinder returns a Finder on the sources of these projects.
 func NewFinder(lookup source.Lookup, projects ...string) *Finder {
-	sources := locate.NewSources(lookup, func(f *locate.Sources, before, now *source.File, line int) (was, is locate.Site, found bool) {
+	enclosing := func(f *locate.Sources, before, now *source.File, line int) (was, is locate.Site, found bool) {
 		return OfFile(now.Path).Enclosing(f, before, now, line)
-	})
+	}
+	sources := locate.NewSources(lookup, enclosing)
 	sources.Projects = projects
 	return &Finder{sources}
 }
@@ -62,6 +63,7 @@ func Pin(test locate.Test) {
 	if clues.Origin != nil {
 		language.Pin(test)
 	} else {
-		clues.NoFile = test.Files.Run.Naming == result.Foreign && target.File == "" && test.More().File == "" && len(frames) == 0
+		clues.NoFile = test.Files.Run.Naming == result.Foreign && target.File == "" &&
+			test.More().File == "" && len(frames) == 0
 	}
 }

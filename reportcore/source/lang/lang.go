@@ -69,11 +69,13 @@ type Outlined interface {
 	Language
 	// Printed reports whether a message is from one of its runners.
 	Printed(message string) bool
-	// Peers picks, among the tests in a result's folder, those that no run can have without it unless it has ended. It is nil for most.
+	// Peers picks, among the tests in a result's folder, those that no run can have without it unless it has ended.
+	// It is nil for most.
 	Peers(test locate.Test) func(path string, key result.TestKey) bool
 }
 
-// Gist is the error in a failure's message. With no language known, as when the sources are elsewhere, the message suggests one.
+// Gist is the error in a failure's message.
+// With no language known, as when the sources are elsewhere, the message suggests one.
 func Gist(language string, c *result.Case, message string) string {
 	if language != "" {
 		return Named(language).Gist(c, message)

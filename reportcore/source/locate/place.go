@@ -90,7 +90,8 @@ type Definition struct {
 	Order int  // rises with the runner's order of collection
 	// Guess is set when only the name's resemblance links it to the test.
 	Guess bool
-	// Collected reports whether the runner would take it for a test, which may mean reading its configuration. Nil means no.
+	// Collected reports whether the runner would take it for a test, which may mean reading its configuration.
+	// Nil means no.
 	Collected func() bool
 }
 
@@ -149,7 +150,10 @@ func (s *Sources) Differs(before, after Site) bool {
 // encoding other than the editor's UTF-8.
 func sameCode(disk, buffer string) bool {
 	normalise := func(text string) []rune { return []rune(strings.TrimSpace(strings.ReplaceAll(text, "\r", ""))) }
-	return disk == buffer || slices.EqualFunc(normalise(disk), normalise(buffer), func(a, b rune) bool { return a == b || a == utf8.RuneError })
+	return disk == buffer ||
+		slices.EqualFunc(normalise(disk), normalise(buffer), func(a, b rune) bool {
+			return a == b || a == utf8.RuneError
+		})
 }
 
 // IsCollected reports whether the runner would take the definition for a test.

@@ -44,7 +44,8 @@ type Resolver struct {
 
 // NewResolver returns a Resolver that knows no language yet.
 func NewResolver(project *Project, sources *Sources, reportDir string, run *result.Run) *Resolver {
-	return &Resolver{Project: project, Sources: sources, Run: run, ReportDir: reportDir, Chain: project.chain(reportDir), paths: map[[2]string][]string{}}
+	return &Resolver{Project: project, Sources: sources, Run: run, ReportDir: reportDir,
+		Chain: project.chain(reportDir), paths: map[[2]string][]string{}}
 }
 
 // Home is the project that the report is in.
@@ -181,13 +182,15 @@ func (r *Resolver) findPath(path, near string) []string {
 		return []string{near}
 	}
 	bases := []string{r.Rootdir()}
-	for dir := filepath.Dir(near); near != "" && !absolute && r.Project.Holds(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(near); near != "" && !absolute && r.Project.Holds(dir) &&
+		dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		bases = append(bases, dir)
 	}
 	bases = append(bases, r.Chain...)
 	for start := range parts {
 		for _, base := range bases {
-			if file := filepath.Join(base, filepath.Join(parts[start:]...)); r.Project.kind(file) == regular && !r.hasLonger(parts, start) {
+			file := filepath.Join(base, filepath.Join(parts[start:]...))
+			if r.Project.kind(file) == regular && !r.hasLonger(parts, start) {
 				return []string{file}
 			}
 		}
@@ -200,10 +203,11 @@ func (r *Resolver) findPath(path, near string) []string {
 
 // hasLonger reports whether the base name alone matched, where another file matches more.
 func (r *Resolver) hasLonger(parts []string, start int) bool {
-	return start > 0 && start == len(parts)-1 && slices.ContainsFunc(r.Project.Index(parts[start]), func(file string) bool {
-		shared, _ := SharedSuffix(file, parts)
-		return shared > 1
-	})
+	return start > 0 && start == len(parts)-1 &&
+		slices.ContainsFunc(r.Project.Index(parts[start]), func(file string) bool {
+			shared, _ := SharedSuffix(file, parts)
+			return shared > 1
+		})
 }
 
 // inProject spells a local path as the workspace does, or returns "" when it is outside.
@@ -237,7 +241,8 @@ func (r *Resolver) bySuffix(parts []string, near string) (files []string) {
 	slices.Sort(files)
 	slices.SortStableFunc(files, func(a, b string) int { return Distance(from, a) - Distance(from, b) })
 	// Copies in a build folder or another project are further away; only equals are rivals.
-	if cut := slices.IndexFunc(files, func(file string) bool { return Distance(from, file) > Distance(from, files[0])+1 }); cut > 0 {
+	cut := slices.IndexFunc(files, func(file string) bool { return Distance(from, file) > Distance(from, files[0])+1 })
+	if cut > 0 {
 		files = files[:cut]
 	}
 	return files

@@ -5,7 +5,8 @@ import "pytest-report-lsp/reportcore/source"
 // Enclosing finds the declaration around a line of one version of a file, and the same in another.
 type Enclosing func(s *Sources, before, now *source.File, line int) (was, is Site, found bool)
 
-// Sources are one state of the source files, with what has been worked out about them. They are not safe for concurrent use.
+// Sources are one state of the source files, with what has been worked out about them.
+// They are not safe for concurrent use.
 type Sources struct {
 	// Projects are the folders above which no configuration is looked for.
 	Projects []string

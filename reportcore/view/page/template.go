@@ -41,7 +41,8 @@ func durationSlot(r *record) string {
 
 func (x *builder) caseMarkdown(c *tree.Case, r *record) string {
 	var out strings.Builder
-	out.WriteString(view.Join(view.Dot, quoted(view.Code, quotedName, c.Label)+" **"+c.Status+"**", badgeMarkdown(c.Badge), durationSlot(r)) + "\n\n")
+	out.WriteString(view.Join(view.Dot, quoted(view.Code, quotedName, c.Label)+" **"+c.Status+"**",
+		badgeMarkdown(c.Badge), durationSlot(r)) + "\n\n")
 	switch {
 	case c.Message == "":
 		out.WriteString(view.NoMessage + "\n\n")
@@ -78,8 +79,10 @@ func (x *builder) writeOtherErrors(out *strings.Builder, c *tree.Case) {
 	}
 	written := 0
 	for _, other := range c.Test.Others {
-		if written < maxOtherErrors && other.Status.Failing() && !other.NameOnly() && x.view.Snippet(other) != x.view.Snippet(c.Test) {
-			out.WriteString("In " + view.Code(x.ownPath(other.Report.Label)) + ":\n\n" + view.Fence(x.shorten(other.Message)) + "\n")
+		if written < maxOtherErrors && other.Status.Failing() && !other.NameOnly() &&
+			x.view.Snippet(other) != x.view.Snippet(c.Test) {
+			out.WriteString("In " + view.Code(x.ownPath(other.Report.Label)) + ":\n\n" +
+				view.Fence(x.shorten(other.Message)) + "\n")
 			written++
 		}
 	}
@@ -105,7 +108,8 @@ func (x *builder) rowMarkdown(c *tree.Case, r *record) int32 {
 		r[fieldStatus], r[fieldTrend], r[fieldBadge], r[fieldTime],
 	}
 	if x.rows[key] == 0 {
-		cells := []string{key.name, c.Status, view.Join(" ", view.Ticks(c.Trend), badgeMarkdown(c.Badge)), key.source, key.duration, stampOf(c).moment().Markdown}
+		cells := []string{key.name, c.Status, view.Join(" ", view.Ticks(c.Trend), badgeMarkdown(c.Badge)),
+			key.source, key.duration, stampOf(c).moment().Markdown}
 		x.rows[key] = x.pieces.add("| " + strings.Join(cells, " | ") + " |\n")
 	}
 	return x.rows[key]

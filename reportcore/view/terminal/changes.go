@@ -11,7 +11,8 @@ func (p *Printer) changes(v *view.View) {
 	var rows [][]span
 	for _, suspect := range v.Suspects() {
 		if site, found := v.HunkSite(suspect.Hunk); found {
-			rows = append(rows, []span{{normal, fmt.Sprintf("%s:%d", p.path(suspect.Path), site.Line+1)}, {dim, suspect.Message()}})
+			rows = append(rows, []span{{normal, fmt.Sprintf("%s:%d", p.path(suspect.Path), site.Line+1)},
+				{dim, suspect.Message()}})
 		}
 	}
 	if len(rows) > 0 {

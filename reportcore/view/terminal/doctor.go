@@ -30,7 +30,8 @@ func (p *Printer) Doctor(v *view.View, exists func(path string) bool) {
 			continue
 		}
 		if placement := v.Place(test); placement.Kind != locate.Exact {
-			doubtful = append(doubtful, []span{{normal, view.FullName(test)}, {yellow, cmp.Or(v.Doubt(test, placement), "its line has been edited")}})
+			doubtful = append(doubtful, []span{{normal, view.FullName(test)},
+				{yellow, cmp.Or(v.Doubt(test, placement), "its line has been edited")}})
 		}
 	}
 	for _, problem := range problems(v, true) {

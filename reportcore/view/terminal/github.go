@@ -34,7 +34,8 @@ func (p *Printer) GitHub(v *view.View) {
 	room := maxAnnotations
 	if v.Untrusted() {
 		problems := view.Cut(v.Shorten(strings.Join(v.Problems, "\n")), maxDetails)
-		p.write(span{normal, withoutCommands("::error title=A report is missing or unreadable::" + commandData.Replace(problems))})
+		p.write(span{normal, withoutCommands("::error title=A report is missing or unreadable::" +
+			commandData.Replace(problems))})
 		room--
 	}
 	if v.Summary.Interrupted {
@@ -55,7 +56,8 @@ func (p *Printer) GitHub(v *view.View) {
 			commandProperty.Replace(view.Cut(view.FullName(test), maxTitle)), commandData.Replace(f.message)))})
 	}
 	if len(failures) > room {
-		p.write(span{normal, "::notice::" + view.Count(len(failures)-room, "more failure") + " not annotated. The status command lists every one."})
+		p.write(span{normal, "::notice::" + view.Count(len(failures)-room, "more failure") +
+			" not annotated. The status command lists every one."})
 	}
 	p.Say(v.Headline())
 	if v.HasBaseline || len(v.Allowed) > 0 {

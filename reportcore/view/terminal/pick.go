@@ -37,7 +37,8 @@ func PickRunnable(v *view.View, name string) ([]*snapshot.Test, error) {
 	// A case that the last run left out may be gone, and would then stop the runner. Its function is safe to ask for.
 	for _, test := range tests {
 		function := result.Function(test.Name)
-		if test.Presence == snapshot.Absent && strings.HasSuffix(name, view.Name(function)) && lang.RunsFromSource(lang.Named(test.Target.Language)) {
+		if test.Presence == snapshot.Absent && strings.HasSuffix(name, view.Name(function)) &&
+			lang.RunsFromSource(lang.Named(test.Target.Language)) {
 			whole := *test
 			whole.Case = &result.Case{Suite: test.Suite, Name: function}
 			return []*snapshot.Test{&whole}, nil
@@ -116,7 +117,8 @@ func pickByID(v *view.View, name string) (tests []*snapshot.Test, err error) {
 		return tests, nil
 	}
 	heading := fmt.Sprintf("%d tests are named %s; give more of the id:", len(functions), name)
-	return nil, errors.New(heading + "\n  " + strings.Join(functions[:min(len(functions), maxCandidatesListed)], "\n  "))
+	return nil, errors.New(heading + "\n  " +
+		strings.Join(functions[:min(len(functions), maxCandidatesListed)], "\n  "))
 }
 
 func endsWith(id, end string) bool {

@@ -25,7 +25,9 @@ func (p *Printer) Status(v *view.View, all bool) {
 		p.failures(v, view.Count(len(sections.Carried), "carried failure"), sections.Carried)
 	}
 	p.changes(v)
-	flaky := slices.DeleteFunc(sections.Flaky, func(test *snapshot.Test) bool { return test.Presence != snapshot.InRun })
+	flaky := slices.DeleteFunc(sections.Flaky, func(test *snapshot.Test) bool {
+		return test.Presence != snapshot.InRun
+	})
 	p.tests(v, view.Count(len(flaky), "flaky test"), flaky)
 	p.tests(v, view.Count(len(sections.Fixed), "fixed test"), sections.Fixed)
 	if all {
@@ -80,7 +82,8 @@ func (p *Printer) failures(v *view.View, heading string, tests []*snapshot.Test)
 		if quote := strings.IndexByte(message, '"'); quote >= 0 {
 			message = message[:quote] + withoutQuotedEntries(message[quote:])
 		}
-		p.write(span{toneOf(test), fmt.Sprintf("%s:%d:%d:", withoutCommands(path), f.line, f.column)}, span{normal, " " + message})
+		p.write(span{toneOf(test), fmt.Sprintf("%s:%d:%d:", withoutCommands(path), f.line, f.column)},
+			span{normal, " " + message})
 	}
 }
 
@@ -134,6 +137,7 @@ func (p *Printer) testCells(v *view.View, test *snapshot.Test) []span {
 	}
 	return []span{
 		{toneOf(test), test.Status.String()}, {normal, view.Join("::", placement.Class, test.Name)}, {dim, place},
-		{yellow, view.Badge(test)}, {normal, view.Ticks(view.Trend(test))}, {dim, strings.Join(v.Notes(test, placement), "; ")},
+		{yellow, view.Badge(test)}, {normal, view.Ticks(view.Trend(test))},
+		{dim, strings.Join(v.Notes(test, placement), "; ")},
 	}
 }

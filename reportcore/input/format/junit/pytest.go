@@ -39,8 +39,10 @@ func (p *parser) declaresNoPasses() bool {
 }
 
 func isPytestOutcome(o outcome) bool {
-	return strings.HasPrefix(o.kind, "pytest.") || o.kind == "" && (o.message == collectionFailure || o.message == collectionSkipped ||
-		strings.HasPrefix(o.message, `failed on setup with "`) || strings.HasPrefix(o.message, `failed on teardown with "`))
+	return strings.HasPrefix(o.kind, "pytest.") ||
+		o.kind == "" && (o.message == collectionFailure || o.message == collectionSkipped ||
+			strings.HasPrefix(o.message, `failed on setup with "`) ||
+			strings.HasPrefix(o.message, `failed on teardown with "`))
 }
 
 // pluginReruns reads the "reruns: N" that pytest-html-reporter writes before any captured output.
@@ -68,7 +70,8 @@ func appendPytest(cases []result.Case, s stretch) []result.Case {
 			continue
 		}
 		rename(&r)
-		if at, repeated := first[id{r.classname, r.name}]; repeated && !r.isAnotherTest(tests[at], s.declared >= written) {
+		at, repeated := first[id{r.classname, r.name}]
+		if repeated && !r.isAnotherTest(tests[at], s.declared >= written) {
 			tests[at].fold(r)
 		} else {
 			first[id{r.classname, r.name}] = len(tests)
@@ -132,7 +135,8 @@ func rename(r *record) {
 // isAnotherTest tells a record from an earlier one of its name. Files outside the rootdir all get an empty
 // classname, so there the name proves little. The header counts no retry, and none follows a failure as a pass.
 func (r record) isAnotherTest(earlier record, allCounted bool) bool {
-	return r.classname == "" && (allCounted || earlier.verdict().status.Failing() && r.verdict().status == result.Passed)
+	return r.classname == "" &&
+		(allCounted || earlier.verdict().status.Failing() && r.verdict().status == result.Passed)
 }
 
 // fold adds a later record of the same test. An attempt that was retried is

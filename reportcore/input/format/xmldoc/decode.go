@@ -29,7 +29,8 @@ func decode(data []byte) ([]byte, error) {
 			if err != nil {
 				return nil, fmt.Errorf("the XML encoding %q is not supported", match[1])
 			}
-			// CppUnit declares ISO-8859-1 whatever it was given. Text that really is, and has an accent, is next to never valid UTF-8.
+			// CppUnit declares ISO-8859-1 whatever it was given.
+			// Text that really is, and has an accent, is next to never valid UTF-8.
 			if encoding != charmap.Windows1252 || !utf8.Valid(data) {
 				declared = encoding.NewDecoder()
 			}

@@ -69,7 +69,9 @@ func find(_ *locate.Sources, file *source.File, scope, name string) (matches []o
 // Frames takes from Catch2's console only the lines that failed, not those that head a section.
 func (l Language) Frames(message string) []locate.Frame {
 	if strings.Contains(message, ": FAILED:") {
-		lines := slices.DeleteFunc(strings.Split(message, "\n"), func(line string) bool { return !strings.Contains(line, ": FAILED:") })
+		lines := slices.DeleteFunc(strings.Split(message, "\n"), func(line string) bool {
+			return !strings.Contains(line, ": FAILED:")
+		})
 		message = strings.Join(lines, "\n")
 	}
 	return l.Language.Frames(message)
@@ -105,11 +107,13 @@ func (Language) Rerun(request rerun.Request) []rerun.Command {
 	if folder == "" || len(names) == 0 {
 		return nil
 	}
-	args := []string{"--output-on-failure", "--output-junit", rerun.Path(folder, request.Report), "--tests-regex", strings.Join(names, "|")}
+	args := []string{"--output-on-failure", "--output-junit", rerun.Path(folder, request.Report),
+		"--tests-regex", strings.Join(names, "|")}
 	return []rerun.Command{{Dir: folder, Program: CTest, Args: args}}
 }
 
 // WhyNoRerun explains the reports that Rerun does not serve.
 func (Language) WhyNoRerun() string {
-	return "a test program's own report does not say which program wrote it; run the tests with ctest --output-junit junit.xml in the build folder"
+	return "a test program's own report does not say which program wrote it; " +
+		"run the tests with ctest --output-junit junit.xml in the build folder"
 }

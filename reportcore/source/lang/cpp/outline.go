@@ -25,9 +25,12 @@ func rawEnd(text string) (end string, opening int) {
 var (
 	// catchMacros give what Catch2 and doctest put before the title.
 	catchMacros = map[string]string{
-		"TEST_CASE": "", "TEST_CASE_METHOD": "", "TEST_CASE_FIXTURE": "", "SCENARIO": "Scenario: ", "SCENARIO_METHOD": "Scenario: ",
-		"TEMPLATE_TEST_CASE": "", "TEMPLATE_LIST_TEST_CASE": "", "TEMPLATE_PRODUCT_TEST_CASE": "", "TEMPLATE_TEST_CASE_METHOD": "", "TEMPLATE_TEST_CASE_SIG": "",
-		"SECTION": "", "SUBCASE": "", "GIVEN": "Given: ", "WHEN": "When: ", "THEN": "Then: ", "AND_GIVEN": "And given: ", "AND_WHEN": "And when: ", "AND_THEN": "And: ",
+		"TEST_CASE": "", "TEST_CASE_METHOD": "", "TEST_CASE_FIXTURE": "", "SCENARIO": "Scenario: ",
+		"SCENARIO_METHOD":    "Scenario: ",
+		"TEMPLATE_TEST_CASE": "", "TEMPLATE_LIST_TEST_CASE": "", "TEMPLATE_PRODUCT_TEST_CASE": "",
+		"TEMPLATE_TEST_CASE_METHOD": "", "TEMPLATE_TEST_CASE_SIG": "",
+		"SECTION": "", "SUBCASE": "", "GIVEN": "Given: ", "WHEN": "When: ", "THEN": "Then: ",
+		"AND_GIVEN": "And given: ", "AND_WHEN": "And when: ", "AND_THEN": "And: ",
 	}
 )
 
@@ -80,7 +83,8 @@ func parse(path, text string) *outline.Outline {
 }
 
 func (w walker) declare(name string, first, marked, body int) *outline.Declaration {
-	return &outline.Declaration{Name: name, Start: w.At(marked).Start, End: w.At(marked).End, From: w.At(first).Start, To: w.At(w.At(body).Pair).End}
+	return &outline.Declaration{Name: name, Start: w.At(marked).Start, End: w.At(marked).End,
+		From: w.At(first).Start, To: w.At(w.At(body).Pair).End}
 }
 
 func (w walker) addCatch(macro int, prefix string, body int) {

@@ -19,12 +19,14 @@ type Language struct{ *outline.Language }
 
 // Go is the language.
 var Go = Language{&outline.Language{
-	ID: "go", WholeNames: true, Endings: []string{".go"}, Signs: []string{"=== RUN ", "_test.go:", " [running]:"}, Parse: parse, Find: find, IsSuite: isPackage,
+	ID: "go", WholeNames: true, Endings: []string{".go"}, Signs: []string{"=== RUN ", "_test.go:", " [running]:"},
+	Parse: parse, Find: find, IsSuite: isPackage,
 }}
 
 // isPackage recognises the names under which the two tools report a package that did not build, or died outside a test.
 func isPackage(name string) bool {
-	return name == "TestMain" || name == "Failure" || strings.HasPrefix(name, "[") && strings.HasSuffix(name, " failed]")
+	return name == "TestMain" || name == "Failure" ||
+		strings.HasPrefix(name, "[") && strings.HasSuffix(name, " failed]")
 }
 
 var repeat = plain.Regexp(`#\d{2,}(/|$)`)
@@ -63,7 +65,8 @@ func (l Language) Pin(test locate.Test) {
 	frames := l.Frames(test.Message)
 	for i, frame := range frames {
 		if !strings.ContainsAny(frame.Path, `/\`) {
-			if frames[i].Path = filepath.Join(filepath.Dir(test.Target.File), frame.Path); !test.Files.Project.IsFile(frames[i].Path) {
+			frames[i].Path = filepath.Join(filepath.Dir(test.Target.File), frame.Path)
+			if !test.Files.Project.IsFile(frames[i].Path) {
 				frames[i].Path = ""
 			}
 		}
@@ -98,10 +101,13 @@ func (Language) Rerun(request rerun.Request) (commands []rerun.Command) {
 				levels = []string{"."}
 			}
 			patterns = append(patterns, strings.Join(levels, "/"))
-			packages = append(packages, "./"+strings.TrimPrefix(rerun.Path(module, filepath.Dir(test.Target.File)), "./"))
+			folder := rerun.Path(module, filepath.Dir(test.Target.File))
+			packages = append(packages, "./"+strings.TrimPrefix(folder, "./"))
 		}
-		args := []string{"--junitfile=" + rerun.Path(module, request.Report), "--", "-count=1", "-run=" + strings.Join(patterns, "|")}
-		commands = append(commands, rerun.Command{Dir: module, Program: Gotestsum, Args: append(args, rerun.Unique(packages)...), IfMissing: needsGotestsum})
+		args := []string{"--junitfile=" + rerun.Path(module, request.Report), "--", "-count=1",
+			"-run=" + strings.Join(patterns, "|")}
+		commands = append(commands, rerun.Command{Dir: module, Program: Gotestsum,
+			Args: append(args, rerun.Unique(packages)...), IfMissing: needsGotestsum})
 	}
 	return commands
 }

@@ -25,7 +25,8 @@ type walker struct {
 
 func parse(_, text string) *outline.Outline {
 	file, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution|parser.AllErrors)
-	w := walker{Outline: &outline.Outline{Broken: err != nil}, base: file.FileStart, methods: map[string][]*ast.FuncDecl{}, tables: map[string][]ast.Expr{}}
+	w := walker{Outline: &outline.Outline{Broken: err != nil}, base: file.FileStart,
+		methods: map[string][]*ast.FuncDecl{}, tables: map[string][]ast.Expr{}}
 	var tests []*ast.FuncDecl
 	for _, declaration := range file.Decls {
 		switch function, _ := declaration.(*ast.FuncDecl); {
@@ -53,19 +54,23 @@ func parse(_, text string) *outline.Outline {
 		}
 	}
 	for _, d := range w.All {
-		d.Start, d.End, d.From, d.To = min(d.Start, len(text)), min(max(d.Start, d.End), len(text)), min(d.From, len(text)), min(d.To, len(text))
+		d.Start, d.End, d.From, d.To = min(d.Start, len(text)), min(max(d.Start, d.End), len(text)),
+			min(d.From, len(text)), min(d.To, len(text))
 	}
 	return w.Outline
 }
 
 func isTest(name string) bool {
-	return slices.ContainsFunc([]string{"Test", "Example", "Fuzz", "Benchmark"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	return slices.ContainsFunc([]string{"Test", "Example", "Fuzz", "Benchmark"}, func(prefix string) bool {
+		return strings.HasPrefix(name, prefix)
+	})
 }
 
 func (w *walker) add(parent *outline.Declaration, name string, marked, whole ast.Node) *outline.Declaration {
 	return w.Add(&outline.Declaration{
 		Name: parent.Child("/", name), Parent: parent,
-		Start: int(marked.Pos() - w.base), End: int(marked.End() - w.base), From: int(whole.Pos() - w.base), To: int(whole.End() - w.base),
+		Start: int(marked.Pos() - w.base), End: int(marked.End() - w.base), From: int(whole.Pos() - w.base),
+		To: int(whole.End() - w.base),
 	})
 }
 
@@ -85,7 +90,8 @@ func (w *walker) addSubtests(body ast.Node, test *outline.Declaration, loop *ast
 			w.addSubtests(node.Body, test, node)
 			return false
 		case *ast.CallExpr:
-			if method, _ := node.Fun.(*ast.SelectorExpr); method == nil || method.Sel.Name != "Run" || len(node.Args) != 2 || isTester(node.Args[0]) {
+			method, _ := node.Fun.(*ast.SelectorExpr)
+			if method == nil || method.Sel.Name != "Run" || len(node.Args) != 2 || isTester(node.Args[0]) {
 				test.Open = test.Open || slices.ContainsFunc(node.Args, isTester) && !isAssertion(node.Fun)
 				return true
 			}

@@ -17,7 +17,8 @@ var (
 	progress = plain.Regexp(`(?m)^(?:\s*(?:=== [A-Z]+ |--- [A-Z]+: ).*|Failed)$`)
 )
 
-// Frames lists the lines that logged, in order, and then those of a panic, without the standard library's and other modules'.
+// Frames lists the lines that logged, in order, and then those of a panic, without the
+// standard library's and other modules'.
 func (Language) Frames(message string) (frames []locate.Frame) {
 	message = result.Plain(message[max(0, len(message)-locate.MaxTrace):])
 	for _, match := range logged().FindAllStringSubmatch(message, -1) {
@@ -26,8 +27,10 @@ func (Language) Frames(message string) (frames []locate.Frame) {
 	}
 	for _, match := range slices.Backward(called().FindAllStringSubmatch(message, -1)) {
 		top, _, _ := strings.Cut(match[1], "/")
-		standard := !strings.Contains(top, ".") && strings.Contains(match[2], "/src/"+match[1]+"/") && !strings.HasSuffix(match[2], "_test.go")
-		if line, _ := locate.LeadingNumber(match[3]); !standard && !strings.Contains(match[2], "/src/runtime/") && !strings.Contains(match[2], "/pkg/mod/") {
+		standard := !strings.Contains(top, ".") && strings.Contains(match[2], "/src/"+match[1]+"/") &&
+			!strings.HasSuffix(match[2], "_test.go")
+		if line, _ := locate.LeadingNumber(match[3]); !standard && !strings.Contains(match[2], "/src/runtime/") &&
+			!strings.Contains(match[2], "/pkg/mod/") {
 			frames = append(frames, locate.Frame{Path: match[2], Line: line})
 		}
 	}

@@ -36,7 +36,8 @@ func (p *packages) Certain(c *result.Case, _ result.Naming) (file, scope string)
 	return "", ""
 }
 
-// Guess picks among the package's test files by the trace, as when build tags choose between two, or the package itself failed.
+// Guess picks among the package's test files by the trace, as when build tags choose between
+// two, or the package itself failed.
 func (p *packages) Guess(test locate.Test) bool {
 	function, _, _ := strings.Cut(test.Name, "/")
 	if !isTest(function) && !isPackage(function) {
@@ -52,7 +53,8 @@ func (p *packages) Guess(test locate.Test) bool {
 	}
 	test.Target.File, test.Target.Language = paths[0], Go.ID
 	for _, frame := range frames {
-		if i := slices.IndexFunc(paths, func(file string) bool { return filepath.Base(file) == path.Base(frame.Path) }); i >= 0 {
+		i := slices.IndexFunc(paths, func(file string) bool { return filepath.Base(file) == path.Base(frame.Path) })
+		if i >= 0 {
 			test.Target.File = paths[i]
 			return true
 		}
@@ -76,7 +78,8 @@ func (p *packages) findFolder(importPath string) string {
 			return ""
 		}
 		rest, inside := strings.CutPrefix(importPath+"/", module[1]+"/")
-		if folder := filepath.Join(filepath.Dir(manifest.Path), rest); inside && filepath.IsLocal("./"+rest) && p.Project.IsFolder(folder) {
+		if folder := filepath.Join(filepath.Dir(manifest.Path), rest); inside &&
+			filepath.IsLocal("./"+rest) && p.Project.IsFolder(folder) {
 			return folder
 		}
 		return ""
@@ -88,7 +91,8 @@ func (p *packages) findFolder(importPath string) string {
 	// Some tools keep only the end of an import path.
 	var folders []string
 	for _, file := range p.Project.Below(module) {
-		if strings.HasSuffix(file, "_test.go") && strings.HasSuffix(filepath.ToSlash(filepath.Dir(file)), "/"+importPath) {
+		if strings.HasSuffix(file, "_test.go") &&
+			strings.HasSuffix(filepath.ToSlash(filepath.Dir(file)), "/"+importPath) {
 			folders = append(folders, filepath.Dir(file))
 		}
 	}
@@ -127,7 +131,9 @@ func (p *packages) contents(folder string) contents {
 	}
 	for name, paths := range c.functions {
 		if len(paths) > 1 && isTest(name) { // One may be inside a string or a comment.
-			c.functions[name] = slices.DeleteFunc(rerun.Unique(paths), func(path string) bool { return len(outline.Of(p.Sources.File(path), parse).Named(name)) == 0 })
+			c.functions[name] = slices.DeleteFunc(rerun.Unique(paths), func(path string) bool {
+				return len(outline.Of(p.Sources.File(path), parse).Named(name)) == 0
+			})
 		}
 	}
 	read[folder] = c

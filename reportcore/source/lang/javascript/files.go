@@ -74,7 +74,8 @@ func (f *files) searchByName() {
 	}
 	catalogue := JavaScript.CatalogueOf(f.Resolver, folder)
 	for cases := range f.run.Sections() {
-		// Jest writes a section for each file, so the one file that has all of its names settles those that other files have too.
+		// Jest writes a section for each file, so the one file that has all of its names settles
+		// those that other files have too.
 		var lists [][]string
 		counts := map[[2]string]int{}
 		for i := range cases {
@@ -139,7 +140,8 @@ func (f *files) LeftOut(c *result.Case) bool {
 	}
 	return slices.ContainsFunc(h.candidates, func(path string) bool {
 		matches := f.declarations(path, c)
-		return runnerOf(f.Sources, path, c) != mocha && (len(matches) == 0 || slices.ContainsFunc(matches, func(m outline.Match) bool { return !m.Skips }))
+		return runnerOf(f.Sources, path, c) != mocha &&
+			(len(matches) == 0 || slices.ContainsFunc(matches, func(m outline.Match) bool { return !m.Skips }))
 	})
 }
 
@@ -151,8 +153,12 @@ func (f *files) Guess(test locate.Test) bool {
 	}
 	// The test has been renamed since the run, or it is a hook.
 	for _, frame := range test.Anchors(frames) {
-		if JavaScript.Owns(frame.Origin.Path) && slices.ContainsFunc(outline.Of(frame.Origin, parse).All, func(d *outline.Declaration) bool { return d.Name != outline.Any }) {
-			test.Target.File, test.Target.Class, test.Target.Language = frame.Origin.Path, scopeOf(test.Case), JavaScript.ID
+		if JavaScript.Owns(frame.Origin.Path) &&
+			slices.ContainsFunc(outline.Of(frame.Origin, parse).All, func(d *outline.Declaration) bool {
+				return d.Name != outline.Any
+			}) {
+			test.Target.File = frame.Origin.Path
+			test.Target.Class, test.Target.Language = scopeOf(test.Case), JavaScript.ID
 			return true
 		}
 	}

@@ -21,14 +21,16 @@ var endings = []string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".c
 
 // JavaScript is the language.
 var JavaScript = Language{&outline.Language{
-	ID: "javascript", WholeNames: true, Endings: endings, Signs: []string{"ERR_TEST_FAILURE", "(node:internal/"}, Parse: parse, Find: find, IsSuite: isSuite,
+	ID: "javascript", WholeNames: true, Endings: endings, Signs: []string{"ERR_TEST_FAILURE", "(node:internal/"},
+	Parse: parse, Find: find, IsSuite: isSuite,
 }}
 
 func isPath(name string) bool { return slices.Contains(endings, path.Ext(name)) }
 
 // isSuite recognises a file that did not load, and a hook of Mocha's.
 func isSuite(name string) bool {
-	return isPath(name) && (!strings.Contains(name, " ") || filepath.IsAbs(name)) || strings.Contains(name, `" hook`) || strings.Contains(name, "Test suite failed to run")
+	return isPath(name) && (!strings.Contains(name, " ") || filepath.IsAbs(name)) ||
+		strings.Contains(name, `" hook`) || strings.Contains(name, "Test suite failed to run")
 }
 
 // rootSuites are what runners call the top of a file.
@@ -58,7 +60,8 @@ func find(_ *locate.Sources, file *source.File, scope, name string) []outline.Ma
 	return matches
 }
 
-// bestName is the one of a test's full names that its file bears out, or else the first, and the declarations that it fits.
+// bestName is the one of a test's full names that its file bears out, or else the first, and
+// the declarations that it fits.
 func bestName(file *source.File, scope, name string) (chosen string, best []outline.Match) {
 	o, names := outline.Of(file, parse), fullNames(scope, name)
 	chosen = names[0]
@@ -68,7 +71,8 @@ func bestName(file *source.File, scope, name string) (chosen string, best []outl
 			matches = o.Tests(full + " ") // It may end in an empty value.
 		}
 		// A title that is all generated would fit a file's name too.
-		if len(matches) > 0 && (len(best) == 0 || matches[0].Weight > best[0].Weight) && (matches[0].Weight > 0 || !isSuite(name)) {
+		if len(matches) > 0 && (len(best) == 0 || matches[0].Weight > best[0].Weight) &&
+			(matches[0].Weight > 0 || !isSuite(name)) {
 			chosen, best = full, matches
 		}
 	}
@@ -92,7 +96,8 @@ func (l Language) Gist(c *result.Case, message string) string {
 		message = message[:at[0]]
 	}
 	// Mocha says it all twice.
-	if at := errorStart().FindStringIndex(message); at != nil && at[0] > 0 && strings.HasPrefix(message[at[1]:], message[:strings.IndexByte(message, '\n')]) {
+	if at := errorStart().FindStringIndex(message); at != nil && at[0] > 0 &&
+		strings.HasPrefix(message[at[1]:], message[:strings.IndexByte(message, '\n')]) {
 		return message[at[0]:]
 	}
 	return message

@@ -9,7 +9,8 @@ import (
 	"pytest-report-lsp/reportcore/system/plain"
 )
 
-var syntax = &clike.Syntax{Regexps: true, Quotes: []clike.Quote{{Mark: "`", Multiline: true, Interpolates: true}, {Mark: `"`}, {Mark: "'"}}}
+var syntax = &clike.Syntax{Regexps: true, Quotes: []clike.Quote{{Mark: "`", Multiline: true, Interpolates: true},
+	{Mark: `"`}, {Mark: "'"}}}
 
 var (
 	suiteWords = []string{"describe", "xdescribe", "fdescribe", "context", "xcontext", "suite"}
@@ -34,7 +35,8 @@ func parse(_, text string) *outline.Outline {
 		switch {
 		case token.Text == "{" && w.isNamedFunction(i):
 			// The suites around its tests are those of whatever calls it.
-			w.Enter(&outline.Declaration{Name: outline.Any, Group: true, Start: token.Start, End: token.End, From: token.Start, To: tokens[token.Pair].End})
+			w.Enter(&outline.Declaration{Name: outline.Any, Group: true, Start: token.Start,
+				End: token.End, From: token.Start, To: tokens[token.Pair].End})
 		case token.Kind == clike.Word && !tokens.Are(i-1, ".") && !tokens.Are(i-1, "function"):
 			w.addCall(i)
 		}
@@ -63,7 +65,8 @@ func (w walker) isNamedFunction(brace int) bool {
 	return w.Are(before, "=") || w.Are(before-1, "=", "async")
 }
 
-// callee reads a chain such as "test.concurrent.each(rows)". open is the bracket before the title, and table that of the rows, or -1.
+// callee reads a chain such as "test.concurrent.each(rows)". open is the bracket before the title,
+// and table that of the rows, or -1.
 func (w walker) callee(i int) (words []string, open, table int) {
 	for table = -1; w.At(i).Kind == clike.Word; i++ {
 		word := w.At(i).Text
@@ -97,13 +100,16 @@ func (w walker) addCall(i int) {
 	}
 	title, last := w.At(arguments[0].From), words[len(words)-1]
 	// "t.test" is a subtest, but "pattern.test(text)" and "test.beforeEach(hook)" are not tests.
-	known := (has(suiteWords) || has(testWords)) && (len(arguments) > 1 || title.Kind == clike.String && slices.Contains(skipWords, last) || len(words) == 1 && title.Kind == clike.String)
+	known := (has(suiteWords) || has(testWords)) &&
+		(len(arguments) > 1 || title.Kind == clike.String && slices.Contains(skipWords, last) ||
+			len(words) == 1 && title.Kind == clike.String)
 	parent := w.Within(w.At(i).Start)
 	// A project's own wrapper of "it" is known by its arguments.
 	if !known && (title.Kind != clike.String || parent != nil && !parent.Group || !w.endsInFunction(arguments)) {
 		return
 	}
-	d := &outline.Declaration{Parent: parent, Group: has(suiteWords), Start: title.Start, End: title.End, From: w.At(i).Start, To: w.At(w.At(open).Pair).End}
+	d := &outline.Declaration{Parent: parent, Group: has(suiteWords), Start: title.Start,
+		End: title.End, From: w.At(i).Start, To: w.At(w.At(open).Pair).End}
 	if strings.Contains(w.text[d.From:d.Start], "\n") {
 		d.Start, d.End = d.From, w.At(i).End
 	}
@@ -112,12 +118,14 @@ func (w walker) addCall(i int) {
 	if table >= 0 {
 		name = placeholder().ReplaceAllLiteralString(name, outline.Any)
 	}
-	d.Name, d.Table = strings.ReplaceAll(normal(parent.Child(" ", name)), outline.Any+" "+outline.Any, outline.Any), w.values(parent, name, written, table)
+	d.Name = strings.ReplaceAll(normal(parent.Child(" ", name)), outline.Any+" "+outline.Any, outline.Any)
+	d.Table = w.values(parent, name, written, table)
 	d.Refers = []string{name}
 	if parent != nil && parent.Name == outline.Any {
 		d.Name = outline.Any + normal(name)
 	}
-	d.Skips = has(skipWords) || parent != nil && parent.Skips || known && len(arguments) == 1 || len(arguments) > 2 && w.saysSkip(arguments[1])
+	d.Skips = has(skipWords) || parent != nil && parent.Skips || known && len(arguments) == 1 ||
+		len(arguments) > 2 && w.saysSkip(arguments[1])
 	if known {
 		w.Enter(d)
 	} else {
@@ -162,7 +170,8 @@ var (
 	reworded = plain.Regexp(`%[^sidpj]|\$#|\$\w+\.`)
 )
 
-// values lists what the table behind a name holds: its own, or that of the suite around it. It is nil unless each prints as it is written.
+// values lists what the table behind a name holds: its own, or that of the suite around it.
+// It is nil unless each prints as it is written.
 func (w walker) values(parent *outline.Declaration, name, title string, table int) *outline.Table {
 	inherits := parent != nil && strings.Contains(parent.Name, outline.Any)
 	switch {
@@ -187,7 +196,8 @@ func (w walker) values(parent *outline.Declaration, name, title string, table in
 			return nil
 		case token.Kind == clike.String && !strings.Contains(token.Text, "${"):
 			values = append(values, normal(syntax.Value(token, "")))
-		case strings.Trim(token.Text, "0123456789") == "" || slices.Contains([]string{"true", "false", "null", "undefined"}, token.Text):
+		case strings.Trim(token.Text, "0123456789") == "" ||
+			slices.Contains([]string{"true", "false", "null", "undefined"}, token.Text):
 			values = append(values, token.Text)
 		default:
 			return nil
@@ -198,5 +208,7 @@ func (w walker) values(parent *outline.Declaration, name, title string, table in
 
 // normal spells a name the same whichever runner joined its parts.
 func normal(name string) string {
-	return strings.Join(slices.DeleteFunc(strings.Fields(name), func(word string) bool { return word == ">" || word == "›" }), " ")
+	return strings.Join(slices.DeleteFunc(strings.Fields(name), func(word string) bool {
+		return word == ">" || word == "›"
+	}), " ")
 }

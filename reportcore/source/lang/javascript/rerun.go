@@ -45,7 +45,10 @@ func runnerOf(f *locate.Sources, path string, c *result.Case) string {
 		return runner
 	}
 	if manifest := f.File(filepath.Join(rerun.Above(f, path, "package.json"), "package.json")); manifest != nil {
-		if named := slices.DeleteFunc([]string{jest, vitest, mocha}, func(name string) bool { return !strings.Contains(manifest.Text, `"`+name+`"`) }); len(named) == 1 {
+		named := slices.DeleteFunc([]string{jest, vitest, mocha}, func(name string) bool {
+			return !strings.Contains(manifest.Text, `"`+name+`"`)
+		})
+		if len(named) == 1 {
 			return named[0]
 		}
 	}
@@ -62,7 +65,8 @@ func runnerOf(f *locate.Sources, path string, c *result.Case) string {
 
 // Rerun makes one command for each folder that a runner starts in.
 func (Language) Rerun(request rerun.Request) (commands []rerun.Command) {
-	// A report at the top of a monorepo was written from there, and a second command would write over the results of the first.
+	// A report at the top of a monorepo was written from there, and a second command would write
+	// over the results of the first.
 	top, groups := rerun.Above(request.Sources, request.Report, "package.json"), map[string][]rerun.Test{}
 	for folder, tests := range request.ByFolder("package.json") {
 		if top != "" && top != folder && disk.Within(top, folder) && hasConfig(request.Sources, top) {
@@ -75,25 +79,31 @@ func (Language) Rerun(request rerun.Request) (commands []rerun.Command) {
 		runner, report := runnerOf(request.Sources, first.Target.File, first.Case), rerun.Path(folder, request.Report)
 		var paths, patterns []string
 		for _, test := range tests {
-			paths, patterns = append(paths, rerun.Path(folder, test.Target.File)), append(patterns, filterOf(request.Sources, runner, test)...)
+			paths = append(paths, rerun.Path(folder, test.Target.File))
+			patterns = append(patterns, filterOf(request.Sources, runner, test)...)
 		}
 		command, filter := rerun.Command{Dir: folder, Program: Npx}, strings.Join(rerun.Unique(patterns), "|")
 		switch runner {
 		case jest:
-			command.Args = []string{"--no", "--", jest, "--reporters=default", "--reporters=jest-junit", "--testNamePattern=" + filter, "--runTestsByPath"}
+			command.Args = []string{"--no", "--", jest, "--reporters=default", "--reporters=jest-junit",
+				"--testNamePattern=" + filter, "--runTestsByPath"}
 			command.Env = []string{"JEST_JUNIT_OUTPUT_FILE=" + request.Report}
 		case vitest:
-			command.Args = []string{"--no", "--", vitest, "run", "--reporter=default", "--reporter=junit", "--outputFile.junit=" + report, "--testNamePattern=" + filter}
+			command.Args = []string{"--no", "--", vitest, "run", "--reporter=default",
+				"--reporter=junit", "--outputFile.junit=" + report, "--testNamePattern=" + filter}
 		case nodeTest:
 			command.Program, command.Args = Node, []string{
-				"--test", "--test-reporter=spec", "--test-reporter-destination=stdout", "--test-reporter=junit", "--test-reporter-destination=" + report, "--test-name-pattern=" + filter,
+				"--test", "--test-reporter=spec", "--test-reporter-destination=stdout",
+				"--test-reporter=junit", "--test-reporter-destination=" + report, "--test-name-pattern=" + filter,
 			}
 		case mocha:
-			command.Args = []string{"--no", "--", mocha, "--reporter=xunit", "--reporter-option=output=" + report, "--grep=" + filter}
+			command.Args = []string{"--no", "--", mocha, "--reporter=xunit", "--reporter-option=output=" + report,
+				"--grep=" + filter}
 			// mocha-junit-reporter gives the full name, and then the title as the class.
 			full, _ := bestName(request.Sources.File(first.Target.File), first.Target.Class, first.Name)
 			if strings.HasSuffix(first.Name, first.Suite) && full == normal(first.Name) {
-				command.Args[3], command.Args[4] = "--reporter=mocha-junit-reporter", "--reporter-option=mochaFile="+report
+				command.Args[3], command.Args[4] = "--reporter=mocha-junit-reporter",
+					"--reporter-option=mochaFile="+report
 			}
 		}
 		command.Args = append(command.Args, rerun.Unique(paths)...)
@@ -104,7 +114,8 @@ func (Language) Rerun(request rerun.Request) (commands []rerun.Command) {
 
 func hasConfig(f *locate.Sources, folder string) bool {
 	return slices.ContainsFunc(endings, func(ending string) bool {
-		return f.File(filepath.Join(folder, "jest.config"+ending)) != nil || f.File(filepath.Join(folder, "vitest.config"+ending)) != nil
+		return f.File(filepath.Join(folder, "jest.config"+ending)) != nil ||
+			f.File(filepath.Join(folder, "vitest.config"+ending)) != nil
 	})
 }
 

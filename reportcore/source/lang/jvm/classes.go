@@ -26,7 +26,8 @@ func (Language) Suites(files *locate.Resolver) locate.Suites {
 	return &classes{Resolver: files, files: map[string][]string{}}
 }
 
-// split gives "com.acme.Cart$Empty" as the top-level class "com.acme.Cart" and the scope "Cart::Empty". They are empty for what is no class.
+// split gives "com.acme.Cart$Empty" as the top-level class "com.acme.Cart" and the scope "Cart::Empty".
+// They are empty for what is no class.
 func split(suite string) (class, scope string) {
 	class, _, _ = strings.Cut(suite, "$")
 	simple := suite[strings.LastIndexByte(class, '.')+1:]
@@ -59,19 +60,24 @@ func (r *classes) search(class string) (paths []string) {
 	parts, module := strings.Split(class, "."), r.Above(filepath.Join("src", "test"))
 	relative := filepath.Join(parts...)
 	for _, ending := range JVM.Endings {
-		if path := filepath.Join(module, "src", "test", languageFolders[ending], relative+ending); module != "" && r.Project.IsFile(path) {
+		if path := filepath.Join(module, "src", "test", languageFolders[ending], relative+ending); module != "" &&
+			r.Project.IsFile(path) {
 			return []string{path}
 		}
 	}
 	inPackage := func(path string) bool {
 		file := r.Sources.File(path)
-		return file != nil && packageOf(file) == strings.Join(parts[:len(parts)-1], ".") && len(outline.Of(file, parse).Named(parts[len(parts)-1])) > 0
+		return file != nil && packageOf(file) == strings.Join(parts[:len(parts)-1], ".") &&
+			len(outline.Of(file, parse).Named(parts[len(parts)-1])) > 0
 	}
 	for _, ending := range JVM.Endings {
 		paths = append(paths, r.Project.Index(parts[len(parts)-1]+ending)...)
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool { return !inPackage(path) })
-	if own := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return module == "" || !disk.Within(module, path) }); len(own) > 0 {
+	own := slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		return module == "" || !disk.Within(module, path)
+	})
+	if len(own) > 0 {
 		return own
 	}
 	if len(paths) > 0 || module == "" {
@@ -79,8 +85,10 @@ func (r *classes) search(class string) (paths []string) {
 	}
 	// A file may hold classes of other names, as is usual in Kotlin.
 	for _, path := range r.Project.Below(filepath.Join(module, "src", "test")) {
-		if JVM.Owns(path) && (strings.HasSuffix(path, ".kt") || strings.HasSuffix(filepath.Dir(path), filepath.Dir(relative))) {
-			if file := r.Sources.File(path); file != nil && strings.Contains(file.Text, parts[len(parts)-1]) && inPackage(path) {
+		if JVM.Owns(path) &&
+			(strings.HasSuffix(path, ".kt") || strings.HasSuffix(filepath.Dir(path), filepath.Dir(relative))) {
+			if file := r.Sources.File(path); file != nil && strings.Contains(file.Text, parts[len(parts)-1]) &&
+				inPackage(path) {
 				paths = append(paths, path)
 			}
 		}
@@ -88,16 +96,19 @@ func (r *classes) search(class string) (paths []string) {
 	return paths
 }
 
-// Guess takes the first of several modules' files. A class whose trace names its own file, which its module lacks, has been deleted.
+// Guess takes the first of several modules' files.
+// A class whose trace names its own file, which its module lacks, has been deleted.
 func (r *classes) Guess(test locate.Test) bool {
 	if paths, scope := r.filesOf(test.Case); len(paths) > 0 {
-		test.Target.File, test.Target.Class, test.Target.Language, test.Target.Clues.Rivals = paths[0], scope, JVM.ID, paths[1:]
+		test.Target.File, test.Target.Class = paths[0], scope
+		test.Target.Language, test.Target.Clues.Rivals = JVM.ID, paths[1:]
 		return true
 	}
 	class, _ := split(test.Suite)
 	for ending, language := range languageFolders {
 		relative, folder := strings.ReplaceAll(class, ".", "/")+ending, filepath.Join("src", "test", language)
-		if strings.Contains(test.Message, "("+path.Base(relative)+":") && r.Above(folder) != "" && len(r.Path(relative, "")) == 0 {
+		if strings.Contains(test.Message, "("+path.Base(relative)+":") && r.Above(folder) != "" &&
+			len(r.Path(relative, "")) == 0 {
 			test.Target.File = filepath.Join(r.Above(folder), folder, relative)
 			return true
 		}

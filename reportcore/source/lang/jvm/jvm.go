@@ -20,7 +20,8 @@ type Language struct{ *outline.Language }
 
 // JVM is the language.
 var JVM = Language{&outline.Language{
-	ID: "jvm", Endings: []string{".java", ".kt"}, Signs: []string{".java:", ".kt:"}, Parse: parse, Find: find, IsSuite: isClass,
+	ID: "jvm", Endings: []string{".java", ".kt"}, Signs: []string{".java:", ".kt:"}, Parse: parse,
+	Find: find, IsSuite: isClass,
 }}
 
 // isClass recognises the names under which a class that could not be set up is reported.
@@ -54,7 +55,8 @@ func methods(file *source.File, class *outline.Declaration, name string) (matche
 	for _, spelling := range slices.Compact([]string{name, own, strings.ReplaceAll(strings.TrimSpace(own), " ", "_")}) {
 		for _, match := range o.Tests(class.Name + "#" + spelling) {
 			// A factory's tests can have any name, but one that looks like a method's is taken for that.
-			if fromFactory := match.Name == class.Name+"#"+outline.Any; fromFactory && own != "" && !strings.Contains(own, " ") {
+			fromFactory := match.Name == class.Name+"#"+outline.Any
+			if fromFactory && own != "" && !strings.Contains(own, " ") {
 				continue
 			}
 			if spelling == name || !strings.Contains(match.Name, outline.Any) {
@@ -67,7 +69,8 @@ func methods(file *source.File, class *outline.Declaration, name string) (matche
 	}
 	// Of overloaded methods, it is the one that is a test, and has as many parameters.
 	count := 0
-	if parameters, _, _ := strings.Cut(strings.TrimPrefix(name[len(own):], "("), ")"); strings.HasPrefix(name[len(own):], "(") && parameters != "" {
+	parameters, _, _ := strings.Cut(strings.TrimPrefix(name[len(own):], "("), ")")
+	if strings.HasPrefix(name[len(own):], "(") && parameters != "" {
 		count = strings.Count(parameters, ",") + 1
 	}
 	matches = preferring(matches, func(m outline.Match) bool { return m.Open })
@@ -89,7 +92,9 @@ func preferring(matches []outline.Match, good func(outline.Match) bool) []outlin
 }
 
 // inherited looks for a test in a class's bases. unseen is set when one of them is out of sight.
-func inherited(f *locate.Sources, file *source.File, class *outline.Declaration, name string, seen map[*outline.Declaration]bool) (method locate.Site, unseen bool) {
+func inherited(
+	f *locate.Sources, file *source.File, class *outline.Declaration, name string, seen map[*outline.Declaration]bool,
+) (method locate.Site, unseen bool) {
 	seen[class] = true
 	for i, base := range basesOf(f, file, class) {
 		if base.class == nil || seen[base.class] {
@@ -142,8 +147,10 @@ func findBase(f *locate.Sources, from *source.File, name string) base {
 	folder := filepath.Dir(from.Path)
 	for _, end := range []string{";", "\n", "\r"} {
 		before, _, found := strings.Cut(from.Text, "."+name+end)
-		if imported, isImport := strings.CutPrefix(before[strings.LastIndexByte(before, '\n')+1:], "import "); found && isImport {
-			folder = filepath.Join(folder, strings.Repeat("../", strings.Count(packageOf(from), ".")+1), strings.ReplaceAll(imported, ".", "/"))
+		imported, isImport := strings.CutPrefix(before[strings.LastIndexByte(before, '\n')+1:], "import ")
+		if found && isImport {
+			folder = filepath.Join(folder, strings.Repeat("../", strings.Count(packageOf(from), ".")+1),
+				strings.ReplaceAll(imported, ".", "/"))
 			break
 		}
 	}
@@ -171,14 +178,16 @@ func (l Language) Pin(test locate.Test) {
 	l.Language.Pin(test)
 }
 
-// Peers gives a class's failure its tests, and a row the other rows of its method, as neither tool can run one row alone.
+// Peers gives a class's failure its tests, and a row the other rows of its method, as
+// neither tool can run one row alone.
 func (l Language) Peers(test locate.Test) func(path string, key result.TestKey) bool {
 	method, _, isRow := strings.Cut(test.Name, "[")
 	if !isClass(test.Name) && test.Name != test.Suite && (!isRow || !strings.HasSuffix(method, ")")) {
 		return l.Language.Peers(test)
 	}
 	return func(path string, key result.TestKey) bool {
-		return path == test.Target.File && key.Scope == test.Target.Class && (!isRow || strings.HasPrefix(key.Name, method+"["))
+		return path == test.Target.File && key.Scope == test.Target.Class &&
+			(!isRow || strings.HasPrefix(key.Name, method+"["))
 	}
 }
 

@@ -14,14 +14,18 @@ import (
 )
 
 var (
-	java   = &clike.Syntax{Quotes: []clike.Quote{{Mark: `"""`, Multiline: true}, {Mark: `"`}, {Mark: "'", OneCharacter: true}}}
+	java = &clike.Syntax{Quotes: []clike.Quote{{Mark: `"""`, Multiline: true}, {Mark: `"`},
+		{Mark: "'", OneCharacter: true}}}
 	kotlin = &clike.Syntax{NestedComments: true, Quotes: []clike.Quote{
-		{Mark: `"""`, Multiline: true, Raw: true, Interpolates: true}, {Mark: `"`, Interpolates: true}, {Mark: "'", OneCharacter: true}, {Mark: "`", Raw: true},
+		{Mark: `"""`, Multiline: true, Raw: true, Interpolates: true}, {Mark: `"`, Interpolates: true},
+		{Mark: "'", OneCharacter: true}, {Mark: "`", Raw: true},
 	}}
 )
 
-// A class is named by those around it, joined by "::", and Refers to its bases. A method is named "Class#method", is listed
-// again under each name that it may be displayed by, and Refers to its own name and its number of parameters. It is Open if an annotation makes it a test.
+// A class is named by those around it, joined by "::", and Refers to its bases.
+// A method is named "Class#method", is listed
+// again under each name that it may be displayed by, and Refers to its own name and its number of parameters.
+// It is Open if an annotation makes it a test.
 type walker struct {
 	*outline.Outline
 	clike.Tokens
@@ -60,7 +64,8 @@ func (w *walker) step(i int) int {
 		}
 	case token.Text == ";" || token.Text == "}":
 		clear(w.annotations)
-	case slices.Contains([]string{"class", "interface", "object", "enum", "record"}, token.Text) && w.At(i+1).Kind == clike.Word && !w.Are(i+1, "class") && !w.Are(i-1, ".") && !w.Are(i-1, ":"):
+	case slices.Contains([]string{"class", "interface", "object", "enum", "record"}, token.Text) &&
+		w.At(i+1).Kind == clike.Word && !w.Are(i+1, "class") && !w.Are(i-1, ".") && !w.Are(i-1, ":"):
 		w.addClass(i + 1)
 	case w.Are(i+1, "(") && (token.Kind == clike.Word || strings.HasPrefix(token.Text, "`")):
 		w.addMethod(i)
@@ -70,7 +75,8 @@ func (w *walker) step(i int) int {
 
 func (w *walker) declare(name, last int) *outline.Declaration {
 	token := w.At(name)
-	d := &outline.Declaration{Parent: w.Within(token.Start), Start: token.Start, End: token.End, From: token.Start, To: max(token.End, w.At(min(last, len(w.Tokens)-1)).End)}
+	d := &outline.Declaration{Parent: w.Within(token.Start), Start: token.Start, End: token.End,
+		From: token.Start, To: max(token.End, w.At(min(last, len(w.Tokens)-1)).End)}
 	if len(w.annotations) > 0 {
 		d.From = w.from
 	}
@@ -115,7 +121,8 @@ func (w *walker) addMethod(name int) {
 		names = append(names, display)
 	}
 	for annotation := range w.annotations {
-		if isTest := strings.HasSuffix(annotation, "Test") || strings.HasPrefix(annotation, "Test"); isTest && annotation != "Test" {
+		isTest := strings.HasSuffix(annotation, "Test") || strings.HasPrefix(annotation, "Test")
+		if isTest && annotation != "Test" {
 			names = append(names, w.rowName(annotation))
 		} else if !isTest {
 			continue
@@ -148,7 +155,8 @@ func (w *walker) methodEnd(name int) (last int, isMethod bool) {
 	if w.Are(after, "throws") {
 		after = w.Find(after, "{", ";")
 	}
-	hasType := before.Kind == clike.Word && before.Text != "new" && before.Text != "else" || before.Text == ">" && !w.Are(name-2, "-") || before.Text == "]"
+	hasType := before.Kind == clike.Word && before.Text != "new" && before.Text != "else" ||
+		before.Text == ">" && !w.Are(name-2, "-") || before.Text == "]"
 	return w.At(after).Pair, hasType && w.Are(after, "{")
 }
 
@@ -168,7 +176,8 @@ var placeholder = plain.Regexp(`\{[^{}]*\}`)
 
 // rowName is how JUnit 5 displays each test that a method makes.
 func (w *walker) rowName(annotation string) string {
-	name := cmp.Or(w.text(annotation), map[string]string{"ParameterizedTest": "[{index}] {arguments}", "RepeatedTest": "repetition {current} of {total}"}[annotation], "{any}")
+	name := cmp.Or(w.text(annotation), map[string]string{"ParameterizedTest": "[{index}] {arguments}",
+		"RepeatedTest": "repetition {current} of {total}"}[annotation], "{any}")
 	return strings.ReplaceAll(placeholder().ReplaceAllLiteralString(name, outline.Any), "''", "'")
 }
 
@@ -178,7 +187,8 @@ func (w *walker) rows() (rows int) {
 		list := w.Find(open+1, "{", "[")
 		switch {
 		case !strings.HasSuffix(annotation, "Source"):
-		case rows == 0 && (annotation == "ValueSource" || annotation == "CsvSource") && (w.Are(list, "{") || w.Are(list, "[")):
+		case rows == 0 && (annotation == "ValueSource" || annotation == "CsvSource") &&
+			(w.Are(list, "{") || w.Are(list, "[")):
 			rows = len(w.Items(list))
 		default:
 			return 0

@@ -18,7 +18,8 @@ func (Language) Gist(c *result.Case, message string) string {
 	text := strings.TrimSpace(result.Plain(more.Headline))
 	if !strings.Contains(text, " ") { // One word is "Failed" or such.
 		text = message
-	} else if c.Status == result.Error && more.FailureType != "" && strings.HasPrefix(message, more.FailureType+": "+text) {
+	} else if c.Status == result.Error && more.FailureType != "" &&
+		strings.HasPrefix(message, more.FailureType+": "+text) {
 		// "/ by zero" says little without its exception.
 		text = more.FailureType[strings.LastIndexByte(more.FailureType, '.')+1:] + ": " + text
 	}

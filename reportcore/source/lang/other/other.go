@@ -68,7 +68,9 @@ func (Language) Gone(test locate.Test, placement locate.Placement) bool {
 func lastWord(name string) string {
 	name, _, _ = strings.Cut(result.Function(name), "(")
 	name, _, _ = strings.Cut(name, "/")
-	return name[strings.LastIndexFunc(name, func(r rune) bool { return r < unicode.MaxASCII && strings.ContainsRune(":.# ", r) })+1:]
+	return name[strings.LastIndexFunc(name, func(r rune) bool {
+		return r < unicode.MaxASCII && strings.ContainsRune(":.# ", r)
+	})+1:]
 }
 
 type suites struct{}
@@ -106,7 +108,9 @@ func (suites) Guess(test locate.Test) bool {
 	target.File, target.Clues.Rivals = files[0], files[1:]
 	if anchor, found := test.Anchor(target.File, locate.Frame{Line: more.Line}); found {
 		target.Clues.At = &anchor
-	} else if i := slices.IndexFunc(frames, func(a locate.Anchor) bool { return a.Origin.Path == target.File }); i >= 0 {
+	} else if i := slices.IndexFunc(frames, func(a locate.Anchor) bool {
+		return a.Origin.Path == target.File
+	}); i >= 0 {
 		target.Clues.At = &frames[i]
 	}
 	return true

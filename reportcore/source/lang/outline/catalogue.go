@@ -17,7 +17,8 @@ type Catalogue struct {
 // minSpelt is how many bytes of a generated name must be written out. With fewer, it could be any test's.
 const minSpelt = len("a b")
 
-// CatalogueOf outlines the files below a folder that are this language's and could hold tests. It is made once for a state of the sources.
+// CatalogueOf outlines the files below a folder that are this language's and could hold tests.
+// It is made once for a state of the sources.
 func (l *Language) CatalogueOf(files *locate.Resolver, folder string) *Catalogue {
 	made := locate.Remembered(files.Sources, func() map[[2]string]*Catalogue { return map[[2]string]*Catalogue{} })
 	c := made[[2]string{l.ID, folder}]
@@ -47,7 +48,9 @@ func (l *Language) CatalogueOf(files *locate.Resolver, folder string) *Catalogue
 // mayHoldTests spares the reading of a project's other sources.
 func mayHoldTests(path string) bool {
 	path = strings.ToLower(path)
-	return slices.ContainsFunc([]string{"test", "spec", "e2e", ".cy.", "cmakelists"}, func(word string) bool { return strings.Contains(path, word) })
+	return slices.ContainsFunc([]string{"test", "spec", "e2e", ".cy.", "cmakelists"}, func(word string) bool {
+		return strings.Contains(path, word)
+	})
 }
 
 // Files lists, in order, those whose tests a name fits best. The caller must not change the list.

@@ -20,7 +20,8 @@ type Language struct {
 	Parse func(path, text string) *Outline
 	// Find lists the declarations in a file that a test's names fit best.
 	Find func(f *locate.Sources, file *source.File, scope, name string) []Match
-	// IsSuite recognises the name under which a runner reports that a whole file, class or package failed. It may be nil.
+	// IsSuite recognises the name under which a runner reports that a whole file, class or package failed.
+	// It may be nil.
 	IsSuite func(name string) bool
 	// WholeNames is set when a declaration's name is all that its runners need to select it.
 	WholeNames bool
@@ -93,7 +94,8 @@ func (l *Language) isSuite(name string) bool {
 	return name == result.SuiteError || l.IsSuite != nil && l.IsSuite(name)
 }
 
-// Pin notes that a test had no declaration when it ran. A line that the report gives apart from its trace joins the frames.
+// Pin notes that a test had no declaration when it ran.
+// A line that the report gives apart from its trace joins the frames.
 func (l *Language) Pin(test locate.Test) {
 	clues := test.Target.Clues
 	if more := test.More(); len(clues.Frames) == 0 && more.Line > 0 {
@@ -105,7 +107,8 @@ func (l *Language) Pin(test locate.Test) {
 		})
 	}
 	clues.Generated = l.isSuite(test.Name) ||
-		clues.Origin.OlderThan(test.When) && len(l.Matches(test.Files.Sources, clues.Origin, test.Target.Class, test.Name)) == 0
+		clues.Origin.OlderThan(test.When) &&
+			len(l.Matches(test.Files.Sources, clues.Origin, test.Target.Class, test.Name)) == 0
 }
 
 // Place finds the declaration that has a test's name or, if it never had one, that holds its trace.
@@ -149,7 +152,9 @@ func narrowed(matches []Match, file *source.File, lines []locate.Site) []Match {
 			return matches[i : i+1]
 		}
 	}
-	if parent := matches[0].Parent; parent != nil && !parent.Group && !slices.ContainsFunc(matches, func(m Match) bool { return m.Parent != parent }) {
+	parent := matches[0].Parent
+	if parent != nil && !parent.Group &&
+		!slices.ContainsFunc(matches, func(m Match) bool { return m.Parent != parent }) {
 		return []Match{{Declaration: parent}}
 	}
 	return matches
@@ -162,7 +167,8 @@ func onDeclarations(file *source.File, matches []Match) locate.Placement {
 	placement := locate.Placement{Kind: locate.Ambiguous, Doubt: locate.Conditional}
 	for _, match := range matches[:min(len(matches), locate.MaxMarked)] {
 		site := match.Site(file)
-		placement.Sites, placement.Candidates = append(placement.Sites, site), append(placement.Candidates, locate.Definition{Sites: []locate.Site{site}})
+		placement.Sites = append(placement.Sites, site)
+		placement.Candidates = append(placement.Candidates, locate.Definition{Sites: []locate.Site{site}})
 	}
 	return placement
 }
@@ -215,7 +221,9 @@ func (l *Language) Gone(test locate.Test, placement locate.Placement) bool {
 	if len(Of(file, l.Parse).All) == 0 { // Its tests may be written in a way that is not known here.
 		return l.Language.Gone(test, placement)
 	}
-	return !slices.ContainsFunc(l.Matches(test.Files.Sources, file, test.Target.Class, test.Name), func(m Match) bool { return !m.NoRow })
+	return !slices.ContainsFunc(l.Matches(test.Files.Sources, file, test.Target.Class, test.Name), func(m Match) bool {
+		return !m.NoRow
+	})
 }
 
 // Peers gives a suite's failure the tests of its file, since a report lists no suite that passes.
@@ -226,15 +234,18 @@ func (l *Language) Peers(test locate.Test) func(path string, key result.TestKey)
 	return func(path string, key result.TestKey) bool { return path == test.Target.File && !l.isSuite(key.Name) }
 }
 
-// Guess gives a test the first file of its trace that declares it. A base name alone could be of any file, and does not count.
+// Guess gives a test the first file of its trace that declares it.
+// A base name alone could be of any file, and does not count.
 func (l *Language) Guess(test locate.Test, scope string, frames []locate.Frame) bool {
 	for _, frame := range append(frames, locate.Frame{Path: test.More().File}) {
 		if !l.Owns(frame.Path) || !strings.ContainsAny(frame.Path, `/\`) {
 			continue
 		}
 		if paths := test.Files.Path(frame.Path, ""); len(paths) > 0 {
-			if file := test.Files.Sources.File(paths[0]); file != nil && len(l.Matches(test.Files.Sources, file, scope, test.Name)) > 0 {
-				test.Target.File, test.Target.Class, test.Target.Language, test.Target.Clues.Rivals = paths[0], scope, l.ID, paths[1:]
+			file := test.Files.Sources.File(paths[0])
+			if file != nil && len(l.Matches(test.Files.Sources, file, scope, test.Name)) > 0 {
+				test.Target.File, test.Target.Class = paths[0], scope
+				test.Target.Language, test.Target.Clues.Rivals = l.ID, paths[1:]
 				return true
 			}
 		}

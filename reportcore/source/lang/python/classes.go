@@ -26,7 +26,8 @@ type class struct {
 }
 
 // plainBases bring no tests with them.
-var plainBases = []string{"object", "ABC", "Generic", "Protocol", "Exception", "NamedTuple", "TypedDict", "Enum", "dict", "list", "str", "int"}
+var plainBases = []string{"object", "ABC", "Generic", "Protocol", "Exception", "NamedTuple",
+	"TypedDict", "Enum", "dict", "list", "str", "int"}
 
 // classIndex is the classes of one file, in collection order.
 type classIndex struct {
@@ -110,7 +111,8 @@ func (f *Names) collectClasses(file *source.File) (classes []*class) {
 		switch {
 		case name == "*":
 			for _, name := range f.starNames(at, 0) {
-				if found, ok := f.resolve(file, name, 0); ok && len(scopesOf(file).module[name]) == 0 && !starred[name] {
+				if found, ok := f.resolve(file, name, 0); ok && len(scopesOf(file).module[name]) == 0 &&
+					!starred[name] {
 					classes, starred[name] = f.addClass(classes, nil, name, at, found), true
 				}
 			}
@@ -123,7 +125,9 @@ func (f *Names) collectClasses(file *source.File) (classes []*class) {
 			} else {
 				classes = append(classes, &class{
 					path: name, at: at, order: node.Line, opaque: true,
-					collected: func() bool { return name != "TestCase" && f.configAbove(file.Path).collectsClass(name) },
+					collected: func() bool {
+						return name != "TestCase" && f.configAbove(file.Path).collectsClass(name)
+					},
 				})
 			}
 		}
@@ -159,7 +163,9 @@ func (f *Names) addClass(classes []*class, outer *class, name string, at, defini
 	}
 	c := &class{path: name, at: at, order: at.node.Line, own: at == definition}
 	f.linearise(c, outer, definition, 0)
-	c.collected = sync.OnceValue(func() bool { return f.isCollected(c, name) && (outer == nil || outer.collected() && !outer.unittest) })
+	c.collected = sync.OnceValue(func() bool {
+		return f.isCollected(c, name) && (outer == nil || outer.collected() && !outer.unittest)
+	})
 	if outer != nil {
 		c.path, c.order = outer.path+"::"+name, outer.order
 	}

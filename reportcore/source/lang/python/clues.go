@@ -15,7 +15,8 @@ import (
 func (r *suites) Guess(test locate.Test) bool {
 	found := r.find(test.Case)
 	// Of several files with a nameless test, the traceback picks one. Without it, only a failure is worth a guess.
-	if (found.File == "" || r.isNameless(test.Suite)) && r.byTraceback(test) || r.isNameless(test.Suite) && test.Origin == nil {
+	if (found.File == "" || r.isNameless(test.Suite)) && r.byTraceback(test) ||
+		r.isNameless(test.Suite) && test.Origin == nil {
 		return true
 	}
 	if found.File != "" {
@@ -35,7 +36,8 @@ func (r *suites) byTraceback(test locate.Test) bool {
 	}
 	for _, path := range paths {
 		file := f.File(path)
-		if file == nil || !IsSource(path) || len(f.Definitions(file, function, 1)) == 0 && f.ranThrough(test, frames, path) == nil {
+		if file == nil || !IsSource(path) ||
+			len(f.Definitions(file, function, 1)) == 0 && f.ranThrough(test, frames, path) == nil {
 			continue
 		}
 		target.File, target.Language = path, Name
@@ -53,7 +55,8 @@ func (r *suites) byTraceback(test locate.Test) bool {
 	return false
 }
 
-// Pin notes the line of a result that is not named after a def, the class of a test whose name is unique in its file, or that it has no def.
+// Pin notes the line of a result that is not named after a def, the class of a test whose name is unique
+// in its file, or that it has no def.
 func (Language) Pin(test locate.Test) {
 	f, target, clues := In(test.Files.Sources), test.Target, test.Target.Clues
 	pinInstalledFrames(test)
@@ -75,7 +78,8 @@ func (Language) Pin(test locate.Test) {
 			clues.At, clues.Generated = &locate.Anchor{Origin: clues.Origin, Line: definition.Sites[0].Line}, false
 		}
 	case !IsSource(target.File):
-		if anchor, found := test.Anchor(target.File, locate.Frame{Line: reportedLine(test.Case, filepath.Base(target.File))}); found {
+		if anchor, found := test.Anchor(target.File,
+			locate.Frame{Line: reportedLine(test.Case, filepath.Base(target.File))}); found {
 			clues.At, clues.Generated = &anchor, clues.Origin.OlderThan(test.When)
 		}
 	case clues.At == nil:
@@ -113,7 +117,8 @@ func reportedLine(c *result.Case, base string) (line int) {
 	return line
 }
 
-// ranThrough finds the def of a test that a plugin has renamed: the first of a file's tests that its traceback runs through, and names.
+// ranThrough finds the def of a test that a plugin has renamed: the first of a file's tests that its
+// traceback runs through, and names.
 func (f *Names) ranThrough(test locate.Test, frames []locate.Anchor, path string) *locate.Anchor {
 	message := result.Plain(test.Message) + "\n"
 	names := func(function string) bool {

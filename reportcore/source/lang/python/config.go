@@ -19,7 +19,10 @@ type config struct {
 func (f *Names) configIn(folder string) config {
 	for _, name := range pytestconfig.Files {
 		if file := f.File(filepath.Join(folder, name)); file != nil {
-			if options := source.Parsed(file, func(text string) pytestconfig.Options { return pytestconfig.Parse(name, text) }); options != nil {
+			options := source.Parsed(file, func(text string) pytestconfig.Options {
+				return pytestconfig.Parse(name, text)
+			})
+			if options != nil {
 				return config{file.Path, options}
 			}
 		}

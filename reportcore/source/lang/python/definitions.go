@@ -54,7 +54,8 @@ func (f *Names) Definitions(file *source.File, name string, atLeast int) []locat
 		found.widened = slices.Clone(found.all)
 		for _, c := range f.classesOf(file).all {
 			if _, has := found.find(c.path); !has && c.opaque && c.collected() {
-				found.widened = append(found.widened, locate.Definition{Class: c.path, Order: c.order, Sites: []locate.Site{c.at.site()}, Guess: true})
+				found.widened = append(found.widened,
+					locate.Definition{Class: c.path, Order: c.order, Sites: []locate.Site{c.at.site()}, Guess: true})
 			}
 		}
 		slices.SortStableFunc(found.widened, inCollectionOrder)
@@ -182,7 +183,8 @@ func (f *Names) inModule(file *source.File, function string) (locate.Definition,
 	}
 	for _, star := range slices.Backward(scopesOf(file).module["*"]) {
 		if found, ok := f.resolve(f.importModule(file, star.Module), function, 1); ok {
-			definition.Order, definition.Sites, definition.Real = star.Line, []locate.Site{nodeSite(file, star)}, found.site()
+			definition.Order = star.Line
+			definition.Sites, definition.Real = []locate.Site{nodeSite(file, star)}, found.site()
 			return definition, true
 		}
 	}
@@ -230,7 +232,9 @@ func (f *Names) expanded(file *source.File, function string) []locate.Definition
 		if function[i] != '_' || function[i+1] < '0' || function[i+1] > '9' {
 			continue
 		}
-		found := slices.DeleteFunc(f.named(file, function[:i]), func(d locate.Definition) bool { return d.Body().First == d.Body().Line })
+		found := slices.DeleteFunc(f.named(file, function[:i]), func(d locate.Definition) bool {
+			return d.Body().First == d.Body().Line
+		})
 		for j := range found {
 			found[j].Guess = true
 		}
@@ -258,7 +262,10 @@ func doctest(file *source.File, name string) []locate.Site {
 		}
 		sites := documented(file, Outline(file).Nodes, parts[i+1:])
 		// A property's setter shares its name, but has no examples.
-		if examples := slices.DeleteFunc(slices.Clone(sites), func(s locate.Site) bool { return !strings.Contains(file.Span(s.Line, s.Last), ">>>") }); len(examples) > 0 {
+		examples := slices.DeleteFunc(slices.Clone(sites), func(s locate.Site) bool {
+			return !strings.Contains(file.Span(s.Line, s.Last), ">>>")
+		})
+		if len(examples) > 0 {
 			return examples
 		} else if len(sites) > 0 {
 			return sites

@@ -31,7 +31,8 @@ func (e environment) settings() string {
 // runs passes over an environment that was made for other tools, such as a linter's.
 func (e environment) runs(module string) bool {
 	return e.settings() != "" && disk.IsFile(e.program("python")) &&
-		(module != pytest || disk.IsFile(e.program(pytest)) || strings.Contains(e.settings(), "include-system-site-packages = true"))
+		(module != pytest || disk.IsFile(e.program(pytest)) ||
+			strings.Contains(e.settings(), "include-system-site-packages = true"))
 }
 
 var pythonVersion = regexp.MustCompile(`(?m)^version\w* = (\d+)\.(\d+)`)
@@ -62,7 +63,9 @@ func interpreter(request rerun.Request, dir, module string) rerun.Command {
 	switch {
 	case chosen != "":
 		command.Program = rerun.Program(chosen.program("python"))
-	case slices.ContainsFunc(folders, func(folder string) bool { return disk.IsFile(filepath.Join(folder, "uv.lock")) }):
+	case slices.ContainsFunc(folders, func(folder string) bool {
+		return disk.IsFile(filepath.Join(folder, "uv.lock"))
+	}):
 		command.Program, command.Args = "uv", []string{"run", "python", "-m", module}
 	case module == pytest:
 		command.Program, command.Args = pytest, nil
@@ -104,9 +107,10 @@ func toolEnvironment(folders []string, request rerun.Request, module string) (fo
 			entries, _ := os.ReadDir(filepath.Join(folder, tool[0]))
 			for _, entry := range entries {
 				candidate, name := environment(filepath.Join(folder, tool[0], entry.Name())), dashed(entry.Name())
-				named := name == dashed(request.Environment) || request.Environment == "" && slices.ContainsFunc(request.Files, func(file rerun.File) bool {
-					return strings.Contains(dashed(rerun.Path(folder, file.Path)), name)
-				})
+				named := name == dashed(request.Environment) ||
+					request.Environment == "" && slices.ContainsFunc(request.Files, func(file rerun.File) bool {
+						return strings.Contains(dashed(rerun.Path(folder, file.Path)), name)
+					})
 				if !named || len(candidate) <= len(found) || !entry.IsDir() || !candidate.runs(module) {
 					continue
 				}

@@ -38,5 +38,6 @@ func (Language) Parse(file *source.File) { scopesOf(file) }
 
 func nodeSite(file *source.File, node *pyoutline.Node) locate.Site {
 	start := node.Offset - file.Start(node.Line)
-	return locate.Site{File: file, Line: node.Line, Start: start, End: start + len(node.Name) - node.Grown, First: node.FirstLine, Last: node.LastLine, Group: node.Kind == pyoutline.Class}
+	return locate.Site{File: file, Line: node.Line, Start: start, End: start + len(node.Name) - node.Grown,
+		First: node.FirstLine, Last: node.LastLine, Group: node.Kind == pyoutline.Class}
 }

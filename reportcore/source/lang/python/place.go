@@ -21,7 +21,9 @@ func (f *Names) onClass(file *source.File, class string, generated bool) locate.
 	return locate.OnFirstLine(file, locate.Renamed)
 }
 
-func (f *Names) onDefinition(file *source.File, target locate.Target, clues locate.Clues, function string) locate.Placement {
+func (f *Names) onDefinition(
+	file *source.File, target locate.Target, clues locate.Clues, function string,
+) locate.Placement {
 	chosen, candidates := f.choose(file, target, clues, function)
 	if len(chosen) == 0 {
 		return f.onClass(file, target.Class, clues.Generated || clues.Origin == nil && f.IsOpaque(file, target.Class))
@@ -52,7 +54,8 @@ func (f *Names) onDefinition(file *source.File, target locate.Target, clues loca
 func (f *Names) entered(sites []locate.Site, frames []locate.Anchor) []locate.Site {
 	for i := 0; i < len(frames) && len(sites) > 1; i++ {
 		if line, found := f.Follow(frames[i]); found {
-			if at := slices.IndexFunc(sites, func(s locate.Site) bool { return s.Covers(line.File.Path, line.Line) }); at >= 0 {
+			at := slices.IndexFunc(sites, func(s locate.Site) bool { return s.Covers(line.File.Path, line.Line) })
+			if at >= 0 {
 				return sites[at : at+1]
 			}
 		}
@@ -61,7 +64,9 @@ func (f *Names) entered(sites []locate.Site, frames []locate.Anchor) []locate.Si
 }
 
 // choose returns the definitions to mark, and all that the test could be.
-func (f *Names) choose(file *source.File, target locate.Target, clues locate.Clues, function string) (chosen, candidates []locate.Definition) {
+func (f *Names) choose(
+	file *source.File, target locate.Target, clues locate.Clues, function string,
+) (chosen, candidates []locate.Definition) {
 	if target.Certainty != locate.Unknown {
 		chosen = f.onlyInClass(file, function, target.Class)
 	}
@@ -76,7 +81,8 @@ func (f *Names) choose(file *source.File, target locate.Target, clues locate.Clu
 	if chosen == nil {
 		chosen = candidates
 		// A class whose bases are out of sight is a candidate, but has no definition.
-		if i := slices.IndexFunc(candidates, func(d locate.Definition) bool { return d.Class == target.Class }); i >= 0 && target.Certainty == locate.Likely {
+		i := slices.IndexFunc(candidates, func(d locate.Definition) bool { return d.Class == target.Class })
+		if i >= 0 && target.Certainty == locate.Likely {
 			chosen = candidates[i : i+1]
 		}
 	}
@@ -110,7 +116,8 @@ func (f *Names) onAnchor(file *source.File, target locate.Target, name string) l
 		}
 	}
 	site := nodeSite(file, node)
-	return locate.Placement{Kind: locate.Exact, Class: target.Class, Sites: []locate.Site{site}, Edited: f.Differs(nodeSite(at.Origin, was), site)}
+	return locate.Placement{Kind: locate.Exact, Class: target.Class, Sites: []locate.Site{site},
+		Edited: f.Differs(nodeSite(at.Origin, was), site)}
 }
 
 // Place finds a test in the current text of its file.

@@ -47,15 +47,19 @@ var placements = []struct{ source, test, want string }{
 	{"def test_a(): pass\ntest_a = wrap(test_a)", "test_a", "exact 1:test_a"},
 	{"if x:\n def test_a(): pass\nelse:\n def test_a(): pass", "test_a", "ambiguous 2:test_a 4:test_a"},
 	{"class Testµ:\n def test_ﬁ(self): pass", "Testμ::test_fi", "exact 2:test_ﬁ"},
-	{"class TestA:\n def test_a(s): pass\n class TestB:\n  def test_a(s): pass", "TestA::TestB::test_a", "exact 4:test_a"},
+	{"class TestA:\n def test_a(s): pass\n class TestB:\n  def test_a(s): pass", "TestA::TestB::test_a",
+		"exact 4:test_a"},
 	{"class TestA:\n def test_a(s): pass\ndef test_a(): pass", "test_a", "ambiguous 2:test_a 3:test_a"},
 	{"class TestA:\n def test_a(s): pass\ndef test_a(): pass", "::test_a", "exact 3:test_a"},
-	{"class Helper:\n def test_a(s): pass\ndef f():\n def test_a(): pass\ndef test_a(): pass", "test_a", "exact 5:test_a"},
+	{"class Helper:\n def test_a(s): pass\ndef f():\n def test_a(): pass\ndef test_a(): pass",
+		"test_a", "exact 5:test_a"},
 	{"class Helper:\n def test_a(s): pass", "test_a", "exact 2:test_a"},
 	{"def f():\n def test_a(): pass", "test_a", "exact 2:test_a"},
-	{"class TestA:\n __test__ = False\n def test_a(s): pass\nclass B(unittest.TestCase):\n def test_a(s): pass", "test_a", "exact 5:test_a"},
+	{"class TestA:\n __test__ = False\n def test_a(s): pass\nclass B(unittest.TestCase):\n def test_a(s): pass",
+		"test_a", "exact 5:test_a"},
 	{"import base\nclass TestA(base.Mixin): pass", "test_m", "exact 2:TestA -> base.py:2"},
-	{"from base import Mixin\nclass TestA(Mixin):\n test_m = None\nclass TestB(Mixin): pass", "test_m", "exact 4:TestB -> base.py:2"},
+	{"from base import Mixin\nclass TestA(Mixin):\n test_m = None\nclass TestB(Mixin): pass",
+		"test_m", "exact 4:TestB -> base.py:2"},
 	{"from .base import (\n test_i as test_a,\n)", "test_a", "exact 2:test_a -> base.py:3"},
 	{"from base import TestShared", "test_m", "exact 1:TestShared -> base.py:2"},
 	{"from base import *", "TestShared::test_m", "exact 1:* -> base.py:2"},
@@ -70,7 +74,8 @@ var placements = []struct{ source, test, want string }{
 	{"import x", result.CollectionError, "file 1:import x"},
 	{"import x\nclass TestA:\n def test_b(s): pass", "TestA::test_a", "file 1:import x"},
 	{"", "test_a", "file 1:"},
-	{strings.Repeat("if x:\n node = node.parent\n", 30) + "Root = node.kind\ndef test_a(): pass", "test_a", "exact 62:test_a"},
+	{strings.Repeat("if x:\n node = node.parent\n", 30) + "Root = node.kind\ndef test_a(): pass",
+		"test_a", "exact 62:test_a"},
 }
 
 func target(test string) (locate.Target, string) {
@@ -95,11 +100,13 @@ func TestPlaceOutsidePython(t *testing.T) {
 	finder := finderOn("")
 	guide := finder.File(filepath.FromSlash("/p/guide.txt"))
 	for want, placement := range map[string]locate.Placement{
-		"exact 1:Text":      finder.Place(locate.Target{File: guide.Path, Language: python.Name}, "guide.txt"),
-		"exact 2:>>> 1":     finder.Place(locate.Target{File: guide.Path, Clues: &locate.Clues{At: &locate.Anchor{Origin: guide, Line: 1}}}, "Suite::check"),
-		"ambiguous 2:>>> 1": finder.Place(locate.Target{File: guide.Path, Clues: &locate.Clues{At: &locate.Anchor{Origin: guide, Line: 1}, Rivals: []string{testFile}}}, "check"),
-		"file 1:Text":       finder.Place(locate.Target{File: guide.Path}, "check"),
-		"none":              finder.Place(locate.Target{File: "gone.py", Language: python.Name}, "test_a"),
+		"exact 1:Text": finder.Place(locate.Target{File: guide.Path, Language: python.Name}, "guide.txt"),
+		"exact 2:>>> 1": finder.Place(locate.Target{File: guide.Path,
+			Clues: &locate.Clues{At: &locate.Anchor{Origin: guide, Line: 1}}}, "Suite::check"),
+		"ambiguous 2:>>> 1": finder.Place(locate.Target{File: guide.Path,
+			Clues: &locate.Clues{At: &locate.Anchor{Origin: guide, Line: 1}, Rivals: []string{testFile}}}, "check"),
+		"file 1:Text": finder.Place(locate.Target{File: guide.Path}, "check"),
+		"none":        finder.Place(locate.Target{File: "gone.py", Language: python.Name}, "test_a"),
 	} {
 		if got := spell(placement); got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -109,7 +116,8 @@ func TestPlaceOutsidePython(t *testing.T) {
 
 func TestATracebackPicksBetweenConditionalDefs(t *testing.T) {
 	finder := finderOn("if x:\n def test_a():\n  pass\nelse:\n def test_a():\n  assert 0")
-	test := locate.Target{File: testFile, Language: python.Name, Clues: &locate.Clues{Frames: []locate.Anchor{{Origin: finder.File(testFile), Line: 5}}}}
+	test := locate.Target{File: testFile, Language: python.Name,
+		Clues: &locate.Clues{Frames: []locate.Anchor{{Origin: finder.File(testFile), Line: 5}}}}
 	if got := spell(finder.Place(test, "test_a")); got != "exact 5:test_a" {
 		t.Error(got)
 	}
@@ -131,7 +139,8 @@ func TestEditsMoveMarksAndAreNoticed(t *testing.T) {
 	} {
 		finder := finderOn(c.now)
 		site, found := finder.Follow(locate.Anchor{Origin: origin, Line: 3})
-		edited := finder.Place(locate.Target{File: testFile, Language: python.Name, Clues: &locate.Clues{Origin: origin}}, "test_b").Edited
+		edited := finder.Place(locate.Target{File: testFile, Language: python.Name,
+			Clues: &locate.Clues{Origin: origin}}, "test_b").Edited
 		if found != (c.line >= 0) || found && site.Line != c.line || edited != c.edited {
 			t.Errorf("%q: line %d, found %v, edited %v", c.now, site.Line, found, edited)
 		}
@@ -148,7 +157,8 @@ func TestARepeatedLineIsFollowedThroughAnEditAboveIt(t *testing.T) {
 
 func TestQuotedTextDecidesAnAnchor(t *testing.T) {
 	file := source.New(testFile, "a = 1\nb = 2\nc = 3")
-	for frame, want := range map[locate.Frame]int{{Line: 2}: 1, {Line: 1, Text: "c = 3"}: 2, {Line: 1, Text: "another file's"}: -1, {Line: 9}: -1} {
+	for frame, want := range map[locate.Frame]int{{Line: 2}: 1, {Line: 1, Text: "c = 3"}: 2,
+		{Line: 1, Text: "another file's"}: -1, {Line: 9}: -1} {
 		if anchor, found := locate.NewAnchor(file, frame); found != (want >= 0) || found && anchor.Line != want {
 			t.Errorf("%+v: line %d, found %v", frame, anchor.Line, found)
 		}
@@ -178,11 +188,13 @@ func FuzzPlace(f *testing.F) {
 			which.Clues.Frames, sites = []locate.Anchor{anchor}, append(sites, site)
 		}
 		placement := finder.Place(which, name)
-		if python.In(finder.Sources).FunctionAt(origin, line); len(placement.Sites) == 0 || placement.Kind == locate.Exact && len(placement.Sites) > 1 {
+		if python.In(finder.Sources).FunctionAt(origin, line); len(placement.Sites) == 0 ||
+			placement.Kind == locate.Exact && len(placement.Sites) > 1 {
 			t.Fatalf("%+v", placement)
 		}
 		for _, site := range append(sites, placement.Sites...) {
-			if site.File.Path != testFile || site.Start < 0 || site.Start > site.End || site.End > len(site.File.Line(site.Line)) {
+			if site.File.Path != testFile || site.Start < 0 || site.Start > site.End ||
+				site.End > len(site.File.Line(site.Line)) {
 				t.Fatalf("%+v is not on its line", site)
 			}
 		}

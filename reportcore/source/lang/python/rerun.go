@@ -24,7 +24,8 @@ type start struct {
 	reportFlags []string
 }
 
-// Rerun builds the command that runs tests as their run did. Where a result could be of several tests, it runs them all.
+// Rerun builds the command that runs tests as their run did.
+// Where a result could be of several tests, it runs them all.
 func (Language) Rerun(request rerun.Request) []rerun.Command {
 	if request.Foreign {
 		if command, known := rerunUnittest(request); known {
@@ -38,7 +39,9 @@ func (Language) Rerun(request rerun.Request) []rerun.Command {
 	}
 	rootdir = cmp.Or(rootdir, request.Folder)
 	dir, c := rootdir, f.configIn(rootdir)
-	if slices.ContainsFunc(request.Tests, func(test rerun.Test) bool { return test.Target.File != "" && !disk.Within(rootdir, test.Target.File) }) {
+	if slices.ContainsFunc(request.Tests, func(test rerun.Test) bool {
+		return test.Target.File != "" && !disk.Within(rootdir, test.Target.File)
+	}) {
 		dir = request.Folder
 	}
 	selection := selectTests(request.Tests, dir)
@@ -64,7 +67,8 @@ func (Language) Rerun(request rerun.Request) []rerun.Command {
 	// A conftest.py that is still broken stops pytest before it runs or writes anything, so the other tests
 	// go first. The last command has them again, as it replaces their report if it gets that far.
 	selections := [][]string{selection}
-	if others := selectTests(clearOfBrokenConftests(request.Tests), dir); len(others) > 0 && !slices.Equal(others, selection) {
+	others := selectTests(clearOfBrokenConftests(request.Tests), dir)
+	if len(others) > 0 && !slices.Equal(others, selection) {
 		selections = [][]string{others, selection}
 	}
 	var commands []rerun.Command
@@ -80,8 +84,11 @@ func (Language) Rerun(request rerun.Request) []rerun.Command {
 func clearOfBrokenConftests(tests []rerun.Test) []rerun.Test {
 	others := slices.Clone(tests)
 	for _, broken := range tests {
-		if folder, name := filepath.Split(broken.Target.File); name == "conftest.py" && broken.Name == result.CollectionError {
-			others = slices.DeleteFunc(others, func(test rerun.Test) bool { return strings.HasPrefix(test.Target.File, folder) })
+		folder, name := filepath.Split(broken.Target.File)
+		if name == "conftest.py" && broken.Name == result.CollectionError {
+			others = slices.DeleteFunc(others, func(test rerun.Test) bool {
+				return strings.HasPrefix(test.Target.File, folder)
+			})
 		}
 	}
 	return others
@@ -98,7 +105,8 @@ func selectTests(tests []rerun.Test, dir string) []string {
 			}
 		}
 		base, function := filepath.Base(path), result.Function(test.Name)
-		isDoctest := strings.Contains(function, ".") || function == moduleName(path) && !strings.HasPrefix(function, "test")
+		isDoctest := strings.Contains(function, ".") ||
+			function == moduleName(path) && !strings.HasPrefix(function, "test")
 		path = rerun.Path(dir, path)
 		switch part, isPart := PartOf(test.Case); {
 		case strings.HasPrefix(test.Name, "(") || isPart && (part.fixture || part.function == ""):
@@ -131,9 +139,11 @@ func selectTests(tests []rerun.Test, dir string) []string {
 	})
 }
 
-// ownName is the name by which a test's runner selects it. For one that a plugin renamed in the report, that is its def's.
+// ownName is the name by which a test's runner selects it.
+// For one that a plugin renamed in the report, that is its def's.
 func ownName(test rerun.Test) string {
-	if site := test.Placement.Sites; test.Target.Known().At != nil && test.Placement.Kind == locate.Exact && IsSource(test.Target.File) {
+	site := test.Placement.Sites
+	if test.Target.Known().At != nil && test.Placement.Kind == locate.Exact && IsSource(test.Target.File) {
 		return site[0].File.Line(site[0].Line)[site[0].Start:site[0].End]
 	}
 	if shared, own, found := strings.Cut(test.Name, "::"); found && strings.HasSuffix(test.Target.Class, shared) {
@@ -169,8 +179,12 @@ func (Language) TestsAt(sources *locate.Sources, file *source.File, line int) (n
 	f := In(sources)
 	name = f.FunctionAt(file, line)
 	for _, definition := range f.Definitions(file, name, 1) {
-		if definition.IsCollected() && (definition.Real.Covers(file.Path, line) || slices.ContainsFunc(definition.Sites, func(s locate.Site) bool { return !s.Group && s.Covers(file.Path, line) })) {
-			targets = append(targets, locate.Target{File: file.Path, Class: definition.Class, Certainty: locate.Named, Language: Name})
+		if definition.IsCollected() &&
+			(definition.Real.Covers(file.Path, line) || slices.ContainsFunc(definition.Sites, func(s locate.Site) bool {
+				return !s.Group && s.Covers(file.Path, line)
+			})) {
+			targets = append(targets, locate.Target{File: file.Path, Class: definition.Class,
+				Certainty: locate.Named, Language: Name})
 		}
 	}
 	return name, targets

@@ -25,7 +25,9 @@ func workspace(t *testing.T, files string) (top string, project *locate.Project)
 			index[filepath.Base(path)] = append(index[filepath.Base(path)], path)
 		}
 	}
-	return top, &locate.Project{Folders: []string{filepath.Join(top, "w")}, Index: func(base string) []string { return index[base] }}
+	return top, &locate.Project{Folders: []string{filepath.Join(top, "w")}, Index: func(base string) []string {
+		return index[base]
+	}}
 }
 
 func short(top string, paths ...string) string {
@@ -33,7 +35,8 @@ func short(top string, paths ...string) string {
 }
 
 func suitesOf(project *locate.Project, reportDir string, run *result.Run) *suites {
-	return Language{}.Suites(locate.NewResolver(project, locate.NewSources(source.NewCache().Get, Language{}.Enclosing), reportDir, run)).(*suites)
+	return Language{}.Suites(locate.NewResolver(project, locate.NewSources(source.NewCache().Get, Language{}.Enclosing),
+		reportDir, run)).(*suites)
 }
 
 func TestSuites(t *testing.T) {
@@ -42,29 +45,30 @@ func TestSuites(t *testing.T) {
 		files, reportDir, suites string
 		want                     string // for the first suite: its file, its class and its rivals
 	}{
-		"the workspace":             {"w/tests/x.py w/lib/tests/x.py", "w/report", "tests/x.py", "w/tests/x.py"},
-		"the report's project":      {monorepo + " w/tests/x.py", "w/b/report", "tests/x.py", "w/b/tests/x.py"},
-		"where most suites are":     {monorepo, "w/report", "tests/x.py tests/y.py", "w/b/tests/x.py"},
-		"a tie":                     {monorepo, "w/report", "tests/x.py", "w/a/tests/x.py w/b/tests/x.py"},
-		"a tie, to the nearest":     {"w/a/tests/x.py w/old/a/tests/x.py", "w/report", "tests/x.py", "w/a/tests/x.py"},
-		"not in another project":    {monorepo, "w/a/report", "tests/y.py", ""},
-		"not by base name":          {"w/tests/unit/x.py w/tests/y.py", "w", "tests/api/x.py tests/y.py", ""},
-		"a gone file has no double": {"w/tests/y.py w/tests/z.py w/old/tests/x.py", "w", "tests/x.py tests/y.py tests/z.py", ""},
-		"above the workspace":       {"pytest.ini w/x.py", "w", "w/x.py", "w/x.py"},
-		"a report from elsewhere":   {monorepo, "downloads", "tests/y.py", "w/b/tests/y.py"},
-		"backslashes":               {"w/tests/x.py", "w", `tests\x.py`, "w/tests/x.py"},
-		"a runner's path":           {"w/x.py w/tests/x.py", "w", "/home/runner/work/shop/tests/x.py", "w/tests/x.py"},
-		"a drive":                   {"w/a/x.py w/b/x.py", "w", `D:\ci\b\x.py`, "w/b/x.py"},
-		"out of the workspace":      {"x.py", "w", "../x.py", ""},
-		"a class":                   {"w/x.py", "w", "x.py::TestA", "w/x.py TestA"},
-		"a folder":                  {"w/tests/conftest.py", "w", "tests/", "w/tests/conftest.py"},
-		"no file in site-packages":  {"w/x.py", "w", "site-packages/./", ""},
-		"dotted":                    {"w/tests/x.py", "w", "tests.x.TestA.TestB", "w/tests/x.py TestA::TestB"},
-		"a dot in a folder":         {"w/tests/v1.2/x.py", "w", "tests.v1.2.x", "w/tests/v1.2/x.py"},
-		"a folder named alike":      {"w/tests/x.py w/tests/x/data.txt", "w", "tests.x.TestA", "w/tests/x.py TestA"},
-		"dotted, in a monorepo":     {monorepo, "w", "tests.x.TestA tests.y", "w/b/tests/x.py TestA"},
-		"a prefix":                  {monorepo, "w/b", "py3.linux.tests.x.TestA", "w/b/tests/x.py TestA"},
-		"a text doctest":            {"w/docs/guide.txt", "w", "docs.guide.txt", "w/docs/guide.txt"},
+		"the workspace":          {"w/tests/x.py w/lib/tests/x.py", "w/report", "tests/x.py", "w/tests/x.py"},
+		"the report's project":   {monorepo + " w/tests/x.py", "w/b/report", "tests/x.py", "w/b/tests/x.py"},
+		"where most suites are":  {monorepo, "w/report", "tests/x.py tests/y.py", "w/b/tests/x.py"},
+		"a tie":                  {monorepo, "w/report", "tests/x.py", "w/a/tests/x.py w/b/tests/x.py"},
+		"a tie, to the nearest":  {"w/a/tests/x.py w/old/a/tests/x.py", "w/report", "tests/x.py", "w/a/tests/x.py"},
+		"not in another project": {monorepo, "w/a/report", "tests/y.py", ""},
+		"not by base name":       {"w/tests/unit/x.py w/tests/y.py", "w", "tests/api/x.py tests/y.py", ""},
+		"a gone file has no double": {"w/tests/y.py w/tests/z.py w/old/tests/x.py", "w",
+			"tests/x.py tests/y.py tests/z.py", ""},
+		"above the workspace":      {"pytest.ini w/x.py", "w", "w/x.py", "w/x.py"},
+		"a report from elsewhere":  {monorepo, "downloads", "tests/y.py", "w/b/tests/y.py"},
+		"backslashes":              {"w/tests/x.py", "w", `tests\x.py`, "w/tests/x.py"},
+		"a runner's path":          {"w/x.py w/tests/x.py", "w", "/home/runner/work/shop/tests/x.py", "w/tests/x.py"},
+		"a drive":                  {"w/a/x.py w/b/x.py", "w", `D:\ci\b\x.py`, "w/b/x.py"},
+		"out of the workspace":     {"x.py", "w", "../x.py", ""},
+		"a class":                  {"w/x.py", "w", "x.py::TestA", "w/x.py TestA"},
+		"a folder":                 {"w/tests/conftest.py", "w", "tests/", "w/tests/conftest.py"},
+		"no file in site-packages": {"w/x.py", "w", "site-packages/./", ""},
+		"dotted":                   {"w/tests/x.py", "w", "tests.x.TestA.TestB", "w/tests/x.py TestA::TestB"},
+		"a dot in a folder":        {"w/tests/v1.2/x.py", "w", "tests.v1.2.x", "w/tests/v1.2/x.py"},
+		"a folder named alike":     {"w/tests/x.py w/tests/x/data.txt", "w", "tests.x.TestA", "w/tests/x.py TestA"},
+		"dotted, in a monorepo":    {monorepo, "w", "tests.x.TestA tests.y", "w/b/tests/x.py TestA"},
+		"a prefix":                 {monorepo, "w/b", "py3.linux.tests.x.TestA", "w/b/tests/x.py TestA"},
+		"a text doctest":           {"w/docs/guide.txt", "w", "docs.guide.txt", "w/docs/guide.txt"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			top, project := workspace(t, c.files)
@@ -93,13 +97,15 @@ func TestFitBreaksATie(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(top, "w/b/x.py"), []byte("def test_b(): pass"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if found := suitesOf(project, project.Folders[0], run).Suite("x.py"); short(top, found.File) != "w/b/x.py" || found.Clues != nil {
+	found := suitesOf(project, project.Folders[0], run).Suite("x.py")
+	if short(top, found.File) != "w/b/x.py" || found.Clues != nil {
 		t.Errorf("%+v", found)
 	}
 }
 
 func TestTracebackPaths(t *testing.T) {
-	top, project := workspace(t, "w/conftest.py w/tests/conftest.py w/tests/api/conftest.py w/tests/api/x.py w/src/shop/utils.py w/src/shop/case.py")
+	top, project := workspace(t, "w/conftest.py w/tests/conftest.py w/tests/api/conftest.py "+
+		"w/tests/api/x.py w/src/shop/utils.py w/src/shop/case.py")
 	resolver := suitesOf(project, project.Folders[0], &result.Run{Naming: result.PytestPath})
 	for path, want := range map[string]string{
 		"tests/conftest.py":                       "w/tests/conftest.py",

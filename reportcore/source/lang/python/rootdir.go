@@ -45,9 +45,12 @@ func (r *suites) inferRootdirs(suites []string, search bool) []rootdir {
 		}
 	}
 	rank := func(a, b rootdir) int {
-		return cmp.Or(votes[b]-votes[a], a.prefix-b.prefix, locate.Distance(r.ReportDir, a.dir)-locate.Distance(r.ReportDir, b.dir))
+		return cmp.Or(votes[b]-votes[a], a.prefix-b.prefix,
+			locate.Distance(r.ReportDir, a.dir)-locate.Distance(r.ReportDir, b.dir))
 	}
-	roots := slices.SortedFunc(maps.Keys(votes), func(a, b rootdir) int { return cmp.Or(rank(a, b), cmp.Compare(a.dir, b.dir)) })
+	roots := slices.SortedFunc(maps.Keys(votes), func(a, b rootdir) int {
+		return cmp.Or(rank(a, b), cmp.Compare(a.dir, b.dir))
+	})
 	if len(roots) == 0 {
 		return []rootdir{{dir: r.Home()}}
 	}
@@ -79,7 +82,9 @@ func (r *suites) rootdirsOf(suite string) (roots []rootdir) {
 	}
 	// A report inside one project of a monorepo says nothing about the others.
 	if home := r.Home(); !slices.Contains(r.Project.Folders, home) {
-		roots = slices.DeleteFunc(roots, func(root rootdir) bool { return !disk.Within(home, root.dir) && !slices.Contains(r.Chain, root.dir) })
+		roots = slices.DeleteFunc(roots, func(root rootdir) bool {
+			return !disk.Within(home, root.dir) && !slices.Contains(r.Chain, root.dir)
+		})
 	}
 	return roots
 }
@@ -89,7 +94,8 @@ func (r *suites) dottedRootdirs(parts []string) (roots []rootdir) {
 		for _, file := range r.Project.Index(name + ".py") {
 			// Each folder that the dotted name also has is a possible start.
 			for dir, prefix := filepath.Dir(file), module; ; dir = filepath.Dir(dir) {
-				if root := (rootdir{dir, prefix}); (prefix == 0 || r.Project.LooksLikeRoot(dir)) && !slices.Contains(roots, root) {
+				root := rootdir{dir, prefix}
+				if (prefix == 0 || r.Project.LooksLikeRoot(dir)) && !slices.Contains(roots, root) {
 					roots = append(roots, root)
 				}
 				folder := strings.Split(filepath.Base(dir), ".")
@@ -113,7 +119,8 @@ func (r *suites) under(root rootdir, suite string) locate.Target {
 		if slices.Contains(parts, "..") && !r.Project.Holds(target.File) {
 			return locate.Target{}
 		}
-	} else if parts := strings.Split(suite, "."); root.prefix < len(parts) && len(parts) <= maxDotted && !strings.ContainsAny(suite, `/\`) {
+	} else if parts := strings.Split(suite, "."); root.prefix < len(parts) && len(parts) <= maxDotted &&
+		!strings.ContainsAny(suite, `/\`) {
 		target = r.dotted(root.dir, parts[root.prefix:])
 	}
 	// A folder's collection error comes from its conftest.py.
@@ -148,7 +155,8 @@ func (r *suites) dotted(dir string, parts []string) locate.Target {
 		if r.Project.IsFile(path + ".py") {
 			return locate.Target{File: path + ".py", Class: strings.Join(parts[end:], "::"), Certainty: locate.Named}
 		}
-		if end == len(parts) && r.naming == result.PytestDotted && (r.Project.IsFile(path) || r.Project.IsFolder(path)) {
+		if end == len(parts) && r.naming == result.PytestDotted &&
+			(r.Project.IsFile(path) || r.Project.IsFolder(path)) {
 			return locate.Target{File: path, Certainty: locate.Named} // a text doctest, or a folder
 		}
 	}

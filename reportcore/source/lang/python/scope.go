@@ -132,7 +132,8 @@ func joinDotted(first, second string) string {
 }
 
 // neverLocal are imported by most test files, and not worth looking for on disk.
-var neverLocal = []string{"abc", "collections", "dataclasses", "datetime", "decimal", "enum", "pathlib", "pytest", "typing", "unittest"}
+var neverLocal = []string{"abc", "collections", "dataclasses", "datetime", "decimal", "enum",
+	"pathlib", "pytest", "typing", "unittest"}
 
 // importModule finds an imported module in the folders around the importer.
 func (f *Names) importModule(from *source.File, module string) *source.File {

@@ -28,7 +28,8 @@ func (f *Names) spansOf(file *source.File) *spanIndex {
 
 func (x *spanIndex) add(file *source.File, nodes []*pyoutline.Node, prefix string, inFunction bool) {
 	for _, node := range nodes {
-		if node.Kind == pyoutline.Call && prefix == "" && (node.Name == "scenarios" || strings.HasSuffix(node.Name, ".scenarios")) {
+		if node.Kind == pyoutline.Call && prefix == "" &&
+			(node.Name == "scenarios" || strings.HasSuffix(node.Name, ".scenarios")) {
 			x.scenarios = append(x.scenarios, nodeSite(file, node))
 		}
 		if !hasBody(node) {
@@ -66,7 +67,10 @@ func (x described) add(file *source.File, nodes []*pyoutline.Node, class string)
 			x.add(file, node.Children, nodeID(class, name))
 		case class != "" && node.Kind == pyoutline.Function:
 			isTest := name[0] != '_' && !strings.Contains(file.Span(node.FirstLine, node.Line-1), "fixture")
-			x[name] = append(x[name], locate.Definition{Class: class, Order: node.Line, Sites: []locate.Site{nodeSite(file, node)}, Collected: func() bool { return isTest }})
+			x[name] = append(x[name], locate.Definition{Class: class, Order: node.Line,
+				Sites: []locate.Site{nodeSite(file, node)}, Collected: func() bool {
+					return isTest
+				}})
 		}
 	}
 }
@@ -81,7 +85,9 @@ func around(file *source.File, line int) (chain []*pyoutline.Node) {
 		return nil
 	}
 	for nodes := Outline(file).Nodes; ; {
-		next, _ := slices.BinarySearchFunc(nodes, line+1, func(n *pyoutline.Node, line int) int { return n.FirstLine - line })
+		next, _ := slices.BinarySearchFunc(nodes, line+1, func(n *pyoutline.Node, line int) int {
+			return n.FirstLine - line
+		})
 		if next == 0 || nodes[next-1].LastLine < line || !hasBody(nodes[next-1]) {
 			return chain
 		}
@@ -108,7 +114,9 @@ func (f *Names) FunctionAt(file *source.File, line int) string {
 }
 
 // Enclosing finds the innermost def or class around a line of one version of a file, and the same in another.
-func (Language) Enclosing(sources *locate.Sources, before, now *source.File, line int) (was, is locate.Site, found bool) {
+func (Language) Enclosing(
+	sources *locate.Sources, before, now *source.File, line int,
+) (was, is locate.Site, found bool) {
 	if path, node := enclosing(before, line); node != nil {
 		if moved := In(sources).spansOf(now).byPath[path]; moved != nil {
 			return nodeSite(before, node), nodeSite(now, moved), true

@@ -15,7 +15,8 @@ import (
 // installedPart is what follows site-packages in a path or a dotted name, or empty.
 func installedPart(name string) string {
 	for _, folder := range []string{"site-packages", "dist-packages"} {
-		if _, rest, found := strings.Cut(name, folder); found && rest != "" && strings.ContainsRune(`./\`, rune(rest[0])) {
+		_, rest, found := strings.Cut(name, folder)
+		if found && rest != "" && strings.ContainsRune(`./\`, rune(rest[0])) {
 			return rest[1:]
 		}
 	}
@@ -42,13 +43,17 @@ func ownSource(files *locate.Resolver, installed string) (own string) {
 }
 
 func isImportRoot(project *locate.Project, folder string) bool {
-	return project.LooksLikeRoot(folder) || slices.Contains([]string{"src", "lib", "python"}, filepath.Base(folder)) && project.LooksLikeRoot(filepath.Dir(folder))
+	return project.LooksLikeRoot(folder) ||
+		slices.Contains([]string{"src", "lib", "python"}, filepath.Base(folder)) &&
+			project.LooksLikeRoot(filepath.Dir(folder))
 }
 
 // uninstalled finds the suite of an installed copy in the project's own source.
 func (r *suites) uninstalled(suite string) (found []locate.Target) {
 	for _, root := range r.rootdirsOf(suite) {
-		if target := r.under(root, suite); root.prefix == 0 && target.File != "" && installedPart(target.File) == "" && isImportRoot(r.Project, root.dir) {
+		target := r.under(root, suite)
+		if root.prefix == 0 && target.File != "" && installedPart(target.File) == "" &&
+			isImportRoot(r.Project, root.dir) {
 			found = append(found, target)
 		}
 	}
@@ -64,16 +69,19 @@ func (r *suites) outside(suite string) (found []locate.Target) {
 	for _, root := range r.rootdirsOf(suite) {
 		target := r.under(root, suite)
 		// A file that pytest's configuration covers is not outside, or is another project's.
-		if root.prefix == 0 && target.File != "" && r.fit(target.File, suite) > 0 && f.configAbove(target.File).path == "" {
+		if root.prefix == 0 && target.File != "" && r.fit(target.File, suite) > 0 &&
+			f.configAbove(target.File).path == "" {
 			found = append(found, target)
 		}
 	}
 	return found
 }
 
-// isNameless reports whether pytest left a test's file out of its id, as for one outside the rootdir that was on its command line.
+// isNameless reports whether pytest left a test's file out of its id, as for one outside the
+// rootdir that was on its command line.
 func (r *suites) isNameless(suite string) bool {
-	return r.naming != result.Foreign && (suite == "" || r.naming == result.PytestDotted && suite[0] == '.' && installedPart(suite) == "")
+	return r.naming != result.Foreign &&
+		(suite == "" || r.naming == result.PytestDotted && suite[0] == '.' && installedPart(suite) == "")
 }
 
 // defining lists the test files outside the rootdir that have a nameless test.
@@ -85,7 +93,9 @@ func (r *suites) defining(c *result.Case) []locate.Target {
 		return found
 	}
 	for _, file := range r.mentioning(function) {
-		if slices.ContainsFunc(f.Definitions(file, function, 1), func(d locate.Definition) bool { return d.Class == class || r.naming != result.PytestDotted }) {
+		if slices.ContainsFunc(f.Definitions(file, function, 1), func(d locate.Definition) bool {
+			return d.Class == class || r.naming != result.PytestDotted
+		}) {
 			found = append(found, locate.Target{File: file.Path, Class: class, Language: Name})
 		}
 	}
@@ -99,10 +109,13 @@ func (r *suites) mentioning(name string) []*source.File {
 		return r.mentions[name]
 	}
 	r.mentions = map[string][]*source.File{}
-	endsName := func(c rune) bool { return c < utf8.RuneSelf && c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }
+	endsName := func(c rune) bool {
+		return c < utf8.RuneSelf && c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c)
+	}
 	for _, path := range r.Project.Below(r.Home()) {
 		base := filepath.Base(path)
-		if !IsSource(base) || !strings.HasPrefix(base, "test_") && !strings.HasSuffix(base, "_test.py") || r.Sources.File(path) == nil {
+		if !IsSource(base) || !strings.HasPrefix(base, "test_") && !strings.HasSuffix(base, "_test.py") ||
+			r.Sources.File(path) == nil {
 			continue
 		}
 		file := r.Sources.File(path)

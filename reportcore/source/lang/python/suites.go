@@ -24,7 +24,8 @@ type suites struct {
 // Suites infers the report's rootdir from its suites, unless that is known.
 func (Language) Suites(files *locate.Resolver) locate.Suites {
 	run := files.Run
-	r := &suites{Resolver: files, naming: run.Naming, found: map[string]locate.Target{}, nameless: map[[2]string][]locate.Target{}}
+	r := &suites{Resolver: files, naming: run.Naming, found: map[string]locate.Target{},
+		nameless: map[[2]string][]locate.Target{}}
 	if r.naming.IsPath() {
 		r.naming = result.PytestPath
 	}
@@ -43,10 +44,12 @@ func (r *suites) inferRootdir() {
 	seen, previous, search := map[string]bool{}, "", run.Naming != result.Foreign
 	for i := range run.Cases {
 		c := &run.Cases[i]
-		search = search || c.Status.Failing() && (strings.Contains(c.Message, ".py") || strings.HasSuffix(c.More().File, ".py"))
+		search = search ||
+			c.Status.Failing() && (strings.Contains(c.Message, ".py") || strings.HasSuffix(c.More().File, ".py"))
 		if c.Suite != previous && !seen[c.Suite] {
 			seen[c.Suite] = true
-			if suite := r.suiteOf(c); r.isRelative(suite) && !strings.Contains(c.Suite, ".loader.") && !r.isNameless(suite) && installedPart(suite) == "" {
+			if suite := r.suiteOf(c); r.isRelative(suite) && !strings.Contains(c.Suite, ".loader.") &&
+				!r.isNameless(suite) && installedPart(suite) == "" {
 				relative = append(relative, suite)
 			}
 		}
@@ -163,7 +166,9 @@ func expectedTarget(rootdir, suite string, naming result.Naming) (target locate.
 	path, class, _ := strings.Cut(suite, "::")
 	if naming == result.PytestDotted {
 		parts := strings.Split(suite, ".")
-		module := slices.IndexFunc(parts, func(part string) bool { return part == "" || unicode.IsUpper(rune(part[0])) })
+		module := slices.IndexFunc(parts, func(part string) bool {
+			return part == "" || unicode.IsUpper(rune(part[0]))
+		})
 		if module < 0 {
 			module = len(parts)
 		}

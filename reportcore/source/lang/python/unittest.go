@@ -26,7 +26,8 @@ var (
 func PartOf(c *result.Case) (Part, bool) {
 	// It is asked of every case, and patterns are slow.
 	hasSpace := strings.Contains(c.Name, " ") || strings.Contains(c.Suite, " ")
-	if (!hasSpace || !strings.HasSuffix(c.Name, ")") && !strings.HasSuffix(c.Name, "]")) && !strings.Contains(c.Suite, ".loader.") {
+	if (!hasSpace || !strings.HasSuffix(c.Name, ")") && !strings.HasSuffix(c.Name, "]")) &&
+		!strings.Contains(c.Suite, ".loader.") {
 		return Part{}, false
 	}
 	id := c.Suite + "." + c.Name
@@ -68,7 +69,8 @@ func (r *suites) suiteOf(c *result.Case) string {
 	return c.Suite
 }
 
-// functionOf is the def's name in a test's. nose2 numbers cases as "test_a:1", and pytest-describe names shared ones "a_box::it_opens".
+// functionOf is the def's name in a test's. nose2 numbers cases as "test_a:1", and pytest-describe
+// names shared ones "a_box::it_opens".
 func functionOf(name string) string {
 	name = result.Function(name)
 	if before, after, found := strings.Cut(name, ":"); found && strings.HasPrefix(after, ":") {

@@ -11,17 +11,20 @@ import (
 
 var unittestLabel = plain.Regexp(`^[\pL_][\pL\pN_.]*(:\d+)?$`)
 
-// rerunUnittest builds the command of Django, nose2 or xmlrunner, where the project or the report's name shows which it was.
+// rerunUnittest builds the command of Django, nose2 or xmlrunner, where the project or the
+// report's name shows which it was.
 func rerunUnittest(request rerun.Request) (command rerun.Command, known bool) {
 	report, dir := filepath.Base(request.Report), request.Rootdir
 	var options []string
 	switch {
 	case request.Sources.File(filepath.Join(dir, "manage.py")) != nil:
 		command = interpreter(request, dir, "manage")
-		command.Args = append(command.Args[:len(command.Args)-2], "manage.py", "test") // Its settings say where the report goes.
+		// Its settings say where the report goes.
+		command.Args = append(command.Args[:len(command.Args)-2], "manage.py", "test")
 	case strings.Contains(report, "nose2"):
 		command = interpreter(request, dir, "nose2")
-		options = []string{"--plugin=nose2.plugins.junitxml", "--junit-xml", "--junit-xml-path=" + rerun.Path(dir, request.Report)}
+		options = []string{"--plugin=nose2.plugins.junitxml", "--junit-xml",
+			"--junit-xml-path=" + rerun.Path(dir, request.Report)}
 	case strings.HasPrefix(report, "TEST-"):
 		command = interpreter(request, dir, "xmlrunner")
 		options = []string{"--output=" + rerun.Path(dir, filepath.Dir(request.Report))}

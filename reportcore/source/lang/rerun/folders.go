@@ -12,7 +12,9 @@ import (
 // Above is the nearest folder above a path that has one of some files, or empty.
 func Above(sources *locate.Sources, path string, names ...string) string {
 	for folder := filepath.Dir(path); path != "" && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if slices.ContainsFunc(names, func(name string) bool { return sources.File(filepath.Join(folder, name)) != nil }) {
+		if slices.ContainsFunc(names, func(name string) bool {
+			return sources.File(filepath.Join(folder, name)) != nil
+		}) {
 			return folder
 		}
 	}

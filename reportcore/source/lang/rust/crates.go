@@ -27,9 +27,11 @@ func (Language) Suites(files *locate.Resolver) locate.Suites {
 	return &crates{Resolver: files, roots: map[string]string{}, modules: map[[2]string]string{}}
 }
 
-// Certain follows the test's modules from its binary's root file. One file can be in several binaries, so that is the scope.
+// Certain follows the test's modules from its binary's root file.
+// One file can be in several binaries, so that is the scope.
 func (r *crates) Certain(c *result.Case, _ result.Naming) (file, scope string) {
-	if c.Suite == c.Name || strings.ContainsAny(c.Suite, ". ") || c.Suite == "" || c.More().File != "" || strings.ContainsAny(c.Name, ". ") {
+	if c.Suite == c.Name || strings.ContainsAny(c.Suite, ". ") || c.Suite == "" || c.More().File != "" ||
+		strings.ContainsAny(c.Name, ". ") {
 		return "", ""
 	}
 	root := plain.Memo(r.roots, c.Suite, func() string {
@@ -69,9 +71,11 @@ func (r *crates) rootFile(file *source.File, suite string) string {
 	}
 	paths := []string{cmp.Or(m.Lib.Path, "src/lib.rs")}
 	if binary != "" {
-		folder := map[string]string{"bin": "src/bin/", "test": "tests/", "example": "examples/", "bench": "benches/"}[kind]
+		folder := map[string]string{"bin": "src/bin/", "test": "tests/", "example": "examples/",
+			"bench": "benches/"}[kind]
 		paths = []string{folder + name + ".rs", folder + name + "/main.rs"}
-		for _, declared := range map[string][]target{"bin": m.Bin, "test": m.Test, "example": m.Example, "bench": m.Bench}[kind] {
+		for _, declared := range map[string][]target{"bin": m.Bin, "test": m.Test, "example": m.Example,
+			"bench": m.Bench}[kind] {
 			if declared.Name == name && declared.Path != "" {
 				paths = []string{declared.Path}
 			}

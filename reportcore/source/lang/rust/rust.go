@@ -18,7 +18,8 @@ import (
 type Language struct{ *outline.Language }
 
 // Rust is the language.
-var Rust = Language{&outline.Language{ID: "rust", Endings: []string{".rs"}, Signs: []string{" panicked at ", "running 1 test"}, Parse: parse, Find: find}}
+var Rust = Language{&outline.Language{ID: "rust", Endings: []string{".rs"},
+	Signs: []string{" panicked at ", "running 1 test"}, Parse: parse, Find: find}}
 
 // find takes the longest stretch of a test's path that the file declares. Before it come
 // the modules that lead to the file, and after it the rows that rstest and test-case add.
@@ -29,7 +30,10 @@ func find(_ *locate.Sources, file *source.File, _, name string) (best []outline.
 		for start := 0; start < end && len(best) == 0; start++ {
 			best = o.Tests(strings.Join(parts[start:end], "::"))
 			// What comes before must not be a module of this file, or the test was in that one.
-			if start > 0 && slices.ContainsFunc(o.Named(parts[start-1]), func(d *outline.Declaration) bool { return d.Group && !d.Open }) {
+			if start > 0 &&
+				slices.ContainsFunc(o.Named(parts[start-1]), func(d *outline.Declaration) bool {
+					return d.Group && !d.Open
+				}) {
 				best = nil
 			}
 		}
@@ -77,7 +81,8 @@ func (Language) Rerun(request rerun.Request) []rerun.Command {
 	for _, test := range request.Tests {
 		filters = append(filters, "(binary_id(="+escape(test.Suite)+") & test(="+escape(test.Name)+"))")
 	}
-	folder := cmp.Or(rerun.Above(request.Sources, request.Report, "Cargo.toml"), rerun.Above(request.Sources, request.Tests[0].Target.File, "Cargo.toml"))
+	folder := cmp.Or(rerun.Above(request.Sources, request.Report, "Cargo.toml"),
+		rerun.Above(request.Sources, request.Tests[0].Target.File, "Cargo.toml"))
 	if folder == "" {
 		return nil
 	}
