@@ -21,7 +21,7 @@ func (s *session) begin(method string, params any) *fakeeditor.Pending {
 	return call
 }
 
-// eventually is for what the server does where no editor sees it.
+// eventually polls, as no message tells of what the server does where no editor sees it.
 func (s *session) eventually(what string, done func() bool) {
 	s.t.Helper()
 	for ctx := s.ctx(); !done(); time.Sleep(5 * time.Millisecond) {

@@ -44,7 +44,8 @@ func TestReportFromPytestInAnyFolder(t *testing.T) {
 			s := p.start(options{InitializationOptions: withoutPast})
 			s.awaitMarks(cart + ":5: test_empty: assert 1")
 			p.write(c.rootdir+"/.pytest_cache/v/cache/nodeids", "[]")
-			time.Sleep(1500 * time.Millisecond) // The plugin can take this long.
+			// The delay is what is tested: the plugin can write its report this long after pytest writes its cache.
+			time.Sleep(1500 * time.Millisecond)
 			p.write("a/b/out/output.json", p.report(totalFails))
 			s.awaitMarks(totalMark, cart+":5: test_empty: assert 1")
 		})

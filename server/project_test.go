@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/system/clock"
+	"pytest-report-lsp/reportcore/system/clock/clocktest"
 )
 
 // project is a workspace folder, and the home of its user.
@@ -83,7 +84,7 @@ func fail(id, message string) record { return record{id: id, status: "FAIL", mes
 
 func (p *project) beginRun() {
 	if p.clock = p.clock.Add(time.Second); p.watched {
-		time.Sleep(20 * time.Millisecond) // File times are too coarse to order a run after an edit otherwise.
+		clocktest.AwaitFileClock()
 		p.clock = clock.Now()
 	}
 }

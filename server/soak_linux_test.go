@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"pytest-report-lsp/reportcore/system/clock/clocktest"
 	"pytest-report-lsp/server/fakeeditor"
 )
 
@@ -68,7 +69,7 @@ func (d *day) writeSlowly(name, text string) {
 		size := len(text)
 		if slow {
 			size = min(size, 1+d.IntN(2000))
-			time.Sleep(time.Duration(d.IntN(3000)) * time.Microsecond)
+			time.Sleep(time.Duration(d.IntN(3000)) * time.Microsecond) // The server gets to see half a report.
 		}
 		_, err := file.WriteString(text[:size])
 		must(d.t, err)
@@ -88,7 +89,7 @@ func (d *day) run() {
 	case n < 15:
 		d.rotate(filepath.Dir(name))
 	}
-	time.Sleep(time.Duration(d.IntN(8)) * time.Millisecond)
+	time.Sleep(time.Duration(d.IntN(8)) * time.Millisecond) // The server gets to see no report.
 	d.writeSlowly(name, content(d.results(marker)...))
 }
 
@@ -97,7 +98,7 @@ func (d *day) edit() {
 	switch s := d.server; {
 	case !d.open[path] && d.IntN(2) == 0:
 		// A branch switch moves the tests, and may take one away.
-		time.Sleep(10 * time.Millisecond) // File times are too coarse to order it after the run otherwise.
+		clocktest.AwaitFileClock()
 		text := strings.Repeat("\n", d.IntN(5))
 		for i := d.IntN(2); i < soakTests; i++ {
 			text += fmt.Sprintf("def test_%d():\n    assert %d\n", i, d.IntN(2))

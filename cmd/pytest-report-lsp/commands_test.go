@@ -38,6 +38,7 @@ func replay(ts *testscript.TestScript, _ bool, args []string) {
 		age, err = time.ParseDuration(args[1])
 		ts.Check(err)
 	} else {
+		// The command runs as a program on the real clock, and takes reports that come closer for one run's.
 		time.Sleep(sessionGap)
 	}
 	start := clock.Now().Add(-age).UTC()

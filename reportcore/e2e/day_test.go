@@ -328,6 +328,7 @@ func (d *day) runReported(s series, interruptAt string, args []string) {
 }
 
 func (d *day) run(s series, reports []string, interruptAt string, args []string) {
+	// A forked pytest starts at once. This stands for the time that Python takes to start.
 	time.Sleep(time.Until(d.lastWrite.Add(sessionGap)))
 	listed := d.lastFailed()
 	env := map[string]string{"ENVIRONMENT": s.environment, "INTERRUPT": interruptAt}

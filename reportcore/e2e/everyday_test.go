@@ -64,7 +64,8 @@ func TestMendingAFileFailsNoTestThatDidNotRun(t *testing.T) {
 			writeFiles(t, d.dir, "test_a.py", passing+"def broken(:\n")
 			c.run(d, 2, report, "test_a.py:4 exact")
 			writeFiles(t, d.dir, "test_a.py", c.mended)
-			time.Sleep(1100 * time.Millisecond) // or the cache passes for the last run's
+			// Without a pause, the new cache would be taken for the last run's.
+			time.Sleep(1100 * time.Millisecond)
 			c.run(d, c.exit, c.args, c.failures...)
 		})
 	}

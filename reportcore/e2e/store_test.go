@@ -147,6 +147,7 @@ func TestKillInTheMiddleOfAWrite(t *testing.T) {
 		must(t, command.Start())
 		go func() { ended <- command.Wait() }()
 		for len(ended) == 0 && !writing() {
+			// Nothing announces another process's write, so this polls.
 			time.Sleep(10 * time.Microsecond)
 		}
 		_ = command.Process.Kill()

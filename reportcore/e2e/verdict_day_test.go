@@ -196,6 +196,7 @@ func (w *workday) run() {
 		args = append(args, "--junitxml=junit.xml", "-p", "reporter", "--html-report=report")
 		w.reported++
 	}
+	// A forked pytest starts at once. This stands for the time that Python takes to start.
 	time.Sleep(sessionGap)
 	w.lastStart = time.Now()
 	var failed []string

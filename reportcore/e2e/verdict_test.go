@@ -77,6 +77,7 @@ func (w *workday) lenses() map[string]string {
 
 // awaitCode gives the server the moment that a person would, however busy the machine is: it has stored the last run with its code.
 func (w *workday) awaitCode() {
+	// No message says that the code has been stored, so this polls.
 	for ctx := patient(w.T); ; time.Sleep(sessionGap / 3) {
 		must(w.T, ctx.Err())
 		w.kept.Rewind()

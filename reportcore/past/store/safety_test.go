@@ -126,7 +126,8 @@ func TestKilledWriterLosesNoCommit(t *testing.T) {
 	for round := range 25 {
 		child, lines := startWriter(t, s, 1+1000*round, 999)
 		ids = append(ids, committed(lines, round/5)...)
-		time.Sleep(time.Duration(round%5*3+round/5) * time.Millisecond / 2) // to be killed at a different step each time
+		// The pause varies, so that the writer is killed at a different step each time.
+		time.Sleep(time.Duration(round%5*3+round/5) * time.Millisecond / 2)
 		must(t, child.Process.Kill())
 		ids = append(ids, committed(lines, 999)...)
 		found := idsOf(stored(t, s, 1))

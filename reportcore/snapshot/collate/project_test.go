@@ -61,6 +61,7 @@ func (p *project) must(err error) {
 
 // write takes paths and their texts in turn.
 func (p *project) write(files ...string) {
+	// After edit, the project's clock is ahead of the real one, and no file may be dated in the future.
 	time.Sleep(clock.Until(p.now))
 	for i := 0; i < len(files); i += 2 {
 		path := filepath.Join(p.dir, files[i])

@@ -13,6 +13,7 @@ import (
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/system/clock"
+	"pytest-report-lsp/reportcore/system/clock/clocktest"
 )
 
 // memory is a Keeper that counts its writes.
@@ -73,8 +74,8 @@ func (s *sample) write(files ...string) {
 
 // instant is later than every write before it, and earlier than every write after it.
 func instant() result.Instant {
-	time.Sleep(time.Millisecond)
-	defer time.Sleep(20 * time.Millisecond)
+	time.Sleep(time.Millisecond) // An Instant is rounded, and must not equal the time of the last write.
+	defer clocktest.AwaitFileClock()
 	return result.At(clock.Now())
 }
 
@@ -344,7 +345,7 @@ func BenchmarkRead(b *testing.B) {
 		for range 50 {
 			s.runs = append(s.runs, Session{Earliest: 1, Start: 1, End: 2})
 		}
-		time.Sleep(100 * time.Millisecond)
+		time.Sleep(100 * time.Millisecond) // Files that were written just now would be read again in every round.
 		known := NewReader(s.root, &s.kept)
 		known.Read(b.Context(), Known{Runs: s.runs})
 		measure := func(name string, work func()) {
