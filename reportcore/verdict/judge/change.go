@@ -5,7 +5,7 @@ import (
 	"pytest-report-lsp/reportcore/result"
 )
 
-// ChangeOf is how a result differs from the test's previous one.
+// Change is how a result differs from the test's previous one.
 // A test that is new and fails has both NewTest and NewError.
 type Change uint8
 
