@@ -3,6 +3,7 @@ package settings
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -57,7 +58,10 @@ func TestDefaults(t *testing.T) {
 	equal(t, l.Settings, Default())
 	equal(t, l.Problems, nil)
 	equal(t, entry(l, "reports"), Entry{"reports", "[]", "default"})
-	equal(t, l.Files, []string{filepath.Join(folder, vscode), filepath.Join(folder, user), filepath.Join(folder, "pyproject.toml"), filepath.Join(folder, own)})
+	equal(t, l.Files, []string{
+		filepath.Join(folder, vscode), filepath.Join(folder, "pyproject.toml"), filepath.Join(folder, own),
+		filepath.Join(folder, user),
+	})
 }
 
 func TestLaterSourcesWin(t *testing.T) {
@@ -216,4 +220,18 @@ func BenchmarkLoad(b *testing.B) {
 	for b.Loop() {
 		Load(folder, Overrides{})
 	}
+}
+
+func TestAProjectsHistorySettingsHoldInItsSubfolders(t *testing.T) {
+	_, project := load(t, sources{
+		".git/HEAD": "", own: "maxErrorLength = 5\n[history]\nkeepSource = false\nmaxBuilds = 7\nflakyFlips = 7",
+		vscode: `{"pytestReport.history.carryFailures": false}`, "a/" + own: "history.max-builds = 8",
+		"a/b/" + own: "history.flakyFlips = 9",
+	})
+	t.Setenv("HOME", t.TempDir()) // The home folder is no project.
+	t.Setenv("USERPROFILE", t.TempDir())
+	l, want := Load(filepath.Join(project, "a", "b"), Overrides{}), Default()
+	want.History = History{Enabled: true, MaxBuilds: 8, FlakyFlips: 9}
+	equal(t, l.Settings, want)
+	equal(t, slices.Contains(l.Files, filepath.Join(project, own)), true)
 }

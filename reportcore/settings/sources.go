@@ -15,6 +15,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
@@ -66,21 +67,44 @@ func (l *loader) oldLayers(source string, fields *table) (layers []layer) {
 	return layers
 }
 
-// fileLayers reads the settings files, weakest first.
+// fileLayers reads the settings files, weakest first. A project has one history, so the
+// folders above this one, up to the project's own, have a say in the history settings.
 func (l *loader) fileLayers() []layer {
-	source, fields := l.sharedFile(filepath.Join(".vscode", "settings.json"), decodeJSON, append([]string{editorSection}, oldSections...), "")
-	layers := l.oldLayers(source, &fields)
-	own := layer{source: source, prefix: editorSection + ".", fields: withoutClientKeys(l.section(source, &fields, editorSection))}
-	layers = by(theProjectsEditorFile, append(layers, own)...)
-
-	if folder := userFolder(); folder != "" {
-		layers = append(layers, by(theUser, l.ownFile(filepath.Join(folder, Program, "config.toml")))...)
+	editors, projects := l.folderLayers(l.folder)
+	top := checkout.OuterRootOf(l.folder)
+	for above := filepath.Clean(l.folder); above != top; {
+		above = filepath.Dir(above)
+		editor, project := l.folderLayers(above)
+		editors, projects = append(onlyHistory(editor), editors...), append(onlyHistory(project), projects...)
 	}
+	var users []layer
+	if folder := userFolder(); folder != "" {
+		users = by(theUser, l.ownFile(filepath.Join(folder, Program, "config.toml")))
+	}
+	return slices.Concat(editors, users, projects)
+}
 
-	source, fields = l.sharedFile("pyproject.toml", decodeTOML, []string{Program}, "tool.")
-	return append(layers, by(theProject,
+// folderLayers reads one folder's files: VS Code's, and those that serve every editor.
+func (l *loader) folderLayers(folder string) (editor, project []layer) {
+	sections := append([]string{editorSection}, oldSections...)
+	source, fields := l.sharedFile(filepath.Join(folder, ".vscode", "settings.json"), decodeJSON, sections, "")
+	editor = l.oldLayers(source, &fields)
+	own := withoutClientKeys(l.section(source, &fields, editorSection))
+	editor = append(editor, layer{source: source, prefix: editorSection + ".", fields: own})
+
+	source, fields = l.sharedFile(filepath.Join(folder, "pyproject.toml"), decodeTOML, []string{Program}, "tool.")
+	return by(theProjectsEditorFile, editor...), by(theProject,
 		layer{source: source, fields: l.toolSection(source, &fields)},
-		l.ownFile(filepath.Join(l.folder, Program+".toml")))...)
+		l.ownFile(filepath.Join(folder, Program+".toml")))
+}
+
+func onlyHistory(layers []layer) []layer {
+	for i := range layers {
+		layers[i].fields = slices.DeleteFunc(layers[i].fields, func(f field) bool {
+			return !strings.HasPrefix(fold(f.name)+".", "history.")
+		})
+	}
+	return layers
 }
 
 func (l *loader) toolSection(source string, fields *table) table {
@@ -109,22 +133,25 @@ func (l *loader) ownFile(path string) layer {
 		return layer{}
 	}
 	fields := l.decode(source, text, decodeTOML)
-	headed := slices.Concat(l.toolSection(source, &fields), l.section(source, &fields, Program), l.section(source, &fields, editorSection))
+	headed := slices.Concat(l.toolSection(source, &fields),
+		l.section(source, &fields, Program), l.section(source, &fields, editorSection))
 	return layer{source: source, fields: append(fields, headed...)}
 }
 
 // sharedFile reads a workspace file that other tools use too. It is parsed only
 // if it mentions one of our sections, and its faults are ours only if it does
 // so under their parent: a dependency can have the same name.
-func (l *loader) sharedFile(name string, decode decoder, sections []string, parent string) (source string, fields table) {
-	source = filepath.ToSlash(name)
-	text, err := l.read(filepath.Join(l.folder, name))
+func (l *loader) sharedFile(path string, decode decoder, sections []string, parent string) (string, table) {
+	source := l.relative(path)
+	text, err := l.read(path)
 	if errors.Is(err, fs.ErrPermission) || errors.Is(err, disk.ErrTooLarge) {
 		l.refuse(source, err)
 	}
 	folded := strings.NewReplacer(`"`, "", "'", "", " ", "").Replace(fold(string(text)))
 	mentions := func(parent string) bool {
-		return slices.ContainsFunc(sections, func(section string) bool { return strings.Contains(folded, parent+fold(section)) })
+		return slices.ContainsFunc(sections, func(section string) bool {
+			return strings.Contains(folded, parent+fold(section))
+		})
 	}
 	if !mentions("") {
 		return source, nil
@@ -133,7 +160,7 @@ func (l *loader) sharedFile(name string, decode decoder, sections []string, pare
 	if err != nil && mentions(parent) {
 		l.refuse(source, err)
 	}
-	fields, _ = asTable(data)
+	fields, _ := asTable(data)
 	return source, fields
 }
 

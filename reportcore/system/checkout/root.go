@@ -25,6 +25,9 @@ func ProjectOf(folder string) string { return nearestWith(Marks, folder) }
 // checkout, else the folder itself.
 func TestRootOf(folder string) string { return nearestWith(slices.Concat(PytestMarks, Marks), folder) }
 
+// OuterRootOf returns whichever of ProjectOf and TestRootOf holds the other.
+func OuterRootOf(folder string) string { return min(ProjectOf(folder), TestRootOf(folder)) }
+
 // nearestWith looks upwards from a folder. Marks in the home folder or above it do not count.
 func nearestWith(marks []string, folder string) string {
 	for at := filepath.Clean(folder); at != filepath.Dir(at); at = filepath.Dir(at) {
