@@ -31,6 +31,9 @@ func (s *Store) Read(perReport int) (c Contents, fresh bool) {
 		s.stale = true
 		return Contents{}, false
 	}
+	for i, h := range c.Headers {
+		c.Headers[i] = h.respelt(s.CurrentSpelling)
+	}
 	s.seen, s.perReport = now, perReport
 	return c, true
 }

@@ -64,7 +64,7 @@ func (s *Store) fill(t *transaction, damaged bool) error {
 	if err != nil && !isDamage(err) {
 		return err
 	}
-	if err := cmp.Or(t.scan("SELECT count(*) FROM records", nil, &first.Records), t.putBlob(projectBlob, []byte(s.project))); err != nil {
+	if err := cmp.Or(t.scan("SELECT count(*) FROM records", nil, &first.Records), t.putBlob(projectBlob, []byte(s.first))); err != nil {
 		return err
 	}
 	return t.putDocument(revisionBlob, first)

@@ -339,7 +339,7 @@ func TestOddPathsAndModes(t *testing.T) {
 	}})
 	if runtime.GOOS != "windows" {
 		const folder, file = "-rwx------", "-rw-------"
-		equal(t, "modes", modes, map[string]string{name: folder, "projects": folder, ".db": file, ".db.lock": file, ".db-journal": file})
+		equal(t, "modes", modes, map[string]string{name: folder, "projects": folder, ".db": file, ".db.owner": "-rw-------", ".db.lock": file, ".db-journal": file})
 	}
 }
 
@@ -377,7 +377,7 @@ func TestSweep(t *testing.T) {
 	Sweep(dir)
 	must(t, os.Remove(folders))
 	Sweep(dir) // The folder was there a moment ago.
-	for name, files := range map[string]int{"gone": 0, "just gone": 2, "": 2} {
+	for name, files := range map[string]int{"gone": 0, "just gone": 3, "": 3} {
 		paths, _ := filepath.Glob(stores[name].path + "*")
 		equal(t, "files of "+name, len(paths), files)
 	}

@@ -23,6 +23,7 @@ const readWait = 2 * time.Second
 // only while it reads or writes, so the file can be repaired or deleted at any time.
 type Store struct {
 	dir, project, path string
+	first              string // the project's path in the file
 	author             uint64 // tells our writes from those of other processes
 	maxRecords         int    // of one report
 	maxBytes           int64
@@ -45,26 +46,30 @@ type Store struct {
 	stale     bool       // the file is known to hold something else
 }
 
-// job is a queued piece of work. One of its fields is set.
+// job is a queued piece of work.
 type job struct {
-	change  *Change
-	keep    map[string][]byte
-	drop    *string
-	damaged *disk.Stamp // the file to repair
-	retire  string      // a version 1 file to remove
+	change   *Change
+	keep     map[string][]byte
+	drop     *string
+	wipe     bool // what keep deletes must leave no trace
+	eraseAll bool
+	damaged  *disk.Stamp // the file to repair
+	retire   string      // a version 1 file to remove
 }
 
 // Open returns the store of a project's folder. The first write makes its file, below dir.
 func Open(dir, project string) *Store {
-	return &Store{
+	s := &Store{
 		dir: dir, project: project, path: filepath.Join(dir, "projects", disk.FileName(project)+".db"),
 		author: rand.Uint64(), maxRecords: 10_000, maxBytes: 1 << 30, stale: true,
 		overtaken: make(chan struct{}, 1), hurry: make(chan struct{}, 1),
 	}
+	s.findDatabase()
+	return s
 }
 
 // Write queues a change, and returns at once.
-func (s *Store) Write(change Change) { s.enqueue(job{change: &change}) }
+func (s *Store) Write(change Change) { s.enqueue(job{change: new(s.asStored(change))}) }
 
 // Keep queues a small blob to be stored under a name. The caller must not change data afterwards.
 func (s *Store) Keep(name string, data []byte) { s.KeepAll(map[string][]byte{name: data}) }
@@ -75,6 +80,20 @@ func (s *Store) KeepAll(blobs map[string][]byte) {
 		s.enqueue(job{keep: blobs})
 	}
 }
+
+// Wipe deletes kept blobs, and leaves no trace of them on the disk.
+func (s *Store) Wipe(names []string) {
+	blobs := map[string][]byte{}
+	for _, name := range names {
+		blobs[name] = nil
+	}
+	if len(blobs) > 0 {
+		s.enqueue(job{keep: blobs, wipe: true})
+	}
+}
+
+// EraseAll wipes every record and kept blob. What was forgotten, which is only digests, stays so.
+func (s *Store) EraseAll() { s.enqueue(job{eraseAll: true, drop: new("")}) }
 
 // KeptNames lists the kept blobs whose names start with prefix.
 func (s *Store) KeptNames(prefix string) []string {

@@ -48,6 +48,9 @@ func sweepable(path string) bool {
 	if err != nil || project == nil {
 		return false
 	}
+	if last := ownerOf(path); last.First != "" {
+		project = []byte(last.Path)
+	}
 	if _, err := os.Stat(string(project)); !disk.IsMissing(err) {
 		_ = clock.SetFileTime(path, clock.Now())
 		return false

@@ -39,6 +39,9 @@ func (s *Store) commit(jobs []job) error {
 		return err
 	}
 	defer lock.Close()
+	if !disk.IsFile(s.path) {
+		_ = s.claim() // Without it, only a move would lose the history.
+	}
 	stamp, err := disk.Stat(s.path)
 	// Another process may have made the repair already.
 	if disk.IsMissing(err) || slices.ContainsFunc(jobs, func(j job) bool { return j.damaged != nil && j.damaged.Same(stamp) }) {
@@ -127,7 +130,14 @@ func (s *Store) write(db *sql.DB, jobs []job) error {
 }
 
 func (b *batch) do(j job) error {
+	b.wipe = b.wipe || j.wipe
 	switch {
+	case j.eraseAll:
+		clear(b.unwritten)
+		clear(b.listed)
+		b.records, b.changed, b.diverged, b.wipe = 0, true, true, true
+		const statement = "DELETE FROM records; DELETE FROM blobs WHERE name NOT IN (?1, ?2, ?3)"
+		return b.exec(statement, revisionBlob, projectBlob, forgottenBlob)
 	case j.change != nil:
 		b.changed = true
 		return b.apply(j.change)
