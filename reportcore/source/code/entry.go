@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/result"
-	"pytest-report-lsp/reportcore/system/clock"
 )
 
 // stamp is what the file system says of a file. Times are in nanoseconds.
@@ -16,16 +15,6 @@ type stamp struct {
 }
 
 func (s stamp) time() result.Instant { return result.At(time.Unix(0, max(s.Modified, s.Changed))) }
-
-// isRacy reports whether a second write could leave the stamp as it is, for a file read since began.
-func (s stamp) isRacy(began time.Time) bool {
-	tick := 50 * time.Millisecond
-	if s.Changed%int64(10*time.Millisecond) == 0 {
-		tick = 2 * time.Second // Round times show a coarse file system.
-	}
-	changed := time.Unix(0, s.Changed)
-	return began.Sub(changed) < tick && clock.Until(changed) < tick
-}
 
 // Digest stands for a file's content. Zero is no content: no file, or prose with no tests.
 type Digest uint64
@@ -45,6 +34,8 @@ type entry struct {
 	Stamp      stamp
 	Racy, Gone bool
 	IsSource   bool
+	// MayBeIgnored keeps the file's text out of the store.
+	MayBeIgnored bool
 	// Content and Written are of the latest write, whoever made it.
 	Content Digest
 	Written result.Instant
@@ -68,7 +59,7 @@ func latest(edits []edit) edit {
 
 // matches reports whether the file system shows no write since the entry was made.
 func (e *entry) matches(file listedFile) bool {
-	return !e.Gone && e.Stamp == file.stamp && file.moved <= e.Written
+	return !e.Gone && e.Stamp == file.stamp && e.MayBeIgnored == file.mayBeIgnored && file.moved <= e.Written
 }
 
 func (e *entry) count() { e.counted, e.countedSize = latest(e.Edits).Content, e.Stamp.Size }

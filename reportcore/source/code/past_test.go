@@ -52,14 +52,19 @@ func TestPrivateTextIsNeverKept(t *testing.T) {
 	s := newSample(t, ".gitignore", "local.py", "tokenizer.py", "public", "keys.py", "public too", "late.py", "private later",
 		"signer.py", "KEY = '''-----BEGIN RSA PRIVATE KEY-----", "large.py", strings.Repeat("x", maxText+1))
 	for _, name := range strings.Fields(`local.py .env .hidden.py .github/ci.yml prod.env id_rsa server.pem server.key
-		secrets.py secrets/db.yaml aws_credentials.ini api_key.py deploy-keys.yaml notes.csv`) {
+		secrets.py secrets/db.yaml aws_credentials.ini api_key.py deploy-keys.yaml notes.csv
+		clientSecret.ts aws_creds.ini kubeconfig.yaml AWSCreds.java myAPIKey.go clientsecret.js database.yml
+		gradle.properties app.conf Config.TOML`) {
 		s.write(name, "private "+name)
 	}
+	s.write("pyproject.toml", "public settings", "credit.py", "public", "rapidKeyboard.ts", "public three")
+	s.git("init")
 	seen := map[Version]bool{}
 	s.record(seen)
 	s.write(".gitignore", "local.py\nlate.py")
-	if reader, _ := s.record(seen); !slices.Equal(s.keptTexts(reader), []string{"public", "public too"}) {
-		t.Errorf("kept %.100q", s.keptTexts(reader))
+	want := []string{"public", "public settings", "public three", "public too"}
+	if reader, _ := s.record(seen); !slices.Equal(s.keptTexts(reader), want) || s.kept.wiped != 1 {
+		t.Errorf("kept %.100q, and wiped %d", s.keptTexts(reader), s.kept.wiped)
 	}
 }
 

@@ -1,20 +1,19 @@
 package code
 
 import (
+	"os"
 	"os/exec"
 	"slices"
-	"strings"
 	"testing"
 
 	"pytest-report-lsp/reportcore/system/checkout"
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 func (s *sample) git(args ...string) string {
 	s.Helper()
-	if _, err := exec.LookPath("git"); err != nil {
-		s.Skip("git is not installed")
-	}
-	output, err := exec.Command("git", append([]string{"-C", s.root, "-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...).Output()
+	options := []string{"-C", s.root, "-c", "user.name=test", "-c", "user.email=test@example.com"}
+	output, err := exec.Command("git", append(options, args...)...).Output()
 	s.must(err)
 	return string(output)
 }
@@ -55,40 +54,91 @@ func TestOtherProjects(t *testing.T) {
 	if got, want := s.listed(), []string{".gitignore", ".gitmodules", "a.py", "module/a.py", "nested/c.gen"}; !slices.Equal(got, want) {
 		t.Errorf("listed %q, want %q", got, want)
 	}
-	s.write(".git/info/exclude", "a.py")
+	s.write(".git/info/exclude", "b.py", "trees/feature/b.py", "")
 	s.root = s.path("trees/feature")
-	if got := s.listed(); len(got) != 0 {
-		t.Errorf("a worktree lists %q, which its main checkout excludes", got)
+	if got := s.listed(); !slices.Equal(got, []string{"a.py"}) {
+		t.Errorf("a worktree lists %q, though its main checkout excludes b.py", got)
 	}
 }
 
-func TestIgnoreRulesAgreeWithGit(t *testing.T) {
-	s := newSample(t, "../.gitconfig", "[alias]\n\tst = status\n[core]\n\texcludesFile = ~/excludes\n", "../excludes", "*.global\n")
-	s.git("init")
-	s.write(".git/info/exclude", "*.local\n!kept.global\n")
-	for _, folder := range []string{"", "a/", "a/b/", "a/a/b/", "b/", "b/a/", "c/a/x/b/"} {
-		for _, name := range []string{"x.py", "y.c", "z", "{y,z}", "#z", "!z", "x.global", "kept.global", "x.local", "x y"} {
-			s.write(folder+name, "")
-		}
-	}
-	for _, rules := range []string{
-		"", "a", "/a", "a/", "z/", "a/b", "*.py", "/*.py", "a/*.py", "**/b", "**/a/b", "a/**", "a/**/b", "a/**/", "**/a/**/z", "**", "**/",
-		"a/**\n!a/z", "a/\n!a/z", "a/*\n!a/b", "*\n!*/\n!*.py", "*.py\n!a/", "!x.local", "?.[ch]", "[!x].*", "[^x].*", "[a-x].py", "[",
-		"{y,z}", `\#z`, "#z", `\!z`, "z  ", `x\ y`, "z\r\ny.c\r\n", "\ufeffz", "x**y", "**.py", "x**", "/", "!", `z\`,
+func TestGitSaysWhatIsIgnored(t *testing.T) {
+	for name, ignore := range map[string]func(*sample){
+		"include": func(s *sample) {
+			s.write("../.gitconfig", "[include]\npath = more", "../more", "[core]\nexcludesFile = ~/rules")
+		},
+		"own settings": func(s *sample) { s.git("config", "core.excludesFile", s.path("../rules")) },
+		"GIT_CONFIG_GLOBAL": func(s *sample) {
+			s.write("../elsewhere", "[core]\nexcludesFile = ~/rules")
+			s.Setenv("GIT_CONFIG_GLOBAL", s.path("../elsewhere"))
+		},
+		"character class": func(s *sample) { s.write(".git/info/exclude", "local[[:digit:]].py") },
+		"in a hook of another checkout": func(s *sample) {
+			s.write(".git/info/exclude", "local*")
+			s.git("init", "../other")
+			s.Setenv("GIT_DIR", s.path("../other/.git"))
+			s.Setenv("GIT_INDEX_FILE", s.path("../other/.git/index"))
+		},
 	} {
-		for _, files := range [][]string{{".gitignore", rules, "a/.gitignore", ""}, {".gitignore", "y.c", "a/.gitignore", "!y.c\n" + rules}} {
-			s.write(files...)
-			want := strings.FieldsFunc(s.git("ls-files", "-zco", "--exclude-standard"), func(r rune) bool { return r == 0 })
-			if got := s.listed(); !slices.Equal(got, want) {
-				t.Errorf("with %q, listed\n%q, want\n%q", files, got, want)
+		t.Run(name, func(t *testing.T) {
+			s := newSample(t, "../rules", "local*", "a.py", "", "local1.py", "", "local2.py", "")
+			s.git("init")
+			s.git("add", "local2.py")
+			ignore(s)
+			if got := s.listed(); !slices.Equal(got, []string{"a.py", "local2.py"}) {
+				t.Errorf("listed %q", got)
 			}
+		})
+	}
+}
+
+func TestARepositorysFileMonitorIsNotRun(t *testing.T) {
+	s := newSample(t, "a.py", "", "nested/b.py", "")
+	s.git("init")
+	s.git("init", "nested")
+	s.git("add", "a.py")
+	s.git("config", "core.fsmonitor", "echo >../ran")
+	s.listed()
+	checkout.IsOtherProject(s.root, s.path("nested"))
+	if disk.Exists(s.path("../ran")) {
+		t.Error("the program was run")
+	}
+	if s.git("ls-files", "--others"); !disk.Exists(s.path("../ran")) {
+		t.Error("plain git does not run it either, so this test shows nothing")
+	}
+}
+
+func TestEmptyFoldersAreWatchedUnlessIgnored(t *testing.T) {
+	s := newSample(t, ".gitignore", "build/\n*.gen", "build/deep/a.py", "", "new/build/a.py", "", "made/a.gen", "")
+	s.git("init")
+	s.must(os.MkdirAll(s.path("new/empty"), 0o700))
+	want := []string{s.root, s.path("made"), s.path("new"), s.path("new/empty")}
+	if got := s.read().Folders(); !slices.Equal(got, want) {
+		t.Errorf("the folders are %q, want %q", got, want)
+	}
+}
+
+func TestWithoutGitIgnoreRulesKeepTextOut(t *testing.T) {
+	s, seen := newSample(t, "a.py", "a", "sub/deep/b.py", "b"), map[Version]bool{}
+	expect := func(texts ...string) {
+		t.Helper()
+		if reader, version := s.record(seen); version == 0 || !slices.Equal(s.keptTexts(reader), texts) {
+			t.Errorf("version %d has the texts %q, want %q", version, s.keptTexts(reader), texts)
 		}
 	}
+	expect("a", "b")
+	s.write("sub/.hgignore", "other.py")
+	expect("a")
+	s.git("init")
+	expect("a", "b")
+	t.Setenv("PATH", "")
+	expect()
 }
 
 func TestIgnoreRulesNeedNoCheckout(t *testing.T) {
-	s := newSample(t, "../.config/git/ignore", "b.py", ".gitignore", "c.py\n.gitignore", "a.py", "", "b.py", "", "c.py", "")
-	if got := s.listed(); !slices.Equal(got, []string{"a.py"}) {
+	s := newSample(t, "../.config/git/ignore", "b.py", ".gitignore", "c.py\n.gitignore\nlib/")
+	s.write("a.py", "", "b.py", "", "c.py", "", "lib/d.py", "")
+	s.git("init", "lib")
+	if got := s.listed(); !slices.Equal(got, []string{"a.py"}) || !checkout.IsOtherProject(s.root, s.path("lib")) {
 		t.Errorf("listed %q", got)
 	}
 }

@@ -25,6 +25,8 @@ import (
 type Keeper interface {
 	// KeepAll stores all of the blobs or none. A nil one is deleted.
 	KeepAll(blobs map[string][]byte)
+	// Wipe deletes blobs, and leaves no trace of them on the disk.
+	Wipe(names []string)
 	Kept(name string) []byte
 	KeptNames(prefix string) []string
 }
@@ -111,7 +113,8 @@ func (r *Reader) Read(ctx context.Context, known Known) *Tree {
 	var unread []listedFile
 	for _, files := range found.files {
 		for _, file := range files {
-			isCode := file.kind == sourceFile || known.IsReport == nil || !known.IsReport(filepath.Join(r.project, file.path))
+			isCode := file.kind == sourceFile || known.IsReport == nil ||
+				!known.IsReport(filepath.Join(r.project, file.path))
 			present[file.path] = isCode
 			if e := r.index[file.path]; isCode && (e == nil || e.Racy || !e.matches(file)) {
 				unread = append(unread, file)
@@ -119,7 +122,8 @@ func (r *Reader) Read(ctx context.Context, known Known) *Tree {
 		}
 	}
 	contents := make([]Digest, len(unread))
-	if parallel.Each(ctx, workers, len(unread), func(buffer *[]byte, i int) { contents[i] = r.digestOf(unread[i], buffer) }) != nil {
+	digest := func(buffer *[]byte, i int) { contents[i] = r.digestOf(unread[i], buffer) }
+	if parallel.Each(ctx, workers, len(unread), digest) != nil {
 		return &Tree{}
 	}
 	changed := false
@@ -134,7 +138,9 @@ func (r *Reader) Read(ctx context.Context, known Known) *Tree {
 			changed = true
 		}
 		changed = e.undoOutputs(path, known.Runs) || changed
-		if last := latest(e.Edits); isListed && !isCode || e.Gone && last.Content == 0 && found.began.Sub(last.At.Time()) > deletionMemory {
+		last := latest(e.Edits)
+		longGone := e.Gone && last.Content == 0 && found.began.Sub(last.At.Time()) > deletionMemory
+		if isListed && !isCode || longGone {
 			delete(r.index, path)
 			e.Edits, changed = nil, true
 		}
@@ -150,7 +156,7 @@ func (r *Reader) Read(ctx context.Context, known Known) *Tree {
 		r.keep()
 	}
 	ran := slices.ContainsFunc(known.Unread, func(run Session) bool { return tree.At(run).Version != 0 })
-	if r.keeper != nil && known.KeepText && (ran || isNew) {
+	if r.keeper != nil && known.KeepText && (ran || isNew || changed) {
 		r.keepTexts(ctx, ran)
 	}
 	return tree
@@ -192,13 +198,13 @@ func (r *Reader) noteWrite(file listedFile, content Digest, began time.Time) boo
 		r.index[file.path] = e
 	}
 	wasRacy := e.Racy
-	e.Racy = file.stamp.isRacy(began)
+	e.Racy = disk.IsRacy(time.Unix(0, file.stamp.Changed), began, clock.Now())
 	if e.matches(file) && e.Content == content {
 		return wasRacy != e.Racy
 	}
 	// A file that is dated ahead would otherwise seem newer than every run.
 	e.Written = min(max(file.stamp.time(), file.moved, latest(e.Edits).At), result.At(clock.Now()))
-	e.Stamp, e.Content, e.Gone = file.stamp, content, false
+	e.Stamp, e.Content, e.Gone, e.MayBeIgnored = file.stamp, content, false, file.mayBeIgnored
 	e.addEdit(e.Written, content)
 	return true
 }
@@ -237,7 +243,8 @@ func (r *Reader) takeUpKept() {
 
 func (r *Reader) keep() {
 	var data, past bytes.Buffer
-	if r.keeper != nil && gob.NewEncoder(&data).Encode(r.index) == nil && gob.NewEncoder(&past).Encode(r.Past().steps) == nil {
+	if r.keeper != nil && gob.NewEncoder(&data).Encode(r.index) == nil &&
+		gob.NewEncoder(&past).Encode(r.Past().steps) == nil {
 		r.keptSum = binary.LittleEndian.AppendUint64(nil, xxhash.Sum64(data.Bytes()))
 		r.keeper.KeepAll(map[string][]byte{indexName: data.Bytes(), pastName: past.Bytes(), sumName: r.keptSum})
 	}

@@ -14,12 +14,13 @@ import (
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/system/clock/clocktest"
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 // memory is a Keeper that counts its writes.
 type memory struct {
-	blobs  map[string][]byte
-	writes int
+	blobs         map[string][]byte
+	writes, wiped int
 }
 
 func (m *memory) Kept(name string) []byte { return m.blobs[name] }
@@ -30,6 +31,13 @@ func (m *memory) KeepAll(blobs map[string][]byte) {
 	}
 	maps.Copy(m.blobs, blobs)
 	maps.DeleteFunc(m.blobs, func(_ string, data []byte) bool { return data == nil })
+}
+
+func (m *memory) Wipe(names []string) {
+	for _, name := range names {
+		delete(m.blobs, name)
+		m.wiped++
+	}
 }
 
 func (m *memory) KeptNames(prefix string) []string {
@@ -157,6 +165,7 @@ func TestWhatCounts(t *testing.T) {
 	} {
 		for _, file := range files {
 			s := newSample(t, "a.py", "1", ".gitignore", "build/", "env/pyvenv.cfg", "")
+			s.git("init")
 			before := s.read().Version()
 			name, text, _ := strings.Cut(file, "=")
 			s.write(name, text)
@@ -273,7 +282,7 @@ func TestOnlyARacyStampIsReadAgain(t *testing.T) {
 	}
 	began := time.Unix(1_700_000_000, 1234)
 	for age, want := range map[time.Duration]bool{0: true, -time.Second: true, time.Second: false, time.Second + 1234: true, time.Minute + 1234: false} {
-		if got := (stamp{Changed: began.Add(-age).UnixNano()}).isRacy(began); got != want {
+		if got := disk.IsRacy(began.Add(-age), began, began.Add(time.Minute)); got != want {
 			t.Errorf("a stamp %v old is racy: %v", age, got)
 		}
 	}
@@ -338,10 +347,12 @@ func BenchmarkRead(b *testing.B) {
 			rules += fmt.Sprintf("*.x%d\nbuild%[1]d/\n/docs/gen%[1]d\n", i)
 		}
 		s := newSample(b, ".gitignore", rules)
+		s.git("init")
 		for i := range count {
 			name := fmt.Sprintf("pkg%d/part%d/file%d%s", i/200, i/10, i, []string{".py", ".py", ".json"}[i%3])
 			s.write(name, strings.Repeat(name, 250))
 		}
+		s.git("add", ".")
 		for range 50 {
 			s.runs = append(s.runs, Session{Earliest: 1, Start: 1, End: 2})
 		}

@@ -23,7 +23,9 @@ func (t *Tree) Differs(run Mark, end result.Instant) bool {
 		return t.lastInput > end
 	}
 	changes, known := t.past.Changes(run.Version, t.version)
-	return !known || slices.ContainsFunc(changes, func(c Change) bool { return kindOf(c.Path) == sourceFile || c.Before != 0 && t.data[c.Path] })
+	return !known || slices.ContainsFunc(changes, func(c Change) bool {
+		return kindOf(c.Path) == sourceFile || c.Before != 0 && t.data[c.Path]
+	})
 }
 
 // Folders are those that hold the code, the shallowest first.
@@ -32,8 +34,10 @@ func (t *Tree) Folders() []string { return t.folders }
 // Notices reports whether a change at a path could alter what Differs says.
 func (t *Tree) Notices(absolutePath string) bool {
 	file, err := filepath.Rel(t.project, absolutePath)
-	if file = filepath.ToSlash(file); err != nil || !filepath.IsLocal(file) || checkout.ToolData.Covers(path.Base(file)) {
+	file = filepath.ToSlash(file)
+	if err != nil || !filepath.IsLocal(file) || checkout.ToolData.Covers(path.Base(file)) {
 		return false
 	}
-	return kindOf(file) == sourceFile || t.data[file] || disk.IsFolder(absolutePath) || slices.Contains(t.folders, absolutePath)
+	return kindOf(file) == sourceFile || t.data[file] ||
+		disk.IsFolder(absolutePath) || slices.Contains(t.folders, absolutePath)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,13 +31,6 @@ const textBatch = 2000
 
 func textName(content Digest) string { return fmt.Sprintf("%s%016x", TextPrefix, uint64(content)) }
 
-// privateName matches a dotfile, what is in a dot folder, and names that suggest keys.
-// "keys" and "token" are common in programs, so they count only for settings.
-var privateName = regexp.MustCompile(`(^|/)\.|\.env$|(^|[^a-z])(secrets?|credentials?|id_(rsa|dsa|ecdsa|ed25519)|(private|api|access|signing|ssh)[-_.]?keys?)([^a-z]|$)` +
-	`|(^|[^a-z])(keys?|tokens?|passwords?|vault)([^a-z/][^/]*)?\.(toml|ini|cfg|conf|properties|ya?ml)$`)
-
-var keyHeader = regexp.MustCompile(`-----BEGIN [A-Z0-9 ]+-----`)
-
 // Text returns what a file held, if that is kept. No file has the empty text. Any goroutine may call it.
 func (r *Reader) Text(content Digest) (text string, kept bool) {
 	if content == 0 || r.keeper == nil {
@@ -51,14 +43,24 @@ func (r *Reader) Text(content Digest) (text string, kept bool) {
 	return string(disk.Text(data)), true
 }
 
+// isPrivate reports whether no text of a file may be kept. One that is gone but still on the disk has become ignored.
+func (r *Reader) isPrivate(path string) bool {
+	e := r.index[path]
+	return e == nil || e.MayBeIgnored || hasPrivateName(path) || e.Gone && disk.Exists(filepath.Join(r.project, path))
+}
+
 // wantedTexts gives each content that deserves keeping, with the file that holds it now, if one does.
-func (r *Reader) wantedTexts() map[Digest]string {
-	wanted, room := map[Digest]string{}, int64(maxTexts)
+// It also gives the contents of private files.
+func (r *Reader) wantedTexts() (wanted map[Digest]string, private map[Digest]bool) {
+	wanted, private = map[Digest]string{}, map[Digest]bool{}
+	room := int64(maxTexts)
 	for _, s := range slices.Backward(r.Past().steps) {
 		for _, change := range s.Changes {
-			e := r.index[change.Path]
-			ignored := e == nil || e.Gone && disk.Exists(filepath.Join(r.project, change.Path))
-			if _, counted := wanted[change.Before]; !counted && !ignored && e.IsSource && change.Size <= maxText && room-change.Size >= maxTexts-maxOldTexts {
+			_, counted := wanted[change.Before]
+			fits := change.Size <= maxText && room-change.Size >= maxTexts-maxOldTexts
+			if r.isPrivate(change.Path) {
+				private[change.Before] = true
+			} else if !counted && fits && r.index[change.Path].IsSource {
 				wanted[change.Before], room = "", room-change.Size
 			}
 		}
@@ -69,31 +71,40 @@ func (r *Reader) wantedTexts() map[Digest]string {
 	}
 	var files []file
 	for path, e := range r.index {
-		if e.IsSource && !e.Gone && e.Stamp.Size <= maxText {
+		if e.IsSource && r.isPrivate(path) {
+			private[e.Content] = true
+		} else if e.IsSource && !e.Gone && e.Stamp.Size <= maxText {
 			files = append(files, file{path, e})
 		}
 	}
 	// What was edited last is the likeliest to be edited next.
-	slices.SortFunc(files, func(a, b file) int { return cmp.Or(cmp.Compare(b.Written, a.Written), cmp.Compare(a.path, b.path)) })
+	slices.SortFunc(files, func(a, b file) int {
+		return cmp.Or(cmp.Compare(b.Written, a.Written), cmp.Compare(a.path, b.path))
+	})
 	for _, f := range files {
 		if f.Stamp.Size <= room {
 			wanted[f.Content], room = f.path, room-f.Stamp.Size
 		}
 	}
-	return wanted
+	return wanted, private
 }
 
-// keepTexts drops the texts that no remembered version has and, if a run saw the code as it is, adds those of its files.
+// keepTexts drops the texts that no remembered version has. If a run saw the code as it is, it adds its files.
 func (r *Reader) keepTexts(ctx context.Context, add bool) {
-	wanted, unwanted := r.wantedTexts(), map[string][]byte{}
+	wanted, private := r.wantedTexts()
+	unwanted := map[string][]byte{}
+	var secret []string
 	for _, name := range r.keeper.KeptNames(TextPrefix) {
 		content := digestNamed(name)
-		if _, isWanted := wanted[content]; !isWanted {
+		if _, isWanted := wanted[content]; !isWanted && private[content] {
+			secret = append(secret, name)
+		} else if !isWanted {
 			unwanted[name] = nil
 		}
 		delete(wanted, content)
 	}
 	r.keeper.KeepAll(unwanted)
+	r.keeper.Wipe(secret)
 	var missing []Digest
 	for content, path := range wanted {
 		if add && path != "" {
@@ -103,7 +114,9 @@ func (r *Reader) keepTexts(ctx context.Context, add bool) {
 	slices.Sort(missing) // The keeper writes names in order more quickly.
 	for batch := range slices.Chunk(missing, textBatch) {
 		packed, texts := make([][]byte, len(batch)), map[string][]byte{}
-		_ = parallel.Each(ctx, workers, len(batch), func(buffers *[2][]byte, i int) { packed[i] = r.packedText(wanted[batch[i]], batch[i], buffers) })
+		_ = parallel.Each(ctx, workers, len(batch), func(buffers *[2][]byte, i int) {
+			packed[i] = r.packedText(wanted[batch[i]], batch[i], buffers)
+		})
 		for i, data := range packed {
 			if data != nil {
 				texts[textName(batch[i])] = data
@@ -120,9 +133,6 @@ func digestNamed(name string) Digest {
 
 // packedText is nil for a file that may hold a key, or that no longer has the content.
 func (r *Reader) packedText(path string, content Digest, buffers *[2][]byte) []byte {
-	if privateName.MatchString(strings.ToLower(path)) {
-		return nil
-	}
 	text, _, err := disk.ReadInto(buffers[0], filepath.Join(r.project, path), maxText)
 	if buffers[0] = text; err != nil || Digest(xxhash.Sum64(text)) != content || keyHeader.Match(disk.Text(text)) {
 		return nil

@@ -14,6 +14,7 @@ import (
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/clock"
+	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/system/parallel"
 )
 
@@ -34,14 +35,26 @@ type listedFile struct {
 	path   string
 	kind   kind
 	isLink bool
-	stamp  stamp
+	// mayBeIgnored is set where there are ignore rules, and git could not be asked.
+	mayBeIgnored bool
+	stamp        stamp
 	// moved is when a folder above it was last seen to be moved, which leaves the file's own times alone.
 	moved result.Instant
 }
 
+// rules is what is known of the ignore rules in a folder.
+type rules struct {
+	git     *checkout.Files // nil where git cannot be asked
+	top     string          // the prefix of git's checkout
+	unknown bool            // there are rules, and no git to apply them
+}
+
+// lists reports whether git lists a path, or was not asked.
+func (r rules) lists(path string) bool { return r.git == nil || r.git.Has(path[len(r.top):]) }
+
 type folder struct {
 	prefix string // empty, or ending in a slash
-	rules  ignoreRules
+	rules  rules
 	moved  result.Instant
 	// What listing it found.
 	files   []listedFile
@@ -50,7 +63,6 @@ type folder struct {
 
 type walker struct {
 	root         string // ends in a separator
-	global       ignoreRules
 	count, bytes atomic.Int64
 }
 
@@ -62,10 +74,11 @@ type listing struct {
 	err     error
 }
 
-// walk lists a project one depth at a time. It asks about each file only then, as the project may be past the limit on files.
+// walk lists a project one depth at a time. It asks about each file only then, as there may be too many.
+// Git chooses the files. The walk adds what git does not tell: empty folders, and when a folder was moved.
 func walk(ctx context.Context, project string) (found listing) {
 	found.began = clock.Now()
-	w := walker{root: project + string(filepath.Separator), global: globalRules()}
+	w := walker{root: project + string(filepath.Separator)}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	each := func(folders []*folder, do func(*folder) error) error {
@@ -75,15 +88,14 @@ func walk(ctx context.Context, project string) (found listing) {
 			}
 		})
 	}
-	all := []*folder{{rules: checkoutRules(w.global, project, "")}}
+	all := []*folder{{}}
+	list := func(f *folder) error { return w.list(ctx, f) }
 	for listed := 0; listed < len(all); {
 		level := all[listed:]
-		if listed, found.err = len(all), each(level, w.list); found.err != nil {
+		if listed, found.err = len(all), each(level, list); found.err != nil {
 			return found
 		}
-		for _, f := range level {
-			all = append(all, f.folders...)
-		}
+		all = append(all, foldersToEnter(ctx, level)...)
 	}
 	found.err = each(all, w.stampFiles)
 	for _, f := range all {
@@ -92,6 +104,25 @@ func walk(ctx context.Context, project string) (found listing) {
 		}
 	}
 	return found
+}
+
+// foldersToEnter gives the folders in those of one depth, without the ignored ones.
+func foldersToEnter(ctx context.Context, level []*folder) (next []*folder) {
+	inCheckout := func(f *folder) string { return strings.TrimSuffix(f.prefix[len(f.rules.top):], "/") }
+	unlisted := map[*checkout.Files][]string{}
+	for _, parent := range level {
+		for _, f := range parent.folders {
+			next = append(next, f)
+			if git := f.rules.git; git != nil && !git.Has(inCheckout(f)) {
+				unlisted[git] = append(unlisted[git], inCheckout(f))
+			}
+		}
+	}
+	for git, folders := range unlisted {
+		ignored := git.Ignored(ctx, folders)
+		next = slices.DeleteFunc(next, func(f *folder) bool { return f.rules.git == git && ignored[inCheckout(f)] })
+	}
+	return next
 }
 
 // stampFiles drops the files that have gone since their folder was listed.
@@ -110,32 +141,33 @@ func (w *walker) stampFiles(f *folder) (err error) {
 	return nil
 }
 
-func (w *walker) list(f *folder) error {
+func (w *walker) list(ctx context.Context, f *folder) error {
 	path := filepath.Clean(w.root + f.prefix)
 	entries, err := os.ReadDir(path)
 	if err != nil && f.prefix == "" {
 		return err
 	}
 	holds := func(name string) bool {
-		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int {
+			return strings.Compare(e.Name(), name)
+		})
 		return found
 	}
 	if f.prefix != "" {
-		if slices.ContainsFunc(toolMarks, holds) {
+		if slices.ContainsFunc(toolMarks, holds) || holds(".git") && checkout.IsLinkedWorktree(path) {
 			return nil
-		}
-		if holds(".git") {
-			if _, linked := gitFolder(path); linked {
-				return nil
-			}
-			f.rules = checkoutRules(w.global, path, f.prefix)
 		}
 		if own, err := stampOf(path); err == nil && own.Changed > own.Modified {
 			f.moved = max(f.moved, own.time())
 		}
 	}
-	if holds(".gitignore") {
-		f.rules = f.rules.with(filepath.Join(path, ".gitignore"), f.prefix)
+	if !holds(".git") && f.rules.git == nil && slices.ContainsFunc(checkout.ForeignRules, holds) {
+		f.rules.unknown = true
+	}
+	hasRules := holds(".gitignore") && disk.IsFile(filepath.Join(path, ".gitignore"))
+	if holds(".git") || hasRules && f.rules.git == nil && !f.rules.unknown {
+		git, err := checkout.AskGit(ctx, path)
+		f.rules = rules{git: git, top: f.prefix, unknown: f.rules.unknown || err != nil}
 	}
 	f.files = make([]listedFile, 0, len(entries))
 	for _, entry := range entries {
@@ -150,14 +182,16 @@ func (w *walker) list(f *folder) error {
 func (w *walker) add(f *folder, entry fs.DirEntry) bool {
 	path := f.prefix + entry.Name()
 	if entry.IsDir() {
-		if checkout.ToolData.Covers(entry.Name()) || f.rules.ignores(path, true) {
+		if checkout.ToolData.Covers(entry.Name()) {
 			return false
 		}
 		f.folders = append(f.folders, &folder{prefix: path + "/", rules: f.rules, moved: f.moved})
 		return true
 	}
 	file := listedFile{path: path, kind: kindOf(path), isLink: entry.Type() == fs.ModeSymlink, moved: f.moved}
-	if !file.isLink && !entry.Type().IsRegular() || file.kind == byproduct || file.kind == scratch || f.rules.ignores(path, false) {
+	file.mayBeIgnored = f.rules.unknown
+	isSpecial := !file.isLink && !entry.Type().IsRegular()
+	if isSpecial || file.kind == byproduct || file.kind == scratch || !f.rules.lists(path) {
 		return false
 	}
 	f.files = append(f.files, file)

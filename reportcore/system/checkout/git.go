@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,18 +17,38 @@ import (
 const gitPatience = 30 * time.Second
 
 // git runs a command that only reads, in the checkout whose top is folder.
-func git(ctx context.Context, folder string, args ...string) (string, error) {
+// Any other folder is lent an empty repository, so that git still applies its .gitignore files.
+func git(ctx context.Context, folder, input string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, gitPatience)
 	defer cancel()
 	// A repository's settings can name a program as its file monitor, and we run no project code.
 	options := []string{"--no-optional-locks", "-c", "core.fsmonitor=false", "-C", folder}
+	if !disk.Exists(filepath.Join(folder, ".git")) {
+		empty, err := emptyRepository()
+		defer os.RemoveAll(empty)
+		if err != nil {
+			return "", err
+		}
+		options = append(options, "--git-dir", empty, "--work-tree", ".")
+	}
 	command := exec.CommandContext(ctx, "git", append(options, args...)...)
 	// The ceiling keeps git from answering for a checkout around a broken one.
 	command.Env = append(slices.DeleteFunc(os.Environ(), redirectsGit),
 		"GIT_CEILING_DIRECTORIES="+filepath.Dir(folder), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
-	command.WaitDelay = time.Second
+	command.Stdin, command.WaitDelay = strings.NewReader(input), time.Second
 	output, err := command.Output()
 	return string(output), err
+}
+
+func emptyRepository() (string, error) {
+	folder, err := os.MkdirTemp("", "pytest-report-lsp-")
+	if err != nil {
+		return "", err
+	}
+	return folder, errors.Join(
+		os.Mkdir(filepath.Join(folder, "objects"), 0o700),
+		os.Mkdir(filepath.Join(folder, "refs"), 0o700),
+		os.WriteFile(filepath.Join(folder, "HEAD"), []byte("ref: refs/heads/main\n"), 0o600))
 }
 
 // redirectsGit is true of git's variables, but for those that say where it and its settings are.
@@ -43,19 +64,20 @@ func IsOtherProject(project, folder string) bool {
 	if folder == project || !disk.Within(project, folder) {
 		return false
 	}
-	if isLinkedWorktree(folder) {
+	if IsLinkedWorktree(folder) {
 		return true
 	}
 	outer := nearestWith([]string{".git"}, filepath.Dir(folder))
-	inside, err := filepath.Rel(outer, folder)
-	if err != nil || !disk.Within(project, outer) || !disk.Exists(filepath.Join(outer, ".git")) {
-		return false
+	if !disk.Within(project, outer) || !disk.Exists(filepath.Join(outer, ".git")) {
+		outer = project
 	}
-	_, err = git(context.Background(), outer, "check-ignore", "--quiet", "--", "./"+filepath.ToSlash(inside))
+	inside, _ := filepath.Rel(outer, folder)
+	_, err := git(context.Background(), outer, "", "check-ignore", "--quiet", "--", "./"+filepath.ToSlash(inside))
 	return err == nil || IsOtherProject(project, outer)
 }
 
-func isLinkedWorktree(folder string) bool {
+// IsLinkedWorktree reports whether "git worktree add" made a folder.
+func IsLinkedWorktree(folder string) bool {
 	pointer, _ := disk.Head(filepath.Join(folder, ".git"), 4096)
 	target, found := strings.CutPrefix(strings.TrimSpace(string(pointer)), "gitdir: ")
 	return found && filepath.Base(filepath.Dir(target)) == "worktrees"

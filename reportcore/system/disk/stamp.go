@@ -8,8 +8,14 @@ import (
 	"pytest-report-lsp/reportcore/system/clock"
 )
 
-// clockTick is how coarse a file system's modification times can be.
-const clockTick = 2 * time.Second
+// IsRacy reports whether a file that was looked at between two moments could be written again and keep its time.
+func IsRacy(fileTime, from, to time.Time) bool {
+	tick := 50 * time.Millisecond
+	if fileTime.Nanosecond()%int(10*time.Millisecond) == 0 {
+		tick = 2 * time.Second // Round times show a coarse file system.
+	}
+	return fileTime.After(from.Add(-tick)) && fileTime.Before(to.Add(tick))
+}
 
 // Stamp tells cheaply whether a file has changed since it was read.
 type Stamp struct {
@@ -47,12 +53,13 @@ func (s Stamp) Doubted() Stamp {
 // Vouches reports whether what was read under s is still the file's content.
 // A stamp taken just after a write does not: a second write could share its time.
 func (s Stamp) Vouches(now Stamp) bool {
-	return s.Same(now) && s.taken.Sub(s.Modified).Abs() > clockTick
+	return s.Same(now) && !IsRacy(s.Modified, s.taken, s.taken)
 }
 
-// SettledTime is when a folder's entries last changed. It is zero if that was so lately that another change could share the time.
+// SettledTime is when a folder's entries last changed. It is zero if another change could still share that time.
 func SettledTime(folder string) time.Time {
-	if info, err := os.Stat(folder); err == nil && clock.Since(clock.FromSystem(info.ModTime())).Abs() > clockTick {
+	now := clock.Now()
+	if info, err := os.Stat(folder); err == nil && !IsRacy(clock.FromSystem(info.ModTime()), now, now) {
 		return info.ModTime()
 	}
 	return time.Time{}
