@@ -59,8 +59,8 @@ func TestDefaults(t *testing.T) {
 	equal(t, l.Problems, nil)
 	equal(t, entry(l, "reports"), Entry{"reports", "[]", "default"})
 	equal(t, l.Files, []string{
-		filepath.Join(folder, vscode), filepath.Join(folder, "pyproject.toml"), filepath.Join(folder, own),
-		filepath.Join(folder, user),
+		filepath.Join(folder, vscode), filepath.Join(folder, user),
+		filepath.Join(folder, "pyproject.toml"), filepath.Join(folder, own),
 	})
 }
 

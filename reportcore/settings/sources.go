@@ -67,44 +67,41 @@ func (l *loader) oldLayers(source string, fields *table) (layers []layer) {
 	return layers
 }
 
-// fileLayers reads the settings files, weakest first. A project has one history, so the
-// folders above this one, up to the project's own, have a say in the history settings.
+// fileLayers reads the settings files, weakest first.
 func (l *loader) fileLayers() []layer {
-	editors, projects := l.folderLayers(l.folder)
 	top := checkout.OuterRootOf(l.folder)
-	for above := filepath.Clean(l.folder); above != top; {
-		above = filepath.Dir(above)
-		editor, project := l.folderLayers(above)
-		editors, projects = append(onlyHistory(editor), editors...), append(onlyHistory(project), projects...)
-	}
-	var users []layer
+	layers := by(theProjectsEditorFile, downFrom(top, l.folder, l.editorFile)...)
 	if folder := userFolder(); folder != "" {
-		users = by(theUser, l.ownFile(filepath.Join(folder, Program, "config.toml")))
+		layers = append(layers, by(theUser, l.ownFile(filepath.Join(folder, Program, "config.toml")))...)
 	}
-	return slices.Concat(editors, users, projects)
+	return append(layers, by(theProject, downFrom(top, l.folder, l.projectFiles)...)...)
 }
 
-// folderLayers reads one folder's files: VS Code's, and those that serve every editor.
-func (l *loader) folderLayers(folder string) (editor, project []layer) {
-	sections := append([]string{editorSection}, oldSections...)
-	source, fields := l.sharedFile(filepath.Join(folder, ".vscode", "settings.json"), decodeJSON, sections, "")
-	editor = l.oldLayers(source, &fields)
-	own := withoutClientKeys(l.section(source, &fields, editorSection))
-	editor = append(editor, layer{source: source, prefix: editorSection + ".", fields: own})
-
-	source, fields = l.sharedFile(filepath.Join(folder, "pyproject.toml"), decodeTOML, []string{Program}, "tool.")
-	return by(theProjectsEditorFile, editor...), by(theProject,
-		layer{source: source, fields: l.toolSection(source, &fields)},
-		l.ownFile(filepath.Join(folder, Program+".toml")))
-}
-
-func onlyHistory(layers []layer) []layer {
+// downFrom reads a folder's files, after the history settings of the folders above it. A project has one history.
+func downFrom(top, folder string, read func(folder string) []layer) (layers []layer) {
+	if folder = filepath.Clean(folder); folder != top {
+		layers = downFrom(top, filepath.Dir(folder), read)
+	}
 	for i := range layers {
 		layers[i].fields = slices.DeleteFunc(layers[i].fields, func(f field) bool {
 			return !strings.HasPrefix(fold(f.name)+".", "history.")
 		})
 	}
-	return layers
+	return append(layers, read(folder)...)
+}
+
+func (l *loader) editorFile(folder string) []layer {
+	sections := append([]string{editorSection}, oldSections...)
+	source, fields := l.sharedFile(filepath.Join(folder, ".vscode", "settings.json"), decodeJSON, sections, "")
+	layers := l.oldLayers(source, &fields)
+	own := withoutClientKeys(l.section(source, &fields, editorSection))
+	return append(layers, layer{source: source, prefix: editorSection + ".", fields: own})
+}
+
+func (l *loader) projectFiles(folder string) []layer {
+	source, fields := l.sharedFile(filepath.Join(folder, "pyproject.toml"), decodeTOML, []string{Program}, "tool.")
+	shared := layer{source: source, fields: l.toolSection(source, &fields)}
+	return []layer{shared, l.ownFile(filepath.Join(folder, Program+".toml"))}
 }
 
 func (l *loader) toolSection(source string, fields *table) table {
