@@ -87,7 +87,8 @@ func (g *globbed) ReadDir(name string) ([]fs.DirEntry, error) {
 	}
 	g.read = append(g.read, folder)
 	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
-		return e.IsDir() && !strings.Contains(g.pattern, e.Name()) && (checkout.Samples.Covers(e.Name()) || isArchive(filepath.Join(folder, e.Name())))
+		return e.IsDir() && !strings.Contains(g.pattern, e.Name()) &&
+			(checkout.Samples.Covers(e.Name()) || isArchive(filepath.Join(folder, e.Name())))
 	}), nil
 }
 

@@ -61,7 +61,8 @@ func (s Listing) reportFolders() (folders []string) {
 
 // Equal reports whether Find makes the same of both listings.
 func (s Listing) Equal(other Listing) bool {
-	return s.Bounded == other.Bounded && slices.Equal(s.Reports, other.Reports) && slices.Equal(s.testFolders, other.testFolders) &&
+	return s.Bounded == other.Bounded && slices.Equal(s.Reports, other.Reports) &&
+		slices.Equal(s.testFolders, other.testFolders) &&
 		slices.Equal(s.PytestRoots, other.PytestRoots) && slices.Equal(s.Others, other.Others)
 }
 
@@ -72,8 +73,10 @@ func Walk(ctx context.Context, folder string) Listing {
 }
 
 func listTree(ctx context.Context, top string, limit int, entered func(folder string)) (s Listing) {
-	complete := Walker{Limit: limit, Skip: checkout.Samples, Project: checkout.ProjectOf(top)}.Run(ctx, top, func(f Folder) func() bool {
-		part, pytestRoot, tests := listFolder(f, nil), isPytestRoot(f.Path, f.Entries), slices.ContainsFunc(f.Entries, isPytestFile)
+	walker := Walker{Limit: limit, Skip: checkout.Samples, Project: checkout.ProjectOf(top)}
+	complete := walker.Run(ctx, top, func(f Folder) func() bool {
+		part := listFolder(f, nil)
+		pytestRoot, tests := isPytestRoot(f.Path, f.Entries), slices.ContainsFunc(f.Entries, isPytestFile)
 		return func() bool {
 			entered(f.Path)
 			if pytestRoot {
@@ -82,7 +85,8 @@ func listTree(ctx context.Context, top string, limit int, entered func(folder st
 			if tests && len(s.testFolders) < settingWatches {
 				s.testFolders = append(s.testFolders, f.Path)
 			}
-			s.Reports, s.Others, s.opened = append(s.Reports, part.Reports...), append(s.Others, part.Others...), s.opened+part.opened
+			s.Reports, s.Others = append(s.Reports, part.Reports...), append(s.Others, part.Others...)
+			s.opened += part.opened
 			return s.opened < maxOpened
 		}
 	})

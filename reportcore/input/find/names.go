@@ -30,7 +30,9 @@ var conventionalFolders = []string{".", "report", "reports", "test-reports", ".r
 // has looks for any of the names in entries that are sorted by name.
 func has(entries []fs.DirEntry, names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
-		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int {
+			return strings.Compare(e.Name(), name)
+		})
 		return found
 	})
 }
@@ -40,7 +42,8 @@ func isArchive(folder string) bool {
 	if filepath.Base(folder) != archiveFolder || !disk.IsFolder(folder) {
 		return false
 	}
-	if beside := filepath.Dir(folder); disk.Exists(filepath.Join(beside, jsonReport)) || disk.Exists(filepath.Join(beside, htmlReport)) {
+	beside := filepath.Dir(folder)
+	if disk.Exists(filepath.Join(beside, jsonReport)) || disk.Exists(filepath.Join(beside, htmlReport)) {
 		return true
 	}
 	opened, err := os.Open(folder)
@@ -77,7 +80,8 @@ func Relevant(path string) bool {
 	case ".bak", ".bck", ".orig", ".lock", ".pid", ".log",
 		".py", ".pyi", ".pyc", ".pyo", ".ipynb", ".md", ".rst", ".o", ".so",
 		".png", ".jpg", ".jpeg", ".gif", ".svg", ".webm", ".mp4",
-		".db", ".db-journal", ".db-wal", ".db-shm", ".sqlite", ".sqlite3", ".sqlite3-journal", ".sqlite3-wal", ".sqlite3-shm":
+		".db", ".db-journal", ".db-wal", ".db-shm",
+		".sqlite", ".sqlite3", ".sqlite3-journal", ".sqlite3-wal", ".sqlite3-shm":
 		return false
 	}
 	return true

@@ -47,7 +47,8 @@ func (w Walker) Run(ctx context.Context, top string, visit func(Folder) (collect
 	for queue, seen := []Folder{{Path: top}}, 0; len(queue) > 0; {
 		batch := queue[:min(len(queue), batchSize)]
 		queue = queue[len(batch):]
-		sizes, children, collect := make([]int, len(batch)), make([][]Folder, len(batch)), make([]func() bool, len(batch))
+		sizes, children := make([]int, len(batch)), make([][]Folder, len(batch))
+		collect := make([]func() bool, len(batch))
 		err := parallel.Each(ctx, min(runtime.GOMAXPROCS(0), 8), len(batch), func(_ *struct{}, i int) {
 			f := batch[i]
 			f.Entries, f.Err = os.ReadDir(f.Path)
@@ -102,10 +103,12 @@ func isSeparate(project, folder string, entries []fs.DirEntry) bool {
 // it, shallowest first. It has the bound of Walk, but enters folders of test input.
 func SourceFiles(ctx context.Context, folder string) map[string][]string {
 	files := map[string][]string{}
-	Walker{Limit: maxEntries, Skip: checkout.ToolData, Project: checkout.ProjectOf(folder)}.Run(ctx, filepath.Clean(folder), func(f Folder) func() bool {
+	walker := Walker{Limit: maxEntries, Skip: checkout.ToolData, Project: checkout.ProjectOf(folder)}
+	walker.Run(ctx, filepath.Clean(folder), func(f Folder) func() bool {
 		return func() bool {
 			for _, entry := range f.Entries {
-				if path := filepath.Join(f.Path, entry.Name()); entry.Type().IsRegular() || !entry.IsDir() && disk.IsFile(path) {
+				path := filepath.Join(f.Path, entry.Name())
+				if entry.Type().IsRegular() || !entry.IsDir() && disk.IsFile(path) {
 					files[entry.Name()] = append(files[entry.Name()], path)
 				}
 			}

@@ -64,7 +64,8 @@ func (s *Store) fill(t *transaction, damaged bool) error {
 	if err != nil && !isDamage(err) {
 		return err
 	}
-	if err := cmp.Or(t.scan("SELECT count(*) FROM records", nil, &first.Records), t.putBlob(projectBlob, []byte(s.first))); err != nil {
+	err = t.scan("SELECT count(*) FROM records", nil, &first.Records)
+	if err := cmp.Or(err, t.putBlob(projectBlob, []byte(s.first))); err != nil {
 		return err
 	}
 	return t.putDocument(revisionBlob, first)
@@ -105,7 +106,9 @@ func salvage(from, to *transaction) error {
 		copyBlob(name)
 		return failure
 	})
-	return cmp.Or(failure, to.exec("DELETE FROM blobs WHERE name GLOB 'list/*' AND name NOT IN (SELECT printf('list/%016x', list) FROM records)"))
+	const unusedLists = `DELETE FROM blobs
+		WHERE name GLOB 'list/*' AND name NOT IN (SELECT printf('list/%016x', list) FROM records)`
+	return cmp.Or(failure, to.exec(unusedLists))
 }
 
 func (s *Store) keepDamaged() error {

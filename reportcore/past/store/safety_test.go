@@ -339,7 +339,8 @@ func TestOddPathsAndModes(t *testing.T) {
 	}})
 	if runtime.GOOS != "windows" {
 		const folder, file = "-rwx------", "-rw-------"
-		equal(t, "modes", modes, map[string]string{name: folder, "projects": folder, ".db": file, ".db.owner": "-rw-------", ".db.lock": file, ".db-journal": file})
+		equal(t, "modes", modes, map[string]string{name: folder, "projects": folder, ".db": file,
+			".db.owner": file, ".db.lock": file, ".db-journal": file})
 	}
 }
 

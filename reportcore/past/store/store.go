@@ -100,7 +100,8 @@ func (s *Store) KeptNames(prefix string) []string {
 	jobs, names := s.queued(), map[string]bool{}
 	s.view(func(t *transaction) error {
 		var name string
-		return t.each("SELECT name FROM blobs WHERE "+namePrefix, []any{keptPrefix + prefix}, []any{&name}, func() error {
+		const query = "SELECT name FROM blobs WHERE " + namePrefix
+		return t.each(query, []any{keptPrefix + prefix}, []any{&name}, func() error {
 			names[strings.TrimPrefix(name, keptPrefix)] = true
 			return nil
 		})
@@ -109,7 +110,9 @@ func (s *Store) KeptNames(prefix string) []string {
 		for name, data := range j.keep {
 			names[name] = data != nil && strings.HasPrefix(name, prefix)
 		}
-		maps.DeleteFunc(names, func(name string, held bool) bool { return !held || j.drop != nil && strings.HasPrefix(name, *j.drop) })
+		maps.DeleteFunc(names, func(name string, held bool) bool {
+			return !held || j.drop != nil && strings.HasPrefix(name, *j.drop)
+		})
 	}
 	return slices.Collect(maps.Keys(names))
 }
@@ -149,7 +152,8 @@ func (s *Store) Flush(patience time.Duration) (err error) {
 func (s *Store) Problems() (lines []string) {
 	s.locked(func() { lines = slices.Clone(s.problems) })
 	for n := 1; disk.IsFile(s.damagedPath(n)); n++ {
-		lines = append(lines, "The history was damaged, and what could be read was saved. The damaged file is kept until you delete it: "+s.damagedPath(n))
+		lines = append(lines, "The history was damaged, and what could be read was saved. "+
+			"The damaged file is kept until you delete it: "+s.damagedPath(n))
 	}
 	return lines
 }

@@ -20,7 +20,8 @@ func Sweep(dir string) {
 	folder := filepath.Join(dir, "projects")
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
-		if path := filepath.Join(folder, entry.Name()); filepath.Ext(path) == ".db" && age(path) > day && sweepable(path) {
+		path := filepath.Join(folder, entry.Name())
+		if filepath.Ext(path) == ".db" && age(path) > day && sweepable(path) {
 			for _, file := range entries {
 				if strings.HasPrefix(file.Name(), entry.Name()) {
 					_ = os.Remove(filepath.Join(folder, file.Name()))

@@ -44,14 +44,16 @@ func (s *Store) commit(jobs []job) error {
 	}
 	stamp, err := disk.Stat(s.path)
 	// Another process may have made the repair already.
-	if disk.IsMissing(err) || slices.ContainsFunc(jobs, func(j job) bool { return j.damaged != nil && j.damaged.Same(stamp) }) {
+	if disk.IsMissing(err) ||
+		slices.ContainsFunc(jobs, func(j job) bool { return j.damaged != nil && j.damaged.Same(stamp) }) {
 		err = s.rebuild()
 	}
 	if err != nil {
 		return err
 	}
 	write := func(db *sql.DB) error { return s.write(db, jobs) }
-	if err = connect(s.path, writeWait, write); err == nil || errors.Is(err, errLater) || !isDamage(err) && !forbidsWriting(s.path) {
+	err = connect(s.path, writeWait, write)
+	if err == nil || errors.Is(err, errLater) || !isDamage(err) && !forbidsWriting(s.path) {
 		return err
 	}
 	if err := s.rebuild(); err != nil {
@@ -83,7 +85,12 @@ func (s *Store) write(db *sql.DB, jobs []job) error {
 	if _, err := db.Exec(settings); err != nil {
 		return err
 	}
-	b := batch{reports: map[string]bool{}, lists: map[uint64]bool{}, listed: map[uint64]bool{}, unwritten: map[uint64]*Header{}}
+	b := batch{
+		reports:   map[string]bool{},
+		lists:     map[uint64]bool{},
+		listed:    map[uint64]bool{},
+		unwritten: map[uint64]*Header{},
+	}
 	var now revision
 	err := s.checked(db, func(t *transaction) error {
 		b.transaction = t
@@ -294,7 +301,10 @@ func (b *batch) forget(more map[uint64]Forgotten) error {
 		return err
 	}
 	for key, times := range more {
-		all[key] = Forgotten{History: max(all[key].History, times.History), Failure: max(all[key].Failure, times.Failure)}
+		all[key] = Forgotten{
+			History: max(all[key].History, times.History),
+			Failure: max(all[key].Failure, times.Failure),
+		}
 	}
 	return b.putDocument(forgottenBlob, all)
 }
@@ -314,7 +324,9 @@ func (b *batch) erase(unwanted func(Header, result.TestKey) bool) error {
 		if tests, err = decodeList(list, tests); err != nil {
 			return err
 		}
-		maps.DeleteFunc(failures, func(at int, _ Failure) bool { return at < 0 || at >= len(tests) || unwanted(h, tests[at]) })
+		maps.DeleteFunc(failures, func(at int, _ Failure) bool {
+			return at < 0 || at >= len(tests) || unwanted(h, tests[at])
+		})
 		if err := b.putFailures(h.ID, failures); err != nil {
 			return err
 		}
@@ -329,7 +341,8 @@ func (b *batch) trim(maxRecords int, maxBytes int64) error {
 		if b.records <= maxRecords {
 			break
 		}
-		const surplus = "WHERE NOT open AND id IN (SELECT id FROM records WHERE report = ? " + newestFirst + " LIMIT -1 OFFSET ?)"
+		const surplus = "WHERE NOT open AND id IN (SELECT id FROM records WHERE report = ? " +
+			newestFirst + " LIMIT -1 OFFSET ?)"
 		if err := b.remove(surplus, report, maxRecords); err != nil {
 			return err
 		}
@@ -347,14 +360,17 @@ func (b *batch) trim(maxRecords int, maxBytes int64) error {
 			return nil
 		}
 		// Kept blobs do not count, or they could push out every record.
-		const size = `SELECT (page_count - freelist_count) * page_size - (SELECT coalesce(sum(length(data)), 0) FROM blobs WHERE name GLOB 'kept/*')
+		const size = `SELECT (page_count - freelist_count) * page_size
+			- (SELECT coalesce(sum(length(data)), 0) FROM blobs WHERE name GLOB 'kept/*')
 			FROM pragma_page_count, pragma_freelist_count, pragma_page_size`
 		var bytes int64
 		if err := b.scan(size, nil, &bytes); err != nil || bytes <= maxBytes {
 			return err
 		}
 		previous = b.records
-		const oldest = `AS r WHERE EXISTS (SELECT 1 FROM records WHERE report = r.report AND (place, start, id) > (r.place, r.start, r.id))
+		const oldest = `AS r
+			WHERE EXISTS (SELECT 1 FROM records WHERE report = r.report
+				AND (place, start, id) > (r.place, r.start, r.id))
 			ORDER BY open, place, start, id LIMIT ?`
 		if err := b.remove(oldest, 1+b.records/100); err != nil {
 			return err

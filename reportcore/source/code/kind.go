@@ -23,11 +23,12 @@ const (
 
 // kinds goes by a whole name in lower case, else by an extension.
 var kinds = tableOf(map[kind]string{
-	sourceFile: `.py .pyi .pyx .pxd .go .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .java .kt .kts .scala .groovy .gradle .rs
-		.c .h .cc .cpp .cxx .hh .hpp .hxx .inl .ipp .cu .m .mm .cs .swift .rb .php .lua .sh .bash .ps1 .bat .proto .feature
-		.toml .ini .cfg .conf .properties .yaml .yml .cmake .mk .bzl .bazel .env .gitignore .coveragerc .babelrc
-		makefile dockerfile cmakelists.txt meson.build pom.xml go.mod go.sum go.work package.json tsconfig.json jsconfig.json
-		package-lock.json yarn.lock cargo.lock poetry.lock uv.lock pipfile pipfile.lock`,
+	sourceFile: `.py .pyi .pyx .pxd .go .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .java .kt .kts .scala
+		.groovy .gradle .rs .c .h .cc .cpp .cxx .hh .hpp .hxx .inl .ipp .cu .m .mm .cs .swift .rb .php .lua
+		.sh .bash .ps1 .bat .proto .feature .toml .ini .cfg .conf .properties .yaml .yml .cmake .mk .bzl
+		.bazel .env .gitignore .coveragerc .babelrc makefile dockerfile cmakelists.txt meson.build pom.xml
+		go.mod go.sum go.work package.json tsconfig.json jsconfig.json package-lock.json yarn.lock
+		cargo.lock poetry.lock uv.lock pipfile pipfile.lock`,
 	proseFile: `.md .markdown .rst .txt .adoc readme license licence copying notice authors changelog`,
 	byproduct: `.log output.json`,
 	scratch: `.swp .swo .swn .swx .bak .bck .orig .rej .kate-swp 4913 .ds_store thumbs.db .pyc .pyo .git
@@ -59,7 +60,8 @@ func kindOf(file string) kind {
 	switch {
 	case isNamed:
 	case strings.HasSuffix(name, "~"), strings.HasPrefix(name, ".#"), name[0] == '#' && strings.HasSuffix(name, "#"),
-		strings.HasPrefix(name, ".coverage."), path.Base(folder) == "archive" && strings.HasPrefix(name, "output_") && extension == ".json":
+		strings.HasPrefix(name, ".coverage."),
+		path.Base(folder) == "archive" && strings.HasPrefix(name, "output_") && extension == ".json":
 		return scratch
 	case extension == ".txt" && (strings.Contains(name, "requirements") || strings.HasPrefix(name, "constraints")):
 		return sourceFile

@@ -10,12 +10,10 @@ import (
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
-func (s *sample) git(args ...string) string {
+func (s *sample) git(args ...string) {
 	s.Helper()
 	options := []string{"-C", s.root, "-c", "user.name=test", "-c", "user.email=test@example.com"}
-	output, err := exec.Command("git", append(options, args...)...).Output()
-	s.must(err)
-	return string(output)
+	s.must(exec.Command("git", append(options, args...)...).Run())
 }
 
 func (s *sample) listed() (paths []string) {
@@ -51,7 +49,16 @@ func TestOtherProjects(t *testing.T) {
 			t.Errorf("%s is another project: want %v", folder, want)
 		}
 	}
-	if got, want := s.listed(), []string{".gitignore", ".gitmodules", "a.py", "module/a.py", "nested/c.gen"}; !slices.Equal(got, want) {
+	if got, want := s.listed(), []string{
+		".gitignore",
+		".gitmodules",
+		"a.py",
+		"module/a.py",
+		"nested/c.gen",
+	}; !slices.Equal(
+		got,
+		want,
+	) {
 		t.Errorf("listed %q, want %q", got, want)
 	}
 	s.write(".git/info/exclude", "b.py", "trees/feature/b.py", "")

@@ -13,7 +13,8 @@ import (
 // isInput reports whether a write to the file is surely no run's own. A run
 // is known only once it has ended, and until then its outputs look like edits.
 func (e *entry) isInput() bool {
-	return e.IsSource || e.Output == 0 && slices.ContainsFunc(e.Edits, func(edit edit) bool { return edit.Content != 0 })
+	return e.IsSource ||
+		e.Output == 0 && slices.ContainsFunc(e.Edits, func(edit edit) bool { return edit.Content != 0 })
 }
 
 // Differs reports whether the code has changed since a run that ended at a time.

@@ -100,7 +100,8 @@ func walk(ctx context.Context, project string) (found listing) {
 	found.err = each(all, w.stampFiles)
 	for _, f := range all {
 		if f.files != nil {
-			found.files, found.folders = append(found.files, f.files), append(found.folders, filepath.Clean(w.root+f.prefix))
+			found.files = append(found.files, f.files)
+			found.folders = append(found.folders, filepath.Clean(w.root+f.prefix))
 		}
 	}
 	return found
