@@ -49,16 +49,8 @@ func TestOtherProjects(t *testing.T) {
 			t.Errorf("%s is another project: want %v", folder, want)
 		}
 	}
-	if got, want := s.listed(), []string{
-		".gitignore",
-		".gitmodules",
-		"a.py",
-		"module/a.py",
-		"nested/c.gen",
-	}; !slices.Equal(
-		got,
-		want,
-	) {
+	want := []string{".gitignore", ".gitmodules", "a.py", "module/a.py", "nested/c.gen"}
+	if got := s.listed(); !slices.Equal(got, want) {
 		t.Errorf("listed %q, want %q", got, want)
 	}
 	s.write(".git/info/exclude", "b.py", "trees/feature/b.py", "")
