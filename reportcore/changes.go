@@ -9,26 +9,18 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/input/find"
-	"pytest-report-lsp/reportcore/input/format"
 	"pytest-report-lsp/reportcore/input/track"
 	"pytest-report-lsp/reportcore/source/lang"
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
-// How long walks repeat, to find a report that is about to be written where no watch would see it.
-const (
-	afterRun      = time.Second      // by when a report has usually been written
-	slowestReport = 10 * time.Second // pytest-html-reporter can write seconds after pytest's cache
-)
-
 // maxGuessedFolders keeps a report of another project from costing a watch for each of its suites.
 const maxGuessedFolders = 500
 
-// foldersToWatch are those of reports, of settings, and of files with results.
-func (f *Follower) foldersToWatch() []string {
-	w := f.workspace
+// FoldersToWatch are those of reports, of settings, and of files with results.
+func (w *Workspace) FoldersToWatch() []string {
 	var folders, sources []string
-	if w.tracker.AutoRefresh() {
+	if w.Tracker.AutoRefresh() {
 		w.noteSourceFolders()
 		folders, sources = slices.Clone(w.found.Watched), slices.Sorted(maps.Keys(w.sourceFolders))
 	}
@@ -49,8 +41,8 @@ func (w *Workspace) noteSourceFolders() {
 		w.sourceFolders[filepath.Dir(path)] = true
 	}
 	for _, p := range w.projects {
-		for i := 0; p.shown.unplaced && i < len(p.shown.tests) && len(w.sourceFolders) < maxGuessedFolders; i++ {
-			test := p.shown.tests[i]
+		for i := 0; p.shown.Unplaced && i < len(p.shown.Tests) && len(w.sourceFolders) < maxGuessedFolders; i++ {
+			test := p.shown.Tests[i]
 			if !test.Status.Failing() || !test.Report.Pytest {
 				continue
 			}
@@ -67,53 +59,92 @@ func (w *Workspace) noteSourceFolders() {
 	}
 }
 
-// changed reports whether any of some changed paths calls for a load.
-// The editor's events can be from anywhere, even folders that no walk has seen a report in.
-func (f *Follower) changed(paths []string, fromEditor bool) bool {
-	w := f.workspace
-	paths, reload := f.grown(paths)
-	look, howLong := false, time.Duration(0)
-	for _, path := range paths {
-		if !w.isSource(path) && find.Relevant(path) && !w.tracker.IsReport(path) {
-			name := filepath.Base(path)
-			if name == find.SessionEnd || name == find.CacheFolder {
-				howLong = slowestReport
-			} else if disk.IsFolder(path) {
-				howLong = max(howLong, afterRun)
-			}
-			look = look || fromEditor || howLong > 0 || format.TakesName(name)
-			w.tracker.DropListingOf(path)
-		}
-	}
-	if look && w.tracker.AutoRefresh() {
-		f.walker.RepeatFor(howLong)
-	}
-	return reload || f.matters(paths)
+// IsSource reports whether a path is that of a source file, and so of no report.
+func (w *Workspace) IsSource(path string) bool {
+	return lang.IsSource(path) || w.sources.Holds(path) && !w.Tracker.IsReport(path)
 }
 
-func (w *Workspace) isSource(path string) bool {
-	return lang.IsSource(path) || w.sources.Holds(path) && !w.tracker.IsReport(path)
-}
-
-func (f *Follower) matters(paths []string) bool {
-	w := f.workspace
+// Matters reports whether a change at any of some paths calls for a load.
+func (w *Workspace) Matters(paths []string) bool {
 	return slices.ContainsFunc(paths, func(path string) bool {
 		for _, folder := range w.folders {
 			if slices.Contains(folder.Files, path) {
 				return true
 			}
 		}
-		return w.tracker.AutoRefresh() && (find.Relevant(path) || w.tracker.IsReport(path) || w.sources.Holds(path) || lang.IsSource(path) && w.unplaced())
+		isRead := find.Relevant(path) || w.Tracker.IsReport(path) || w.sources.Holds(path)
+		return w.Tracker.AutoRefresh() && (isRead || lang.IsSource(path) && w.unplaced())
 	})
 }
 
 // unplaced reports whether a new source file could place a failure.
 func (w *Workspace) unplaced() bool {
 	for _, p := range w.projects {
-		if p.shown.unplaced {
-			w.tracker.Sources.Age()
+		if p.shown.Unplaced {
+			w.Tracker.Sources.Age()
 			return true
 		}
 	}
 	return false
+}
+
+// CodeFolders are those that hold the projects' code, as far as it has been read.
+func (w *Workspace) CodeFolders() (folders []string) {
+	for _, p := range w.projects {
+		if p.Code.Tree != nil && w.Tracker.AutoRefresh() {
+			folders = append(folders, p.Code.Tree.Folders()...)
+		}
+	}
+	return folders
+}
+
+// CodeMayHaveChanged has the next CodeJob read each project that holds one of the paths. nil stands for any path.
+func (w *Workspace) CodeMayHaveChanged(paths []string) {
+	for _, p := range w.projects {
+		// Before its first reading ends, a project cannot tell.
+		noticed := paths == nil || p.Code.Tree == nil || slices.ContainsFunc(paths, p.Code.Tree.Notices)
+		hasRuns := p.Code.Tree != nil || p.AwaitsCode()
+		p.Code.Due = p.Code.Due || noticed && hasRuns
+	}
+}
+
+// IsGrowing reports whether a path is that of a log whose run is going on.
+func (w *Workspace) IsGrowing(path string) bool {
+	return slices.ContainsFunc(w.found.Running, func(log *track.Log) bool { return log.Path == path })
+}
+
+// ReadLogs reads what the logs of the runs that are going on have gained. It reports whether that holds a failure,
+// and whether a run has ended.
+func (w *Workspace) ReadLogs() (failed, ended bool) {
+	for _, log := range w.found.Running {
+		hasFailure, hasEnded := log.Advance()
+		failed, ended = failed || hasFailure, ended || hasEnded
+	}
+	return failed, ended
+}
+
+// Deadline is when a file that is being waited for runs out of time. Zero is never.
+func (w *Workspace) Deadline() (deadline time.Time) {
+	for _, p := range w.projects {
+		if deadline.IsZero() || !p.CacheDue.IsZero() && p.CacheDue.Before(deadline) {
+			deadline = p.CacheDue
+		}
+	}
+	return w.Tracker.Deadline(deadline)
+}
+
+// StoreNews has a channel for each store, which signals that another process has written to it first.
+func (w *Workspace) StoreNews() (news []<-chan struct{}) {
+	for _, p := range w.projects {
+		if p.Store != nil {
+			news = append(news, p.Store.Overtaken())
+		}
+	}
+	return news
+}
+
+// Reset drops the memory of the reports, which a fault may have left half changed.
+func (w *Workspace) Reset() {
+	w.Tracker.DropReports()
+	w.projects = nil
 }

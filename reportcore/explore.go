@@ -7,30 +7,16 @@ import (
 	"slices"
 
 	"pytest-report-lsp/reportcore/input/find/roots"
+	"pytest-report-lsp/reportcore/input/track"
 	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/system/fault"
 )
 
-func (w *Workspace) exploration(root roots.Root) *snapshot.Exploration {
-	if _, known := w.explorations[root.Path]; !known {
-		kept := w.storeOf(root.Path)
-		exploration := roots.Decode(kept.Kept(explorationName), root)
-		if exploration == nil {
-			exploration = roots.Decode(kept.OldExploration(root.Path), root)
-			if exploration != nil {
-				kept.Keep(explorationName, exploration.Encode())
-				kept.RetireOldExploration(root.Path)
-			}
-		}
-		w.explorations[root.Path] = lookUp(exploration, w.folders)
-	}
-	return w.explorations[root.Path]
-}
-
-// explorationName is what a root's last exploration is kept under, in the root's own store.
-const explorationName = "exploration"
+// copyName is what the copy of a root's files is kept under, in the root's own store.
+const copyName = "exploration"
 
 // Exploring says which roots outside the workspace to explore. Empty means all.
 type Exploring struct {
@@ -42,109 +28,127 @@ type Exploring struct {
 // Progress is told how many of a root's files have been read.
 type Progress func(label string, done, total int)
 
-func (w *Workspace) toExplore(which Exploring) (chosen []roots.Root) {
+// ToExplore lists the roots that are meant. The error says that the one which was named is not in the settings.
+func (w *Workspace) ToExplore(which Exploring) (chosen []roots.Root, err error) {
+	w.ReadSettings()
+	if which.Root != "" {
+		err = errors.New(result.Line(which.Root) + " is not one of test_roots")
+	}
 	for _, folder := range w.folders {
 		for _, root := range roots.Plan(folder.Settings, folder.Path) {
-			if !root.Live && !root.Missing && (which.Root == "" && (!root.Unasked || slices.Contains(which.Asked, root.Path)) || which.Root == root.Path) &&
-				(which.Category == "" || which.Category == root.Category) &&
-				!slices.ContainsFunc(chosen, func(r roots.Root) bool { return r.Path == root.Path }) {
+			named := which.Root == root.Path
+			if named {
+				err = nil
+			}
+			wanted := named || which.Root == "" && (!root.Unasked || slices.Contains(which.Asked, root.Path))
+			inCategory := which.Category == "" || which.Category == root.Category
+			listed := slices.ContainsFunc(chosen, func(r roots.Root) bool { return r.Path == root.Path })
+			if wanted && inCategory && !listed && !root.Live && !root.Missing {
 				chosen = append(chosen, root)
 			}
 		}
 	}
-	return chosen
-}
-
-func (w *Workspace) hasRoot(path string) bool {
-	return slices.ContainsFunc(w.folders, func(folder snapshot.Folder) bool {
-		return slices.ContainsFunc(roots.Plan(folder.Settings, folder.Path), func(root roots.Root) bool { return root.Path == path })
-	})
+	return chosen, err
 }
 
 // Explore reads the roots outside the workspace, one at a time, for the next load to show.
 func (w *Workspace) Explore(ctx context.Context, which Exploring, progress Progress) error {
-	w.readSettings()
-	var failures error
-	for _, root := range w.toExplore(which) {
-		exploration, err := explore(ctx, root, w.exploration(root), w.storeOf(root.Path), w.folders, progress)
-		if err == nil {
-			w.explorations[root.Path] = exploration
-		}
-		failures = errors.Join(failures, err)
+	chosen, failures := w.ToExplore(which)
+	for _, root := range chosen {
+		w.ExploreJob(root, progress, func(err error) { failures = errors.Join(failures, err) })(ctx)()
 	}
 	return failures
 }
 
-func explore(ctx context.Context, root roots.Root, last *snapshot.Exploration, kept *store.Store, folders []snapshot.Folder, progress Progress) (_ *snapshot.Exploration, err error) {
-	var previous, exploration *roots.Exploration
-	if last != nil {
-		previous = last.Exploration
-	}
-	failure := fault.Contain(func() {
-		exploration, err = roots.Explore(ctx, root, previous, func(done, total int) { progress(root.Label, done, total) })
-	})
-	if err = errors.Join(err, failure); err != nil {
-		return nil, fmt.Errorf("%s: %w", result.Line(root.Path), err)
-	}
-	kept.Keep(explorationName, exploration.Encode())
-	return lookUp(exploration, folders), nil
-}
-
-// explorer works through roots one at a time, beside the loads.
-type explorer struct {
-	queue  []roots.Root
-	cancel context.CancelFunc // nil when none is being explored
-}
-
-// Explore reads roots outside the workspace in the background.
-func (f *Follower) Explore(which Exploring) {
-	f.loop.Do(func() bool {
-		f.workspace.readSettings()
-		if which.Root != "" && !f.workspace.hasRoot(which.Root) {
-			f.listener.Failed(result.Line(which.Root) + " is not one of test_roots")
-		}
-		for _, root := range f.workspace.toExplore(which) {
-			if !slices.ContainsFunc(f.explorer.queue, func(r roots.Root) bool { return r.Path == root.Path }) {
-				f.explorer.queue = append(f.explorer.queue, root)
-			}
-		}
-		return f.exploreNext()
-	})
-}
-
-// StopExploring leaves each root with the results that it had.
-func (f *Follower) StopExploring() {
-	f.loop.Do(func() bool {
-		f.explorer.queue = nil
-		if f.explorer.cancel != nil {
-			f.explorer.cancel()
-		}
-		return false
-	})
-}
-
-func (f *Follower) exploreNext() (started bool) {
-	if f.explorer.cancel != nil || len(f.explorer.queue) == 0 {
-		return false
-	}
-	w, root := f.workspace, f.explorer.queue[0]
-	ctx, cancel := context.WithCancel(f.ctx)
-	f.explorer.queue, f.explorer.cancel, w.scanning = f.explorer.queue[1:], cancel, root.Path
-	previous, kept, folders := w.exploration(root), w.storeOf(root.Path), w.folders
-	go func() {
-		task := f.listener.Began("Exploring "+root.Label, f.StopExploring)
-		exploration, err := explore(ctx, root, previous, kept, folders, func(_ string, done, total int) { task.Progress(done, total) })
-		cancel()
-		task.End()
-		f.loop.Change(func() {
-			if err == nil {
-				w.explorations[root.Path] = exploration
-			} else if !errors.Is(err, context.Canceled) {
-				f.listener.Failed(err.Error())
-			}
-			f.explorer.cancel, w.scanning = nil, ""
-			f.exploreNext()
+// ExploreJob loads a root from its disk, and keeps a copy of its files. Applying the job tells failed of any error.
+func (w *Workspace) ExploreJob(root roots.Root, progress Progress, failed func(error)) Job {
+	w.scanning = root.Path
+	loader, copies := w.loaderOf(root), w.storeOf(root.Path)
+	return func(ctx context.Context) func() {
+		var explored snapshot.Root
+		err := fault.Try(func() (err error) {
+			explored, err = loader.explore(ctx, copies, func(done, total int) { progress(root.Label, done, total) })
+			return err
 		})
-	}()
-	return true
+		return func() {
+			if w.scanning = ""; err == nil {
+				w.explored[root.Path] = explored
+			} else {
+				failed(fmt.Errorf("%s: %w", result.Line(root.Path), err))
+			}
+		}
+	}
+}
+
+// loaderOf is a Workspace for one root's reports. It has this one's source, and a history that is not the project's.
+func (w *Workspace) loaderOf(root roots.Root) *Workspace {
+	loader := openWithState(w.stateFolder, Config{Folders: w.config.Folders, NoExplorations: true})
+	loader.root, loader.folders = &root, slices.Clone(w.folders)
+	for i := range loader.folders {
+		loader.folders[i].History.Enabled = true // A root's results are always compared with its last ones.
+	}
+	return loader
+}
+
+func (w *Workspace) explore(ctx context.Context, copies *store.Store, progress track.Progress) (snapshot.Root, error) {
+	if last := w.copyIn(copies); last != nil && !last.HasHistory() {
+		w.restore(ctx, last)
+	}
+	date := clock.Now()
+	found, err := w.Tracker.FindUnder(ctx, w.folders[0], *w.root, progress)
+	if err != nil {
+		return snapshot.Root{}, err
+	}
+	loaded, err := w.begin(ctx).finish(found, nil)
+	if err = errors.Join(err, w.Close()); err != nil {
+		return snapshot.Root{}, err
+	}
+	root, reports := found.Roots[0], []*track.Report{}
+	for _, report := range w.projects[0].Reports {
+		if reports = append(reports, report.Report); report.Current != nil {
+			report.Record = report.Current.ID
+		}
+	}
+	root.Place(reports)
+	copies.Keep(copyName, track.NewCopy(root, reports, date).Encode())
+	return snapshot.Root{Files: root.Files, Explored: loaded, ExploredAt: date}, nil
+}
+
+func (w *Workspace) copyIn(copies *store.Store) *track.Copy {
+	kept := track.DecodeCopy(copies.Kept(copyName), *w.root)
+	if kept == nil {
+		if kept = track.DecodeCopy(copies.OldExploration(w.root.Path), *w.root); kept != nil {
+			copies.Keep(copyName, kept.Encode())
+			copies.RetireOldExploration(w.root.Path)
+		}
+	}
+	return kept
+}
+
+// restore loads a root from the copy of its files.
+func (w *Workspace) restore(ctx context.Context, kept *track.Copy) snapshot.Root {
+	found := kept.Found(w.folders[0], *w.root)
+	loaded, _ := w.begin(context.WithoutCancel(ctx)).finish(found, nil)
+	_ = w.Close() // The copy stays, so nothing is lost if this history is not saved.
+	return snapshot.Root{Files: found.Roots[0].Files, Explored: loaded, ExploredAt: kept.Date}
+}
+
+// roots gives each root that is not on show its last exploration.
+func (l *load) roots() (all []snapshot.Root) {
+	for _, found := range l.found.Roots {
+		root := snapshot.Root{Files: found.Files}
+		if !found.Live && found.Path != l.Tracker.Selected && !l.config.NoExplorations {
+			if _, known := l.explored[found.Path]; !known {
+				loader := l.loaderOf(found.Root)
+				if kept := loader.copyIn(l.storeOf(found.Path)); kept != nil {
+					root = loader.restore(l.ctx, kept)
+				}
+				l.explored[found.Path] = root
+			}
+			root = l.explored[found.Path]
+		}
+		root.Root, root.Scanning = found.Root, found.Path == l.scanning
+		all = append(all, root)
+	}
+	return all
 }

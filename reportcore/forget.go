@@ -5,7 +5,7 @@ import (
 
 	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/snapshot"
-	"pytest-report-lsp/reportcore/snapshot/collate"
+	"pytest-report-lsp/reportcore/source/code"
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
@@ -17,34 +17,54 @@ type Forgetting struct {
 	Report  string
 }
 
-// Forget clears history, as the next load shows. The last run stays.
+// Forget clears history, as the next load shows. The last run of a report that is still there stays.
 func (w *Workspace) Forget(what Forgetting) {
-	w.tracker.Resume()
+	w.Tracker.Resume()
 	for _, p := range w.projects {
-		if test := what.Test; test != nil && p.shows(test.Report) {
-			times := store.Forgotten{Failure: test.Report.Latest}
-			if test.Leftover() {
-				times.Failure = max(times.Failure, test.Run().Order+1)
-			}
-			if what.History {
-				times.History = times.Failure
-			}
-			p.history.ForgetTest(*test.Key, times)
-		}
-		for path, report := range p.shown.reports {
-			if what.Test == nil && !report.Fallback() && (what.Report == "" || disk.Within(what.Report, path)) {
-				p.history.ForgetReport(report.Name)
-				p.eraseSource()
-				for _, companion := range report.Companions {
-					p.history.ForgetReport(companion.Name)
-				}
-			}
+		if what.Test != nil {
+			p.forgetTest(what.Test, what.History)
+		} else {
+			p.forgetReports(what.Report, w.config.Folders)
 		}
 	}
 }
 
-// shows reports whether a report is one of the project's, or the log of a run that is going on in it.
-func (p *project) shows(report *snapshot.Report) bool {
-	isLog := func(run *collate.Running) bool { return run.Path == report.Path }
-	return p.shown.reports[report.Path] != nil || p.running != nil && slices.ContainsFunc(p.running.runs, isLog)
+func (p *project) forgetTest(test *snapshot.Test, withHistory bool) {
+	if !slices.ContainsFunc(p.shown.Reports, func(r *snapshot.Report) bool { return r.Name == test.Report.Name }) {
+		return
+	}
+	times := store.Forgotten{Failure: max(test.Report.Latest, test.Run().Order)}
+	if test.Leftover() {
+		times.Failure = max(times.Failure, test.Run().Order+1)
+	}
+	if withHistory {
+		times.History = times.Failure
+	}
+	p.History.ForgetTest(*test.Key, times)
+}
+
+// forgetReports clears the past of the reports at or below a path. With no path, it clears that of every report
+// in the folders, and all of those that are gone.
+func (p *project) forgetReports(path string, folders []string) {
+	present, forgot := map[string]bool{}, path == ""
+	for _, report := range p.shown.Reports {
+		present[report.Name] = true
+		if !report.Fallback() && (path == "" || disk.Within(path, report.Path)) {
+			for _, file := range append([]*snapshot.Report{report}, report.Companions...) {
+				p.History.ForgetReport(file.Name)
+			}
+			forgot = true
+		}
+	}
+	if path == "" {
+		p.History.ForgetGone(func(report string) bool {
+			// Reports from outside the project belong to no subfolder.
+			holds := func(folder string) bool { return folder == p.Root || disk.Within(folder, report) }
+			return !present[report] && slices.ContainsFunc(folders, holds)
+		})
+	}
+	if forgot && p.Store != nil {
+		p.Store.Drop(code.TextPrefix) // The next run's text is kept again.
+		p.breakage.Erase()
+	}
 }

@@ -52,9 +52,6 @@ func layerOf(pkg string) int {
 	return -1
 }
 
-// stillBackwards are the packages that do not keep to the layers yet.
-var stillBackwards = regexp.MustCompile(`^reportcore($|/input/(find|track)|/past/history)`)
-
 // A rule applies to the packages that fit one pattern, and forbids what fits another, with exceptions.
 type rule struct{ says, packages, forbidden, except string }
 
@@ -91,12 +88,13 @@ var textRules = []rule{
 		`/system/(clock|watch)/|/repeater.go$`},
 	{"the judge reads no clock and no code", `^reportcore/verdict/judge`, `\b(time\.(After|Sleep)|code\.NewReader)\(`,
 		`^$`},
-	{"views read no files", `^reportcore/view`, `\b(os\.(Open|Read|L?[sS]tat)|disk\.(Open|Read|Stat|Is[FM]))\w*\(`,
+	{"views read no files", `^reportcore/view`,
+		`\b(os\.(Open|Read|L?[sS]tat)|disk\.(Open|Read|Stat|Is[FM])|Sources\.Get)\w*\b`,
 		`^$`},
 	{"a format says what it can do, so nothing asks for its name",
 		`^(reportcore($|/[^i]|/input/(find|layout|track))|server|cmd/pytest)`,
 		`[!=]= (htmlreporter|lastfailed|junit|cppunit|mapped|reportlog)\.Name\b|\.Format [!=]= "\w`,
-		`/snapshot/snapshot.go$|/history/session.go$`},
+		`^$`},
 }
 
 func fits(pattern, text string) bool {
@@ -142,7 +140,7 @@ func TestImportsFollowTheLayers(t *testing.T) {
 			t.Errorf("%s is in no layer", name)
 		}
 		for _, imported := range imports {
-			if layerOf(imported) > own && !stillBackwards.MatchString(path.Dir(name)) {
+			if layerOf(imported) > own {
 				t.Errorf("%s imports %s, which is in a later layer", name, imported)
 			}
 		}

@@ -4,10 +4,17 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
+	"pytest-report-lsp/reportcore/input/find"
 	"pytest-report-lsp/reportcore/input/track"
+	"pytest-report-lsp/reportcore/past/intake"
+	"pytest-report-lsp/reportcore/past/resolve"
 	"pytest-report-lsp/reportcore/past/store"
+	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/snapshot/collate"
+	"pytest-report-lsp/reportcore/snapshot/reruns"
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/lang"
 	"pytest-report-lsp/reportcore/source/locate"
@@ -18,24 +25,12 @@ import (
 // leaves behind the files that no result needs any more.
 const sourceLifetime = 200
 
-// sourceVersion stays the same for as long as no source file changes.
-type sourceVersion struct {
-	cache      *source.Cache
-	generation int
-}
-
-// load is the state of one call of Load.
+// load is the state of one pass from the disk to a snapshot.
 type load struct {
 	*Workspace
-	ctx     context.Context
-	version sourceVersion
-	active  []*tracked // in order of discovery
-
-	shownProjects []*project
-	byFolder      map[string]*project
-	labels        map[string]string // by path
-	searched      *locate.Project
-	finder        *lang.Finder
+	ctx      context.Context
+	before   []*project // of the load before
+	byFolder map[string]*project
 }
 
 // Load reads what has changed. When history is slow to read, early, if not
@@ -44,172 +39,201 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 	if w.loads == 0 {
 		go store.Sweep(w.stateFolder)
 	}
+	w.ReadSettings()
+	w.ReadLogs()
+	l := w.begin(ctx)
+	return l.finish(l.find(), early)
+}
+
+// Reload is a Load that looks for no reports. It is for news of the code, of the store or of a growing log.
+func (w *Workspace) Reload(ctx context.Context) (*snapshot.Snapshot, error) {
+	if _, ended := w.ReadLogs(); ended || w.projects == nil {
+		return w.Load(ctx, nil)
+	}
+	found := w.found
+	found.Paused = map[string]bool{}
+	for _, folder := range w.folders {
+		found.Paused[folder.Path] = true
+	}
+	return w.begin(ctx).finish(found, nil)
+}
+
+// begin brings the source files up to date, and gives each folder its project.
+func (w *Workspace) begin(ctx context.Context) *load {
 	if w.loads%sourceLifetime == 0 {
 		w.sources, w.sourceFolders = source.NewCache(), map[string]bool{}
 	}
 	w.loads++
-	last := w.last
-	w.last = nil
-	w.readSettings()
-	l := &load{Workspace: w, ctx: ctx, version: sourceVersion{w.sources, w.sources.Revalidate()}, byFolder: map[string]*project{}}
-	l.searched = w.search(ctx)
-	l.finder = lang.NewFinder(w.sources.Get, snapshot.Projects(w.folders)...)
-	// What was worked out from the sources holds for as long as they do.
-	if last != nil && last.version == l.version && slices.Equal(last.finder.Projects, l.finder.Projects) {
-		l.finder = last.finder
+	version := intake.SourceVersion{Cache: w.sources, Generation: w.sources.Revalidate()}
+	if projects := settings.Projects(w.folders); version != w.version || !slices.Equal(w.finder.Projects, projects) {
+		w.version, w.finder = version, lang.NewFinder(w.sources.Get, projects...)
 	}
-	if w.config.Unkept {
-		l.keepNothing()
-	}
-	w.advance()
-	l.findReportsAndHistory()
-	maps.DeleteFunc(w.projects, func(_ projectKey, p *project) bool {
-		p.history.Save()
-		return !slices.Contains(l.shownProjects, p)
-	})
-	l.listCode()
-	if w.importing != nil {
-		w.importing()
-	}
-	err := l.importRuns(func() {
-		if early != nil && !w.answered {
-			partial := l.snapshot()
-			partial.Partial, partial.ReadingCode = true, false
-			early(partial)
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, p := range l.shownProjects {
-		// A Follower reads the code beside its loads, so that no diagnostic waits long for it.
-		if !w.tracker.Following && p.store != nil && len(p.history.Versions()) > 0 {
-			_, apply := w.codeReading(p)(ctx)
-			apply()
-		}
-		// A command's history is written while its output is made.
-		if !w.tracker.Following {
-			p.history.Save()
+	l := &load{Workspace: w, ctx: ctx, before: w.projects, byFolder: map[string]*project{}}
+	w.Save()
+	w.projects = nil
+	for i := range w.folders {
+		l.projectOf(w.folders[i])
+		if w.config.Unkept {
+			w.folders[i].History.Enabled = false
 		}
 	}
-	if w.imported != nil {
-		w.imported()
-	}
-	return l.finish()
+	return l
 }
 
-// judgeAgain is a load after which only more is known of the code. It looks for no reports, and at no source.
-func (w *Workspace) judgeAgain(ctx context.Context) (*snapshot.Snapshot, error) {
-	l := w.last
-	w.last, l.ctx, l.searched = nil, ctx, w.search(ctx)
-	for _, t := range l.active {
-		t.files = nil
-	}
-	return l.finish()
-}
-
-func (l *load) finish() (*snapshot.Snapshot, error) {
-	w, loaded := l.Workspace, l.snapshot()
-	w.overlays = nil
-	for _, p := range l.shownProjects {
-		l.overlay(p)
-		if p.running != nil {
-			w.overlays = append(w.overlays, p.running)
-		}
-	}
-	if l.ctx.Err() == nil {
-		w.last = l
-	}
-	return w.withRunning(loaded), l.ctx.Err()
-}
-
-func (w *Workspace) search(ctx context.Context) *locate.Project {
-	return &locate.Project{Folders: w.config.Folders, Index: func(base string) []string { return w.tracker.Sources.Lookup(ctx, w.config.Folders, base) }}
-}
-
-// findReportsAndHistory reads the store of each project that is new while its reports are read.
-func (l *load) findReportsAndHistory() {
-	for _, folder := range l.folders {
-		l.projectOf(folder)
-	}
-	unread := slices.DeleteFunc(slices.Clone(l.shownProjects), func(p *project) bool { return p.history.Revision > 0 })
-	read := make(chan struct{})
-	parallel.Both(func() { l.findReports(func() { <-read }) }, func() {
-		defer close(read)
-		for _, p := range unread {
-			p.history.Sync(p.window)
+// find reads the reports that have changed and, meanwhile, the store of each project that is new.
+func (l *load) find() (found track.Found) {
+	storesRead := make(chan struct{})
+	parallel.Both(func() {
+		found = l.Tracker.Find(l.ctx, func(folder settings.Folder) track.Project {
+			p := l.projectOf(folder)
+			return track.Project{Root: p.Root, HadReport: func(name string) bool {
+				<-storesRead
+				p.History.Sync(p.batch.Window)
+				return len(p.History.Records(name)) > 0
+			}}
+		})
+	}, func() {
+		defer close(storesRead)
+		for _, p := range l.projects {
+			if p.History.Revision == 0 {
+				p.History.Sync(p.batch.Window)
+			}
 		}
 	})
+	return found
 }
 
-// findReports gives each report and cache to its project, and each root that is not on show its last exploration.
-func (l *load) findReports(awaitHistory func()) {
-	selected, before := l.tracker.Selected, l.tracked
-	l.found = l.tracker.Find(l.ctx, func(folder snapshot.Folder) track.Project {
-		p := l.projectOf(folder)
-		return track.Project{Root: p.root, HadReport: func(name string) bool {
-			awaitHistory()
-			return p.hadReport(name)
-		}}
-	})
-	for _, folder := range l.folders {
-		l.noteCaches(folder, l.found.CacheRoots[folder.Path])
+// finish is the one way from files to a snapshot: a workspace's, a baseline's or an explored root's.
+func (l *load) finish(found track.Found, early func(*snapshot.Snapshot)) (*snapshot.Snapshot, error) {
+	l.found = found
+	l.fillBatches()
+	for _, p := range l.projects {
+		p.Import(l.ctx, p.batch, func() {
+			if early != nil && !l.Answered {
+				partial := l.snapshot()
+				partial.Partial, partial.ReadingCode = true, false
+				early(partial)
+			}
+		})
 	}
-	for i := range l.found.Roots {
-		root := &l.found.Roots[i]
-		root.Scanning = root.Path == l.scanning
-		if !root.Live && root.Path != selected {
-			root.Exploration = l.exploration(root.Root)
+	if l.ctx.Err() != nil {
+		return nil, l.ctx.Err()
+	}
+	// A follower reads the code beside its loads, so that no diagnostic waits for it.
+	if !l.Tracker.Following {
+		l.CodeMayHaveChanged(nil)
+		if job := l.CodeJob(); job != nil {
+			job(l.ctx)()
 		}
+		l.Save() // A command's history is written while its output is made.
 	}
-	l.tracked = map[*track.Report]*tracked{}
+	return l.snapshot(), l.ctx.Err()
+}
+
+// fillBatches gives each file that was found to its project.
+func (l *load) fillBatches() {
+	index := func(base string) []string { return l.Tracker.Sources.Lookup(l.ctx, l.config.Folders, base) }
+	searched := &locate.Project{Folders: l.config.Folders, Index: index}
+	if l.root != nil {
+		searched.Folders = append(slices.Clip(searched.Folders), l.root.Path)
+	}
+	newRun := sync.OnceFunc(l.Tracker.Sources.Age) // Many new reports share one listing of the sources.
+	for _, p := range l.projects {
+		p.batch.Sources = resolve.Sources{Root: p.Root, Project: searched, Finder: l.finder}
+		p.batch.Version, p.batch.NewRun = l.version, newRun
+		p.batch.Paused, p.batch.AwaitsReports = l.found.Paused, l.Answered
+	}
 	for _, report := range l.found.Reports {
-		t := before[report]
-		if p := l.projectOf(report.Folder); t == nil || t.project != p {
-			t = &tracked{Report: report, project: p}
-			report.ResetArchive()
+		batch := &l.projectOf(report.Folder).batch
+		batch.Reports = append(batch.Reports, report)
+	}
+	for _, builds := range l.found.Builds {
+		batch := &l.projectOf(builds.Folder).batch
+		batch.Builds = append(batch.Builds, builds)
+	}
+	for _, log := range l.found.Running {
+		batch := &l.projectOf(log.Folder).batch
+		batch.Logs = append(batch.Logs, log)
+	}
+	for _, folder := range l.folders {
+		batch, rootdirs := &l.projectOf(folder).batch, l.found.CacheRoots[folder.Path]
+		for _, path := range slices.Sorted(maps.Keys(rootdirs)) {
+			if !slices.ContainsFunc(batch.Caches, func(c intake.CacheFile) bool { return c.Path == path }) {
+				batch.Caches = append(batch.Caches, intake.CacheFile{Path: path, Rootdir: rootdirs[path], Folder: folder})
+			}
 		}
-		t.files, l.tracked[report], l.active = nil, t, append(l.active, t)
 	}
 }
 
 func (l *load) snapshot() *snapshot.Snapshot {
 	s := &snapshot.Snapshot{
-		Folders: l.folders, Roots: l.found.Roots, Selected: l.tracker.Selected, Sources: l.sources.Frozen(),
-		Problems: slices.Clone(l.found.Problems), Missing: l.found.Missing, Passed: l.found.Passed,
+		Folders: l.folders, Roots: l.roots(), Selected: l.Tracker.Selected, Sources: l.sources.Frozen(),
+		Problems: slices.Clone(l.found.Problems), Missing: l.found.Missing,
 	}
-	var paths []string
-	for _, report := range l.active {
-		paths = append(paths, report.Path)
+	s.Text, s.Reruns = s.Sources.Get, reruns.Of(s)
+	for _, file := range l.found.Passed {
+		s.Passed = append(s.Passed, snapshot.OtherFile(file))
 	}
-	for _, p := range l.shownProjects {
-		for _, cache := range p.caches {
-			paths = append(paths, cache.Path)
-		}
-	}
-	l.labels = l.labelReports()
+	labels := l.labels()
 	var tests []*snapshot.Test
-	reports := map[string]*snapshot.Report{}
-	for _, p := range l.shownProjects {
-		l.collate(p)
-		if tests == nil {
-			tests = slices.Clip(p.shown.tests)
-		} else {
-			tests = append(tests, p.shown.tests...)
+	var caches []*snapshot.Report
+	for _, p := range l.projects {
+		l.collate(p, labels)
+		tests, s.LeftOut = append(tests, p.shown.Tests...), append(s.LeftOut, p.shown.LeftOut...)
+		for _, report := range p.shown.Reports {
+			if !report.Fallback() {
+				s.Reports = append(s.Reports, report)
+			} else if len(report.Tests) > 0 {
+				caches = append(caches, report)
+			}
 		}
-		s.Summary.Stale = s.Summary.Stale || p.isStale()
-		s.ReadingCode = s.ReadingCode || l.tracker.Following && (p.awaitsCode() || len(p.blames.pending) > 0)
-		s.Pasts = append(s.Pasts, p.shown.collation)
-		maps.Copy(reports, p.shown.reports)
-		if p.store != nil {
-			s.Problems = append(s.Problems, p.store.Problems()...)
-		}
-	}
-	for _, path := range paths {
-		if report := reports[path]; !report.Fallback() || len(report.Tests) > 0 {
-			s.Reports = append(s.Reports, report)
+		s.Summary.Stale = s.Summary.Stale || p.shown.Stale
+		s.ReadingCode = s.ReadingCode || l.Tracker.Following && (p.AwaitsCode() || p.breakage.IsPending())
+		if s.Problems = append(s.Problems, p.Problems...); p.Store != nil {
+			s.Problems = append(s.Problems, p.Store.Problems()...)
 		}
 	}
+	s.Reports = append(s.Reports, caches...)
 	s.SetTests(tests)
 	return s
+}
+
+// collate works out a project's tests, with what broke them. A follower does the slow part of that beside its loads.
+func (l *load) collate(p *project, labels map[string]string) {
+	p.breakage.UseText(p.Code.KeepText)
+	updated := p.shown.Update(p.Project, collate.Options{
+		Labels: labels, Selects: l.Tracker.Selects, Caches: p.batch.Caches, Sources: l.version, Revision: p.breakage.Revision,
+		Alone: l.Tracker.Selected != "" || l.config.OnlyReports, OnlyReports: l.config.OnlyReports,
+	})
+	if !updated {
+		return
+	}
+	if p.breakage.Attach(p.Project, p.shown.Tests); p.breakage.IsPending() && !l.Tracker.Following {
+		p.breakage.Work(p.Project)(l.ctx)()
+		p.breakage.Attach(p.Project, p.shown.Tests)
+	}
+}
+
+// labels names the reports, the logs that are being written and the caches, by their paths.
+func (l *load) labels() map[string]string {
+	var paths, names []string
+	add := func(path, lastingName string) {
+		paths, names = append(paths, path), append(names, find.LabelledAs(path, lastingName))
+	}
+	for _, p := range l.projects {
+		for _, report := range p.Reports {
+			add(report.Path, report.LastingName)
+		}
+		for _, log := range p.Logs {
+			add(log.Path, log.LastingName)
+		}
+		for _, cache := range p.batch.Caches {
+			add(cache.Path, cache.Path)
+		}
+	}
+	labels := make(map[string]string, len(paths))
+	for i, label := range find.Labels(names) {
+		labels[paths[i]] = label
+	}
+	return labels
 }

@@ -5,10 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/snapshot/gate"
 	"pytest-report-lsp/reportcore/system/clock"
+	"pytest-report-lsp/reportcore/system/clock/clocktest"
 )
 
 // logProject is a project of one test, to which the pytest plugin's logs are added.
@@ -36,7 +37,7 @@ func (p *logProject) write(name, text string) {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		p.Fatal(err)
 	}
-	time.Sleep(30 * time.Millisecond) // File times are coarse.
+	clocktest.AwaitFileClock()
 }
 
 func (p *logProject) load() *snapshot.Snapshot {
@@ -60,7 +61,7 @@ func (p *logProject) run(outcome string, planned, exitStatus int) *snapshot.Snap
 		text += fmt.Sprintf(`{"$report_type":"SessionFinish","exitstatus":%d}`+"\n", exitStatus)
 	}
 	p.runs++
-	time.Sleep(30 * time.Millisecond)
+	clocktest.AwaitFileClock()
 	p.write(fmt.Sprintf(".pytest_cache/d/report-lsp/20270102-030405-%06d-py312.jsonl", p.runs), text)
 	return p.load()
 }
@@ -77,7 +78,7 @@ func TestOnlyARunThatDidNotEndByItselfIsInterrupted(t *testing.T) {
 		"pytest.exit with a failure": {"passed", 1, true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := Gate{}.Apply(newLogProject(t).run(c.outcome, 2, c.exitStatus))
+			s := gate.Gate{}.Apply(newLogProject(t).run(c.outcome, 2, c.exitStatus))
 			if s.Summary.Interrupted != c.interrupted || len(s.Reports[0].Whole) > 0 {
 				t.Errorf("%+v, whole runs %v", s.Summary, s.Reports[0].Whole)
 			}
@@ -87,7 +88,7 @@ func TestOnlyARunThatDidNotEndByItselfIsInterrupted(t *testing.T) {
 
 func TestABaselineDoesNotPassARunThatStoppedAtAnOldFailure(t *testing.T) {
 	p := newLogProject(t)
-	gate := Gate{Baseline: p.run("failed", 1, 1)}
+	gate := gate.Gate{Baseline: p.run("failed", 1, 1)}
 	if s := gate.Apply(p.run("failed", 2, 1)); s.Blocks(s.Notable[0]) || !s.Summary.Interrupted {
 		t.Errorf("%+v %v", s.Summary, s.Differences)
 	}
@@ -98,7 +99,7 @@ func TestAFailureKeepsItsBlameWhileItRunsAgain(t *testing.T) {
 	p.run("passed", 1, 0)
 	p.write("test_a.py", "def test_a():\n    assert 0\n")
 	want := p.run("failed", 1, 1).Notable[0].Breakage
-	if s := p.run("failed", 1, goingOn); want == nil || s.Overlay == nil || s.Notable[0].Breakage == nil {
+	if s := p.run("failed", 1, goingOn); want == nil || s.Summary.Running.Runs == 0 || s.Notable[0].Breakage == nil {
 		t.Errorf("before %v, now %v", want, s.Notable[0].Breakage)
 	}
 }
@@ -115,9 +116,9 @@ func TestHistoryIsForgottenWhileARunGoesOn(t *testing.T) {
 
 func TestBuildsKeepTheirDurations(t *testing.T) {
 	p := newLogProject(t)
-	p.write("run-1/junit.xml", `<testsuite name="pytest"><testcase classname="test_a" name="test_a" time="9"/></testsuite>`)
+	p.write("2024-03-01/junit.xml", `<testsuite name="pytest"><testcase classname="test_a" name="test_a" time="9"/></testsuite>`)
 	p.Survey(p.Context())
-	if test := p.load().Tests[0]; test.Report.Build != "run-1" || !test.Run().Timed {
+	if test := p.load().Tests[0]; test.Report.Build != "2024-03-01" || !test.Run().Timed {
 		t.Errorf("build %q, run %+v", test.Report.Build, test.Run())
 	}
 }
@@ -128,7 +129,7 @@ func TestAFixIsJudgedWhileItsRunGoesOn(t *testing.T) {
 	p.write("shop.py", "broken = True\n")
 	p.run("failed", 1, 1)
 	p.write("shop.py", "broken = False\n")
-	if s := p.run("passed", 1, goingOn); s.Overlay == nil || s.Summary.Failed != 0 {
+	if s := p.run("passed", 1, goingOn); s.Summary.Running.Runs == 0 || s.Summary.Failed != 0 {
 		t.Errorf("%+v", s.Summary)
 	}
 }

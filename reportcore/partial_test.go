@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/snapshot/gate"
 	"pytest-report-lsp/reportcore/system/clock"
+	"pytest-report-lsp/reportcore/system/clock/clocktest"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
 )
@@ -37,7 +38,7 @@ func logOf(environment string, exitStatus int, results ...string) string {
 func (p *logProject) runIn(environment string, exitStatus int, results ...string) *snapshot.Snapshot {
 	p.runs++
 	text := logOf(environment, exitStatus, results...)
-	time.Sleep(30 * time.Millisecond)
+	clocktest.AwaitFileClock()
 	p.write(fmt.Sprintf(".pytest_cache/d/report-lsp/20270102-030405-%06d-%s.jsonl", p.runs, environment), text)
 	return p.load()
 }
@@ -78,7 +79,7 @@ func TestARunHidesOnlyTheInterruptionThatItReplaces(t *testing.T) {
 	for environment, want := range map[string]bool{"py311": false, "py312": true} {
 		p := newLogProject(t)
 		p.runIn("py311", 2, "a passed")
-		if s := p.runIn(environment, goingOn, "a passed"); s.Overlay == nil || s.Summary.Interrupted != want {
+		if s := p.runIn(environment, goingOn, "a passed"); s.Summary.Running.Runs == 0 || s.Summary.Interrupted != want {
 			t.Errorf("during a run in %s: %+v", environment, s.Summary)
 		}
 	}
@@ -95,17 +96,17 @@ func TestThePassesSoFarAreCounted(t *testing.T) {
 
 func TestAGrowingLogInABuildIsLive(t *testing.T) {
 	p := newLogProject(t)
-	p.write("run-1/log.jsonl", logOf("py312", 0, "a passed"))
+	p.write("2024-03-01/log.jsonl", logOf("py312", 0, "a passed"))
 	p.Survey(p.Context())
 	p.load()
 	growing := logOf("py312", goingOn, "a failed")
-	p.write("run-2/log.jsonl", growing)
+	p.write("2024-03-02/log.jsonl", growing)
 	p.Survey(p.Context())
 	if s := p.load(); s.Summary.Running.Runs != 1 || s.Summary.Interrupted || s.Summary.Failed != 1 || len(s.Problems) > 0 {
 		t.Errorf("%+v %q", s.Summary, s.Problems)
 	}
-	p.write("run-2/log.jsonl", growing+`{"$report_type":"SessionFinish","exitstatus":1}`+"\n")
-	if s := p.load(); s.Overlay != nil || s.Summary.Interrupted || s.Notable[0].Report.Build != "run-2" || s.Notable[0].History.Letters(9) != "PF" {
+	p.write("2024-03-02/log.jsonl", growing+`{"$report_type":"SessionFinish","exitstatus":1}`+"\n")
+	if s := p.load(); s.Summary.Running.Runs > 0 || s.Summary.Interrupted || s.Notable[0].Report.Build != "2024-03-02" || s.Notable[0].History.Letters(9) != "PF" {
 		t.Errorf("after its end: %+v, %+v", s.Summary, s.Notable[0])
 	}
 }
@@ -136,7 +137,7 @@ func TestARunThatLacksManyOfTheBaselinesTestsIsCutShort(t *testing.T) {
 				_ = os.Remove(filepath.Join(p.dir, "test_a.py"))
 			}
 			p.write("junit.xml", junit(c.before...))
-			gate := Gate{Baseline: p.load()}
+			gate := gate.Gate{Baseline: p.load()}
 			p.write("junit.xml", junit(c.now...))
 			if s := gate.Apply(p.load()); slices.ContainsFunc(s.Notable, s.Blocks) || s.Summary.Interrupted != c.cutShort {
 				t.Errorf("%+v %q", s.Summary, s.Problems)

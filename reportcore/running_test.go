@@ -53,7 +53,7 @@ func TestLogWithNoEnd(t *testing.T) {
 				t.Errorf("%+v %q", s.Summary, s.Problems)
 			}
 			s = load(lines+`{"$report_type":"SessionFinish","exitstatus":1}`+"\n", written.Add(time.Second))
-			if s.Overlay != nil || s.Summary.Interrupted || len(s.Reports[0].Runs) != 1 || len(s.Problems) > 0 {
+			if s.Summary.Running.Runs > 0 || s.Summary.Interrupted || len(s.Reports[0].Runs) != 1 || len(s.Problems) > 0 {
 				t.Errorf("after its end: %+v %q, %d runs", s.Summary, s.Problems, len(s.Reports[0].Runs))
 			}
 		})

@@ -1,5 +1,5 @@
 // Package reportcore is the one door to test results, for the server and the
-// command line. A Workspace loads Snapshots; a Follower does so on every change.
+// command line. A Workspace loads Snapshots.
 package reportcore
 
 import (
@@ -12,12 +12,15 @@ import (
 	"github.com/adrg/xdg"
 
 	"pytest-report-lsp/reportcore/input/find"
+	"pytest-report-lsp/reportcore/input/find/roots"
 	"pytest-report-lsp/reportcore/input/format"
 	"pytest-report-lsp/reportcore/input/track"
+	"pytest-report-lsp/reportcore/past/intake"
 	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/source/lang"
 	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/system/fault"
@@ -32,36 +35,40 @@ const closeTimeout = 5 * time.Second
 // Workspace is what is remembered from one load to the next, so that only what
 // changed is read again. It is not safe for concurrent use.
 type Workspace struct {
+	// Tracker knows where the reports are. A follower tells it of file events and walks.
+	Tracker *track.Tracker
+	// Answered is set once a follower has shown a finished load. What is there before that is shown at once.
+	Answered bool
+
 	config      Config
+	folders     []settings.Folder
 	stateFolder string
 	stores      map[string]*store.Store // by folder
-	projects    map[projectKey]*project
-	sources     *source.Cache
-	// answered is set once a Follower has shown a finished load. What is there before that is shown at once.
-	answered bool
+	projects    []*project              // those of the last load
+	found       track.Found             // by the last load
+	loads       int
 
-	folders      []snapshot.Folder
-	tracker      *track.Tracker
-	found        track.Found // by the last load
-	overlays     []*overlay  // of the last load
-	tracked      map[*track.Report]*tracked
-	explorations map[string]*snapshot.Exploration // by root; nil for one that the store has not got
-	scanning     string                           // the root that is being explored
-	loads        int
-	// A Follower is told when a load is about to import runs, and when it is about to judge them.
-	importing, imported func()
-	last                *load // nil unless it ended well
+	sources *source.Cache
+	version intake.SourceVersion
+	finder  *lang.Finder // what was worked out from the sources, for as long as their version holds
 	// sourceFolders have had a file with results. One that goes may come back, with its branch.
 	sourceFolders map[string]bool
-	cacheDue      time.Time // when a cache that is waiting for its report stops waiting
+
+	explored map[string]snapshot.Root // the last exploration of each root that has been asked about, by path
+	scanning string                   // the root that is being explored
+	root     *roots.Root              // set in the Workspace that loads an exploration
 }
 
 // Open returns a Workspace that has read nothing yet.
 func Open(config Config) *Workspace {
 	xdg.Reload()
+	return openWithState(filepath.Join(xdg.StateHome, Name), config)
+}
+
+func openWithState(stateFolder string, config Config) *Workspace {
 	w := &Workspace{
-		stateFolder: filepath.Join(xdg.StateHome, Name), stores: map[string]*store.Store{}, projects: map[projectKey]*project{},
-		sources: source.NewCache(), tracker: track.NewTracker(), explorations: map[string]*snapshot.Exploration{},
+		Tracker: track.NewTracker(), stateFolder: stateFolder, stores: map[string]*store.Store{},
+		sources: source.NewCache(), explored: map[string]snapshot.Root{},
 	}
 	w.Configure(config)
 	return w
@@ -69,7 +76,7 @@ func Open(config Config) *Workspace {
 
 // Close saves history. An error means that some was not saved.
 func (w *Workspace) Close() (err error) {
-	w.save()
+	w.Save()
 	for _, kept := range w.stores {
 		err = errors.Join(err, kept.Flush(closeTimeout))
 	}
@@ -80,12 +87,13 @@ func (w *Workspace) Close() (err error) {
 func ReportNames() []string { return format.Files() }
 
 // Select narrows the view to the report or root at a path. Empty means all.
-func (w *Workspace) Select(path string) { w.tracker.Selected = path }
+func (w *Workspace) Select(path string) { w.Tracker.Selected = path }
 
 // Survey walks the folders for reports in unusual places.
-func (w *Workspace) Survey(ctx context.Context) { w.tracker.Walks = walk(ctx, w.config.Folders) }
+func (w *Workspace) Survey(ctx context.Context) { w.Tracker.Walks = Walk(ctx, w.config.Folders) }
 
-func walk(ctx context.Context, folders []string) map[string]find.Listing {
+// Walk is the work of Survey, for a caller that does it beside the loads.
+func Walk(ctx context.Context, folders []string) map[string]find.Listing {
 	listings := map[string]find.Listing{}
 	for _, folder := range folders {
 		listings[folder] = find.Listing{}
@@ -94,10 +102,10 @@ func walk(ctx context.Context, folders []string) map[string]find.Listing {
 	return listings
 }
 
-// save starts to write what history has gained.
-func (w *Workspace) save() {
+// Save starts to write what history has gained.
+func (w *Workspace) Save() {
 	for _, p := range w.projects {
-		p.history.Save()
+		p.History.Save()
 	}
 }
 
@@ -115,6 +123,8 @@ type Config struct {
 	Unkept bool
 	// NoRoots leaves out the reports under test_roots that were not named.
 	NoRoots bool
+	// NoExplorations leaves out the last explorations of the roots, for a caller that does not show them.
+	NoExplorations bool
 }
 
 // Configure takes effect at the next load.
@@ -127,22 +137,33 @@ func (w *Workspace) Configure(config Config) {
 		}
 	}
 	config.Folders = folders
-	w.config, w.tracker.Input, w.tracker.NoRoots = config, config.Input, config.NoRoots
+	w.config, w.Tracker.Input, w.Tracker.NoRoots = config, config.Input, config.NoRoots
 }
 
-func (w *Workspace) readSettings() {
-	folders := make([]snapshot.Folder, len(w.config.Folders))
+// Folders are the workspace's, with their settings as they were last read.
+func (w *Workspace) Folders() []settings.Folder { return w.folders }
+
+// ReadSettings reads every folder's settings again. A load does so by itself.
+func (w *Workspace) ReadSettings() {
+	folders := make([]settings.Folder, len(w.config.Folders))
 	for i, path := range w.config.Folders {
 		overrides := w.config.Overrides
 		if own, found := w.config.Editor[path]; found {
 			overrides.Editor = own
 		}
-		// Both are at or above the folder, so the lesser is the outer.
-		project := min(checkout.ProjectOf(path), checkout.TestRootOf(path))
-		folders[i] = snapshot.Folder{Path: path, Project: project, Loaded: settings.Load(path, overrides)}
+		project := checkout.OuterRootOf(path)
+		folders[i] = settings.Folder{Path: path, Project: project, Loaded: settings.Load(path, overrides)}
 	}
-	if w.tracker.SetFolders(folders) {
-		clear(w.explorations)
+	if w.Tracker.SetFolders(folders) {
+		clear(w.explored)
 	}
 	w.folders = folders
+}
+
+// PluginPage looks for pytest-html-reporter's page of a report now. It is written last, so it may have come since the load.
+func PluginPage(report *snapshot.Report) string {
+	if !report.Can.HasPage {
+		return ""
+	}
+	return find.Candidate{Path: report.Path, Unasked: report.Unasked}.HTML()
 }

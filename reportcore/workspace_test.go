@@ -42,7 +42,7 @@ func mustLoad(t *testing.T, w *Workspace) *snapshot.Snapshot {
 
 func TestWriteThatTheStampMissesGetsItsGrace(t *testing.T) {
 	w, write := openIn(t)
-	w.tracker.Following = true
+	w.Tracker.Following = true
 	path := write("junit.xml", failureIn("test_a"))
 	mustLoad(t, w)
 	write("junit.xml", strings.Replace(failureIn("test_a"), "</testsuite>", "            ", 1))
@@ -77,7 +77,7 @@ func TestARunThatLeavesTheWindowCostsNoReadingOfTheCode(t *testing.T) {
 	for i := range 5 {
 		write("junit.xml", fmt.Sprintf(`<testsuite name="pytest"><testcase classname="test_a" name="test_a" time="0.00%d"/></testsuite>`, i+1))
 		loaded := mustLoad(t, w)
-		if runs, awaits := len(loaded.Reports[0].Runs), w.last.shownProjects[0].awaitsCode(); runs != min(i+1, 2) || awaits {
+		if runs, awaits := len(loaded.Reports[0].Runs), w.projects[0].AwaitsCode(); runs != min(i+1, 2) || awaits {
 			t.Errorf("after run %d there are %d runs, and the code is awaited: %t", i+1, runs, awaits)
 		}
 	}

@@ -84,7 +84,9 @@ func (p *publisher) outdate(paths ...string) {
 // show puts a finished load on screen, open files first.
 func (s *server) show(loaded prepared) {
 	p := &s.publisher
-	s.view, p.prepared, p.statusDue, p.lensesDue = loaded.view, loaded, true, true
+	// While a run goes on, lenses are refreshed only with a diagnostic, as editors redraw them all.
+	goesOn := s.view != nil && s.view.IsRunning() && loaded.view.IsRunning()
+	s.view, p.prepared, p.statusDue, p.lensesDue = loaded.view, loaded, true, p.lensesDue || !goesOn
 	s.trees, s.cancelled, s.shownAt = &treeCache{}, false, clock.Now()
 	s.ageing.Reset(time.Minute)
 	s.matchOpenFiles()
@@ -170,6 +172,7 @@ func (s *server) publish(path string) {
 
 // send gives no version: Helix would drop diagnostics overtaken by an edit, and they are not sent twice.
 func (s *server) send(p publication) {
+	s.publisher.lensesDue = s.publisher.lensesDue || s.view.IsRunning()
 	s.notify(protocol.ServerTextDocumentPublishDiagnostics, struct {
 		URI         string         `json:"uri"`
 		Diagnostics jsontext.Value `json:"diagnostics"`

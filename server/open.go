@@ -8,6 +8,7 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/view"
@@ -45,7 +46,7 @@ func (s *server) openReport(args arguments) (any, error) {
 		}
 	}
 	for _, report := range reports {
-		if html := report.FindHTML(); html != "" {
+		if html := reportcore.PluginPage(report); html != "" {
 			return s.present(args, opened{Path: html, Kind: "html"}), nil
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	protocol "github.com/tliron/glsp/protocol_3_16"
+	"pytest-report-lsp/reportcore/follow"
 
-	"pytest-report-lsp/reportcore"
+	protocol "github.com/tliron/glsp/protocol_3_16"
 )
 
 // progressDelay is how long work runs before it is shown, and then how often.
@@ -16,7 +16,7 @@ const progressDelay = 200 * time.Millisecond
 var progressTokens atomic.Int64
 
 // beginProgress is called from the follower's goroutines.
-func (s *server) beginProgress(title string, cancel func()) reportcore.Task {
+func (s *server) beginProgress(title string, cancel func()) follow.Task {
 	var files atomic.Pointer[[2]int]
 	ended := make(chan struct{})
 	timer := time.AfterFunc(progressDelay, func() {
@@ -25,7 +25,7 @@ func (s *server) beginProgress(title string, cancel func()) reportcore.Task {
 			s.showProgress(title, cancel, &files, ended)
 		}
 	})
-	return reportcore.Task{
+	return follow.Task{
 		Progress: func(done, total int) { files.Store(&[2]int{done, total}) },
 		End: func() {
 			timer.Stop()

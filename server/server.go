@@ -17,7 +17,7 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 	"github.com/tliron/commonlog"
 
-	"pytest-report-lsp/reportcore"
+	"pytest-report-lsp/reportcore/follow"
 	"pytest-report-lsp/reportcore/system/fault"
 	"pytest-report-lsp/reportcore/view"
 )
@@ -45,8 +45,8 @@ type server struct {
 	settings   editorSettings
 	uris       uris
 	documents  documents
-	follower   *reportcore.Follower // nil until the editor has given its settings
-	view       *view.View           // nil until the first load
+	follower   *follow.Follower // nil until the editor has given its settings
+	view       *view.View       // nil until the first load
 	shownAt    time.Time
 	ageing     *time.Timer
 	cancelled  bool // the user cancelled the last load

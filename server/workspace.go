@@ -8,9 +8,9 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"pytest-report-lsp/reportcore"
+	"pytest-report-lsp/reportcore/follow"
 	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
-	"pytest-report-lsp/reportcore/view"
 )
 
 const (
@@ -105,14 +105,8 @@ func (s *server) configure() {
 		return
 	}
 	flakyHints := !s.client.hasLenses()
-	var last *snapshot.Snapshot
-	s.follower = reportcore.Follow(config, reportcore.Listener{
+	s.follower = follow.Start(config, follow.Listener{
 		Loaded: func(loaded *snapshot.Snapshot) {
-			if view.Continues(last, loaded) {
-				s.post(func() { s.advance(loaded) })
-				return
-			}
-			last = loaded
 			prepared := prepare(loaded, flakyHints)
 			s.post(func() { s.show(prepared) })
 		},

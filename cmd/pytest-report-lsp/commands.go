@@ -24,7 +24,7 @@ func newStatus() *cobra.Command {
 	format := addFormat(command, "json", "markdown", "github")
 	all := command.Flags().Bool("all", false, "list passing and skipped tests too")
 	exitCode := command.Flags().Bool("exit-code", false, "exit with 1 when a test failed or the run was interrupted, and 2 when a report is unreadable or missing")
-	return reading{gate: &gate{}, do: func(s *session) (err error) {
+	return reading{gate: &gateFlags{}, do: func(s *session) (err error) {
 		switch format.value {
 		case "json":
 			err = s.out.StatusJSON(s.view, *all)

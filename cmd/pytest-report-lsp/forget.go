@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -40,12 +39,20 @@ func newForget() *cobra.Command {
 
 func forgetReports(s *session) error {
 	reports := slices.DeleteFunc(s.view.Shown(), (*snapshot.Report).Fallback)
-	if len(reports) == 0 {
-		return errors.New("there is no history: these failures are from pytest's cache, which pytest --cache-clear empties")
-	}
 	for _, report := range reports {
-		s.workspace.Forget(reportcore.Forgetting{Report: report.Path})
+		if s.named {
+			s.workspace.Forget(reportcore.Forgetting{Report: report.Path})
+		}
 		s.out.Say("Forgot the history of " + report.Label + ".")
+	}
+	if !s.named {
+		s.workspace.Forget(reportcore.Forgetting{})
+	}
+	if len(reports) == 0 {
+		s.out.Say("No report is left here. Forgot all that was kept of earlier ones.")
+		if len(s.view.Tests) > 0 {
+			s.out.Say("The failures on show are from pytest's cache, which pytest --cache-clear empties.")
+		}
 	}
 	return pagecache.Of(s.view).Erase()
 }

@@ -11,24 +11,25 @@ import (
 
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/snapshot/gate"
 	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/view"
 )
 
-// gate is the flags that say which failures count against a run.
-type gate struct {
+// gateFlags is the flags that say which failures count against a run.
+type gateFlags struct {
 	baseline   []string
 	allowFlaky bool
 }
 
-func (g *gate) addFlags(command *cobra.Command) {
+func (g *gateFlags) addFlags(command *cobra.Command) {
 	command.Flags().StringArrayVar(&g.baseline, "baseline", nil, "compare with the report, zip or build at this `PATH`, so that only new failures count")
 	command.Flags().BoolVar(&g.allowFlaky, "allow-flaky", false, "do not count the failure of a test that earlier builds showed to be flaky")
 }
 
 // apply compares the results with the baseline. earlier are folders of builds that only say which tests are flaky.
-func (g *gate) apply(ctx context.Context, folder string, earlier []string, loaded *snapshot.Snapshot) (*snapshot.Snapshot, error) {
-	rules := reportcore.Gate{AllowFlaky: g.allowFlaky}
+func (g *gateFlags) apply(ctx context.Context, folder string, earlier []string, loaded *snapshot.Snapshot) (*snapshot.Snapshot, error) {
+	rules := gate.Gate{AllowFlaky: g.allowFlaky}
 	paths, err := absolute(g.baseline)
 	if err != nil {
 		return nil, err
@@ -55,7 +56,7 @@ func (g *gate) apply(ctx context.Context, folder string, earlier []string, loade
 // loadUnkept reads reports that leave no trace in the project's history. With an error, the snapshot has what could be read.
 func loadUnkept(ctx context.Context, in input) (*snapshot.Snapshot, error) {
 	config := in.config()
-	config.Unkept, config.NoRoots = true, true
+	config.Unkept, config.NoRoots, config.NoExplorations = true, true, true
 	workspace := reportcore.Open(config)
 	loaded, err := workspace.Load(ctx, nil)
 	if err = errors.Join(err, workspace.Close()); err != nil {

@@ -143,7 +143,7 @@ func (in input) hasResults(v *view.View, explored bool) bool {
 		return in.only == "" || v.Selected != ""
 	}
 	return explored && slices.ContainsFunc(v.Roots, func(root snapshot.Root) bool {
-		return root.Exploration != nil && slices.ContainsFunc(root.Exploration.Reports, func(r roots.Report) bool { return r.Run != nil })
+		return root.Explored != nil && len(root.Explored.Shown()) > 0
 	})
 }
 

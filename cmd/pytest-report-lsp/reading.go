@@ -18,16 +18,17 @@ import (
 
 // reading is a command that loads the reports once.
 type reading struct {
-	explores  bool  // it reads the roots outside the workspace too
-	runsEmpty bool  // it does its work even when no report was read
-	stores    bool  // its work is lost if the store cannot be written
-	gate      *gate // nil unless it takes --baseline
+	explores  bool       // it reads the roots outside the workspace too
+	runsEmpty bool       // it does its work even when no report was read
+	stores    bool       // its work is lost if the store cannot be written
+	gate      *gateFlags // nil unless it takes --baseline
 	do        func(*session) error
 }
 
 // session is what a reading works with.
 type session struct {
 	workspace *reportcore.Workspace
+	named     bool // the command line says which reports to read
 	view      *view.View
 	out       *terminal.Printer
 }
@@ -89,8 +90,10 @@ func (r reading) run(in input) error {
 	if r.gate != nil && (len(r.gate.baseline) > 0 || r.gate.allowFlaky) && (len(in.named) > 0 || in.piped != nil) {
 		in.earlier, in.builds = in.builds, nil
 	}
-	s := &session{workspace: reportcore.Open(in.config()), out: terminal.NewPrinter(os.Stdout)}
 	r.explores = r.explores && in.only == ""
+	config := in.config()
+	config.NoExplorations = !r.explores
+	s := &session{workspace: reportcore.Open(config), named: in.isNamed(), out: terminal.NewPrinter(os.Stdout)}
 	if err := r.load(s, in, stderr); err != nil {
 		return err
 	}
@@ -103,7 +106,8 @@ func (r reading) run(in input) error {
 		return errors.Join(err, s.workspace.Close())
 	}
 	var err error
-	found := in.hasResults(s.view, r.explores)
+	// History outlives its reports, and can be forgotten without them. A report that was named has to be there.
+	found := in.hasResults(s.view, r.explores) || r.stores && !in.isNamed() && in.project == ""
 	if found || r.runsEmpty {
 		err = r.do(s)
 	}

@@ -25,7 +25,9 @@ func version2(ts *testscript.TestScript, _ bool, args []string) {
 
 	var times map[string]int64
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile(filepath.Join(fixture, "times.json"))), &times))
+	shift, err := time.ParseDuration(ts.Getenv(clock.ShiftVariable))
+	ts.Check(err)
 	for name, nanoseconds := range times {
-		ts.Check(clock.SetFileTime(filepath.Join(fixture, name), time.Unix(0, nanoseconds)))
+		ts.Check(os.Chtimes(filepath.Join(fixture, name), time.Time{}, time.Unix(0, nanoseconds).Add(-shift)))
 	}
 }

@@ -1,5 +1,3 @@
-// Package follow decides when to load: on a change, on request, and at a
-// deadline, one load at a time. It knows nothing of what is loaded.
 package follow
 
 import (

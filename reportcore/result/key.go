@@ -89,6 +89,8 @@ const (
 	Unsure Outcome = 16
 	// FromCache marks a status that only pytest's cache gives, with no message.
 	FromCache Outcome = 32
+	// StillListed is the outcome of a test about which pytest's cache says nothing new.
+	StillListed = Outcome(Unknown) | FromCache
 )
 
 // OutcomeOf is a case's status, and whether it took retries.
@@ -141,3 +143,13 @@ func (i Instant) Time() time.Time { return time.UnixMicro(int64(i)) }
 
 // Add moves an instant by a duration.
 func (i Instant) Add(d time.Duration) Instant { return i + Instant(d.Microseconds()) }
+
+// IsBelievable reports whether a run can have started then, given when its report was written.
+// A start after that comes from a clock that is ahead.
+func (i Instant) IsBelievable(written Instant) bool { return i != 0 && i <= written.Add(time.Minute) }
+
+// InAnySeries is the key as a run with other report paths would have it, such as a baseline's.
+func (k TestKey) InAnySeries() TestKey {
+	k.Series = ""
+	return k
+}

@@ -30,7 +30,7 @@ const (
 	PytestPath
 	// PytestDotted suites are a module path and its classes, joined by dots.
 	PytestDotted
-	// PytestNodeID suites are file paths from pytest's rootdir, and Extra.Class has the classes. It is the most exact.
+	// PytestNodeID suites are file paths from pytest's rootdir, and Extra.Class has the classes.
 	PytestNodeID
 )
 
@@ -153,3 +153,17 @@ func (e Extra) Shortened(shorten func(string) string) *Extra {
 
 // Size is the length of those texts together.
 func (e Extra) Size() int { return len(e.Headline) + len(e.Output) + len(e.Actual) + len(e.Expected) }
+
+// Abilities are what a format can do. Other packages ask these, and never a format's name.
+type Abilities struct {
+	// Detail ranks the files of one run: the more a format knows of each test, the higher.
+	Detail int
+	// Grows is set when the file is written while its run goes on, and so is dated by its tests.
+	Grows bool
+	// LosesResults is set when tests that ran can be missing, as those of a worker that died.
+	LosesResults bool
+	// OnlyFailures is set for a list of failing tests, which says nothing of the others and has no error text.
+	OnlyFailures bool
+	// HasPage is set when its writer puts an HTML page beside it.
+	HasPage bool
+}

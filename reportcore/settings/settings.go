@@ -89,3 +89,19 @@ func Default() Settings {
 		GroupRootFoldersByCategory: true,
 	}
 }
+
+// Folder is one workspace folder.
+type Folder struct {
+	Path string // with symbolic links resolved
+	// Project is the top of the checkout or Python project that holds the folder, or else the folder.
+	Project string
+	Loaded
+}
+
+// Projects lists the project of each folder.
+func Projects(folders []Folder) (projects []string) {
+	for _, folder := range folders {
+		projects = append(projects, folder.Project)
+	}
+	return projects
+}

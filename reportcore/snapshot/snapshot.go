@@ -5,19 +5,18 @@ package snapshot
 import (
 	"time"
 
-	"pytest-report-lsp/reportcore/input/find"
 	"pytest-report-lsp/reportcore/input/find/roots"
-	"pytest-report-lsp/reportcore/input/format/htmlreporter"
-	"pytest-report-lsp/reportcore/input/format/lastfailed"
-	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/source/lang"
+	"pytest-report-lsp/reportcore/source/lang/rerun"
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 // Snapshot is the result of one load.
 type Snapshot struct {
-	Folders []Folder
+	Folders []settings.Folder
 	Reports []*Report // all that were found, unreadable ones too
 	Roots   []Root
 	// Selected is the path of the report or root that the view is narrowed to, or empty.
@@ -26,44 +25,47 @@ type Snapshot struct {
 	Tests []*Test
 	// Notable are the Tests that fail, are carried, or have a verdict.
 	Notable []*Test
-	// Pasts, one for each project, know of the tests that the current runs left out.
-	Pasts   []Past
+	// LeftOut are the last results of the other tests that are known, none of which is a failure.
+	LeftOut []*Test
 	Summary Summary
 	Comparison
 	// Problems are what the user should be told, a line each.
 	Problems []string
-	Missing  bool          // a configured path leads to no report
-	Passed   []find.Passed // files that were looked at and are no reports
+	Missing  bool // a configured path leads to no report
+	Passed   []OtherFile
 	// Partial is set while history is still being read.
 	Partial bool
 	// ReadingCode is set while the code that a new run saw is being read and compared. Another snapshot follows.
 	ReadingCode bool
-	// Overlay is set while a run is going on. Notable and Summary have its results, and Tests may lack them.
-	Overlay *Overlay
-	// Sources are the files on disk, which the next load brings up to date.
+
+	// Text and Reruns answer what only a view knows to ask. They are a view's only way to the disk.
+	Text   source.Lookup // the source files as they are saved
+	Reruns Reruns
+	// Sources is the cache behind Text, for a server to ask whether a file has been saved since.
 	Sources *source.Cache
 }
 
-// Past answers from a project's history, and only when asked.
-type Past interface {
-	// LastResults lists the wanted tests whose last result is no failure, each as Absent and with its history.
-	LastResults(wanted func(path, name string) bool) []*Test
+// Reruns gives the commands that run tests again. finder places the tests in the text that the user sees.
+// brief says that finder is used for too short a time for anything on disk to change, as for one export.
+type Reruns func(finder *lang.Finder, brief bool, tests []*Test) []rerun.Command
+
+// OtherFile is a file that was looked at and is no report.
+type OtherFile struct{ Path, Reason string }
+
+// Progress adds up runs that are going on.
+type Progress struct {
+	Runs    int `json:"runs"`
+	Done    int `json:"done"`
+	Planned int `json:"planned"` // zero unless every run has said
 }
 
-// Folder is one workspace folder.
-type Folder struct {
-	Path string // with symbolic links resolved
-	// Project is the top of the checkout or Python project that holds the folder, or else the folder.
-	Project string
-	settings.Loaded
-}
-
-// Projects lists the project of each folder.
-func Projects(folders []Folder) (projects []string) {
-	for _, folder := range folders {
-		projects = append(projects, folder.Project)
+// Add counts more runs.
+func (p *Progress) Add(more Progress) {
+	unplanned := p.Runs > 0 && p.Planned == 0 || more.Runs > 0 && more.Planned == 0
+	p.Runs, p.Done, p.Planned = p.Runs+more.Runs, p.Done+more.Done, p.Planned+more.Planned
+	if unplanned {
+		p.Planned = 0
 	}
-	return projects
 }
 
 // Summary counts the tests on show.
@@ -83,81 +85,20 @@ type Summary struct {
 // Root is a configured folder of reports.
 type Root struct {
 	roots.Root
-	Files       []roots.File // of a live or selected root; their results are in Reports
-	Exploration *Exploration // of any other; nil until it has been explored
-	Scanning    bool
+	Files []roots.File
+	// Explored is the load of the root's last exploration. It is nil for a root that has had none, and for one that
+	// is live or selected, whose results are among the workspace's own.
+	Explored   *Snapshot
+	ExploredAt time.Time
+	Scanning   bool
 }
 
-// Report is one report file and its history.
-type Report struct {
-	Description
-	Format      string // empty when the file has never been readable
-	Pytest      bool   // pytest wrote it
-	Rootdir     string
-	Environment string    // of its last run, where that names one
-	Start       time.Time // when it ran
-	Dated       bool      // false when Start is only the time of the file
-	Coverage    *float64
-	Interrupted bool
-	RunSince    bool // pytest has run since, and wrote no report
-	// StoppedAtFailure is set when its run left tests out because one had failed.
-	StoppedAtFailure bool
-
-	// Runs are the whole project's. Window has the indexes of this report's own, oldest first.
-	Runs   timeline.Runs
-	Window []int
-	Latest result.Instant // the Order of the project's last run
-	// Builds has the name of the build that each of Runs is of, or "". It is nil when none is of a build.
-	Builds     []string
-	Whole      []int    // those of Window that are known to have had every test, however few
-	Unfinished []int    // those that were interrupted
-	Omitted    int      // runs older than the window
-	Unreadable []string // archives, each with its cause
-
-	// Superseded is set when the report's last run is shown under another report, or has been replaced there.
-	Superseded bool
-	// Companions are the other files of the run that is shown under this one.
-	Companions []*Report
-	// Tests are the run's, in its order, then those that were not in it but still matter.
-	Tests []Test
-}
-
-// Description is what is known of a report without reading its tests.
-type Description struct {
-	Path    string
-	Name    string // the path without a time stamp or a build's number, which lasts from run to run
-	Label   string
-	Build   string // the name of the CI build that the file is in, or empty
-	Origin  string // how it was found
-	Named   bool   // the user named this very file
-	Unasked bool   // the file is outside the workspace, and the user did not name it
-	HTML    string // the plugin's HTML report, or empty
-	// Problem is why the file cannot be read. Any Tests are then the last good ones.
-	Problem string
-	Shown   bool
-
-	History           settings.History
-	ShowErrorSnippets bool
-	MaxErrorLength    int
-}
-
-// Fallback reports whether this is only pytest's own list of failed tests.
-func (r *Report) Fallback() bool { return r.Format == lastfailed.Name }
-
-// BuildOf is the name of the build that one of Runs is of, or empty.
-func (r *Report) BuildOf(run int) string {
-	if r.Builds == nil {
-		return ""
+// Problems are those of the root's last exploration.
+func (r *Root) Problems() []string {
+	if r.Explored == nil {
+		return nil
 	}
-	return r.Builds[run]
-}
-
-// FindHTML looks for the plugin's HTML report now. It is written last, so it may have come since the load.
-func (r *Report) FindHTML() string {
-	if r.Format != htmlreporter.Name {
-		return ""
-	}
-	return find.Candidate{Path: r.Path, Unasked: r.Unasked}.HTML()
+	return r.Explored.Problems
 }
 
 // Settings are those of the first folder, for whatever is not about one report.
@@ -201,26 +142,34 @@ func (s *Snapshot) Find(id string) *Test {
 // SetTests fills in Tests and what follows from them.
 func (s *Snapshot) SetTests(tests []*Test) {
 	s.Tests = tests
+	sum := &s.Summary
 	for _, report := range s.Shown() {
-		s.Summary.Interrupted = s.Summary.Interrupted || report.Interrupted
-		s.Summary.RunSince = s.Summary.RunSince || report.RunSince && !report.Fallback()
+		sum.Interrupted = sum.Interrupted || report.Interrupted
+		sum.RunSince = sum.RunSince || report.RunSince && !report.Fallback()
+		sum.Running.Add(report.Running)
 	}
 	for _, test := range tests {
-		s.Summary.count(test, 1)
+		if test.Presence == InRun {
+			sum.Add(test.Status, int(test.Retries))
+			sum.Duration += test.Duration
+		} else if test.Presence == Carried {
+			sum.Carried++
+		}
 		if test.IsNotable() {
 			s.Notable = append(s.Notable, test)
 		}
 	}
 }
 
-// count adds a test once, or with -1, takes it away.
-func (s *Summary) count(test *Test, times int) {
-	switch test.Presence {
-	case InRun:
-		s.AddTimes(test.Status, int(test.Retries), times)
-		s.Duration += time.Duration(times) * test.Duration
-	case Carried:
-		s.Carried += times
-	case Absent, Overruled:
+// FolderOf is the workspace folder that holds a test, or else the first.
+func (s *Snapshot) FolderOf(test *Test) string {
+	for _, folder := range s.Folders {
+		if disk.Within(folder.Path, test.Target.File) {
+			return folder.Path
+		}
 	}
+	if len(s.Folders) == 0 {
+		return ""
+	}
+	return s.Folders[0].Path
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/verdict/judge"
 )
@@ -43,10 +44,10 @@ func seriesList(names []string) string { return ListFirst(names, 3, Name) }
 // roughly is "0.1 s" or "3 s".
 func roughly(d time.Duration) string {
 	switch {
-	case d < judge.Brief:
-		return "<" + roughly(judge.Brief)
+	case d < timeline.Brief:
+		return "<" + roughly(timeline.Brief)
 	case d < time.Minute:
-		return fmt.Sprintf("%.2g s", d.Round(judge.Brief).Seconds())
+		return fmt.Sprintf("%.2g s", d.Round(timeline.Brief).Seconds())
 	}
 	return Duration(d)
 }

@@ -41,7 +41,7 @@ func (v *View) Causes() (causes []*Cause) {
 			if path == anchor.Origin.Path {
 				return anchor.Origin
 			}
-			return v.Sources.Get(path)
+			return v.Text(path)
 		}, v.finder.Projects...)
 		cause.Tests = slices.DeleteFunc(cause.Tests, func(test *snapshot.Test) bool {
 			return finder.Place(test.Target, test.Name).Covers(anchor.Origin.Path, anchor.Line)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/verdict/judge"
 )
@@ -36,7 +37,7 @@ func Evidence(test *snapshot.Test) string {
 	add(reading.PassesAlone, "on the same code passed only in smaller runs")
 	add(reading.OnlyIn != nil, "passes outside %s", seriesList(reading.OnlyIn))
 	add(reading.Pace.Now > 0, "has twice run far slower than its usual %s", roughly(reading.Pace.Usual))
-	add(reading.InOutages > 0, "failed %s in an outage of %d or more tests, which does not count against it", times(reading.InOutages), judge.OutageSize)
+	add(reading.InOutages > 0, "failed %s in an outage of %d or more tests, which does not count against it", times(reading.InOutages), timeline.OutageSize)
 	last := len(clauses) - 1
 	if last < 0 {
 		return ""

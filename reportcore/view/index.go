@@ -68,7 +68,7 @@ func (v *View) noteLink(from, to string) {
 }
 
 // TestsIn lists every test of a file, passing ones too.
-func (v *View) TestsIn(path string) []*snapshot.Test { return v.withRunning(path, v.byFile()[path]) }
+func (v *View) TestsIn(path string) []*snapshot.Test { return v.byFile()[path] }
 
 func testsByFile(tests []*snapshot.Test) map[string][]*snapshot.Test {
 	byFile := map[string][]*snapshot.Test{}

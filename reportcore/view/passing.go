@@ -12,7 +12,7 @@ func (v *View) PassingLines(path string) (lines, stale []int) {
 	passes := func(test Placed) bool { return test.Status.Passing() }
 	fails := func(test Placed) bool { return test.Status.Failing() }
 	isFresh := func(test Placed) bool { return passes(test) && !test.Edited && !test.Outdated() }
-	for _, spot := range v.spots(snapshot.Over(v.lastPasses(path), v.TestsIn(path))) {
+	for _, spot := range v.spots(append(v.lastPasses(path), v.TestsIn(path)...)) {
 		if !slices.ContainsFunc(spot.tests, passes) || slices.ContainsFunc(spot.tests, fails) {
 			continue
 		}
@@ -24,9 +24,12 @@ func (v *View) PassingLines(path string) (lines, stale []int) {
 	return lines, stale
 }
 
+// lastPasses lists the tests of a file that the current runs left out, and that passed before.
 func (v *View) lastPasses(path string) (tests []*snapshot.Test) {
-	for _, past := range v.Pasts {
-		tests = append(tests, past.LastResults(func(file, _ string) bool { return file == path })...)
+	for _, test := range v.LeftOut {
+		if test.Target.File == path && test.Status.Passing() && !test.Target.SharedName {
+			tests = append(tests, test)
+		}
 	}
-	return slices.DeleteFunc(tests, func(test *snapshot.Test) bool { return !test.Status.Passing() || test.Target.SharedName })
+	return tests
 }

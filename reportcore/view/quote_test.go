@@ -10,13 +10,16 @@ import (
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/snapshot/reruns"
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/lang/python"
 	"pytest-report-lsp/reportcore/source/locate"
 )
 
 func TestRerunCommandThroughAShell(t *testing.T) {
-	v := New(&snapshot.Snapshot{Sources: source.NewCache()})
+	s := &snapshot.Snapshot{Text: source.NewCache().Get}
+	s.Reruns = reruns.Of(s)
+	v := New(s)
 	script, want := "pytest() { printf '%s\\n' \"$#:$1\"; }\n", []string{}
 	add := func(suite, name, argument string) {
 		test := &snapshot.Test{Case: &result.Case{Suite: suite, Name: name}, Report: &snapshot.Report{}, Target: locate.Target{Class: "TestA", Language: python.Name}}

@@ -30,12 +30,6 @@ func (v *View) readGist(test *snapshot.Test, message string) string {
 	return v.snippets[test.Case]
 }
 
-// CaseSnippet is Snippet for a case that is in no history.
-func (v *View) CaseSnippet(c *result.Case, language string) string {
-	limit := v.Settings().MaxErrorLength
-	return Cut(gistOrDifference(c, language, result.Plain(c.Message), limit), limit)
-}
-
 // Gist is a case's error in one line: the exception that ended the test, else
 // the assertion, else the head of the message.
 func Gist(c *result.Case, language string) string {

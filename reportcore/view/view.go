@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/lang"
@@ -44,8 +45,8 @@ type View struct {
 // New returns a view of a snapshot on the files as they are on disk.
 func New(s *snapshot.Snapshot) *View {
 	base := &View{Snapshot: s, byFile: sync.OnceValue(func() map[string][]*snapshot.Test { return testsByFile(s.Tests) })}
-	base.files = sync.OnceValue(func() *fileIndex { return base.On(s.Sources.Get).indexFiles() })
-	return base.On(s.Sources.Get)
+	base.files = sync.OnceValue(func() *fileIndex { return base.On(s.Text).indexFiles() })
+	return base.On(s.Text)
 }
 
 // On returns a view of the same snapshot on other text. It costs next to
@@ -79,7 +80,7 @@ func (v *View) Run(ctx context.Context, work func() error) (err error) {
 
 // SetSources says that the text or the time has moved on, as after an edit.
 func (v *View) SetSources(lookup source.Lookup) {
-	v.lookup, v.finder, v.Now = lookup, lang.NewFinder(lookup, snapshot.Projects(v.Folders)...), clock.Now()
+	v.lookup, v.finder, v.Now = lookup, lang.NewFinder(lookup, settings.Projects(v.Folders)...), clock.Now()
 }
 
 // Place finds a test in the current text.

@@ -11,7 +11,7 @@ import (
 )
 
 func TestRunStopsAtTheNextTest(t *testing.T) {
-	v := New(&snapshot.Snapshot{Sources: source.NewCache()})
+	v := New(&snapshot.Snapshot{Text: source.NewCache().Get})
 	ctx, cancel := context.WithCancel(t.Context())
 	err := v.Run(ctx, func() error {
 		cancel()

@@ -8,6 +8,7 @@ import (
 	"pytest-report-lsp/reportcore/input/format/cppunit"
 	"pytest-report-lsp/reportcore/input/format/htmlreporter"
 	"pytest-report-lsp/reportcore/input/format/junit"
+	"pytest-report-lsp/reportcore/input/format/lastfailed"
 	"pytest-report-lsp/reportcore/input/format/mapped"
 	"pytest-report-lsp/reportcore/input/format/reportlog"
 	"pytest-report-lsp/reportcore/input/format/xmldoc"
@@ -39,6 +40,16 @@ var (
 		{cppunit.Files, cppunit.Recognise, cppunit.Read},
 	}
 )
+
+var abilities = map[string]result.Abilities{
+	reportlog.Name:    {Detail: 3, Grows: true},
+	junit.Name:        {Detail: 2},
+	htmlreporter.Name: {Detail: 1, LosesResults: true, HasPage: true},
+	lastfailed.Name:   {OnlyFailures: true},
+}
+
+// Abilities are those of the format with a name. One that is not listed has none.
+func Abilities(name string) result.Abilities { return abilities[name] }
 
 func choose[S any](readers []reader[S], source S) func(S) (*result.Run, error) {
 	for _, r := range readers {

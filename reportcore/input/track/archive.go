@@ -24,8 +24,6 @@ const minReach = 4 << 20
 // and the older files of a dated series.
 type archive struct {
 	files []*archived // oldest first
-	// settled is the time of the folder when it was listed, if that was long enough before to vouch for the listing.
-	settled time.Time
 }
 
 type archived struct {
@@ -39,14 +37,6 @@ type archived struct {
 }
 
 func archiveFolder(report string) string { return filepath.Join(filepath.Dir(report), "archive") }
-
-// isSettled reports whether the plugin's folder is as it was listed, and all of its files could be read.
-// It spares a run of one report a look at the archives of all the others.
-func (a *archive) isSettled(report string) bool {
-	was := a.settled
-	a.settled = disk.SettledTime(archiveFolder(report))
-	return !was.IsZero() && was.Equal(a.settled) && !slices.ContainsFunc(a.files, func(f *archived) bool { return f.err != nil || f.empty })
-}
 
 func archiveFiles(report string) (paths []string) {
 	dir := archiveFolder(report)
@@ -177,12 +167,6 @@ func (f *archived) read() (*result.Run, error) {
 		return nil, err
 	}
 	return format.Read(data)
-}
-
-// whole gives a run with its messages, or nil.
-func (f *archived) whole() *result.Run {
-	run, _ := f.read()
-	return run
 }
 
 // archiveReader is one worker's buffers.

@@ -15,9 +15,9 @@ import (
 	"pytest-report-lsp/reportcore/input/find"
 	"pytest-report-lsp/reportcore/input/find/roots"
 	"pytest-report-lsp/reportcore/input/format"
-	"pytest-report-lsp/reportcore/past/history"
+	"pytest-report-lsp/reportcore/input/layout"
 	"pytest-report-lsp/reportcore/result"
-	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/disk"
 )
@@ -25,21 +25,17 @@ import (
 // maxBuildEntries bounds the files and folders that are listed in a folder of builds.
 const maxBuildEntries = 500_000
 
-// Build is a live build, with how to read its files.
-type Build struct {
-	roots.Build
-	files []wanted
-}
-
 // Builds are those of one folder, oldest first. Only the files of the last are Reports.
 type Builds struct {
 	Pattern string // a build's path with a * for its name
-	Folder  snapshot.Folder
-	All     []*Build
+	Folder  settings.Folder
+	All     []*layout.Build
+
+	files map[*layout.Build][]wanted
 }
 
 // Newest is the build that is current.
-func (b *Builds) Newest() *Build { return b.All[len(b.All)-1] }
+func (b *Builds) Newest() *layout.Build { return b.All[len(b.All)-1] }
 
 // Window is how many of the last builds count.
 func (b *Builds) Window() int {
@@ -50,7 +46,7 @@ func (b *Builds) Window() int {
 }
 
 // listBuilds lists the reports in the folders that the builds setting names.
-func (s *search) listBuilds(folder snapshot.Folder, byPattern map[string]*Builds) (files []wanted) {
+func (s *search) listBuilds(folder settings.Folder, byPattern map[string]*Builds) (files []wanted) {
 	for _, entry := range folder.Builds {
 		top := disk.Real(entry)
 		confined := folder.FromProject(entry)
@@ -90,7 +86,7 @@ func (s *search) listBuilds(folder snapshot.Folder, byPattern map[string]*Builds
 }
 
 // buildFilesIn lists a folder's zips and files with a report's name. A file that is a build itself can have any name.
-func buildFilesIn(f find.Folder, anyName, confined bool, folder snapshot.Folder) (files []wanted) {
+func buildFilesIn(f find.Folder, anyName, confined bool, folder settings.Folder) (files []wanted) {
 	add := func(path string, refusal error) {
 		file := fileAt(find.Candidate{Path: path, LastingName: path, Origin: "builds setting"}, folder, format.Read)
 		file.refusal = refusal
@@ -109,25 +105,26 @@ func buildFilesIn(f find.Folder, anyName, confined bool, folder snapshot.Folder)
 	return files
 }
 
-func newBuild(parent, path string) *Build {
+func newBuild(parent, path string) *layout.Build {
 	name := filepath.ToSlash(path[len(strings.TrimSuffix(parent, string(filepath.Separator)))+1:])
 	if isZip(name) || format.TakesExtension(name) {
 		name = strings.TrimSuffix(name, filepath.Ext(name))
 	}
-	return &Build{Build: roots.Build{Path: path, Build: history.Build{Name: result.Line(name)}}}
+	return &layout.Build{Path: path, Name: result.Line(name)}
 }
 
 // byBuild takes the files that are in builds, whether the settings or their folders' names say so.
 // Of those it leaves only each newest build's, under their lasting names.
-func (s *search) byBuild(folder snapshot.Folder, project string, files []wanted) (reports []wanted) {
-	byPattern, byPath := map[string]*Builds{}, map[string]*Build{}
+func (s *search) byBuild(folder settings.Folder, project string, files []wanted) (reports []wanted) {
+	byPattern, byPath := map[string]*Builds{}, map[string]*layout.Build{}
+	filesOf := map[*layout.Build][]wanted{}
 	inBuilds, mappings := s.listBuilds(folder, byPattern), map[string]wanted{}
 	for _, builds := range byPattern {
 		for _, build := range builds.All {
 			byPath[build.Path] = build
 		}
 	}
-	buildOf := func(path string) *Build {
+	buildOf := func(path string) *layout.Build {
 		for byPath[path] == nil && path != filepath.Dir(path) {
 			path = filepath.Dir(path)
 		}
@@ -142,9 +139,9 @@ func (s *search) byBuild(folder snapshot.Folder, project string, files []wanted)
 		}
 	}
 	for _, file := range unnamed {
-		parent, path, pattern := history.BuildIn(cmp.Or(file.top, project), file.Path)
+		parent, path, pattern := layout.BuildIn(cmp.Or(file.top, project), file.Path)
 		if path == "" && file.refusal != nil {
-			parent, path, pattern = history.BuildIn(project, filepath.Join(file.Path, "refused"))
+			parent, path, pattern = layout.BuildIn(project, filepath.Join(file.Path, "refused"))
 		}
 		// A dated path in pytest's own configuration is of runs on this machine.
 		if path == "" || file.LastingName != file.Path {
@@ -170,15 +167,17 @@ func (s *search) byBuild(folder snapshot.Folder, project string, files []wanted)
 		}
 		file.Build = buildOf(file.Path)
 		if file.Build != nil {
-			file.Build.files = append(file.Build.files, file)
+			filesOf[file.Build] = append(filesOf[file.Build], file)
 		}
 	}
 	for _, pattern := range slices.Sorted(maps.Keys(byPattern)) {
 		builds := byPattern[pattern]
+		builds.files = filesOf
 		builds.arrange()
 		if len(builds.All) > 0 && !slices.ContainsFunc(s.Builds, func(b *Builds) bool { return b.Pattern == pattern }) {
 			newest := builds.Newest()
-			s.Builds, s.Watched, reports = append(s.Builds, builds), append(s.Watched, filepath.Dir(newest.Path)), append(reports, newest.files...)
+			s.Builds, s.Watched = append(s.Builds, builds), append(s.Watched, filepath.Dir(newest.Path))
+			reports = append(reports, filesOf[newest]...)
 			if disk.IsFolder(newest.Path) {
 				s.Watched = append(s.Watched, newest.Path)
 			}
@@ -192,32 +191,33 @@ func (s *search) byBuild(folder snapshot.Folder, project string, files []wanted)
 func (b *Builds) arrange() {
 	shapes := map[string]bool{}
 	for _, build := range b.All {
-		build.describe(b.Pattern)
-		if len(build.files) > 0 {
-			shapes[history.ShapeOf(build.Name)] = true
+		b.nameFiles(build)
+		if len(build.Files) > 0 {
+			shapes[layout.ShapeOf(build.Name)] = true
 		}
 	}
 	// A build that left no report at all is told from any other folder by its name.
-	b.All = slices.DeleteFunc(b.All, func(build *Build) bool {
-		return len(build.files) == 0 && (!shapes[history.ShapeOf(build.Name)] || !isZip(build.Path) && !disk.IsFolder(build.Path))
+	b.All = slices.DeleteFunc(b.All, func(build *layout.Build) bool {
+		return len(build.Files) == 0 && (!shapes[layout.ShapeOf(build.Name)] || !isZip(build.Path) && !disk.IsFolder(build.Path))
 	})
-	b.All = history.InOrder(b.All, (*Build).InHistory)
+	b.All = layout.InOrder(b.All)
 }
 
-func (b *Build) describe(pattern string) {
-	b.files = withoutMerged(b.files)
-	slices.SortFunc(b.files, func(x, y wanted) int { return strings.Compare(x.Path, y.Path) })
-	for i := range b.files {
-		file := &b.files[i]
-		file.LastingName, file.Earlier = b.Add(pattern, file.Path, file.listed, file.start), nil
+func (b *Builds) nameFiles(build *layout.Build) {
+	files := withoutMerged(b.files[build])
+	slices.SortFunc(files, func(x, y wanted) int { return strings.Compare(x.Path, y.Path) })
+	for i := range files {
+		file := &files[i]
+		file.LastingName, file.Earlier = build.Add(b.Pattern, file.Path, file.listed, file.start), nil
 	}
+	b.files[build] = files
 }
 
 // dropFromRoots leaves a root only the newest build's files to show.
 func (s *search) dropFromRoots(builds *Builds) {
 	older := map[string]bool{}
 	for _, build := range builds.All[:len(builds.All)-1] {
-		for _, file := range build.files {
+		for _, file := range build.Files {
 			older[file.Path] = true
 		}
 	}
@@ -228,13 +228,13 @@ func (s *search) dropFromRoots(builds *Builds) {
 
 // ReadEarlier reads, in parallel, the files of the earlier builds in the window that are not known.
 // It hands them to take one at a time, and returns a line for each that cannot be read.
-func (b *Builds) ReadEarlier(ctx context.Context, known func(history.BuildFile) bool, take func(*Build, *history.File)) (problems []string) {
+func (b *Builds) ReadEarlier(ctx context.Context, known func(layout.BuildFile) bool, take func(*layout.Build, *File)) (problems []string) {
 	var unread []*wanted
 	window := b.All[max(0, len(b.All)-b.Window()):]
 	for _, build := range window[:len(window)-1] {
 		for i, file := range build.Files {
 			if !known(file) {
-				unread = append(unread, &build.files[i])
+				unread = append(unread, &b.files[build][i])
 			}
 		}
 	}
@@ -256,8 +256,7 @@ func (b *Builds) ReadEarlier(ctx context.Context, known func(history.BuildFile) 
 		if err != nil {
 			failed(file, err)
 		} else if len(run.Cases) > 0 {
-			earlier := &history.File{Report: file.LastingName, Path: file.Path, Stamp: stamp, Run: run}
-			earlier.Digest()
+			earlier := NewFile(file.LastingName, file.Path, stamp, run)
 			mu.Lock()
 			defer mu.Unlock()
 			take(file.Build, earlier)

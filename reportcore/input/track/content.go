@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/input/find"
-	"pytest-report-lsp/reportcore/input/find/roots"
 	"pytest-report-lsp/reportcore/input/format"
 	"pytest-report-lsp/reportcore/input/format/htmlreporter"
+	"pytest-report-lsp/reportcore/input/layout"
 	"pytest-report-lsp/reportcore/result"
-	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/system/disk"
 )
@@ -181,12 +181,12 @@ func (s *search) openZips(files []wanted) (reports []wanted) {
 	return reports
 }
 
-func fileAt(candidate find.Candidate, folder snapshot.Folder, read func([]byte) (*result.Run, error)) wanted {
+func fileAt(candidate find.Candidate, folder settings.Folder, read func([]byte) (*result.Run, error)) wanted {
 	return wanted{Candidate: candidate, Folder: folder, read: read, content: content{holder: candidate.Path}}
 }
 
 // standardInput is the report that was piped in, if one was.
-func (s *search) standardInput(folder snapshot.Folder) []wanted {
+func (s *search) standardInput(folder settings.Folder) []wanted {
 	if s.Input == nil {
 		return nil
 	}
@@ -199,7 +199,7 @@ func (s *search) standardInput(folder snapshot.Folder) []wanted {
 func (w *wanted) IsPacked() bool { return w.holder != w.Path }
 
 func withoutMerged(files []wanted) []wanted {
-	return roots.WithoutMerged(files, func(file wanted) string { return file.Path }, func(file wanted) time.Time {
+	return layout.WithoutMerged(files, func(file wanted) string { return file.Path }, func(file wanted) time.Time {
 		if file.Build != nil {
 			return time.Time{}
 		}

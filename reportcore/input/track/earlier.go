@@ -2,10 +2,8 @@ package track
 
 import (
 	"context"
-	"slices"
 	"sync"
 
-	"pytest-report-lsp/reportcore/past/history"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -26,9 +24,6 @@ func (e Earlier) Cost() int64 {
 
 // ScanArchives looks for the reports' earlier builds.
 func ScanArchives(reports []*Report) {
-	reports = slices.DeleteFunc(slices.Clone(reports), func(r *Report) bool {
-		return r.File.Run.Archived && len(r.Earlier) == 0 && r.archive.isSettled(r.Path)
-	})
 	inParallel(reports, func(_ *struct{}, r *Report) { r.archive.list(r.Path, r.File.Run.Archived, r.Earlier) }, (*Report).fail)
 	archives := make([]*archive, len(reports))
 	for i, r := range reports {
@@ -40,12 +35,11 @@ func ScanArchives(reports []*Report) {
 // ResetArchive has the earlier builds offered again, for another history.
 func (r *Report) ResetArchive() { r.archive = archive{} }
 
-// Unread lists the earlier builds in the window that a history lacks.
-func (r *Report) Unread(h *history.History) (files []Earlier) {
-	if len(r.archive.files) == 0 {
-		return nil
-	}
-	known := h.Earlier(r.LastingName)
+// HasArchive reports whether ScanArchives found any earlier build.
+func (r *Report) HasArchive() bool { return len(r.archive.files) > 0 }
+
+// Unread lists the earlier builds in the window that are not known.
+func (r *Report) Unread(known func(path string, start result.Instant, size int64) bool) (files []Earlier) {
 	for _, file := range r.archive.inWindow(result.At(r.File.Run.Start), r.Folder.History.MaxBuilds) {
 		if !file.done && !known(file.path, file.start, file.stamp.Size) {
 			files = append(files, Earlier{file, r})
@@ -55,7 +49,7 @@ func (r *Report) Unread(h *history.History) (files []Earlier) {
 }
 
 // Skim reads files in parallel, and hands those that have tests to take, one at a time.
-func Skim(ctx context.Context, files []Earlier, take func(*Report, *history.File)) {
+func Skim(ctx context.Context, files []Earlier, take func(*Report, *File)) {
 	var mu sync.Mutex
 	inParallel(files, func(reader *archiveReader, file Earlier) {
 		if ctx.Err() != nil {
@@ -66,11 +60,11 @@ func Skim(ctx context.Context, files []Earlier, take func(*Report, *history.File
 		if file.empty = run != nil && len(run.Cases) == 0; run == nil || file.empty {
 			return
 		}
-		earlier := &history.File{Report: r.LastingName, Path: file.path, Stamp: file.stamp, Run: run, Elsewhere: r.File.Elsewhere}
+		earlier := NewFile(r.LastingName, file.path, file.stamp, run)
+		earlier.Elsewhere = r.File.Elsewhere
 		if file.json {
-			earlier.Path, earlier.Reread = r.LastingName, file.whole
+			earlier.Path, earlier.skimmed = r.LastingName, file.archived
 		}
-		earlier.Digest()
 		mu.Lock()
 		defer mu.Unlock()
 		take(r, earlier)

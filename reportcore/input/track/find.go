@@ -5,24 +5,25 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"pytest-report-lsp/reportcore/input/find"
 	"pytest-report-lsp/reportcore/input/format"
 	"pytest-report-lsp/reportcore/input/format/mapped"
-	"pytest-report-lsp/reportcore/past/history"
+	"pytest-report-lsp/reportcore/input/layout"
 	"pytest-report-lsp/reportcore/result"
-	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
 // wanted is a file to show, and how to read it.
 type wanted struct {
 	find.Candidate
-	Folder    snapshot.Folder
+	Folder    settings.Folder
 	read      func([]byte) (*result.Run, error)
 	UnderRoot bool
-	OldName   string // what version 1 of the store knew it by, where that is not LastingName
-	Build     *Build // that it is in, or nil
+	OldName   string        // what version 1 of the store knew it by, where that is not LastingName
+	Build     *layout.Build // that it is in, or nil
 
 	content
 	overwritten bool   // a run that is going on has the file, so its last results stay
@@ -74,7 +75,7 @@ func (s *search) findReports() {
 func byLastingName(folder string, files []wanted) (reports []wanted) {
 	index := map[string]int{}
 	for _, file := range files {
-		name := history.LastingName(folder, file.Path)
+		name := layout.LastingName(folder, file.Path)
 		if name == file.Path || file.LastingName != file.Path || file.UnderRoot || file.IsPacked() {
 			reports = append(reports, file)
 			continue
@@ -97,11 +98,11 @@ func byLastingName(folder string, files []wanted) (reports []wanted) {
 
 // discovered lists what discovery found and no root has. An empty file is a report
 // that was cut short if it is a shard, or has been a report before.
-func (s *search) discovered(folder snapshot.Folder, found find.Found, rooted []wanted) []wanted {
+func (s *search) discovered(folder settings.Folder, found find.Found, rooted []wanted) []wanted {
 	candidates, p := slices.Clip(found.Candidates), s.projectOf(folder)
 	for _, file := range found.Passed {
-		if name := history.LastingName(p.Root, file.Path); file.Reason == find.Empty &&
-			(history.SeriesName(p.Root, name) != name || p.HadReport(name)) {
+		if name := layout.LastingName(p.Root, file.Path); file.Reason == find.Empty &&
+			(layout.SeriesName(p.Root, name) != name || p.HadReport(name)) {
 			candidates = append(candidates, find.Candidate{Path: file.Path, LastingName: file.Path, Origin: "an earlier run", Named: true})
 		}
 	}
@@ -126,7 +127,7 @@ func (s *search) unseen(found []wanted) (unseen []wanted) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(missed)) {
 		report := missed[name]
-		i := slices.IndexFunc(s.folders, func(f snapshot.Folder) bool { return f.Path == report.Folder.Path })
+		i := slices.IndexFunc(s.folders, func(f settings.Folder) bool { return f.Path == report.Folder.Path })
 		switch {
 		case i < 0, report.unwanted, report.File == nil, report.Build != nil, report.IsPacked(), s.isExternal(report.Path):
 		case slices.ContainsFunc(found, func(w wanted) bool { return slices.Contains(w.Earlier, report.Path) }):
@@ -158,7 +159,7 @@ func (s *search) track(files []wanted, before map[string]*Report) {
 		report.wanted, report.unwanted, paths[file.Path], s.byName[file.LastingName] = file, false, true, report
 		reports = append(reports, report)
 	}
-	inParallel(slices.DeleteFunc(slices.Clone(reports), s.IsPaused), func(buffer *[]byte, t *Report) { t.refresh(buffer, s.Following) }, (*Report).fail)
+	s.refresh(slices.DeleteFunc(slices.Clone(reports), s.IsPaused))
 
 	for _, report := range reports {
 		s.Watched = append(s.Watched, filepath.Dir(report.holder))
@@ -183,6 +184,22 @@ func (s *search) track(files []wanted, before map[string]*Report) {
 			}
 		}
 	}
+}
+
+func (s *search) refresh(reports []*Report) {
+	var mu sync.Mutex
+	done := 0
+	inParallel(reports, func(buffer *[]byte, report *Report) {
+		if s.progress == nil {
+			report.refresh(buffer, s.Following)
+		} else if s.ctx.Err() == nil { // Whoever is shown progress can cancel.
+			report.refresh(buffer, s.Following)
+			mu.Lock()
+			defer mu.Unlock()
+			done++
+			s.progress(done, len(reports))
+		}
+	}, (*Report).fail)
 }
 
 // Unique drops repeats, in place.

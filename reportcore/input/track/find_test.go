@@ -10,7 +10,7 @@ import (
 	"pytest-report-lsp/reportcore/input/find"
 	"pytest-report-lsp/reportcore/input/format"
 	"pytest-report-lsp/reportcore/result"
-	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/settings"
 )
 
 func TestPanicInOneReader(t *testing.T) {
@@ -20,7 +20,7 @@ func TestPanicInOneReader(t *testing.T) {
 		if err := os.WriteFile(path, []byte(`<testsuite><testcase name="a"/></testsuite>`), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		files = append(files, fileAt(find.Candidate{Path: path, LastingName: path}, snapshot.Folder{}, format.Read))
+		files = append(files, fileAt(find.Candidate{Path: path, LastingName: path}, settings.Folder{}, format.Read))
 		if i%2 == 1 {
 			files[i].read = func([]byte) (*result.Run, error) { panic("in a reader") }
 		}

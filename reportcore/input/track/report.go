@@ -7,7 +7,6 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"pytest-report-lsp/reportcore/past/history"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/system/disk"
@@ -35,17 +34,13 @@ type Report struct {
 
 	// Problem is the last err that counted. It stays while a writer tries again.
 	Problem error
-	File    *history.File // the last good run
+	File    *File // the last good run
 	// Interrupted is of the last run, even one that ended no test and so replaced no results.
 	Interrupted bool
-}
 
-// Began is when the run started. None does after its report is written, so a clock that is ahead is not believed.
-func (r *Report) Began() time.Time {
-	if start := r.File.Run.Start; !start.IsZero() && start.Sub(r.File.Stamp.Modified) <= time.Minute {
-		return start
-	}
-	return r.File.Stamp.Modified
+	// A report that comes from a Copy has the id of its record in history, if that is known, and else the run before it.
+	Record uint64
+	Before *File
 }
 
 // refresh reads the file if it may have changed. The buffer serves one report after another.
@@ -142,8 +137,7 @@ func (r *Report) read(buffer *[]byte, withGrace bool) {
 	// A run with no tests replaces no results.
 	r.Interrupted = run.Interrupted
 	if len(run.Cases) > 0 || r.File == nil {
-		r.File = &history.File{Report: r.LastingName, Path: r.Path, Stamp: stamp, Run: run}
-		r.File.Digest()
+		r.File = NewFile(r.LastingName, r.Path, stamp, run)
 	}
 }
 

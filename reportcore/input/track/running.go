@@ -14,7 +14,7 @@ import (
 	"pytest-report-lsp/reportcore/input/format"
 	"pytest-report-lsp/reportcore/input/format/reportlog"
 	"pytest-report-lsp/reportcore/result"
-	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/system/process"
@@ -34,31 +34,43 @@ var hostName = sync.OnceValue(func() string {
 // A Log is a report log whose run is going on. It becomes a Report's file only when that has ended.
 type Log struct {
 	Path, LastingName, Origin string
-	Folder                    snapshot.Folder
+	Folder                    settings.Folder
 
 	tail   reportlog.Tail
 	offset int64
 	last   []byte // the bytes before offset
 	stamp  disk.Stamp
 	ended  bool
+	file   *File // of the bytes up to offset; nil until it is asked for
 }
 
-// Run is the run so far. Advance changes it in place.
-func (l *Log) Run() *result.Run { return l.tail.Run() }
+// File is the run so far. It is the same File until the log grows.
+func (l *Log) File() *File {
+	if l.file == nil {
+		run := *l.tail.Run()
+		run.Cases = slices.Clone(run.Cases) // The tail changes its own in place.
+		l.file = NewFile(l.LastingName, l.Path, l.stamp, &run)
+	}
+	return l.file
+}
 
 // Done counts the tests that have ended.
 func (l *Log) Done() int { return l.tail.Tests() }
 
-// Advance reads the new bytes, and returns the indexes of the cases that they changed.
+// Advance reads the new bytes, and reports whether they hold a failure.
 // A log has ended when its run has finished or died, and when its file has gone or been replaced.
-func (l *Log) Advance() (changed []int, ended bool) {
+func (l *Log) Advance() (failed, ended bool) {
 	if l.ended {
-		return nil, true
+		return false, true
 	}
 	before := l.offset
 	changed, err := l.read(disk.MaxReport)
-	l.ended = err != nil || !l.Run().Unfinished || l.offset == before && !isGoingOn(l.Run(), l.stamp)
-	return changed, l.ended
+	run := l.tail.Run()
+	if l.offset != before {
+		l.file = nil
+	}
+	l.ended = err != nil || !run.Unfinished || l.offset == before && !isGoingOn(run, l.stamp)
+	return slices.ContainsFunc(changed, func(i int) bool { return run.Cases[i].Status.Failing() }), l.ended
 }
 
 // read takes the log up to an offset at most.
@@ -109,7 +121,7 @@ func openLog(path string) *Log {
 	if log.stamp, _ = disk.Stat(path); reportlog.HasEnd(content{holder: path}.part(true)) {
 		return log
 	}
-	if _, err := log.read(format.HeadSize); err == nil && isGoingOn(log.Run(), log.stamp) {
+	if _, err := log.read(format.HeadSize); err == nil && isGoingOn(log.tail.Run(), log.stamp) {
 		log.ended = false
 		log.Advance()
 	}
@@ -132,7 +144,7 @@ func (s *search) running(path string, of wanted) *Log {
 	}
 	s.logsNow[path] = log
 	if log.ended {
-		log.tail = reportlog.Tail{}
+		log.tail, log.file = reportlog.Tail{}, nil
 		return nil
 	}
 	log.LastingName, log.Origin, log.Folder = of.LastingName, of.Origin, of.Folder

@@ -12,7 +12,7 @@ import (
 
 	"pytest-report-lsp/reportcore/input/find"
 	"pytest-report-lsp/reportcore/input/find/roots"
-	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
@@ -27,7 +27,7 @@ type Tracker struct {
 	Input     []byte // a report or a zip from standard input, or nil
 	NoRoots   bool   // roots give only their mappings, to the reports that are found otherwise
 
-	folders   []snapshot.Folder
+	folders   []settings.Folder
 	byName    map[string]*Report
 	paused    map[string]find.Found   // by folder; see discoverIn
 	rootFiles map[string][]roots.File // of the roots that are live or selected
@@ -50,7 +50,7 @@ type Project struct {
 type Found struct {
 	Reports    []*Report // in order of discovery
 	Running    []*Log
-	Roots      []snapshot.Root
+	Roots      []Root
 	Builds     []*Builds
 	CacheRoots map[string]map[string]string // by folder, the rootdir of each of pytest's caches
 	Paused     map[string]bool              // the folders that were left as they were
@@ -70,22 +70,30 @@ type search struct {
 	*Tracker
 	Found
 	ctx       context.Context
-	projectOf func(snapshot.Folder) Project
+	projectOf func(settings.Folder) Project
+	progress  Progress // or nil
 	// These replace previews and logs when the search ends.
 	previewsNow map[string]filePreview
 	logsNow     map[string]*Log
 }
 
 // Find discovers the reports and reads those that have changed.
-func (t *Tracker) Find(ctx context.Context, projectOf func(snapshot.Folder) Project) Found {
-	s := search{t, Found{CacheRoots: map[string]map[string]string{}, Paused: map[string]bool{}}, ctx, projectOf, map[string]filePreview{}, map[string]*Log{}}
+func (t *Tracker) Find(ctx context.Context, projectOf func(settings.Folder) Project) Found {
+	s := t.newSearch(ctx, projectOf)
 	s.findReports()
 	return s.Found
 }
 
+func (t *Tracker) newSearch(ctx context.Context, projectOf func(settings.Folder) Project) *search {
+	return &search{
+		Tracker: t, Found: Found{CacheRoots: map[string]map[string]string{}, Paused: map[string]bool{}},
+		ctx: ctx, projectOf: projectOf, previewsNow: map[string]filePreview{}, logsNow: map[string]*Log{},
+	}
+}
+
 // discoverIn finds a folder's reports. With autoRefresh off, a folder stays as
 // it was through the searches that the other folders cause, until the user asks.
-func (s *search) discoverIn(folder snapshot.Folder) find.Found {
+func (s *search) discoverIn(folder settings.Folder) find.Found {
 	if found, paused := s.paused[folder.Path]; paused {
 		s.Paused[folder.Path] = true
 		return found
@@ -103,10 +111,10 @@ func (s *search) discoverIn(folder snapshot.Folder) find.Found {
 func (t *Tracker) Resume() { clear(t.paused) }
 
 // SetFolders takes the folders with their settings, and reports whether roots or mappings changed.
-func (t *Tracker) SetFolders(folders []snapshot.Folder) (remapped bool) {
+func (t *Tracker) SetFolders(folders []settings.Folder) (remapped bool) {
 	for _, before := range t.folders {
-		var now snapshot.Folder
-		if i := slices.IndexFunc(folders, func(f snapshot.Folder) bool { return f.Path == before.Path }); i >= 0 {
+		var now settings.Folder
+		if i := slices.IndexFunc(folders, func(f settings.Folder) bool { return f.Path == before.Path }); i >= 0 {
 			now = folders[i]
 		}
 		if !reflect.DeepEqual([]any{before.TestRoots, before.PrePaths, before.TestSuites}, []any{now.TestRoots, now.PrePaths, now.TestSuites}) {
@@ -119,7 +127,7 @@ func (t *Tracker) SetFolders(folders []snapshot.Folder) (remapped bool) {
 			}
 		}
 	}
-	if remapped || !slices.EqualFunc(t.folders, folders, func(a, b snapshot.Folder) bool { return a.Path == b.Path }) {
+	if remapped || !slices.EqualFunc(t.folders, folders, func(a, b settings.Folder) bool { return a.Path == b.Path }) {
 		t.DropListings()
 	}
 	if !reflect.DeepEqual(t.folders, folders) {
@@ -144,7 +152,7 @@ func (t *Tracker) DropListingOf(path string) {
 func (t *Tracker) Distrust() {
 	clear(t.previews)
 	for r := range t.All() {
-		r.stamp, r.archive.settled = r.stamp.Doubted(), time.Time{}
+		r.stamp = r.stamp.Doubted()
 	}
 }
 
@@ -156,7 +164,7 @@ func (t *Tracker) All() iter.Seq[*Report] { return maps.Values(t.byName) }
 
 // AutoRefresh reports whether any folder wants changes followed.
 func (t *Tracker) AutoRefresh() bool {
-	return slices.ContainsFunc(t.folders, func(f snapshot.Folder) bool { return f.AutoRefresh })
+	return slices.ContainsFunc(t.folders, func(f settings.Folder) bool { return f.AutoRefresh })
 }
 
 // Selects reports whether a report is on show.

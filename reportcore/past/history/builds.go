@@ -3,64 +3,27 @@ package history
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
-	"pytest-report-lsp/reportcore/input/format/mapped"
-	"pytest-report-lsp/reportcore/past/resolve"
+	"pytest-report-lsp/reportcore/input/layout"
+	"pytest-report-lsp/reportcore/input/track"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source/code"
 	"pytest-report-lsp/reportcore/system/clock"
-	"pytest-report-lsp/reportcore/system/disk"
 )
 
-// Build is one run of a CI pipeline, as it is on disk. Each of its files becomes a record, and all have one Order.
-type Build struct {
-	Name  string
-	Start result.Instant // of its earliest run; zero when none has a date
-	Files []BuildFile
-
-	order result.Instant
-}
-
-// BuildFile is a report in a build.
-type BuildFile struct {
-	Report, Path string
-	Stamp        disk.Stamp
-}
-
-// Ran notes the start of one of the build's runs, which is zero when it is not known.
-func (b *Build) Ran(start result.Instant) {
-	if start != 0 && (b.Start == 0 || start < b.Start) {
-		b.Start = start
-	}
-}
-
-// InOrder sorts builds, oldest first: by their runs' own dates, else by name. The time of a download never decides.
-func InOrder[T any](all []T, build func(T) *Build) []T {
-	slices.SortStableFunc(all, func(a, b T) int { return mapped.CompareLabels(build(a).Name, build(b).Name) })
-	byStart := func(a, b T) int { return cmp.Compare(build(a).Start, build(b).Start) }
-	dated := slices.DeleteFunc(slices.Clone(all), func(b T) bool { return build(b).Start == 0 })
-	if slices.IsSortedFunc(dated, byStart) {
-		return all
-	}
-	// The names say nothing of the order, so a build with no date may be the newest, and must not be hidden.
-	slices.SortStableFunc(dated, byStart)
-	return append(dated, slices.DeleteFunc(all, func(b T) bool { return build(b).Start != 0 })...)
-}
-
-func (r *Record) isOf(file BuildFile) bool {
+func (r *Record) isOf(file layout.BuildFile) bool {
 	return r.Build != "" && r.Report == file.Report && r.Size == file.Stamp.Size && r.Arrived == result.At(file.Stamp.Modified)
 }
 
 // PlaceBuilds makes the records whose names start with a pattern agree with the builds on disk, which are in order.
 // Only the last window of them count. It returns a test for the files that need not be read.
-func (h *History) PlaceBuilds(pattern string, builds []*Build, window int) (known func(BuildFile) bool) {
+func (h *History) PlaceBuilds(pattern string, builds []*layout.Build, window int) (known func(layout.BuildFile) bool) {
 	stored := map[string][]*Record{}
 	var names []string
 	for report, records := range h.byReport {
-		if disk.Within(pattern, report) || strings.HasPrefix(report, pattern+repeatMark) {
+		if layout.IsOfBuilds(pattern, report) {
 			names = append(names, report)
 			for _, record := range records {
 				stored[record.Path] = append(stored[record.Path], record)
@@ -75,39 +38,40 @@ func (h *History) PlaceBuilds(pattern string, builds []*Build, window int) (know
 				if record.isOf(file) {
 					records = append(records, record)
 				} else {
-					h.remove(record)
+					h.Remove(record)
 				}
 			}
 			delete(stored, file.Path)
 			names = append(names, file.Report)
 		}
 		// A build with no date, or one from a clock that is ahead, keeps the place that it was first given.
-		build.order = build.Start
+		order := build.Start
 		if build.Start == 0 || build.Start >= next {
-			build.order = next - 1
+			order = next - 1
 			if len(records) > 0 {
-				build.order = min(build.order, records[0].Order)
+				order = min(order, records[0].Order)
 			}
 		}
 		for _, record := range records {
-			h.move(record, build.order)
+			h.move(record, order)
 		}
 		for _, file := range build.Files {
-			kept[file.Path] = build.order
+			kept[file.Path] = order
 		}
-		next = build.order
+		next = order
+		put(&h.buildOrder, build.Path, order)
 	}
 	// Old builds that were cleared away stay as history. Any other was deleted because it should not count.
 	for _, records := range stored {
 		for _, record := range records {
 			if record.Order >= next {
-				h.remove(record)
+				h.Remove(record)
 			}
 		}
 	}
 	var since result.Instant
 	if len(builds) >= window {
-		since = builds[len(builds)-window].order
+		since = h.buildOrder[builds[len(builds)-window].Path]
 	}
 	for _, name := range names {
 		if h.buildsSince[name] != since {
@@ -115,7 +79,7 @@ func (h *History) PlaceBuilds(pattern string, builds []*Build, window int) (know
 			h.Revision++
 		}
 	}
-	return func(file BuildFile) bool {
+	return func(file layout.BuildFile) bool {
 		return kept[file.Path] < h.Since(file.Report) || slices.ContainsFunc(h.byReport[file.Report], func(r *Record) bool { return r.Path == file.Path })
 	}
 }
@@ -129,42 +93,34 @@ func (h *History) move(record *Record, order result.Instant) {
 	}
 }
 
-// ImportBuilt adds a file of a build that has been placed, unless it is known. It returns the file's record, which
-// is nil if it has no tests, and whether that is new. current says that the build is the newest.
-func (h *History) ImportBuilt(build *Build, file *File, current bool, resolver func() *resolve.Resolver) (record *Record, fresh bool) {
-	draft := &Record{Header: file.header()}
-	draft.Build, draft.Path, draft.Order, draft.Elsewhere, draft.Arrived = build.Name, file.Path, build.order, true, result.At(file.Stamp.Modified)
-	draft.ID = result.Mix(result.Mix(result.Mix(draft.ID, xxhash.Sum64String(file.Path)), uint64(draft.Arrived)), uint64(draft.Size))
-	draft.Code = code.Mark{Read: true, Version: commitOf(build.Name)}
-	if draft.Start != 0 {
-		draft.Written = min(draft.Start.Add(draft.Elapsed+overhead(file.Run)), draft.Seen) // The file's own time is that of a download.
+// DraftBuilt describes a file of a build that has been placed. Any record of what the file held before is dropped.
+func (h *History) DraftBuilt(build *layout.Build, file *track.File) *Record {
+	draft := h.Describe(file)
+	draft.Build, draft.Path, draft.Order = build.Name, file.Path, h.buildOrder[build.Path]
+	draft.Elsewhere, draft.Arrived, draft.Code.Read = true, result.At(file.Stamp.Modified), true
+	for _, part := range []uint64{h.Digest(file.Path), uint64(draft.Arrived), uint64(draft.Size)} {
+		draft.ID = result.Mix(draft.ID, part)
+	}
+	if commit := layout.CommitOf(build.Name); commit != "" {
+		draft.Code.Version = code.Version(xxhash.Sum64String(commit))
+	}
+	if draft.Start != 0 { // The file's own time is that of a download.
+		draft.Written = min(draft.Start.Add(draft.Elapsed+overhead(file.Run)), draft.Seen)
 	}
 	for _, other := range slices.Clone(h.byReport[file.Report]) {
 		if other.Path == file.Path && other.ID != draft.ID {
-			h.remove(other)
+			h.Remove(other)
 		}
 	}
-	record = h.byID[draft.ID]
-	if record == nil && len(file.Run.Cases) > 0 {
-		names := resolver()
-		draft.Rootdir = names.Rootdir()
-		record, fresh = h.addRun(draft, names.Run(file.Run, file.names, nil)), true
-		record.failures = failuresOf(file.Run, record)
-		record.noteFacts(file.Run)
-	}
-	if current {
-		h.hold(file.Report, record)
-	}
-	return record, fresh
+	return draft
 }
 
 // Covers reports whether one build ran every test that another ran in a report's series, as after a change in the number of shards.
-func (h *History) Covers(root string, build, other *Build, report string) bool {
-	h.fit()
-	series := SeriesName(root, report)
-	testsOf := func(b *Build) (tests []ID) {
+func (h *History) Covers(root string, build, other *layout.Build, report string) bool {
+	series := layout.SeriesName(root, report)
+	testsOf := func(b *layout.Build) (tests []ID) {
 		for _, file := range b.Files {
-			if SeriesName(root, file.Report) != series {
+			if layout.SeriesName(root, file.Report) != series {
 				continue
 			}
 			for _, record := range h.byReport[file.Report] {

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source/code"
 )
 
@@ -14,12 +13,25 @@ func (h *History) Versions() map[code.Version]bool {
 	return versions
 }
 
-// RanElsewhere reports whether the run at a place in the history was on other files than the project's.
-func (h *History) RanElsewhere(order result.Instant) bool {
-	for _, record := range h.byID {
-		if record.Order == order && record.Elsewhere {
-			return true
+// Sessions lists when the project's own files were in use by a run, and the runs whose code has not been read.
+func (h *History) Sessions() (all []code.Session, unread map[uint64]code.Session) {
+	for id, record := range h.byID {
+		if !record.Elsewhere && record.Tests != nil {
+			all = append(all, record.session())
+		}
+		if !record.Code.Read {
+			put(&unread, id, record.session())
 		}
 	}
-	return false
+	return all, unread
+}
+
+// SetCode records the code that runs saw, by their records' IDs.
+func (h *History) SetCode(marks map[uint64]code.Mark) {
+	for id, mark := range marks {
+		if record := h.byID[id]; record != nil && !record.Code.Read {
+			record.Code = mark
+			put(&h.change().Code, id, mark)
+		}
+	}
 }

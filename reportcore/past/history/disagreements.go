@@ -65,7 +65,7 @@ func (h *History) keepOldOpen(pairs map[*Record]bool) {
 		put(&h.keptOpen, record, true)
 		if !record.Open {
 			// The store opens only a new record, so a copy takes its place in one transaction.
-			h.remove(record)
+			h.Remove(record)
 			record.ID, record.Open = ^record.ID, true
 			h.insert(record)
 			h.added = append(h.added, record)

@@ -9,9 +9,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source/lang"
-	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
 // tick is the unit of the durations that are kept.
@@ -31,14 +31,14 @@ func (r *Record) noteFacts(run *result.Run) {
 	r.Causes = each(causeOf)
 	r.Ticks = each(func(c *result.Case) uint32 {
 		r.Timed = r.Timed || c.Duration > 0
-		if c.Duration < judge.Brief {
+		if c.Duration < timeline.Brief {
 			return 0
 		}
 		return uint32(c.Duration / tick)
 	})
 }
 
-// Durations yields the tests that took judge.Brief or longer.
+// Durations yields the tests that took timeline.Brief or longer.
 func (r *Record) Durations() iter.Seq2[ID, time.Duration] {
 	return func(yield func(ID, time.Duration) bool) {
 		for i, ticks := range r.Ticks.Below(len(r.Tests)) {
@@ -49,19 +49,27 @@ func (r *Record) Durations() iter.Seq2[ID, time.Duration] {
 	}
 }
 
-// explainSpikes reads the messages of the skimmed archives that have enough more failures than usual to be an outage.
-func explainSpikes(records []*Record) {
+// NeedMessages lists those of a report's records whose messages count: the ones with a failure that is its test's last
+// result, and the ones with enough more failures than usual to be an outage.
+func (h *History) NeedMessages(report string) (records []*Record) {
 	var counts []int
-	for _, record := range records {
+	for _, record := range h.byReport[report] {
 		counts = append(counts, record.Failing)
 	}
 	slices.Sort(counts)
-	for _, record := range records {
-		if record.reread != nil && record.Failing >= counts[len(counts)/4]*5/4+judge.OutageSize {
-			if run := record.reread(); run != nil && len(run.Cases) == record.Cases {
-				record.noteFacts(run)
-			}
+	for _, record := range h.byReport[report] {
+		if record.Open || record.Failing >= counts[len(counts)/4]*5/4+timeline.OutageSize {
+			records = append(records, record)
 		}
+	}
+	return records
+}
+
+// SetMessages gives a record that has not been saved yet its run in full.
+func (r *Record) SetMessages(run *result.Run) {
+	r.noteFacts(run)
+	if r.Open {
+		r.failures = failuresOf(run, r)
 	}
 }
 

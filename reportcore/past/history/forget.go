@@ -2,15 +2,12 @@ package history
 
 import (
 	"maps"
+	"math"
 	"slices"
-
-	"github.com/cespare/xxhash/v2"
 
 	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/result"
 )
-
-func reportDigest(report string) uint64 { return xxhash.Sum64String(report) }
 
 func (h *History) raise(digest uint64, times store.Forgotten) {
 	old := h.forgotten[digest]
@@ -29,15 +26,31 @@ func (h *History) ForgetTest(key result.TestKey, times store.Forgotten) {
 
 // ForgetReport drops the runs before a report's last, and the plain runs that continued them.
 func (h *History) ForgetReport(report string) {
-	last := h.newest(report)
+	last := h.Newest(report)
 	if last == nil {
 		return
 	}
-	h.raise(reportDigest(report), store.Forgotten{History: last.Order})
+	h.raise(h.Digest(report), store.Forgotten{History: last.Order})
 	put(&h.change().RemoveBefore, report, last.Order)
 	for _, record := range slices.Collect(maps.Values(h.byID)) {
-		if record.Continues() == report && record.Order < last.Order && record != h.newest(record.Report) {
-			h.remove(record)
+		if record.Continues() == report && record.Order < last.Order && record != h.Newest(record.Report) {
+			h.Remove(record)
 		}
+	}
+}
+
+// ForgetGone drops every run of the reports that are gone. If that leaves none, all else that is stored goes too.
+func (h *History) ForgetGone(isGone func(report string) bool) {
+	for report, records := range h.byReport {
+		if isGone(report) {
+			for _, record := range slices.Clone(records) {
+				h.release(record)
+			}
+			put(&h.change().RemoveBefore, report, math.MaxInt64)
+		}
+	}
+	if len(h.byID) == 0 && h.store != nil {
+		h.Save()
+		h.store.EraseAll()
 	}
 }

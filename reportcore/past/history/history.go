@@ -1,5 +1,5 @@
-// Package history holds a project's runs: it imports them from reports and from
-// pytest's cache, keeps them in the store, and lays them out as one Timeline.
+// Package history holds a project's runs. It keeps them in the store, and lays them out as one Timeline.
+// It reads no report and no source: package intake brings it what those say.
 package history
 
 import (
@@ -8,9 +8,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/cespare/xxhash/v2"
+
 	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/result"
-	"pytest-report-lsp/reportcore/source/code"
 )
 
 // ID numbers a test within one Timeline.
@@ -24,8 +25,8 @@ type Record struct {
 	Outcomes []result.Outcome
 
 	failures store.Failures // nil until they are needed
-	// reread gives the whole of a run that was imported without its messages.
-	reread func() *result.Run
+	// Growing is the run so far, in the record of a run that is going on. Such a record is in one Timeline only.
+	Growing *result.Run
 }
 
 // Unpassed yields the tests whose outcome is anything but a pass at the first attempt.
@@ -55,10 +56,10 @@ type History struct {
 	byID      map[uint64]*Record
 	byReport  map[string][]*Record // each oldest first
 	forgotten map[uint64]store.Forgotten
-	onDisk    map[string]uint64  // the ID of the record that each report holds now
-	emptyRuns map[string]*Record // by report: its last pytest run that ended no test
+	onDisk    map[string]uint64 // the ID of the record that each report holds now
 	// buildsSince gives, by report, the Order of the oldest build in the window.
 	buildsSince map[string]result.Instant
+	buildOrder  map[string]result.Instant // by the build's path
 	tests       tests
 	keptOpen    map[*Record]bool // those that stay open for a disagreement
 	fitted      int              // the Revision at which the window was last fitted
@@ -100,7 +101,7 @@ func (h *History) Sync(window int) {
 		}
 		h.Revision++
 	}
-	h.fit()
+	h.Fit()
 }
 
 // Save starts to write what has changed.
@@ -140,20 +141,26 @@ func (h *History) insert(record *Record) {
 	h.byID[record.ID], h.byReport[record.Report] = record, slices.Insert(records, at, record)
 }
 
-func (h *History) add(header store.Header, list result.TestList, outcomes []result.Outcome) *Record {
-	record := &Record{Header: header, Tests: h.tests.number(list.Digest, list.Keys), Outcomes: outcomes}
-	record.List = list.Digest
+// Add takes a run's results, and keeps them.
+func (h *History) Add(header store.Header, list result.TestList, outcomes []result.Outcome) *Record {
+	record := newRecord(header, h.tests.number(list.Digest, list.Keys), list.Digest, outcomes)
+	h.insert(record)
+	h.added = append(h.added, record)
+	h.change()
+	return record
+}
+
+func newRecord(header store.Header, tests []ID, list uint64, outcomes []result.Outcome) *Record {
+	record := &Record{Header: header, Tests: tests, Outcomes: outcomes}
+	record.List = list
 	for _, outcome := range outcomes {
-		if outcome != stillListed {
+		if outcome != result.StillListed {
 			record.Total++
 		}
 		if outcome.Failing() {
 			record.Failing++
 		}
 	}
-	h.insert(record)
-	h.added = append(h.added, record)
-	h.change()
 	return record
 }
 
@@ -163,51 +170,34 @@ func (h *History) release(record *Record) {
 	h.byReport[record.Report] = slices.DeleteFunc(h.byReport[record.Report], func(r *Record) bool { return r == record })
 }
 
-func (h *History) remove(record *Record) {
+// Remove drops a record, from the store too.
+func (h *History) Remove(record *Record) {
 	h.release(record)
 	h.change().Remove = append(h.unsaved.Remove, record.ID)
 }
 
-func (h *History) newest(report string) *Record {
+// Newest is a report's last record, or nil.
+func (h *History) Newest(report string) *Record {
 	if records := h.byReport[report]; len(records) > 0 {
 		return records[len(records)-1]
 	}
 	return nil
 }
 
-// Runs counts the runs that a report is known to have given.
-func (h *History) Runs(report string) int { return len(h.byReport[report]) }
+// Records are those of a report, oldest first. The caller must not change the list.
+func (h *History) Records(report string) []*Record { return h.byReport[report] }
 
-// Failure is what is kept of a record's failure, by its position among the record's tests.
-func (h *History) Failure(record *Record, position int) store.Failure {
-	if record.failures == nil && record.Open && h.store != nil {
-		record.failures = h.store.Failures(record.ID)
-	}
-	return record.failures[position]
-}
+// All yields every record, in no order.
+func (h *History) All() iter.Seq[*Record] { return maps.Values(h.byID) }
 
-// Sessions lists when the project's own files were in use by a run, and the runs whose code has not been read.
-func (h *History) Sessions() (all []code.Session, unread map[uint64]code.Session) {
-	for id, record := range h.byID {
-		if !record.Elsewhere && record.Tests != nil {
-			all = append(all, record.session())
-		}
-		if !record.Code.Read {
-			put(&unread, id, record.session())
-		}
-	}
-	return all, unread
-}
+// Record is the one with an id, or nil.
+func (h *History) Record(id uint64) *Record { return h.byID[id] }
 
-// SetCode records the code that runs saw, by their records' IDs.
-func (h *History) SetCode(marks map[uint64]code.Mark) {
-	for id, mark := range marks {
-		if record := h.byID[id]; record != nil && !record.Code.Read {
-			record.Code = mark
-			put(&h.change().Code, id, mark)
-		}
-	}
-}
+// Keys are those of the tests, by ID.
+func (h *History) Keys() []result.TestKey { return h.tests.keys }
+
+// Digest stands for a path in ids. It stays the same when the project is moved.
+func (h *History) Digest(path string) uint64 { return xxhash.Sum64String(h.store.FirstSpelling(path)) }
 
 func put[K comparable, V any](m *map[K]V, key K, value V) {
 	if *m == nil {

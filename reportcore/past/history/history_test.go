@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"pytest-report-lsp/reportcore/input/track"
 	"pytest-report-lsp/reportcore/past/resolve"
 	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/past/timeline"
@@ -75,16 +76,17 @@ func (p *process) run(report string, version code.Version, results ...string) {
 		run.Cases = append(run.Cases, result.Case{Suite: "t", Name: text[1:], Status: status, Message: "message of " + text})
 	}
 	path := p.touch(report)
-	file := &File{Report: path, Path: path, Run: run, Stamp: disk.Stamp{Modified: *p.now}}
-	file.Digest()
+	file := track.NewFile(path, path, disk.Stamp{Modified: *p.now}, run)
 	if p.Find(file) == nil {
 		project := &locate.Project{Folders: []string{p.root}, Index: func(string) []string { return nil }}
 		sources := resolve.Sources{Root: p.root, Project: project, Finder: lang.NewFinder(source.NewCache().Get)}
-		record := p.Import(file, resolve.New(sources, sources.Files(p.root, run), path, resolve.Plans{}), nil)
+		results := resolve.New(sources, sources.Files(p.root, run), path, resolve.Plans{}).Run(run, file.Names, nil)
+		record := p.AddRun(p.DraftCurrent(file), run, results)
 		p.SetCode(map[uint64]code.Mark{record.ID: {Read: true, Version: version}})
 		p.Settle(path)
 	}
-	p.fit()
+	p.Hold(path, p.Find(file))
+	p.Fit()
 	*p.now = p.now.Add(time.Second)
 }
 
@@ -93,7 +95,8 @@ func (p *process) entries(name string) (*Timeline, timeline.History) {
 	for report := range p.onDisk {
 		present[report] = true
 	}
-	laid := p.Timeline(Scope{Root: p.root, Present: present})
+	p.Fit()
+	laid := p.Timeline(Scope{Root: p.root, Present: present}, nil)
 	id, found := laid.Find(result.TestKey{File: "t.py", Name: name})
 	if !found {
 		p.Fatalf("%s is not among the %d tests", name, len(laid.Keys))
@@ -114,7 +117,7 @@ func (p *process) expectFailure(name string) {
 	for i, viewer := range []*process{p, p.another()} {
 		laid, entries := viewer.entries(name)
 		if !slices.ContainsFunc(judge.Standing(laid.Runs, entries), func(e timeline.Entry) bool {
-			return e.Outcome().Failing() && viewer.Failure(laid.Sessions[e.Run()].Records[0], 0).Message == "message of F"+name
+			return e.Outcome().Failing() && laid.Failure(laid.Sessions[e.Run()].Records[0], 0).Message == "message of F"+name
 		}) {
 			p.Errorf("process %d has lost the failure: %s", i, entries.Letters(99))
 		}

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
-
+	"pytest-report-lsp/reportcore/input/track"
 	"pytest-report-lsp/reportcore/past/resolve"
 	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/result"
@@ -14,107 +13,111 @@ import (
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
-// File is a run as it was read from a report.
-type File struct {
-	Report string // its lasting name
-	Path   string
-	Stamp  disk.Stamp
-	Run    *result.Run
-	// Elsewhere is set for a file that is known not to be about the project's own checkout.
-	Elsewhere bool
-	// Reread gives the whole run, where Run has only names and statuses.
-	Reread func() *result.Run
-
-	names, content uint64
-}
-
-// Digest readies a file for import. It touches no History, so many can be readied at once.
-func (f *File) Digest() { f.names, f.content = digest(f.Run, len(f.Run.Cases)) }
-
-// Names is a digest of the names of the run's tests.
-func (f *File) Names() uint64 { return f.names }
-
-// digest covers a run's first cases: their names alone, and all that tells one run of them from another.
-func digest(run *result.Run, cases int) (names, content uint64) {
-	suite, suiteHash := "", uint64(0)
-	for i := range run.Cases[:cases] {
-		c := &run.Cases[i]
-		if c.Suite != suite {
-			suite, suiteHash = c.Suite, xxhash.Sum64String(c.Suite)
-		}
-		names = result.Mix(names, suiteHash*31+xxhash.Sum64String(c.Name))
-		if c.Extra != nil && c.Extra.Class != "" {
-			names = result.Mix(names, xxhash.Sum64String(c.Extra.Class))
-		}
-		detail := uint64(result.OutcomeOf(c))
-		if run.Naming != result.PytestPath {
-			// XML has no date, or one too coarse to tell two runs apart.
-			detail += uint64(c.Duration)<<8 + uint64(len(c.Message))<<44
-		}
-		content = result.Mix(content+1, detail)
-	}
-	return names + uint64(run.Naming), result.Mix(names, content)
-}
-
-// id has the file's time for a report with no date, which can return to earlier content and is then a new run.
-func (f *File) id() uint64 {
-	id := result.Mix(result.Mix(xxhash.Sum64String(f.Report), f.content), uint64(cmp.Or(result.At(f.Run.Start), result.At(f.Stamp.Modified))))
-	if f.Run.Unfinished {
+// idOf has the file's time for a report with no date, which can return to earlier content and is then a new run.
+func (h *History) idOf(file *track.File) uint64 {
+	date := cmp.Or(result.At(file.Run.Start), result.At(file.Stamp.Modified))
+	id := result.Mix(result.Mix(h.Digest(file.Report), file.Content), uint64(date))
+	if file.Run.Unfinished {
 		id++ // Its end may yet come, with no other result.
 	}
 	return id
 }
 
-func (f *File) header() store.Header {
+// Describe gives the record of a file as far as the file alone tells. It has no results, and is not in the history.
+func (h *History) Describe(file *track.File) *Record {
+	run, now := file.Run, result.At(clock.Now())
 	header := store.Header{
-		Report: f.Report, Format: f.Run.Format, Naming: f.Run.Naming, Environment: f.Run.Environment,
-		Start: result.At(f.Run.Start), Elapsed: elapsed(f.Run), Seen: result.At(clock.Now()),
-		Size: f.Stamp.Size, Content: f.content, Cases: len(f.Run.Cases), Elsewhere: f.Elsewhere,
-		Interrupted: f.Run.Interrupted || f.Run.Unfinished, Unfinished: f.Run.Unfinished, Subset: f.Run.Subset,
+		ID: h.idOf(file), Report: file.Report, Format: run.Format, Naming: run.Naming, Environment: run.Environment,
+		Start: result.At(run.Start), Elapsed: elapsed(run), Written: min(result.At(file.Stamp.Modified), now), Seen: now,
+		Size: file.Stamp.Size, Content: file.Content, Cases: len(run.Cases), Elsewhere: file.Elsewhere,
+		Interrupted: run.Interrupted || run.Unfinished, Unfinished: run.Unfinished, Subset: run.Subset,
 	}
-	header.Written = min(result.At(f.Stamp.Modified), header.Seen)
-	header.ID = f.id()
-	if f.Path != f.Report {
-		header.Path = f.Path
+	if file.Path != file.Report {
+		header.Path = file.Path
 	}
-	return header
+	return &Record{Header: header}
 }
 
 // arrival allows for file times that lag the clock by a tick.
-func (f *File) arrival() result.Instant {
-	return result.At(disk.Arrival(f.Path)).Add(10 * time.Millisecond)
+func arrival(file *track.File) result.Instant {
+	return result.At(disk.Arrival(file.Path)).Add(10 * time.Millisecond)
 }
 
-// Plan has a resolver work out the file's tests ahead of its import. Like Digest, it touches no History.
-func (f *File) Plan(resolver *resolve.Resolver) result.TestList { return resolver.Plan(f.Run, f.names) }
-
-// Has reports whether a file's run is known.
-func (h *History) Has(file *File) bool { return h.byID[file.id()] != nil }
-
-// Find returns the record of the run that a report holds now, or nil if it has to be imported or has no tests.
-func (h *History) Find(file *File) *Record {
-	header, newest := file.header(), h.newest(file.Report)
-	record := h.byID[header.ID]
-	if record == nil && newest != nil && (newest.isUpgraded(header) || header.Start == 0 && newest.Content == header.Content && newest.Path == header.Path) {
-		record = newest
-	}
-	// An earlier report that has been put back is the latest news again.
-	if record != nil && record != newest && file.arrival() > newest.Seen {
-		h.move(record, h.placeOf(file, newest.Order+1))
-	}
+// Find returns the record of the run that a report holds now, or nil if it has to be added or has no tests.
+func (h *History) Find(file *track.File) *Record {
 	if len(file.Run.Cases) == 0 {
-		record = nil
-		if header.Naming != result.Foreign && !header.Elsewhere {
-			put(&h.emptyRuns, file.Report, &Record{Header: header})
+		return nil
+	}
+	now, newest := h.Describe(file), h.Newest(file.Report)
+	record := h.byID[now.ID]
+	if record == nil && newest != nil {
+		onlyTouched := now.Start == 0 && newest.Content == now.Content && newest.Path == now.Path
+		if onlyTouched || newest.isUpgraded(now.Header) {
+			record = newest
 		}
 	}
-	h.hold(file.Report, record)
+	// An earlier report that has been put back is the latest news again.
+	if record != nil && record != newest && arrival(file) > newest.Seen {
+		h.move(record, h.placeOf(file, newest.Order+1))
+	}
 	return record
 }
 
+// DraftCurrent describes the run that a report holds now, and gives it its place.
+func (h *History) DraftCurrent(file *track.File) *Record {
+	draft := h.Describe(file)
+	draft.Elsewhere, draft.Arrived = draft.Elsewhere || draft.wasCopied(file.Run), result.At(disk.Arrival(file.Path))
+	newest := h.Newest(file.Report)
+	if newest != nil && newest.Start == draft.Start && newest.Path == draft.Path && newest.Cases <= draft.Cases {
+		if _, sofar := track.Digest(file.Run, newest.Cases); sofar == newest.Content || newest.Unfinished {
+			h.Remove(newest) // It was this run, read before it had ended.
+		}
+	}
+	draft.Order = h.placeOf(file, draft.Began())
+	return draft
+}
+
+// DraftEarlier describes a run from before current, which is nil if the report has no tests now.
+// It is nil for a run that is known already, or forgotten.
+func (h *History) DraftEarlier(file *track.File, current *Record) *Record {
+	// Without its durations, only a very long gap shows that a file was copied.
+	const longestRun = 12 * time.Hour
+	draft := h.Describe(file)
+	draft.Order, draft.Elsewhere = draft.Began(), draft.Elsewhere || draft.Written > draft.Began().Add(longestRun)
+	if current != nil {
+		draft.Order = min(draft.Order, current.Order-1)
+		draft.Elsewhere = draft.Elsewhere || current.Elsewhere && draft.wasCopied(file.Run)
+	}
+	if h.byID[draft.ID] != nil || draft.Order < h.Since(file.Report) {
+		return nil
+	}
+	return draft
+}
+
+// AddRun keeps a draft with its results.
+func (h *History) AddRun(draft *Record, run *result.Run, results resolve.Results) *Record {
+	draft.Attempts, draft.Code.Read = results.Attempts, draft.Code.Read || draft.Elsewhere
+	record := h.Add(draft.Header, results.TestList, results.Outcomes)
+	record.Open = record.Failing > 0
+	record.SetMessages(run)
+	return record
+}
+
+// Hold notes the record that a report has on disk, or nil. That is its current one, whatever else is stored.
+func (h *History) Hold(report string, record *Record) {
+	var id uint64
+	if record != nil {
+		id = record.ID
+	}
+	if h.onDisk[report] != id {
+		put(&h.onDisk, report, id)
+		h.Revision++
+	}
+}
+
 // placeOf puts a file after every run that was known before the file came, whatever its clock says.
-func (h *History) placeOf(file *File, order result.Instant) result.Instant {
-	came, latest := file.arrival(), order
+func (h *History) placeOf(file *track.File, order result.Instant) result.Instant {
+	came, latest := arrival(file), order
 	for report, records := range h.byReport {
 		for _, record := range slices.Backward(records) {
 			if record.Order < order {
@@ -126,70 +129,6 @@ func (h *History) placeOf(file *File, order result.Instant) result.Instant {
 		}
 	}
 	return latest
-}
-
-// Import adds the run that a report holds now. caches are pytest's, as they are now.
-func (h *History) Import(file *File, resolver *resolve.Resolver, caches []*Cache) *Record {
-	draft := &Record{Header: file.header()}
-	draft.Elsewhere, draft.Arrived = draft.Elsewhere || draft.wasCopied(file.Run), result.At(disk.Arrival(file.Path))
-	if newest := h.newest(file.Report); newest != nil && newest.Start == draft.Start && newest.Path == draft.Path && newest.Cases <= draft.Cases {
-		if _, sofar := digest(file.Run, newest.Cases); sofar == newest.Content || newest.Unfinished {
-			h.remove(newest) // It was this run, read before it had ended.
-		}
-	}
-	draft.Order = h.placeOf(file, draft.began())
-	cache := draft.noteCache(file.Run, resolver.Rootdir(), caches)
-	record := h.addRun(draft, resolver.Run(file.Run, file.names, h.evidence(draft, cache)))
-	record.failures = failuresOf(file.Run, record)
-	record.noteFacts(file.Run)
-	h.hold(file.Report, record)
-	return record
-}
-
-// hold notes the record that a report has on disk, which is its current one whatever else is stored.
-func (h *History) hold(report string, record *Record) {
-	var id uint64
-	if record != nil {
-		id = record.ID
-	}
-	if h.onDisk[report] != id {
-		put(&h.onDisk, report, id)
-		h.Revision++
-	}
-}
-
-// ImportEarlier adds a run from before current, the one that its report holds now. That is nil if it has no tests.
-func (h *History) ImportEarlier(file *File, resolver *resolve.Resolver, caches []*Cache, current *Record) {
-	// Without its durations, only a very long gap shows that a file was copied.
-	const longestRun = 12 * time.Hour
-	draft := &Record{Header: file.header()}
-	draft.Order, draft.Elsewhere = draft.began(), draft.Elsewhere || draft.Written > draft.began().Add(longestRun)
-	if current != nil {
-		draft.Order, draft.Elsewhere = min(draft.Order, current.Order-1), draft.Elsewhere || current.Elsewhere && draft.wasCopied(file.Run)
-	}
-	if h.byID[draft.ID] != nil || draft.Order < h.Since(file.Report) {
-		return
-	}
-	run := file.Run
-	if file.Reread != nil && resolver.NeedsMessages(run, file.names) {
-		if whole := file.Reread(); whole != nil && len(whole.Cases) == len(run.Cases) {
-			run = whole
-		}
-	}
-	draft.noteCache(run, resolver.Rootdir(), caches)
-	record := h.addRun(draft, resolver.Run(run, file.names, nil))
-	record.reread = file.Reread
-	record.noteFacts(run)
-	if file.Reread == nil {
-		record.failures = failuresOf(run, record)
-	}
-}
-
-func (h *History) addRun(draft *Record, results resolve.Results) *Record {
-	draft.Attempts, draft.Code.Read = results.Attempts, draft.Code.Read || draft.Elsewhere
-	record := h.add(draft.Header, results.TestList, results.Outcomes)
-	record.Open = record.Failing > 0
-	return record
 }
 
 func failuresOf(run *result.Run, record *Record) store.Failures {
@@ -221,7 +160,7 @@ func (h *History) Earlier(report string) (known func(path string, start result.I
 
 // Since is the time before which the user has had a report's runs forgotten.
 func (h *History) Since(report string) result.Instant {
-	return h.forgotten[reportDigest(report)].History
+	return h.forgotten[h.Digest(report)].History
 }
 
 // Settle ends the imports of a report. It keeps the messages of the failures that are their tests' last results, and no others.
@@ -231,18 +170,12 @@ func (h *History) Settle(report string) {
 	if first < 0 {
 		return
 	}
-	explainSpikes(records)
 	seen, lastList := h.newTestSet(), uint64(0)
 	for _, record := range slices.Backward(records[first:]) {
 		if record.Open && record.Tests != nil && !h.keptOpen[record] && !record.hasFailureBesides(seen) {
 			record.Open, record.failures = false, nil
 			h.change().Close = append(h.unsaved.Close, record.ID)
-		} else if record.Open && record.reread != nil {
-			if run := record.reread(); run != nil && len(run.Cases) == record.Cases {
-				record.failures = failuresOf(run, record)
-			}
 		}
-		record.reread = nil
 		if record.List != lastList && record.Tests != nil {
 			for _, id := range record.Tests {
 				seen.add(id)

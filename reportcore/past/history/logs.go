@@ -9,8 +9,6 @@ import (
 // slowestWriter is how long after a log's end the other reports of its run can be written.
 const slowestWriter = 10 * time.Second
 
-func (r *Record) isLog() bool { return r.Naming == result.PytestNodeID }
-
 // sharesSession reports whether a report was written by a log's run. pytest-reportlog
 // dates a run from its first test, so the two are matched by overlap and by their ends.
 func (r *Record) sharesSession(report *Record) bool {
@@ -20,7 +18,7 @@ func (r *Record) sharesSession(report *Record) bool {
 
 // wantLogsOf keeps the log of a leftover report's run in the window. Only that log ties the report to the later runs of its series.
 func wantLogsOf(report *Record, logs []*Record, wanted map[*Record]bool) {
-	if report.isLog() || report.Naming == result.Foreign {
+	if report.Can().Grows || report.Naming == result.Foreign {
 		return
 	}
 	for _, log := range logs {
@@ -32,7 +30,7 @@ func wantLogsOf(report *Record, logs []*Record, wanted map[*Record]bool) {
 
 func (h *History) logs() (logs []*Record) {
 	for _, records := range h.byReport {
-		if len(records) > 0 && records[0].isLog() {
+		if len(records) > 0 && records[0].Can().Grows {
 			logs = append(logs, records...)
 		}
 	}
@@ -41,4 +39,6 @@ func (h *History) logs() (logs []*Record) {
 
 // Whole reports whether the plugin saw a run choose every test and reach its end. Of any
 // other run only the size tells if it was full, as a subset can be all that a project ever runs.
-func (r *Record) Whole() bool { return r.isLog() && r.Environment != "" && !r.Subset && !r.Interrupted }
+func (r *Record) Whole() bool {
+	return r.Can().Grows && r.Environment != "" && !r.Subset && !r.Interrupted
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"pytest-report-lsp/reportcore/input/layout"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -26,7 +27,10 @@ type Result struct {
 }
 
 // Plain reports whether the run wrote no report.
-func (r *Run) Plain() bool { return r.Records[0].fromCache() }
+func (r *Run) Plain() bool { return r.Records[0].Can().OnlyFailures }
+
+// Running reports whether the run is going on.
+func (r *Run) Running() bool { return r.Records[0].Growing != nil }
 
 func runsInOrder(a, b *Run) int {
 	return cmp.Or(cmp.Compare(a.Order, b.Order), inOrder(a.Records[0], b.Records[0]))
@@ -34,7 +38,7 @@ func runsInOrder(a, b *Run) int {
 
 // exactness ranks a run's files: the more a format knows of each test, the higher.
 func exactness(r *Record) int {
-	rank := 2 * int(r.Naming)
+	rank := 2 * r.Can().Detail
 	if !r.toTheSecond() {
 		rank++
 	}
@@ -58,17 +62,17 @@ func isOneRun(a, b *Record) bool {
 		a, b = b, a
 	}
 	// The lesser file is set aside, so it must have no failure to lose.
-	if b.Naming == result.Foreign || exactness(a) == exactness(b) || b.Failing > a.Failing {
+	if a.Naming == result.Foreign || b.Naming == result.Foreign || exactness(a) == exactness(b) || b.Failing > a.Failing {
 		return false
 	}
-	if a.isLog() {
-		return !b.isLog() && a.sharesSession(b)
+	if a.Can().Grows {
+		return !b.Can().Grows && a.sharesSession(b)
 	}
 	if b.Start < a.Start {
 		a, b = b, a
 	}
 	if a.toTheSecond() && !b.toTheSecond() {
-		return b.Start < a.Start.Add(time.Second+slack) && b.Start <= a.Written && a.Written.Add(-a.Elapsed-slack) <= b.ended()
+		return b.Start < a.Start.Add(time.Second+slack) && b.Start <= a.Written && a.Written.Add(-a.Elapsed-slack) <= b.Ended()
 	}
 	return b.Start <= a.Start.Add(slack) && !a.endedBefore(b)
 }
@@ -98,7 +102,7 @@ func possiblePairs(records []*Record) (pairs []filePair) {
 	for i, b := range records {
 		for _, a := range records[max(0, i-neighbours):i] {
 			if isOneRun(a, b) {
-				pairs = append(pairs, filePair{a, b, SharedWords(a.Report, b.Report), max(a.Written-b.Written, b.Written-a.Written)})
+				pairs = append(pairs, filePair{a, b, layout.SharedWords(a.Report, b.Report), max(a.Written-b.Written, b.Written-a.Written)})
 			}
 		}
 	}
@@ -106,15 +110,11 @@ func possiblePairs(records []*Record) (pairs []filePair) {
 	return pairs
 }
 
-// SharedWords counts the words of one path that another has too.
-func SharedWords(a, b string) (count int) {
-	words := wordsOf(a)
-	for _, word := range wordsOf(b) {
-		if slices.Contains(words, word) {
-			count++
-		}
-	}
-	return count
+// RunsOf groups records into runs, oldest first.
+func RunsOf(records []*Record) []*Run {
+	runs := matchFiles(records)
+	slices.SortFunc(runs, runsInOrder)
+	return runs
 }
 
 // matchFiles is the one place that groups records into runs.
@@ -155,7 +155,7 @@ func (r *Run) canJoin(other *Run) bool {
 func (h *History) addCache(cache *Record, runs []*Run) *Run {
 	plain := &Run{Records: []*Record{cache}, Order: cache.Order}
 	wrote := func(r *Record) bool {
-		return r.Cache == cache.Report && r.began() <= cache.Start && cache.Start <= r.ended()
+		return r.Cache == cache.Report && r.Began() <= cache.Start && cache.Start <= r.Ended()
 	}
 	var owner *Run
 	for _, run := range runs {
@@ -175,11 +175,10 @@ func (h *History) addCache(cache *Record, runs []*Run) *Run {
 	}
 	for i, outcome := range cache.Outcomes {
 		switch id := cache.Tests[i]; {
-		case outcome == stillListed, reported[id]:
+		case outcome == result.StillListed, reported[id]:
 		// A log knows of failures that the cache never lists, such as those of a run that was killed.
-		case owner != nil && owner.Records[0].isLog() && !outcome.Failing():
-		// Only output.json leaves out tests that ran, as those of a worker that died.
-		case owner != nil && outcome.Failing() && owner.Records[0].Naming == result.PytestPath:
+		case owner != nil && owner.Records[0].Can().Grows && !outcome.Failing():
+		case owner != nil && outcome.Failing() && owner.Records[0].Can().LosesResults:
 			owner.Extra = append(owner.Extra, Result{id, outcome})
 		default:
 			plain.Extra = append(plain.Extra, Result{id, outcome})

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/result"
 )
@@ -13,9 +15,9 @@ import (
 // header is of a file whose run began some milliseconds after a whole second, and took one second.
 func header(report string, milliseconds time.Duration, change ...func(*store.Header)) *Record {
 	start := result.Instant(1_700_000_000e6).Add(milliseconds * time.Millisecond)
-	h := store.Header{Report: report, Naming: result.PytestDotted, Start: start, Order: start, Written: start.Add(time.Second), Elapsed: time.Second}
-	if h.Content = reportDigest(report); strings.HasSuffix(report, ".json") {
-		h.Naming = result.PytestPath
+	h := store.Header{Report: report, Format: "junit", Naming: result.PytestDotted, Start: start, Order: start, Written: start.Add(time.Second), Elapsed: time.Second}
+	if h.Content = xxhash.Sum64String(report); strings.HasSuffix(report, ".json") {
+		h.Naming, h.Format = result.PytestPath, "pytest-html-reporter"
 	}
 	for _, apply := range change {
 		apply(&h)

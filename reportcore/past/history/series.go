@@ -1,10 +1,14 @@
 package history
 
-import "cmp"
+import (
+	"cmp"
+
+	"pytest-report-lsp/reportcore/input/layout"
+)
 
 // Continues is the report whose series a record belongs to: its own, or for a plain run, that of the last to write the cache.
 func (r *Record) Continues() string {
-	if r.fromCache() {
+	if r.Can().OnlyFailures {
 		return cmp.Or(r.Path, r.Report)
 	}
 	return r.Report
@@ -42,7 +46,7 @@ func numberSeries(runs []*Run, root string) []int {
 		for _, record := range run.Records {
 			report := record.Continues()
 			if names[report] == "" {
-				names[report] = SeriesName(root, report)
+				names[report] = layout.SeriesName(root, report)
 			}
 			join(byPath, names[report])
 		}

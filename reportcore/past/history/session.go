@@ -3,7 +3,7 @@ package history
 import (
 	"time"
 
-	"pytest-report-lsp/reportcore/input/format/lastfailed"
+	"pytest-report-lsp/reportcore/input/format"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source/code"
 )
@@ -11,21 +11,22 @@ import (
 // slack is how far apart one process stamps two of its files. No runner starts again as quickly.
 const slack = 100 * time.Millisecond
 
-func (r *Record) fromCache() bool { return r.Format == lastfailed.Name }
+// Can is what the record's format can do.
+func (r *Record) Can() result.Abilities { return format.Abilities(r.Format) }
 
-// Dated reports whether the report's own date can be believed. No run starts after its report is written.
-func (r *Record) Dated() bool { return r.Start != 0 && r.Start <= r.Written.Add(time.Minute) }
+// Dated reports whether the report's own date can be believed.
+func (r *Record) Dated() bool { return r.Start.IsBelievable(r.Written) }
 
-// began is the earliest that the run can have started.
-func (r *Record) began() result.Instant {
+// Began is the earliest that the run can have started.
+func (r *Record) Began() result.Instant {
 	if r.Dated() {
 		return min(r.Start, r.Written)
 	}
 	return r.Written.Add(-r.Elapsed)
 }
 
-// ended is the latest that the run's process wrote its other files.
-func (r *Record) ended() result.Instant {
+// Ended is the latest that the run's process wrote its other files.
+func (r *Record) Ended() result.Instant {
 	return r.Written.Add(slack + time.Duration(r.Cases)*5*time.Microsecond)
 }
 
@@ -33,9 +34,9 @@ func (r *Record) ended() result.Instant {
 func (r *Record) toTheSecond() bool { return r.Start%1e6 == 0 }
 
 func (r *Record) session() code.Session {
-	start := r.began()
+	start := r.Began()
 	switch {
-	case r.fromCache():
+	case r.Can().OnlyFailures:
 		return code.Session{Earliest: start.Add(-r.Elapsed), Start: start, End: start}
 	case r.Dated() && r.toTheSecond():
 		start = max(start, min(start.Add(time.Second), r.Written.Add(-r.Elapsed)))
@@ -68,4 +69,14 @@ func elapsed(run *result.Run) (sum time.Duration) {
 func (r *Record) wasCopied(run *result.Run) bool {
 	const startUp = 30 * time.Second
 	return r.Dated() && r.Written > r.Start.Add(startUp+2*r.Elapsed+overhead(run))
+}
+
+// CameWith reports whether a file of a time was written by the same process as the run's report.
+func (r *Record) CameWith(written result.Instant, run *result.Run) bool {
+	if written < r.Began().Add(-slack) {
+		return false
+	}
+	// A report from another machine has a new time of its own, unless the other file was copied with it.
+	const coverage = 2 * time.Second
+	return !r.Elsewhere || r.Written.Time().Sub(written.Time()).Abs() < coverage+overhead(run)
 }

@@ -21,17 +21,6 @@ func (h *History) newTestSet() testSet { return make(testSet, len(h.tests.keys)/
 func (s testSet) add(id ID)            { s[id/64] |= 1 << (id % 64) }
 func (s testSet) has(id ID) bool       { return s[id/64]&(1<<(id%64)) != 0 }
 
-// Expect makes room at once for the tests of many runs.
-func (h *History) Expect(lists []result.TestList) {
-	count, met := 0, map[uint64]bool{}
-	for _, list := range lists {
-		if !met[list.Digest] {
-			count, met[list.Digest] = count+len(list.Keys), true
-		}
-	}
-	h.tests.reserve(count)
-}
-
 func (t *tests) reserve(count int) {
 	if t.byHash == nil {
 		t.byHash, t.keys = make(map[uint64]ID, count), slices.Grow(t.keys, count)
@@ -43,8 +32,14 @@ func (t *tests) number(digest uint64, keys []result.TestKey) []ID {
 	if known {
 		return ids
 	}
+	ids = t.idsOf(keys)
+	put(&t.lists, digest, ids)
+	return ids
+}
+
+func (t *tests) idsOf(keys []result.TestKey) []ID {
 	t.reserve(len(keys))
-	ids = make([]ID, len(keys))
+	ids, known := make([]ID, len(keys)), false
 	next := ID(0)
 	for i, key := range keys {
 		// Runs mostly keep their order, so the next number is tried before the map.
@@ -58,7 +53,6 @@ func (t *tests) number(digest uint64, keys []result.TestKey) []ID {
 		}
 		ids[i], next = next, next+1
 	}
-	put(&t.lists, digest, ids)
 	return ids
 }
 

@@ -1,12 +1,15 @@
 package history
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 
+	"pytest-report-lsp/reportcore/input/track"
+	"pytest-report-lsp/reportcore/past/resolve"
 	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/source/code"
 )
 
 // Scope says which runs a Timeline is of.
@@ -18,25 +21,35 @@ type Scope struct {
 	Alone, NoPlainRuns bool
 }
 
-// Timeline is a history laid out to be read by test. Its Runs, Keys, histories and what is forgotten never change.
+// Growing is a run that is going on, as far as it has come.
+type Growing struct {
+	File    *track.File
+	Rootdir string
+	Results resolve.Results
+	Code    code.Mark
+}
+
+// Timeline is a history laid out to be read by test. It is valid until the history changes.
+// Its Runs, its Keys and its tests' histories never change.
 type Timeline struct {
-	Runs timeline.Runs
-	// Sessions are the records behind each of Runs. They are valid until the history changes.
-	Sessions []*Run
+	Runs     timeline.Runs
+	Sessions []*Run // the records behind each of Runs
 	Keys     []result.TestKey
 	// Unreported has the last reading of each cache whose last session wrote no report.
 	Unreported []*Record
 
 	history   *History
 	histories histories
-	forgotten map[uint64]store.Forgotten
 }
 
-// Timeline lays the history out.
-func (h *History) Timeline(scope Scope) *Timeline {
-	h.fit()
-	t := &Timeline{history: h, Keys: h.tests.keys, forgotten: maps.Clone(h.forgotten)}
+// Timeline lays out the records that Fit has chosen, and after them the runs that are going on. It stores nothing.
+func (h *History) Timeline(scope Scope, growing []Growing) *Timeline {
+	t := &Timeline{history: h}
 	t.findRuns(scope)
+	for _, run := range growing {
+		t.addGrowing(run)
+	}
+	t.Keys = h.tests.keys
 	series := numberSeries(t.Sessions, scope.Root)
 	if scope.Alone {
 		series = t.keepSeriesOf(scope.Present, series)
@@ -51,12 +64,25 @@ func (h *History) Timeline(scope Scope) *Timeline {
 	return t
 }
 
+func (t *Timeline) addGrowing(run Growing) {
+	header := t.history.Describe(run.File).Header
+	header.Start, header.Interrupted = cmp.Or(header.Start, header.Written), false
+	header.Order, header.Rootdir, header.Code = header.Start, run.Rootdir, run.Code
+	if last := len(t.Sessions) - 1; last >= 0 {
+		header.Order = max(header.Order, t.Sessions[last].Order+1)
+	}
+	record := newRecord(header, t.history.tests.idsOf(run.Results.Keys), run.Results.Digest, run.Results.Outcomes)
+	record.Growing = run.File.Run
+	record.noteFacts(run.File.Run)
+	t.Sessions = append(t.Sessions, &Run{Records: []*Record{record}, Order: header.Order})
+}
+
 func (t *Timeline) findRuns(scope Scope) {
 	var reports, caches []*Record
 	for _, record := range t.history.byID {
 		switch held := t.history.byID[t.history.onDisk[record.Report]]; {
 		case record.Tests == nil, record.Build != "" && record.Order < t.history.buildsSince[record.Report]:
-		case record.fromCache():
+		case record.Can().OnlyFailures:
 			caches = append(caches, record)
 		// Another process may have stored a run that this one has not been asked to read.
 		case held == nil || !scope.Present[record.Report] || inOrder(record, held) <= 0:
@@ -82,8 +108,8 @@ func (t *Timeline) findRuns(scope Scope) {
 				t.Sessions = append(t.Sessions, plain)
 			}
 		}
-		explains := func(r *Record) bool { return r.Rootdir == cache.Rootdir && cache.Written <= r.ended() }
-		if cache == t.history.newest(cache.Report) && !scope.NoPlainRuns && !slices.ContainsFunc(reports, explains) {
+		explains := func(r *Record) bool { return r.Rootdir == cache.Rootdir && cache.Written <= r.Ended() }
+		if cache == t.history.Newest(cache.Report) && !scope.NoPlainRuns && !slices.ContainsFunc(reports, explains) {
 			t.Unreported = append(t.Unreported, cache)
 		}
 	}
@@ -107,9 +133,12 @@ func (t *Timeline) keepSeriesOf(reports map[string]bool, series []int) (kept []i
 
 func (r *Run) describe(series int) timeline.Run {
 	main := r.Records[0]
-	run := timeline.Run{Series: series, Order: r.Order, Start: main.Written, End: max(main.session().End, main.Arrived), Code: main.Code, Plain: r.Plain()}
+	run := timeline.Run{
+		Series: series, Order: r.Order, Start: main.Written, End: max(main.session().End, main.Arrived), Code: main.Code,
+		Plain: r.Plain(), Running: r.Running(), Elsewhere: main.Elsewhere, Timed: main.Timed,
+	}
 	if main.Dated() {
-		run.Start = main.began()
+		run.Start = main.Began()
 	}
 	if !run.Plain {
 		run.Total, run.Failing = main.Total, main.Failing
@@ -123,12 +152,13 @@ func (r *Run) describe(series int) timeline.Run {
 	return run
 }
 
-// markCurrent finds the runs that no later one has replaced. A plain run replaces nothing, and any report of its series replaces it.
+// markCurrent finds the runs that no later one has replaced. A run that is going on replaces nothing yet.
+// Nor does a plain run, and any report of its series replaces that.
 func (t *Timeline) markCurrent(present map[string]bool) {
 	later, replaced, reported := map[string][]*Record{}, map[string]bool{}, map[int]bool{}
 	for i, run := range slices.Backward(t.Sessions) {
-		run.Current = !reported[t.Runs[i].Series]
-		if run.Plain() {
+		run.Current = run.Running() || !reported[t.Runs[i].Series]
+		if run.Plain() || run.Running() {
 			continue
 		}
 		main := run.Records[0]
@@ -174,19 +204,30 @@ func (t *Timeline) Find(key result.TestKey) (ID, bool) {
 
 // Forgotten is what the user asked to forget of a test.
 func (t *Timeline) Forgotten(id ID) store.Forgotten {
-	if len(t.forgotten) == 0 {
+	if len(t.history.forgotten) == 0 {
 		return store.Forgotten{}
 	}
-	return t.forgotten[t.Keys[id].Hash()]
+	return t.history.forgotten[t.Keys[id].Hash()]
 }
 
 // Listed says of each test whether a cache had it as failing when it was last read.
 func (t *Timeline) Listed(cache string) map[ID]bool {
 	listed := map[ID]bool{}
-	if record := t.history.newest(cache); record != nil {
+	if record := t.history.Newest(cache); record != nil {
 		for i, id := range record.Tests {
 			listed[id] = !record.Outcomes[i].Passing()
 		}
 	}
 	return listed
 }
+
+// Failure is what is kept of a record's failure, by its position among the record's tests.
+func (t *Timeline) Failure(record *Record, position int) store.Failure {
+	if record.failures == nil && record.Open && t.history.store != nil {
+		record.failures = t.history.store.Failures(record.ID)
+	}
+	return record.failures[position]
+}
+
+// CountRuns counts the runs that a report is known to have given, also outside the window.
+func (t *Timeline) CountRuns(report string) int { return len(t.history.byReport[report]) }

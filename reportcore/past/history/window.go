@@ -14,9 +14,9 @@ const (
 	spareResults = 100_000
 )
 
-// fit holds in memory the records that count, and no others. Which those are depends only on
+// Fit holds in memory the records that count, and no others. Which those are depends only on
 // the store and the window, so that a server and a fresh start judge the same runs.
-func (h *History) fit() {
+func (h *History) Fit() {
 	if h.fitted == h.Revision {
 		return
 	}
@@ -72,7 +72,7 @@ func (h *History) want(records []*Record, wanted map[*Record]bool) {
 	full, room, openRoom := 0, 3*h.window*largest+spareResults, h.window*largest/4+spareResults
 	for i, record := range slices.Backward(records) {
 		switch n := len(records) - i; {
-		case record.fromCache():
+		case record.Can().OnlyFailures:
 			// What a plain run changed holds until the test is next seen, however long that takes.
 			room -= record.Cases
 			wanted[record] = n <= 2 || n <= maxExtra && room > 0

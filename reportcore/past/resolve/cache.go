@@ -9,11 +9,11 @@ import (
 // Cache is the tests that pytest's cache lists as failing, for a report that hides some failures and gives no classes.
 type Cache struct {
 	listed map[result.TestKey][]string // their scopes, by the key with AnyScope
-	before func(result.TestKey) bool
+	before map[result.TestKey]bool
 }
 
 // NewCache takes the listed tests, and says which of them were listed before the run.
-func NewCache(listed []result.TestKey, listedBefore func(result.TestKey) bool) *Cache {
+func NewCache(listed []result.TestKey, listedBefore map[result.TestKey]bool) *Cache {
 	c := &Cache{listed: map[result.TestKey][]string{}, before: listedBefore}
 	for _, key := range listed {
 		c.listed[key.Unscoped()] = append(c.listed[key.Unscoped()], key.Scope)
@@ -55,7 +55,7 @@ func (c *Cache) classesOf(key result.TestKey) (listed, entered []string) {
 	}
 	listed = c.listed[key.Unscoped()]
 	for _, key.Scope = range listed {
-		if !c.before(key) {
+		if !c.before[key] {
 			entered = append(entered, key.Scope)
 		}
 	}

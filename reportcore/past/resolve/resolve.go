@@ -153,11 +153,6 @@ func (r *Resolver) NeedsMessages(run *result.Run, names uint64) bool {
 	})
 }
 
-// Plan does the part of Run that needs only names.
-func (r *Resolver) Plan(run *result.Run, names uint64) result.TestList {
-	return r.plan(run, names).TestList
-}
-
 func (r *Resolver) plan(run *result.Run, names uint64) *plan {
 	if p := r.plans[names]; p != nil {
 		return p

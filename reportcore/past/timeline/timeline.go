@@ -4,6 +4,7 @@ package timeline
 
 import (
 	"slices"
+	"time"
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source/code"
@@ -17,10 +18,11 @@ type Run struct {
 	End    result.Instant // or when its report came, if that is later
 	Code   code.Mark
 	// Plain is set for a run that wrote no report, and is known only from pytest's cache.
-	Plain          bool
-	Total, Failing int
-	Timed          bool   // its tests' durations are known
-	SeriesName     string // set for a series on show, where there are several
+	Plain              bool
+	Running, Elsewhere bool // it is going on; it ran on other files than the project's
+	Total, Failing     int
+	Timed              bool   // its tests' durations are known
+	SeriesName         string // set for a series on show, where there are several
 }
 
 // Proven reports whether the run's code is known.
@@ -147,3 +149,9 @@ func (t Runs) ChangedSince(entry Entry) bool {
 	}
 	return false
 }
+
+// OutageSize is how many tests must fail together, with one cause, for it to be an outage.
+const OutageSize = 10
+
+// Brief stands for any shorter duration, so that most tests' times need not be kept.
+const Brief = 100 * time.Millisecond

@@ -29,25 +29,17 @@ type Source struct {
 	ids []history.ID // of Tests
 }
 
-// Input is a project's history and all that is known around it.
-type Input struct {
-	resolve.Sources
-	History *history.History
-	Scope   history.Scope
-	// Reports are those on show.
-	Reports []*Source
-	Origins *Origins
-}
-
-// collator holds the state of one call of Tests.
+// collator holds the state of one collation.
 type collator struct {
-	Input
+	resolve.Sources
 	*history.Timeline
-	byName map[string]*Source
-	owners []*Source // of each run: the report that it is shown under, or nil
-	gone   goneIndex
-	facts  map[history.ID]*judge.Facts
-	listed map[string]map[history.ID]bool // by cache
+	Reports []*Source // those on show
+	Origins *Origins
+	byName  map[string]*Source
+	owners  []*Source // of each run: the report that it is shown under, or nil
+	gone    goneIndex
+	facts   map[history.ID]*judge.Facts
+	listed  map[string]map[history.ID]bool // by cache
 	// positions give the place of each failure in the records that have been asked about.
 	positions map[*history.Record]map[history.ID]int
 	// windows are shared by a test's results in many series, and by the tests that have one history.
@@ -57,19 +49,16 @@ type collator struct {
 	lastFile, lastPath, lastLanguage string
 }
 
-// Tests fills in the reports, and lists each of their tests once. It also reports
-// whether every failure's file was found, as otherwise a new file could change the answer.
-func Tests(in Input) (tests []*snapshot.Test, collation Collation, complete bool) {
-	x := &collator{Input: in, byName: map[string]*Source{}, listed: map[string]map[history.ID]bool{}, positions: map[*history.Record]map[history.ID]int{}}
-	x.windows, in.Scope.Present = map[windowKey]*window{}, map[string]bool{}
-	for _, source := range in.Reports {
-		x.byName[source.Name], in.Scope.Present[source.Name] = source, true
+// collate fills in the reports, and lists each of their tests once.
+func (x *collator) collate() []*snapshot.Test {
+	x.byName, x.listed = map[string]*Source{}, map[string]map[history.ID]bool{}
+	x.positions, x.windows = map[*history.Record]map[history.ID]int{}, map[windowKey]*window{}
+	for _, source := range x.Reports {
+		x.byName[source.Name] = source
 	}
-	x.Timeline = in.History.Timeline(in.Scope)
-	in.Origins.begin()
-	defer in.Origins.end()
+	x.Origins.begin()
+	defer x.Origins.end()
 	x.describeReports()
-
 	x.nameSeries()
 	standing := x.judgeTroubled()
 	x.parseFilesOf(standing)
@@ -82,11 +71,7 @@ func Tests(in Input) (tests []*snapshot.Test, collation Collation, complete bool
 	for _, id := range standing.order {
 		x.addEarlier(id, standing.byTest[id])
 	}
-	complete = true
-	for _, source := range in.Reports {
-		complete = complete && !slices.ContainsFunc(source.Tests, isUnplaced)
-	}
-	return x.chooseResults(), Collation{x}, complete
+	return x.chooseResults()
 }
 
 // past is what stands of a test that has had trouble.

@@ -38,8 +38,7 @@ func (x *collator) differ(a, b timeline.Entry) (files []string, known bool) {
 
 func (x *collator) gatherDurations() {
 	slow := map[history.ID]map[int]time.Duration{}
-	for run, session := range x.Sessions {
-		x.Runs[run].Timed = session.Records[0].Timed
+	for _, session := range x.Sessions {
 		if !session.Current {
 			continue
 		}

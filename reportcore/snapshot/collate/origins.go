@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/past/timeline"
+	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/code"
@@ -24,6 +25,8 @@ func (x *collator) changedFiles(a, b timeline.Entry) (changes []code.Change, kno
 }
 
 type originKey struct {
+	report string
+	start  result.Instant
 	record uint64
 	path   string
 }
@@ -47,36 +50,27 @@ func (o *Origins) change(version code.Version, path string) (code.Change, bool) 
 	return o.Code.Past().ChangeSince(version, filepath.ToSlash(inside))
 }
 
-// useKeptText takes the kept text of a file that has changed since its run, and reports whether that is news.
-func (o *Origins) useKeptText(key originKey, found *origin) bool {
+// useKeptText takes the kept text of a file that has changed since its run.
+func (o *Origins) useKeptText(key originKey, found *origin) {
 	if found.asked || found.file == nil {
-		return false
+		return
 	}
 	change, changed := o.change(found.version, key.path)
-	found.asked = changed
-	if !changed || change.Before == 0 {
-		return false
+	if found.asked = changed; !changed || change.Before == 0 {
+		return
 	}
-	text, kept := o.Code.Text(change.Before)
-	if !kept || text == found.file.Text {
-		return false
+	if text, kept := o.Code.Text(change.Before); kept && text != found.file.Text {
+		found.file = source.New(key.path, text)
+		found.file.Modified = found.ran.Add(-time.Nanosecond)
 	}
-	found.file = source.New(key.path, text)
-	found.file.Modified = found.ran.Add(-time.Nanosecond)
-	return true
-}
-
-// Outdated reports whether the last reading of the code has shown that some file is not as its run saw it.
-func (o *Origins) Outdated() (outdated bool) {
-	for key, found := range o.used {
-		outdated = o.useKeptText(key, &found) || outdated
-		o.used[key] = found
-	}
-	return outdated
 }
 
 func (x *collator) origin(test *snapshot.Test, path string) *source.File {
-	origins, key := x.Origins, originKey{x.Sessions[test.Entry.Run()].Records[0].ID, path}
+	record := x.Sessions[test.Entry.Run()].Records[0]
+	origins, key := x.Origins, originKey{record.Report, record.Start, record.ID, path}
+	if record.Growing != nil {
+		key.record = 0 // Its id changes with each result.
+	}
 	found := origins.used[key]
 	if found.file == nil {
 		found = origins.kept[key]

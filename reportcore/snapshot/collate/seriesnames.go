@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"pytest-report-lsp/reportcore/past/history"
+	"pytest-report-lsp/reportcore/input/layout"
 	"pytest-report-lsp/reportcore/past/timeline"
 )
 
@@ -26,7 +26,7 @@ func (x *collator) nameSeries() {
 		return
 	}
 	for series, path := range paths {
-		paths[series] = filepath.ToSlash(strings.TrimPrefix(history.SeriesName(x.Scope.Root, path), x.Scope.Root))
+		paths[series] = filepath.ToSlash(strings.TrimPrefix(layout.SeriesName(x.Root, path), x.Root))
 	}
 	names := timeline.SeriesNames(paths, environments)
 	for run := range x.Runs {

@@ -57,7 +57,6 @@ type Reader struct {
 	keptSum []byte  // of the index as the keeper last had it
 	version Version // of the index
 	past    atomic.Pointer[Past]
-	listed  chan listing // of the walk that List began
 }
 
 // NewReader touches nothing. The keeper may be nil.
@@ -81,19 +80,6 @@ func (r *Reader) keptPast() *Past {
 	return pastOf(steps)
 }
 
-// List begins the walk for the next Read, so that it overlaps the caller's other work.
-func (r *Reader) List(ctx context.Context) {
-	if checkout.HoldsHome(r.project) {
-		return
-	}
-	listed := make(chan listing, 1)
-	r.listed = listed
-	go func() { listed <- walk(ctx, r.project) }()
-}
-
-// DropListing has the next Read walk for itself.
-func (r *Reader) DropListing() { r.listed = nil }
-
 // Read returns the code as it is now. The Tree knows
 // nothing if ctx ends first, or if the project is past the limits, or is the home folder or above it.
 func (r *Reader) Read(ctx context.Context, known Known) *Tree {
@@ -101,11 +87,8 @@ func (r *Reader) Read(ctx context.Context, known Known) *Tree {
 		return &Tree{}
 	}
 	r.takeUpKept()
-	if r.listed == nil {
-		r.List(ctx)
-	}
-	found := <-r.listed
-	if r.listed = nil; found.err != nil {
+	found := walk(ctx, r.project)
+	if found.err != nil {
 		return &Tree{}
 	}
 	// present holds every listed path, and is false for a report.

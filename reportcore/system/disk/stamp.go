@@ -55,12 +55,3 @@ func (s Stamp) Doubted() Stamp {
 func (s Stamp) Vouches(now Stamp) bool {
 	return s.Same(now) && !IsRacy(s.Modified, s.taken, s.taken)
 }
-
-// SettledTime is when a folder's entries last changed. It is zero if another change could still share that time.
-func SettledTime(folder string) time.Time {
-	now := clock.Now()
-	if info, err := os.Stat(folder); err == nil && !IsRacy(clock.FromSystem(info.ModTime()), now, now) {
-		return info.ModTime()
-	}
-	return time.Time{}
-}

@@ -9,7 +9,7 @@ import (
 // A test that is new and fails has both NewTest and NewError.
 type Change uint8
 
-// The changes. The numbers are part of the stored format.
+// The changes.
 const (
 	NewError Change = 1 << iota
 	NoLongerFailing

@@ -8,9 +8,6 @@ import (
 	"pytest-report-lsp/reportcore/past/timeline"
 )
 
-// OutageSize is how many tests must fail together, with one cause, for it to be an outage.
-const OutageSize = 10
-
 // Cause is a digest of a failure's error.
 type Cause uint32
 
@@ -72,7 +69,7 @@ func FindOutages(t timeline.Runs, suspects []Suspect) {
 
 // outagesAmong counts the unexplained failures of each cause in each run, and keeps the counts that are large enough.
 func outagesAmong(t timeline.Runs, suspects []Suspect) map[Caused]int {
-	if len(suspects) < OutageSize {
+	if len(suspects) < timeline.OutageSize {
 		return nil
 	}
 	sizes := map[Caused]int{}
@@ -89,7 +86,7 @@ func outagesAmong(t timeline.Runs, suspects []Suspect) map[Caused]int {
 			}
 		}
 	}
-	maps.DeleteFunc(sizes, func(_ Caused, size int) bool { return size < OutageSize })
+	maps.DeleteFunc(sizes, func(_ Caused, size int) bool { return size < timeline.OutageSize })
 	return sizes
 }
 

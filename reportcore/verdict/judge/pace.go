@@ -7,9 +7,6 @@ import (
 	"pytest-report-lsp/reportcore/past/timeline"
 )
 
-// Brief stands for any shorter duration, so that most tests' times need not be kept.
-const Brief = 100 * time.Millisecond
-
 // MinSlowdown is the least by which a slower test's time has grown.
 const MinSlowdown = 500 * time.Millisecond
 
@@ -39,7 +36,7 @@ func paceOf(t timeline.Runs, entries timeline.History, shown timeline.Entry, dur
 	}
 	slices.Sort(earlier)
 	usual := earlier[len(earlier)/2]
-	base := max(usual, Brief)
+	base := max(usual, timeline.Brief)
 	slow := max(3*base, base+MinSlowdown)
 	if durations[before.Run()] < slow || durations[shown.Run()] < slow {
 		return Pace{}

@@ -50,7 +50,7 @@ type Facts struct {
 	// Differ lists, sorted, the files that differ between two entries' runs, if that is known.
 	Differ func(a, b timeline.Entry) (files []string, known bool)
 	Causes []Caused // oldest first
-	// Durations are by run. A Timed run that has no duration here took less than Brief.
+	// Durations are by run. A Timed run that has no duration here took less than timeline.Brief.
 	Durations map[int]time.Duration
 	Excused   []timeline.Entry // its failures in outages
 

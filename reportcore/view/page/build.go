@@ -100,7 +100,7 @@ func (x *builder) addCases(t *tree.Tree, node *tree.Node) error {
 func wordCases(t *tree.Tree, node *tree.Node, notable []*snapshot.Test, add func(c tree.Case, where int32)) {
 	t.Cases(node, func(c tree.Case) {
 		add(c, amongAll|underReport)
-		if c.Test == nil || node != nil {
+		if node != nil {
 			return
 		}
 		// Its results in other series are for when the page is narrowed to one of those.

@@ -44,10 +44,8 @@ func (x *builder) add(c *tree.Case, where int32) {
 	if x.showsSnippet(c) {
 		r[fieldSnippet] = x.lines.add(c.Snippet)
 	}
-	if c.Test != nil {
-		r[fieldEvidence], r[fieldHistory] = x.evidence(c.Test), x.pieces.add(historyOf(c.Test))
-	}
-	r[fieldFlags] = where | flagsOf(c, r[fieldHistory] != 0, x.wasCompared(c))
+	r[fieldEvidence], r[fieldHistory] = x.evidence(c.Test), x.pieces.add(historyOf(c.Test))
+	r[fieldFlags] = where | flagsOf(c, r[fieldHistory] != 0, len(c.Test.Report.Window) > 1)
 	if statusNamed(c.Status).Failing() {
 		r[fieldMarkdown] = x.pieces.add(x.caseMarkdown(c, &r))
 	}
@@ -74,9 +72,6 @@ func (x *builder) evidence(test *snapshot.Test) int32 {
 }
 
 func (x *builder) showsSnippet(c *tree.Case) bool {
-	if c.Test == nil {
-		return x.view.Settings().ShowErrorSnippets
-	}
 	return c.Test.Report.ShowErrorSnippets && !c.Test.NameOnly()
 }
 

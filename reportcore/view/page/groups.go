@@ -114,11 +114,8 @@ func (x *builder) fileGroup(c *tree.Case, parent int32) int32 {
 }
 
 func wholeError(c *tree.Case) string {
-	switch {
-	case !strings.HasSuffix(c.Snippet, "…"):
+	if !strings.HasSuffix(c.Snippet, "…") {
 		return ""
-	case c.Test == nil:
-		return c.Message
 	}
 	return view.Gist(c.Test.Case, c.Test.Target.Language)
 }

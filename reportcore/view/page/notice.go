@@ -25,7 +25,7 @@ func (x *builder) addProblems(t *tree.Tree, node *tree.Node) {
 	}
 	for _, root := range x.view.Roots {
 		if _, shown := x.originAt[root.Path]; shown || node == nil && x.view.Selected == "" {
-			for _, problem := range root.Exploration.Problems() {
+			for _, problem := range root.Problems() {
 				add(problem)
 			}
 		}

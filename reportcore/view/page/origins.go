@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"pytest-report-lsp/reportcore/input/find/roots"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
@@ -18,7 +17,6 @@ const fullRun = 0.8
 // origins is the builder's part that knows where each case came from.
 type origins struct {
 	rootOf   map[string]*snapshot.Root // by the path of a report
-	changed  map[*snapshot.Root]bool   // the explored roots in which a case has changed
 	originAt map[string]int32          // by path
 	spent    []time.Duration           // by origin
 	spentAll time.Duration
@@ -26,36 +24,14 @@ type origins struct {
 }
 
 func newOrigins(v *view.View) origins {
-	o := origins{rootOf: map[string]*snapshot.Root{}, changed: map[*snapshot.Root]bool{}, originAt: map[string]int32{}, counted: view.SeenSeries{}}
+	o := origins{rootOf: map[string]*snapshot.Root{}, originAt: map[string]int32{}, counted: view.SeenSeries{}}
 	for i := range v.Roots {
 		root := &v.Roots[i]
 		for _, f := range root.Files {
 			o.rootOf[f.Path] = root
 		}
-		if root.Exploration != nil {
-			for _, report := range root.Exploration.Reports {
-				o.rootOf[report.Path], o.changed[root] = root, o.changed[root] || hasChanges(&report)
-			}
-		}
 	}
 	return o
-}
-
-func hasChanges(report *roots.Report) bool {
-	for i := 0; report.Run != nil && i < len(report.Run.Cases); i++ {
-		if report.Change(i) != 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// wasCompared reports whether a case is known to have been compared with an earlier run. An exploration keeps only the changes.
-func (o *origins) wasCompared(c *tree.Case) bool {
-	if c.Test == nil {
-		return o.changed[o.rootOf[c.ReportPath]]
-	}
-	return len(c.Test.Report.Window) > 1
 }
 
 func (x *builder) addDuration(c *tree.Case, r *record) {
@@ -90,12 +66,12 @@ func (x *builder) finishOrigins() {
 }
 
 func (x *builder) originOf(c *tree.Case) int32 {
-	if c.Test != nil {
+	if !c.Explored {
 		return x.reportOrigin(c.Test.Report)
 	}
 	return x.origin(c.ReportPath, func() origin {
 		root := x.rootOf[c.ReportPath]
-		facts := "explored " + view.ZonedDate(root.Exploration.Date)
+		facts := "explored " + view.ZonedDate(root.ExploredAt)
 		index := x.origin(root.Path, func() origin { return origin{Label: x.shortPath(root.Label), Facts: facts} })
 		return origin{Label: x.shortPath(c.ReportPath), Facts: facts, Root: &index}
 	})
@@ -108,8 +84,8 @@ func (x *builder) reportOrigin(report *snapshot.Report) int32 {
 			Label: x.ownPath(report.Label), Builds: pastRuns(report), laterShard: !x.counted.First(report),
 			Facts: x.view.ReportFacts(report),
 		}
-		if html := report.FindHTML(); html != "" && x.links {
-			o.HTML, o.Path = new(x.describe(html)), report.Path
+		if report.HTML != "" && x.links {
+			o.HTML, o.Path = new(x.describe(report.HTML)), report.Path
 		}
 		return o
 	})

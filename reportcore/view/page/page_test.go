@@ -13,6 +13,7 @@ import (
 
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
@@ -215,7 +216,7 @@ func TestAnExportHoldsNoPathOfTheMachineAndNoCapturedOutput(t *testing.T) {
 }
 
 func TestOnlyAWholeFolderIsShortened(t *testing.T) {
-	p := newPaths(view.New(&snapshot.Snapshot{Folders: []snapshot.Folder{{Path: "/app"}}}), false)
+	p := newPaths(view.New(&snapshot.Snapshot{Folders: []settings.Folder{{Path: "/app"}}}), false)
 	if got, want := p.shorten("/app/a /src/app/b /apple \x1b[1m/app/c"), "./a /src/app/b /apple \x1b[1m./c"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -279,7 +280,7 @@ func TestAnExploredRootHasItsCasesAndItsUnreadableFiles(t *testing.T) {
 	wantAll(t, markdownOf(t, viewOf(t, w), ""), "Problem: `Nightly: not explored yet`")
 	must(t, w.Explore(t.Context(), reportcore.Exploring{Asked: []string{nightly}}, func(string, int, int) {}))
 	text := markdownOf(t, viewOf(t, w), "")
-	wantAll(t, text, "**1/2**", "`s::one` **failed**\n\n```text\ntoo slow\n```\n\n- Failure type: `Late`\n- Report: `Nightly/a.xml`", " (file)", "Problem: `Nightly/cut.xml: ")
+	wantAll(t, text, "**1/2**", "`s::one` **failed**\n\n```text\ntoo slow\n```\n\n- History: Only one run is known.\n- Failure type: `Late`\n- Report: `Nightly/a.xml`", " (file)", "Problem: `Nightly/cut.xml: ")
 	if strings.Contains(text, nightly) {
 		t.Errorf("the root's path is in:\n%s", text)
 	}

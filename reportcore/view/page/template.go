@@ -63,7 +63,7 @@ func (x *builder) caseMarkdown(c *tree.Case, r *record) string {
 	fact("Report", view.Join(", ", view.Code(x.doc.Sources[r[fieldOrigin]].Label), stampOf(c).moment().Markdown))
 	fact("Note", view.Code(x.lines.values[r[fieldNotes]]))
 	fact("Source", quoted(view.Code, quotedSource, c.Source))
-	if c.Test != nil && len(c.Candidates) <= maxRerun {
+	if !c.Explored && len(c.Candidates) <= maxRerun {
 		// Without this machine's folders, a command would run another test or none.
 		if command := x.view.RerunCommand(c.Test); command == x.shorten(command) {
 			fact("Rerun", strings.Replace(view.Code(command), "::"+c.Label, "::"+slot("name"), 1))
@@ -74,9 +74,6 @@ func (x *builder) caseMarkdown(c *tree.Case, r *record) string {
 
 // writeOtherErrors adds the errors that the same test has in other reports.
 func (x *builder) writeOtherErrors(out *strings.Builder, c *tree.Case) {
-	if c.Test == nil {
-		return
-	}
 	written := 0
 	for _, other := range c.Test.Others {
 		if written < maxOtherErrors && other.Status.Failing() && !other.NameOnly() &&

@@ -3,6 +3,7 @@ package terminal
 import (
 	"cmp"
 
+	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/source/locate"
 	"pytest-report-lsp/reportcore/view"
@@ -65,7 +66,7 @@ func (p *Printer) section(heading string, rows [][]span) {
 	p.table("  ", rows)
 }
 
-func (p *Printer) settings(folder snapshot.Folder, exists func(string) bool) {
+func (p *Printer) settings(folder settings.Folder, exists func(string) bool) {
 	var entries, files [][]span
 	for _, entry := range folder.InForce {
 		tone := bold

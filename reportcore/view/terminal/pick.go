@@ -47,23 +47,16 @@ func PickRunnable(v *view.View, name string) ([]*snapshot.Test, error) {
 	return tests, err
 }
 
-// known lists the wanted tests that are on show, then those that the last runs left out and the source still has.
+// known lists the wanted tests, with those that the current runs left out.
 func known(v *view.View, wanted func(path, name string) bool) (tests []*snapshot.Test) {
-	type identity struct {
-		file string // Two projects can have the same key.
-		key  result.TestKey
-	}
-	shown := map[identity]bool{}
 	for _, test := range v.Tests {
 		if wanted(test.Target.File, test.Name) {
-			tests, shown[identity{test.Target.File, *test.Key}] = append(tests, test), true
+			tests = append(tests, test)
 		}
 	}
-	for _, past := range v.Pasts {
-		for _, test := range past.LastResults(wanted) {
-			if !shown[identity{test.Target.File, *test.Key}] && (test.Target.File == "" || v.Place(test).Defined()) {
-				tests = append(tests, test)
-			}
+	for _, test := range v.LeftOut {
+		if wanted(test.Target.File, test.Name) && (test.Target.File == "" || v.Place(test).Defined()) {
+			tests = append(tests, test)
 		}
 	}
 	return tests

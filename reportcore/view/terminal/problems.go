@@ -35,7 +35,7 @@ func problems(v *view.View, explored bool) []string {
 	}
 	for _, root := range v.Roots {
 		if explored {
-			for _, problem := range root.Exploration.Problems() {
+			for _, problem := range root.Problems() {
 				lines = append(lines, view.Name(problem))
 			}
 		}

@@ -31,17 +31,14 @@ type builder struct {
 func Build(v *view.View, options Options) *Tree {
 	x := builder{
 		Tree:    &Tree{view: v, options: options, byID: map[string]*branch{}, rootedFiles: map[*snapshot.Report]*file{}},
-		reports: map[string]*snapshot.Report{}, rooted: map[string]bool{},
-	}
-	for _, report := range v.Reports {
-		x.reports[report.Path] = report
+		reports: byPath(v.Reports), rooted: map[string]bool{},
 	}
 	var reports, rooted branch
 	for i := range v.Roots {
 		x.addRoot(&rooted, &v.Roots[i])
 	}
 	for _, report := range v.Reports {
-		if report.Shown && !x.rooted[report.Path] && !x.isShownElsewhere(report) {
+		if report.Shown && !x.rooted[report.Path] && !isShownElsewhere(report) {
 			x.addReport(&reports, report)
 		}
 	}
@@ -86,8 +83,8 @@ func (x *builder) addRoot(top *branch, root *snapshot.Root) {
 		line := x.child(parent, "file", f.path, f.Label)
 		f.id, f.root, f.suite, f.label = line.id, root.Path, f.Suite, f.Label
 		line.file, line.path = f.file, f.path
-		if f.live != nil {
-			x.rootedFiles[f.live], line.running = f.file, x.view.IsWriting(f.live)
+		if f.report != nil {
+			x.rootedFiles[f.report], line.running = f.file, f.report.Running.Runs > 0
 		}
 	}
 }
@@ -109,50 +106,67 @@ type positioned struct {
 // filesOf lists a root's reports that are on show.
 func (x *builder) filesOf(root *snapshot.Root) (files []positioned) {
 	everything := x.view.Selected == "" || x.view.Selected == root.Path
-	if root.Exploration != nil && !root.Unrecognised && everything {
-		for i := range root.Exploration.Reports {
-			report := &root.Exploration.Reports[i]
-			files = append(files, positioned{&file{path: report.Path, problem: report.Problem, explored: report, exploration: root.Exploration}, report.Position})
+	reports := x.reports
+	if root.Explored != nil {
+		if root.Unrecognised || !everything {
+			return nil
 		}
+		reports = byPath(root.Explored.Reports)
 	}
 	for _, found := range root.Files {
-		x.rooted[found.Path] = true
-		if report := x.reports[found.Path]; report != nil && report.Shown {
-			if report.Superseded && x.isShownElsewhere(report) {
-				continue
-			}
-			files = append(files, positioned{&file{path: found.Path, problem: report.Problem, live: report, tests: x.testsOf(report, true)}, found.Position})
-		} else if found.Err != nil && everything {
-			files = append(files, positioned{&file{path: found.Path, problem: found.Err.Error()}, found.Position})
+		f := &file{path: found.Path, report: reports[found.Path], explored: root.Explored != nil}
+		x.rooted[found.Path] = x.rooted[found.Path] || !f.explored
+		switch {
+		case f.report != nil && f.report.Shown && (!f.report.Superseded || !isShownElsewhere(f.report)):
+			f.problem, f.tests = f.report.Problem, testsOf(f.report, true)
+		case f.report == nil && found.Err != nil && everything:
+			f.problem = found.Err.Error()
+		default:
+			continue
 		}
+		files = append(files, positioned{f, found.Position})
 	}
 	return files
 }
 
-// isShownElsewhere recognises a readable report all of whose results are those of another, or have been overruled.
-func (x *builder) isShownElsewhere(report *snapshot.Report) bool {
-	return report.Problem == "" && !report.Interrupted && (report.Superseded || len(report.Tests) > 0) && len(x.testsOf(report, false)) == 0
+func byPath(reports []*snapshot.Report) map[string]*snapshot.Report {
+	found := make(map[string]*snapshot.Report, len(reports))
+	for _, report := range reports {
+		found[report.Path] = report
+	}
+	return found
 }
 
-// testsOf lists a report's results. A root is a record of files, so there one that a later run has overruled stays.
-func (x *builder) testsOf(report *snapshot.Report, underRoot bool) []*snapshot.Test {
-	return slices.DeleteFunc(x.view.TestsOf(report), func(test *snapshot.Test) bool {
-		return test.Presence == snapshot.Absent || !underRoot && test.Presence == snapshot.Overruled
-	})
+// isShownElsewhere recognises a readable report all of whose results are those of another, or have been overruled.
+func isShownElsewhere(report *snapshot.Report) bool {
+	hasNews := report.Problem != "" || report.Interrupted || report.Running.Runs > 0
+	return !hasNews && (report.Superseded || len(report.Tests) > 0) && len(testsOf(report, false)) == 0
+}
+
+// testsOf lists a report's results. A root is a record of files, so there one that a later run has overruled stays,
+// unless that run is writing the same report.
+func testsOf(report *snapshot.Report, underRoot bool) (tests []*snapshot.Test) {
+	keepsOverruled := underRoot && report.Running.Runs == 0
+	for i := range report.Tests {
+		if test := &report.Tests[i]; test.Presence != snapshot.Absent && (keepsOverruled || test.Presence != snapshot.Overruled) {
+			tests = append(tests, test)
+		}
+	}
+	return tests
 }
 
 // addReport gives a report a line of its own, and one below it for each source file or suite.
 func (x *builder) addReport(top *branch, report *snapshot.Report) {
 	b := x.child(top, "root", report.Name, report.Label)
-	b.report, b.path, b.running = report, report.Path, x.view.IsWriting(report)
+	b.report, b.path, b.running = report, report.Path, report.Running.Runs > 0
 	var line *branch
 	var previous *snapshot.Test
-	for _, test := range x.testsOf(report, false) {
+	for _, test := range testsOf(report, false) {
 		if previous == nil || test.Suite != previous.Suite || test.Target.File != previous.Target.File {
 			label := x.view.SuiteLabel(test)
 			line = x.child(b, "file", label, label)
 			if line.file == nil {
-				line.file = &file{id: line.id, path: report.Path, label: label, live: report}
+				line.file = &file{id: line.id, path: report.Path, label: label, report: report}
 				line.path = test.Target.File
 			}
 		}

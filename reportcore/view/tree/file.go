@@ -4,13 +4,12 @@ import (
 	"strconv"
 	"time"
 
-	"pytest-report-lsp/reportcore/input/find/roots"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
-// file is the cases below one line. They are a live report's, or an explored one's.
+// file is the cases below one line.
 type file struct {
 	id      string // of its line
 	path    string // of the report
@@ -19,51 +18,35 @@ type file struct {
 	label   string
 	problem string // why the report cannot be read
 
-	live        *snapshot.Report
-	tests       []*snapshot.Test
-	explored    *roots.Report
-	exploration *snapshot.Exploration // that holds it
+	report   *snapshot.Report // nil for a folder that could not be listed
+	tests    []*snapshot.Test
+	explored bool // its results are those of a root's last exploration
 }
 
 // entry is one case, before it is placed or worded.
 type entry struct {
 	*result.Case
-	test   *snapshot.Test // nil in an exploration
+	test   *snapshot.Test
 	change judge.Change
 	date   time.Time
 	ofFile bool
 }
 
-func (e entry) carried() bool { return e.test != nil && e.test.Presence == snapshot.Carried }
+func (e entry) carried() bool { return e.test.Presence == snapshot.Carried }
 
-func (f *file) size() int {
-	if f.explored != nil && f.explored.Run != nil {
-		return len(f.explored.Run.Cases)
-	}
-	return len(f.tests)
-}
+func (f *file) size() int { return len(f.tests) }
 
-func (f *file) entry(i int) entry {
-	if f.explored == nil {
-		return liveEntry(f.tests[i])
-	}
-	e := entry{Case: &f.explored.Run.Cases[i], change: f.explored.Change(i)}
-	e.date, e.ofFile = f.explored.CaseDate(i)
-	return e
-}
+func (f *file) entry(i int) entry { return entryOf(f.tests[i]) }
 
 // date is when the report as a whole ran. It is zero when that is not known.
 func (f *file) date() (date time.Time, ofFile bool) {
-	switch {
-	case f.explored != nil:
-		return f.explored.Date()
-	case f.live != nil:
-		return f.live.Start, !f.live.Dated
+	if f.report == nil {
+		return time.Time{}, false
 	}
-	return time.Time{}, false
+	return f.report.Start, !f.report.Dated
 }
 
-func liveEntry(test *snapshot.Test) entry {
+func entryOf(test *snapshot.Test) entry {
 	e := entry{Case: test.Case, test: test, change: test.Change(), date: test.When(), ofFile: !test.Report.Dated}
 	if test.Extra != nil && !test.Extra.Time.IsZero() {
 		e.date, e.ofFile = test.Extra.Time, false
@@ -86,13 +69,9 @@ func (f *file) order(failedFirst bool) []int {
 
 // caseIDs are by key, not by position, so that they last from run to run.
 func (f *file) caseIDs() []string {
-	keys := f.explored.Keys()
-	for _, test := range f.tests {
-		keys = append(keys, *test.Key)
-	}
-	ids := make([]string, len(keys))
-	for i, key := range keys {
-		ids[i] = f.id + caseMark + strconv.FormatUint(key.Hash(), 36)
+	ids := make([]string, len(f.tests))
+	for i, test := range f.tests {
+		ids[i] = f.id + caseMark + strconv.FormatUint(test.Key.Hash(), 36)
 	}
 	return ids
 }

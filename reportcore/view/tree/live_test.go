@@ -104,7 +104,7 @@ func TestOnlyTheCasesAskedForArePlaced(t *testing.T) {
 	opened := map[string]bool{}
 	v.SetSources(func(path string) *source.File {
 		opened[v.Relative(path)] = true
-		return v.Sources.Get(path)
+		return v.Text(path)
 	})
 	built := tree.Build(v, tree.Options{})
 	built.Nodes(nil, 2)

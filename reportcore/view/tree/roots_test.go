@@ -3,6 +3,7 @@ package tree_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -180,7 +181,7 @@ func TestEvolutionIsAgainstThePreviousRun(t *testing.T) {
 }
 
 func TestAnExploredCaseIsAtItsSourceOrElseItsReport(t *testing.T) {
-	p := newProject(t, oneRoot+"test_suites = [{category = 'Unit', name = 'out/(.*).xml'}]", "builds/src/a.cpp", "", "builds/out/r.xml", `<TestRun><FailedTests>
+	p := newProject(t, oneRoot+"test_suites = [{category = 'Unit', name = 'out/(.*).xml'}]", "builds/src/a.cpp", strings.Repeat("check();\n", 9), "builds/out/r.xml", `<TestRun><FailedTests>
 <FailedTest id="1"><Name>A::one</Name><FailureType>Assertion</FailureType><Location><File>src/a.cpp</File><Line>7</Line></Location><Message>no good</Message></FailedTest>
 <FailedTest id="2"><Name>A::two</Name><Location><File>gone.cpp</File><Line>9</Line></Location></FailedTest></FailedTests></TestRun>`)
 	built := p.explored()
@@ -189,7 +190,7 @@ func TestAnExploredCaseIsAtItsSourceOrElseItsReport(t *testing.T) {
 	tooltipHas(t, at(built, 0, 1), "Source: gone.cpp:9")
 	cases := casesOf(built, at(built, 0, 0))
 	c := cases[0]
-	equal(t, []any{len(cases), c.Test == nil, c.Label, c.Type, c.FileLabel, c.FailureType, c.Snippet, c.DateOfFile},
+	equal(t, []any{len(cases), c.Explored, c.Label, c.Type, c.FileLabel, c.FailureType, c.Snippet, c.DateOfFile},
 		[]any{1, true, "A::one", "Unit", "r", "Assertion", "no good", true})
 }
 

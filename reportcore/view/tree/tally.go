@@ -106,10 +106,8 @@ func (b *branch) wasInterrupted() bool {
 		return b.report.Interrupted
 	case f == nil || f.root == "":
 		return false
-	case f.explored != nil:
-		return f.explored.Run != nil && f.explored.Run.Interrupted
 	default:
-		return f.live != nil && f.live.Interrupted
+		return f.report != nil && f.report.Interrupted
 	}
 }
 
@@ -131,7 +129,7 @@ func (b *branch) status() string {
 		return Scanning
 	case root != nil && root.Missing:
 		return Missing
-	case root != nil && !root.Live && !root.Unrecognised && root.Exploration == nil && root.Files == nil:
+	case root != nil && !root.Live && !root.Unrecognised && root.Explored == nil && root.Files == nil:
 		return Unexplored
 	case b.kind == "category":
 		for _, pending := range []string{Scanning, Unexplored} {

@@ -36,9 +36,9 @@ func (t *Tree) branchNode(b *branch) *Node {
 	}
 	if b.root != nil {
 		node.Root = b.root.Path
-		if exploration := b.root.Exploration; exploration != nil {
-			node.Date = exploration.Date
-			tooltip = append(tooltip, "Explored "+view.Date(exploration.Date))
+		if b.root.Explored != nil {
+			node.Date = b.root.ExploredAt
+			tooltip = append(tooltip, "Explored "+view.Date(node.Date))
 		}
 	}
 	node.Tooltip = view.Join("\n", tooltip...)
@@ -68,7 +68,7 @@ func (b *branch) describe(status string) (description, explanation string) {
 		return b.counters() + ", " + unreadable, unreadable
 	case none:
 		return "no tests", "No test was found."
-	case b.report != nil && b.report.Fallback() || b.file != nil && b.file.live != nil && b.file.live.Fallback():
+	case b.report != nil && b.report.Fallback() || b.file != nil && b.file.report != nil && b.file.report.Fallback():
 		return view.Tally(b.counts, b.carried), "pytest's own list of failed tests, which leaves out those that pass."
 	}
 	return b.counters(), ""
@@ -82,10 +82,10 @@ func (t *Tree) caseNode(f *file, e entry, id string) *Node {
 		ID: id, Kind: "case", Label: c.Label, Description: c.Badge, Status: one.status(),
 		Counts: one.counts, Evolution: one.evolution, Date: c.Date, Location: &Location{Path: c.Path, Line: max(c.Line, 1)},
 	}
-	if c.Test != nil {
-		node.Test = c.Test.ID()
-	} else {
+	if c.Explored {
 		node.Description = c.ChangeWords()
+	} else {
+		node.Test = c.Test.ID()
 	}
 	badge := node.Description
 	if e.Status == result.XFailed || e.Status == result.XPassed {

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -70,12 +72,14 @@ func compileSuites(entries []settings.TestSuite) []suite {
 // that test_suites names or, where it names none, all that a built-in reader
 // takes. The error is ErrMissing when the root is not there.
 func (r Root) Files(ctx context.Context) ([]File, error) {
-	return r.files(ctx, recognise(r.Path, r.shapes))
-}
-
-func (r Root) files(ctx context.Context, found layout) ([]File, error) {
+	found := recognise(r.Path, r.shapes)
 	if found.missing {
 		return nil, ErrMissing
+	}
+	if found.places == nil {
+		if _, err := os.ReadDir(r.Path); err != nil {
+			return nil, disk.Cause(err)
+		}
 	}
 	s := search{root: r, places: found.places, room: maxEntries, listed: map[string][]entry{}, seen: map[string]int{}}
 	if err := s.findClaimed(ctx); err != nil {
@@ -193,3 +197,6 @@ func (s *search) findByContent(ctx context.Context) error {
 	s.found = slices.DeleteFunc(s.found, func(c candidate) bool { return c.Path == "" })
 	return err
 }
+
+// workers are several even on one core, as a remote disk keeps them waiting.
+func workers() int { return min(max(runtime.GOMAXPROCS(0), 4), 8) }

@@ -13,7 +13,7 @@ func TestSuitesNameFilesByTheirWholePath(t *testing.T) {
 		{Category: "Z", Name: `unit/(.*)/r\.xml`}, {Category: "A", Name: `(.*)\.xml`, BasePath: "system/"}, {Category: "Z", Name: `extra\.xml`},
 	}}
 	dir := folderWith(t, "unit/m10/r.xml", "unit/m2/r.xml", "unit/m2/r.xml.bak", "old/unit/m3/r.xml", "system/s.xml", "extra.xml")
-	same(t, positions(explore(t, plan(s, dir, ".")[0], nil)), "||Z|extra.xml", "||Z|m2", "||Z|m10", "||A|system/s")
+	same(t, positions(list(t, plan(s, dir, ".")[0])), "||Z|extra.xml", "||Z|m2", "||Z|m10", "||A|system/s")
 }
 
 func TestASuitePatternStartsAtThePrePathOrAbove(t *testing.T) {
@@ -21,17 +21,16 @@ func TestASuitePatternStartsAtThePrePathOrAbove(t *testing.T) {
 	for _, name := range []string{"unit/(.*).xml", "out/unit/(.*).xml", "MR_.*/out/unit/(.*).xml"} {
 		s := shaped(review)
 		s.TestSuites = []settings.TestSuite{{Name: name}}
-		same(t, positions(explore(t, plan(s, dir, ".")[0], nil)), "(MR) 1234|||r")
+		same(t, positions(list(t, plan(s, dir, ".")[0])), "(MR) 1234|||r")
 	}
 }
 
 func TestWhereNoSuiteAppliesEveryKnownReportIsListed(t *testing.T) {
 	dir := folderWith(t, "a.xml", "node_modules/b.xml", ".git/c.xml", "d.txt")
 	write(t, dir, "pom.xml", "<project/>")
-	write(t, dir, "web/output.json", `{"name": "other"}`)
 	write(t, dir, "report/output.json", `{"content": {"suites": {}}}`)
 	for _, suites := range [][]settings.TestSuite{nil, {{Name: "elsewhere/.*"}}} {
-		same(t, positions(explore(t, plan(settings.Settings{TestSuites: suites}, dir, ".")[0], nil)), "|||a.xml", "|||report/output.json")
+		same(t, positions(list(t, plan(settings.Settings{TestSuites: suites}, dir, ".")[0])), "|||a.xml", "|||report/output.json")
 	}
 }
 
@@ -42,7 +41,7 @@ func TestLinksAreFollowedButNeitherLoopNorRepeat(t *testing.T) {
 	} {
 		must(t, os.Symlink(target, filepath.Join(dir, link)))
 	}
-	same(t, positions(explore(t, plan(shaped(), dir, "root")[0], nil)), "|||build/a.xml", "|||out/b.xml")
+	same(t, positions(list(t, plan(shaped(), dir, "root")[0])), "|||build/a.xml", "|||out/b.xml")
 }
 
 func TestTheWalkIsBounded(t *testing.T) {

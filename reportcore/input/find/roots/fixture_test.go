@@ -65,11 +65,11 @@ func shapeOf(category, name string, plain ...string) settings.Shape {
 	return s
 }
 
-func explore(t testing.TB, r Root, previous *Exploration) *Exploration {
+func list(t testing.TB, r Root) []File {
 	t.Helper()
-	e, err := Explore(t.Context(), r, previous, nil)
+	files, err := r.Files(t.Context())
 	must(t, err)
-	return e
+	return files
 }
 
 func same(t *testing.T, got []string, want ...string) {
@@ -91,8 +91,8 @@ func labels(roots []Root) (lines []string) {
 }
 
 // positions gives each report as "folder|pre path|suite|file".
-func positions(e *Exploration) (lines []string) {
-	for _, r := range e.Reports {
+func positions(files []File) (lines []string) {
+	for _, r := range files {
 		lines = append(lines, strings.Join([]string{r.Folder.Label, r.PrePath.Label, r.Suite, r.Label}, "|"))
 	}
 	return lines

@@ -1,8 +1,10 @@
-// Package roots finds and reads the reports under the folders of test_roots,
-// and keeps each folder's last exploration.
+// Package roots lists the reports under the folders of test_roots, each with its place in the tree.
 package roots
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -108,4 +110,22 @@ func distinguishingParents(path string, drafts []draft) string {
 	}
 	ending := plain.PathEndings(paths, 1)[0]
 	return ending[:strings.LastIndexByte(ending, '/')+1]
+}
+
+// Mapping is a digest of the settings that decide what a file's cases are.
+func (r Root) Mapping() string {
+	var text []byte
+	for _, s := range r.suites {
+		text = fmt.Appendf(text, "%q", s.TestSuite)
+	}
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:16])
+}
+
+// Relabel gives a position from an earlier listing the labels that its folders have now.
+func (r Root) Relabel(at Position) Position {
+	if i := slices.IndexFunc(r.places, func(p place) bool { return p.PrePath.Path == at.PrePath.Path }); i >= 0 {
+		at.Folder, at.PrePath = r.places[i].Folder, r.places[i].PrePath
+	}
+	return at
 }

@@ -15,7 +15,7 @@ var (
 func TestWithNoPrePathsARootIsTakenAsItIs(t *testing.T) {
 	roots := plan(shaped(), folderWith(t, "ci/deep/a.xml"), "ci")
 	same(t, labels(roots), "ci")
-	same(t, positions(explore(t, roots[0], nil)), "|||deep/a.xml")
+	same(t, positions(list(t, roots[0])), "|||deep/a.xml")
 }
 
 func TestTheFirstEntryThatMatchesAndHasAPrePathWins(t *testing.T) {
@@ -26,7 +26,7 @@ func TestTheFirstEntryThatMatchesAndHasAPrePathWins(t *testing.T) {
 func TestNameMatchesTheWholeNameAndNeverThePath(t *testing.T) {
 	dir := folderWith(t, "MR_12345/out/a.xml", "MR_1234/x/out/a.xml")
 	for _, r := range plan(shaped(review), dir, "MR_12345", "MR_1234/x") {
-		if !r.Unrecognised || r.Missing || len(explore(t, r, nil).Reports) > 0 {
+		if !r.Unrecognised || r.Missing || len(list(t, r)) > 0 {
 			t.Errorf("%s was recognised", r.Path)
 		}
 	}
@@ -52,12 +52,12 @@ func TestPrePathsAreNamedPlainPaths(t *testing.T) {
 		{Name: "first", Path: "base/z"}, {Path: `base\y`}, {Path: "base/x", Plain: true}, {Path: "base/.*"},
 	}})
 	dir := folderWith(t, "base/x/x.xml", "base/y/y.xml", "base/z/z.xml", "base/w/w.xml", "outside.xml")
-	same(t, positions(explore(t, plan(s, dir, ".")[0], nil)), "|first||z.xml", "|y||y.xml", "|||x.xml")
+	same(t, positions(list(t, plan(s, dir, ".")[0])), "|first||z.xml", "|y||y.xml", "|||x.xml")
 }
 
 func TestAFileUnderTwoPrePathsBelongsToTheDeeper(t *testing.T) {
 	s := shaped(settings.Shape{Name: "(.*)", PrePaths: []settings.PrePath{{Path: "."}, {Path: "in"}}})
-	same(t, positions(explore(t, plan(s, folderWith(t, "a.xml", "in/b.xml"), ".")[0], nil)), "|||a.xml", "|in||b.xml")
+	same(t, positions(list(t, plan(s, folderWith(t, "a.xml", "in/b.xml"), ".")[0])), "|||a.xml", "|in||b.xml")
 }
 
 func TestRecognitionOrder(t *testing.T) {
@@ -66,17 +66,17 @@ func TestRecognitionOrder(t *testing.T) {
 	roots := plan(shaped(catchAll, review), dir, "MR_0001", "all", "deep")
 	same(t, labels(roots), "(MR) 0001", "all", "(Dev) deep")
 	t.Run("a described shape takes the root itself", func(t *testing.T) {
-		same(t, positions(explore(t, roots[0], nil)), "|||own.xml")
+		same(t, positions(list(t, roots[0])), "|||own.xml")
 	})
 	t.Run("then its sub folders that hold tests, before a catch-all", func(t *testing.T) {
-		same(t, positions(explore(t, roots[1], nil)), "(MR) 0003|||a.xml", "(MR) 0010|||a.xml")
+		same(t, positions(list(t, roots[1])), "(MR) 0003|||a.xml", "(MR) 0010|||a.xml")
 	})
 	t.Run("and no deeper", func(t *testing.T) {
-		same(t, positions(explore(t, roots[2], nil)), "|||x/MR_0005/out/a.xml")
+		same(t, positions(list(t, roots[2])), "|||x/MR_0005/out/a.xml")
 	})
 	t.Run("afresh at each exploration", func(t *testing.T) {
 		write(t, dir, "deep/MR_0006/out/a.xml", junit("a"))
-		same(t, positions(explore(t, roots[2], nil)), "(MR) 0006|||a.xml")
+		same(t, positions(list(t, roots[2])), "(MR) 0006|||a.xml")
 	})
 }
 
@@ -111,7 +111,7 @@ func TestSuitesAloneMakeTheWorkspaceTheRoot(t *testing.T) {
 		t.Errorf("no settings gave %+v", roots)
 	}
 	roots := Plan(settings.Settings{TestSuites: []settings.TestSuite{{Name: "out/.*"}}}, dir)
-	if len(roots) != 1 || roots[0].Path != dir || !roots[0].Live || !roots[0].Implied || len(explore(t, roots[0], nil).Reports) > 0 {
+	if len(roots) != 1 || roots[0].Path != dir || !roots[0].Live || !roots[0].Implied || len(list(t, roots[0])) > 0 {
 		t.Errorf("got %+v", roots)
 	}
 }

@@ -1,0 +1,84 @@
+package intake
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"pytest-report-lsp/reportcore/past/timeline"
+	"pytest-report-lsp/reportcore/source/code"
+)
+
+// Code is what is known of a project's files as they are now.
+type Code struct {
+	*code.Reader
+	Tree *code.Tree // nil until the code has been read
+	// Unknown is set for a history of runs on other files, such as an explored root's. Its code is never read.
+	Unknown bool
+	// Due is set when a file may have changed since the last reading.
+	Due bool
+	// KeepText allows the text of source files to be stored.
+	KeepText bool
+
+	sessions map[code.Session]bool // that were known at the last reading
+}
+
+// ReadsCode reports whether the project's code is read at all. With history off, what a server saw of it would be lost
+// at its next start, and the results would change.
+func (p *Project) ReadsCode() bool { return p.Store != nil && !p.Code.Unknown }
+
+// AwaitsCode reports whether the project has runs that its code has not been read for.
+func (p *Project) AwaitsCode() bool {
+	if !p.ReadsCode() {
+		return false
+	}
+	sessions, unread := p.History.Sessions()
+	isNew := func(session code.Session) bool { return !p.Code.sessions[session] }
+	neverRead := p.Code.Tree == nil && (len(p.Logs) > 0 || len(p.History.Versions()) > 0)
+	return neverRead || len(unread) > 0 || slices.ContainsFunc(sessions, isNew)
+}
+
+// CodeReading returns the work of reading the project's code. That work touches nothing else, so it can run beside a load.
+// What it returns is to be called on the goroutine of the loads.
+func (p *Project) CodeReading(isReport func(path string) bool) func(context.Context) (apply func()) {
+	sessions, unread := p.History.Sessions()
+	known := code.Known{
+		Runs: sessions, Unread: slices.Collect(maps.Values(unread)), Versions: p.History.Versions(),
+		KeepText: p.Code.KeepText, IsReport: isReport,
+	}
+	p.Code.Due = false
+	return func(ctx context.Context) func() {
+		if !known.KeepText && len(p.Store.KeptNames(code.TextPrefix)) > 0 {
+			p.Store.Drop(code.TextPrefix)
+		}
+		tree, marks := p.Code.Read(ctx, known), map[uint64]code.Mark{}
+		if ctx.Err() != nil {
+			return func() {}
+		}
+		for id, session := range unread {
+			marks[id] = tree.At(session)
+		}
+		return func() {
+			p.History.SetCode(marks)
+			p.Code.Tree, p.Code.sessions = tree, make(map[code.Session]bool, len(sessions))
+			for _, session := range sessions {
+				p.Code.sessions[session] = true
+			}
+		}
+	}
+}
+
+// checkoutTime is how long the files of a checkout may take to arrive after a report that is among them.
+const checkoutTime = 5 * time.Second
+
+// ChangedSince reports whether the code is known to differ from what a run saw.
+func (c *Code) ChangedSince(run *timeline.Run) bool {
+	switch {
+	case c.Tree == nil:
+		return false
+	case run.Elsewhere:
+		return c.Tree.Differs(run.Code, run.End.Add(checkoutTime))
+	}
+	return c.Tree.Differs(run.Code, run.End)
+}
