@@ -195,6 +195,7 @@ func (l *load) snapshot() *snapshot.Snapshot {
 	}
 	s.Reports = append(s.Reports, caches...)
 	s.SetTests(tests)
+	s.Decide()
 	return s
 }
 

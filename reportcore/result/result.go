@@ -54,6 +54,17 @@ type Run struct {
 
 	// The rest is known only of a report log.
 
+	ID     string // that of the witness's note, if the run has one
+	Commit string
+	// Ends has the time from Start to each case's result. It is nil where the log gives none.
+	Ends []time.Duration
+	// Workers names the xdist worker of each case. It is nil for a run with none.
+	Workers []string
+	// Starting is the node id of a test that began and has no result: the one that the run is in, or died in.
+	Starting string
+	// Failure says why the runner's exit status is a failure, when no test's result is.
+	Failure string
+
 	Rootdir    string // as the machine that ran it spells it
 	Planned    int    // the number of tests that were to run; zero when not known
 	Subset     bool   // paths or options, such as -x, left it only some of the project's tests

@@ -24,6 +24,12 @@ type Report struct {
 	// StoppedAtFailure is set when its run left tests out because one had failed.
 	StoppedAtFailure bool
 
+	// Ran and Planned say how far its last run got. Planned is zero when it is not known.
+	Ran, Planned int
+	// DiedIn is the node id of the test that an interrupted run was in, or empty.
+	DiedIn string
+	// Failure says why its last run failed, when no test did.
+	Failure string
 	// Running is of the runs that are writing its next results.
 	Running Progress
 

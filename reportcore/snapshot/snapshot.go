@@ -27,7 +27,9 @@ type Snapshot struct {
 	Notable []*Test
 	// LeftOut are the last results of the other tests that are known, none of which is a failure.
 	LeftOut []*Test
-	Summary Summary
+	// FailedRuns are the runs whose exit status says failure, though no test does.
+	FailedRuns []FailedRun
+	Summary    Summary
 	Comparison
 	// Problems are what the user should be told, a line each.
 	Problems []string
@@ -71,7 +73,13 @@ func (p *Progress) Add(more Progress) {
 // Summary counts the tests on show.
 type Summary struct {
 	result.Counts
-	Carried int `json:"carried"`
+	Outcome Outcome `json:"outcome"`
+	Carried int     `json:"carried"`
+	// Outdated and Unaffected count the known tests, also those that the last run left out.
+	Outdated   int `json:"outdated"`
+	Unaffected int `json:"unaffected"`
+	// Subset is set when some of the project's tests have never run.
+	Subset bool `json:"subset"`
 	// Interrupted is set when a current run did not end by itself.
 	Interrupted bool `json:"interrupted"`
 	// RunSince is set when pytest has run since the reports were written, and wrote none.

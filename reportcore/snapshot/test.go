@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/past/timeline"
+	"pytest-report-lsp/reportcore/past/witness"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source/locate"
 	"pytest-report-lsp/reportcore/verdict/blame"
@@ -33,12 +34,17 @@ type Test struct {
 	History  timeline.History
 	Entry    timeline.Entry
 	Presence Presence
+	// Outdated is set when the code has changed since the result, in a way that may reach the test.
+	// Unaffected is set when it has changed, and what the test ran shows that the change cannot reach it.
+	Outdated, Unaffected bool
 	// Gone is set on a failure whose test has left the source, with no run since.
 	Gone    bool
 	Verdict judge.Verdict
 	Judged  *judge.Reading // shared by the quiet tests that have one History; read it through Reading
 	// Breakage is what changed between its last pass and its failure. It is nil when nothing is known to have.
 	Breakage *blame.Breakage
+	// PackageChanges are those between its last pass and its failure.
+	PackageChanges []witness.PackageChange
 	// Others are its results in the other series. Only a test of Snapshot.Tests has them.
 	Others []*Test
 }
@@ -54,11 +60,6 @@ func (t *Test) Run() *timeline.Run { return &t.Report.Runs[t.Entry.Run()] }
 
 // When is the start of that run.
 func (t *Test) When() time.Time { return t.Run().Start.Time() }
-
-// Outdated reports whether the project's last run was on other code than this result's.
-func (t *Test) Outdated() bool {
-	return t.Report.Runs.Changed(t.Entry, timeline.NewEntry(len(t.Report.Runs)-1, 0))
-}
 
 // NameOnly reports whether the result is known only from pytest's cache, which has no error text.
 func (t *Test) NameOnly() bool { return t.Entry.Outcome()&result.FromCache != 0 }

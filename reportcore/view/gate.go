@@ -54,11 +54,8 @@ func (f Failures) Groups() []FailureGroup {
 	}
 }
 
-// Untrusted reports whether a report is unreadable or missing, so that the run may hide a failure.
-func (v *View) Untrusted() bool { return v.HasUnreadable() || v.Incomplete }
-
-// Outcome says in a line whether the run passes, and what was let pass.
-func (v *View) Outcome() string {
+// OutcomeLine says in a line whether the run passes, and what was let pass.
+func (v *View) OutcomeLine() string {
 	f := v.Failures()
 	word, other := "Passed", "failure"
 	var doubts []string

@@ -11,7 +11,7 @@ import (
 func (v *View) PassingLines(path string) (lines, stale []int) {
 	passes := func(test Placed) bool { return test.Status.Passing() }
 	fails := func(test Placed) bool { return test.Status.Failing() }
-	isFresh := func(test Placed) bool { return passes(test) && !test.Edited && !test.Outdated() }
+	isFresh := func(test Placed) bool { return passes(test) && !test.Edited && !test.Outdated }
 	for _, spot := range v.spots(append(v.lastPasses(path), v.TestsIn(path)...)) {
 		if !slices.ContainsFunc(spot.tests, passes) || slices.ContainsFunc(spot.tests, fails) {
 			continue

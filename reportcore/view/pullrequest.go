@@ -51,7 +51,7 @@ func (v *View) PullRequestMarkdown(all bool, escape func(string) string) string 
 	v.Exported = true
 	defer func() { v.Exported = false }()
 	out := &boundedDocument{escape: escape}
-	fmt.Fprintf(out, "# %s\n\n%s\n", v.Outcome(), v.Headline())
+	fmt.Fprintf(out, "# %s\n\n%s\n", v.OutcomeLine(), v.Headline())
 	for i, problem := range v.Problems {
 		if i == maxProblems {
 			fmt.Fprintf(out, "- and %s\n", Count(len(v.Problems)-i, "more problem"))

@@ -47,11 +47,6 @@ func (v *View) State() State {
 	return AllPassed
 }
 
-// HasUnreadable reports whether a report on show cannot be read, and so may hide a failure.
-func (v *View) HasUnreadable() bool {
-	return slices.ContainsFunc(v.Reports, func(r *snapshot.Report) bool { return r.Shown && r.Problem != "" })
-}
-
 // Caveats say why the counts are not the whole truth.
 func (v *View) Caveats() (caveats []string) {
 	if v.IsRunning() {

@@ -21,6 +21,9 @@ type Code struct {
 	// KeepText allows the text of source files to be stored.
 	KeepText bool
 
+	// Starting is a run that is being witnessed, and so is in no history yet. Its Start is zero if there is none.
+	Starting code.Session
+
 	sessions map[code.Session]bool // that were known at the last reading
 }
 

@@ -33,6 +33,12 @@ type Header struct {
 	Build string `json:"build,omitempty"`
 	// Cache is the cache of pytest that the run wrote, if it did.
 	Cache string `json:"cache,omitempty"`
+	// Run is the id that a log gives its run, and Commit is what was checked out then.
+	Run    string `json:"run,omitempty"`
+	Commit string `json:"commit,omitempty"`
+	// Times has, for some positions, the milliseconds by which a result came after the last one that has a time.
+	Times result.Sparse `json:"times,omitempty"`
+
 	// Start is the report's own date, if it has one. Written is the time of its file.
 	Start   result.Instant `json:"start,omitzero"`
 	Elapsed time.Duration  `json:"elapsed,omitzero"`

@@ -230,3 +230,6 @@ func (s *Store) drain() {
 		})
 	}
 }
+
+// NotesFolder is beside the database, and is moved and swept with it. It is for package witness.
+func (s *Store) NotesFolder() string { return s.path + ".runs" }

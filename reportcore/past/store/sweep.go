@@ -24,7 +24,7 @@ func Sweep(dir string) {
 		if filepath.Ext(path) == ".db" && age(path) > day && sweepable(path) {
 			for _, file := range entries {
 				if strings.HasPrefix(file.Name(), entry.Name()) {
-					_ = os.Remove(filepath.Join(folder, file.Name()))
+					_ = os.RemoveAll(filepath.Join(folder, file.Name()))
 				}
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"pytest-report-lsp/reportcore/past/witness"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source/code"
 )
@@ -17,6 +18,10 @@ type Run struct {
 	Start  result.Instant
 	End    result.Instant // or when its report came, if that is later
 	Code   code.Mark
+	// Witness is nil unless the run was seen to start. Packages are from it.
+	Witness  *witness.Note
+	Packages witness.Packages
+	Commit   string
 	// Plain is set for a run that wrote no report, and is known only from pytest's cache.
 	Plain              bool
 	Running, Elsewhere bool // it is going on; it ran on other files than the project's

@@ -40,6 +40,7 @@ func (g Gate) Apply(loaded *snapshot.Snapshot) *snapshot.Snapshot {
 	case g.Baseline != nil && !s.Incomplete && s.Summary.Running.Runs == 0:
 		noteCutShort(&s, g.Baseline)
 	}
+	s.Decide()
 	return &s
 }
 

@@ -61,7 +61,7 @@ func (p *Printer) GitHub(v *view.View) {
 	}
 	p.Say(v.Headline())
 	if v.HasBaseline || len(v.Allowed) > 0 {
-		p.Say(v.Outcome())
+		p.Say(v.OutcomeLine())
 	}
 }
 

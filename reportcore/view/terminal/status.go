@@ -43,7 +43,7 @@ func (p *Printer) Status(v *view.View, all bool) {
 	}
 	p.line(span{bold + ";" + tone, v.Headline()})
 	if compared {
-		p.line(span{bold, v.Outcome()})
+		p.line(span{bold, v.OutcomeLine()})
 	}
 }
 

@@ -1,11 +1,17 @@
 package reportcore
 
 import (
+	"context"
+	"errors"
 	"slices"
+	"time"
 
 	"pytest-report-lsp/reportcore/past/store"
+	"pytest-report-lsp/reportcore/past/witness"
+	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/source/code"
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
@@ -67,4 +73,56 @@ func (p *project) forgetReports(path string, folders []string) {
 		p.Store.Drop(code.TextPrefix) // The next run's text is kept again.
 		p.breakage.Erase()
 	}
+}
+
+// Witness fills in the code and the packages of a run that is starting, and keeps its note. It is for the first
+// folder's project, and does nothing if that has history turned off.
+func (w *Workspace) Witness(ctx context.Context, note *witness.Note) error {
+	w.ReadSettings()
+	l := w.begin(ctx)
+	p := l.projectOf(w.folders[0])
+	if p.Notes == nil {
+		return nil
+	}
+	if err := p.Notes.NotePackages(note); err != nil {
+		return err
+	}
+	// A whole load takes in the earlier runs, so that what they wrote is not taken for code.
+	p.Code.Starting = code.Session{Earliest: note.Start, Start: note.Start, End: result.At(clock.Now().Add(time.Minute))}
+	_, err := l.finish(l.find(), nil)
+	if err == nil && p.Code.Tree != nil {
+		note.Code = p.Code.Tree.At(p.Code.Starting)
+		note.Code.LastEdit = min(note.Code.LastEdit, note.Start)
+	}
+	p.Code.Starting = code.Session{}
+	return errors.Join(err, p.Notes.Keep(note))
+}
+
+// WitnessEnd completes the note of a wrapped run with the reports that it wrote, and returns the results as they
+// now stand. The caller has filled in how the run ended.
+func (w *Workspace) WitnessEnd(ctx context.Context, note *witness.Note) (*snapshot.Snapshot, error) {
+	ended := note.Wrapped
+	ended.End = result.At(clock.Now())
+	w.Survey(ctx)
+	w.ReadSettings()
+	l := w.begin(ctx)
+	p, found := l.projectOf(w.folders[0]), l.find()
+	// A file's time can lag the clock by a tick.
+	since := note.Start.Time().Add(-20 * time.Millisecond)
+	for _, report := range found.Reports {
+		if file := report.File; file != nil && report.Problem == nil && file.Stamp.Modified.After(since) {
+			ended.Reports = append(ended.Reports, report.LastingName)
+			for i := range file.Run.Cases {
+				if file.Run.Cases[i].Status.Failing() {
+					ended.Failing++
+				}
+			}
+		}
+	}
+	var unsaved error
+	if p.Notes != nil {
+		unsaved = p.Notes.Keep(note)
+	}
+	loaded, err := l.finish(found, nil)
+	return loaded, errors.Join(err, unsaved)
 }
