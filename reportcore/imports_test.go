@@ -68,7 +68,7 @@ var importRules = []rule{
 	{"a format is registered in one place", `^(reportcore($|/[^i]|/input/(find|layout|track))|server|cmd/pytest)`,
 		`^reportcore/input/format/(junit|cppunit)$`, ``},
 	{"placing knows no language", `^reportcore/source/locate`, `^reportcore/source/lang`, ``},
-	{"a language is registered in one place", `^(reportcore($|/[^s]|/snapshot)|server|cmd/pytest)`,
+	{"a language is registered in one place", `^(reportcore($|/[^rs]|/snapshot)|server|cmd/pytest)`,
 		`^reportcore/source/lang/`, `^reportcore/source/lang/rerun$`},
 	{"a view is a function of a snapshot", `^reportcore/view`, `^reportcore/(input|past|snapshot/|system/watch)`,
 		`^reportcore/(input/find/roots|past/timeline|past/witness)$`},

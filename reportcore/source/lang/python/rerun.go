@@ -15,9 +15,6 @@ import (
 
 const pytest = "pytest"
 
-// maxCommand is about the longest command line that Windows starts.
-const maxCommand = 30_000
-
 // start is what all the commands of one report have in common.
 type start struct {
 	command     rerun.Command
@@ -129,7 +126,7 @@ func selectTests(tests []rerun.Test, dir string) []string {
 		}
 		files = append(files, path)
 	}
-	if len(strings.Join(ids, " ")) > maxCommand {
+	if len(strings.Join(ids, " ")) > rerun.MaxCommand {
 		ids = files
 	}
 	seen := map[string]bool{}

@@ -10,6 +10,9 @@ import (
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
+// MaxCommand is about the longest command line that Windows starts.
+const MaxCommand = 30_000
+
 // Program is a kind of test runner. It is always a constant of a language's package, never a word from a report.
 type Program string
 

@@ -1,0 +1,62 @@
+// Package runner starts tests. No other package does, and the server never imports it.
+package runner
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"strings"
+
+	"pytest-report-lsp/reportcore/past/witness"
+	"pytest-report-lsp/reportcore/snapshot/reruns"
+	"pytest-report-lsp/reportcore/source/lang/python"
+	"pytest-report-lsp/reportcore/source/lang/rerun"
+)
+
+// SeriesOptions stands for the options of a pytest command that can change a result. Any other command has none.
+func SeriesOptions(command witness.Command) witness.Options {
+	line, isPytest := python.Split(reruns.Witnessed(command))
+	if !isPytest {
+		return witness.Options{}
+	}
+	var keys, labels []string
+	for _, option := range line.Series() {
+		keys, labels = append(keys, option.Name+"="+option.Value), append(labels, option.Label())
+	}
+	if len(keys) == 0 {
+		return witness.Options{}
+	}
+	digest := sha256.Sum256([]byte(strings.Join(rerun.Unique(keys), "\x00")))
+	return witness.Options{Key: fmt.Sprintf("%x", digest[:6]), Label: strings.Join(rerun.Unique(labels), " ")}
+}
+
+// Choosing is a pytest command with only its choice of tests replaced. The ids are spelt from the command's folder.
+// Options that unwanted picks are left out too; it may be nil. Any other command comes back whole, with false.
+func Choosing(command witness.Command, ids []string, unwanted func(python.Option) bool) (witness.Command, bool) {
+	line, isPytest := python.Split(reruns.Witnessed(command))
+	if !isPytest {
+		return command, false
+	}
+	if unwanted != nil {
+		line = line.Without(unwanted)
+	}
+	argv, addopts := line.Choosing(ids)
+	return witness.Command{Program: argv[0], Args: argv[1:], Dir: command.Dir, Addopts: addopts, Paths: ids}, true
+}
+
+// Shortened fits any number of ids on a command line, by moving them to a file in a folder that the caller removes.
+// pytest reads such a file from version 8.2.
+func Shortened(command witness.Command, folder string) (witness.Command, error) {
+	ids := strings.Join(command.Paths, "\n")
+	if len(ids) <= rerun.MaxCommand {
+		return command, nil
+	}
+	file, err := os.CreateTemp(folder, "tests-*.txt")
+	if err != nil {
+		return command, err
+	}
+	defer func() { _ = file.Close() }()
+	_, err = file.WriteString(ids)
+	command, _ = Choosing(command, []string{"@" + file.Name()}, nil)
+	return command, err
+}
