@@ -71,6 +71,8 @@ type Run struct {
 	Unfinished bool   // the log has no end: the run is going on, or its process died
 	Host       string // the machine that ran it, where the log names one
 	Process    int    // the id of pytest's process on Host, which was alive at Start; zero when not known
+	// LockedOn names the running kernel on which the run holds a lock on its log, if it does.
+	LockedOn string
 	// StoppedAtFailure is set when it ended by itself before its last test, as with -x.
 	StoppedAtFailure bool
 }

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import json
 import os
 import re
+import sys
 import time
 import warnings
 from pathlib import Path
@@ -25,7 +27,22 @@ class LogFile:
         label = re.sub(r"[^\w.-]+", "_", environment, flags=re.ASCII)[:60]
         self.path = folder / f"{stamp}-{label}.jsonl"
         # Captured output can hold secrets, so only the owner may read it.
-        self._file = open(self.path, "xb", buffering=0, opener=lambda path, flags: os.open(path, flags, 0o600))  # noqa: SIM115
+        self._file = io.FileIO(self.path, "x", opener=lambda path, flags: os.open(path, flags, 0o600))
+        _give_away(self._file.fileno(), config.rootpath)
+
+    def lock(self) -> str | None:
+        """Holds a lock that ends with this process, and names the running kernel that knows of it.
+
+        A process id cannot say whether a run in a container is alive.
+        """
+        if sys.platform == "linux":
+            import fcntl
+
+            with contextlib.suppress(OSError):
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                os.register_at_fork(after_in_child=self._file.close)  # a child could outlive the run
+                return Path("/proc/sys/kernel/random/boot_id").read_text(encoding="ascii").strip()
+        return None
 
     def write(self, record: dict[str, object]) -> None:
         self.write_line(json.dumps(record, default=str, separators=(",", ":")) + "\n")
@@ -56,11 +73,22 @@ def _make_folder(config: pytest.Config) -> Path:
     if tox and Path(setting) == Path(tox, ".pytest_cache"):
         setting = ".pytest_cache"  # tox's folders can be anywhere, and are wiped when it rebuilds them
     cache = config.rootpath / os.path.expandvars(os.path.expanduser(setting))
-    if not cache.exists():
+    folder = cache / "d" / "report-lsp"
+    missing = [path for path in (cache, folder.parent, folder) if not path.exists()]
+    if cache in missing:
         # pytest adds its .gitignore only to a cache folder that it makes itself.
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             pytest.Cache(cache, config, _ispytest=True).set("report-lsp/created", True)
-    folder = cache / "d" / "report-lsp"
     folder.mkdir(parents=True, exist_ok=True)
+    for path in missing:
+        _give_away(path, config.rootpath)
     return folder
+
+
+def _give_away(made: Path | int, project: Path) -> None:
+    """What root makes, as in a container, goes to the project's owner, who must read it and add to it."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        with contextlib.suppress(OSError):
+            owner = project.stat()
+            os.chown(made, owner.st_uid, owner.st_gid, follow_symlinks=isinstance(made, int))

@@ -13,13 +13,43 @@ from typing import Any
 import pytest
 
 from .comparison import Comparisons
+from .ending import Ending
 from .recorder import Recorder
 from .session import is_subset
 
-_RUNS_NO_TESTS = ("collectonly", "setuponly", "setupplan", "showfixtures", "show_fixtures_per_test", "cacheshow", "help", "version")
+_RUNS_NO_TESTS = (
+    "collectonly", "setuponly", "setupplan", "showfixtures", "show_fixtures_per_test", "cacheshow", "help", "version",
+    "markers",
+)  # fmt: skip
+_RECORDER = "report-lsp-recorder"
 
 # The sessions that are under way in this process. Any but the first was started by a test.
 _sessions: list[pytest.Config] = []
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Any, None]:
+    """Only this hook sees the final exit status: plugins change it in pytest_sessionfinish, and later."""
+    if not _is_recorded(config, config.option):
+        yield
+        return
+    ending = Ending(config)
+    config.pluginmanager.register(ending)
+    outcome = yield
+    with contextlib.suppress(Exception):
+        error = outcome.excinfo and outcome.excinfo[1]
+        if isinstance(error, pytest.UsageError):
+            status = int(pytest.ExitCode.USAGE_ERROR)
+        elif error:
+            ending.raised(error)
+            status = int(pytest.ExitCode.INTERRUPTED if ending.interrupted else pytest.ExitCode.INTERNAL_ERROR)
+        else:
+            status = int(outcome.get_result())
+        recorder = config.pluginmanager.get_plugin(_RECORDER)
+        if not recorder and status and ending.reason and not hasattr(config, "workerinput"):
+            recorder = Recorder(config, subset=True)  # it failed before it had a session
+        if recorder:
+            recorder.finish(status, ending)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -29,7 +59,7 @@ def pytest_sessionstart(session: pytest.Session) -> None:
         if _is_recorded(config, config.option):
             config.pluginmanager.register(Comparisons())
             if not hasattr(config, "workerinput"):  # xdist's controller gets every worker's reports
-                config.pluginmanager.register(Recorder(config, subset=is_subset(config)))
+                config.pluginmanager.register(Recorder(config, subset=is_subset(config)), _RECORDER)
     _sessions.append(config)
     config.add_cleanup(lambda: _sessions.remove(config))
 
@@ -40,18 +70,20 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None
     outcome = yield
     with contextlib.suppress(Exception):
         error = outcome.excinfo and outcome.excinfo[1]
-        if type(error).__name__ == "ConftestImportFailure" and _is_recorded(early_config, early_config.known_args_namespace):
+        options = early_config.known_args_namespace
+        if type(error).__name__ == "ConftestImportFailure" and _is_recorded(early_config, options):
             path = Path(os.path.relpath(error.path, early_config.rootpath)).as_posix()
             report = pytest.CollectReport(path, "failed", _import_failure(str(error.path), error.__cause__), [])
             recorder = Recorder(early_config, subset=True)
             recorder.write_report(report)
-            recorder.finish(pytest.ExitCode.USAGE_ERROR)
+            recorder.finish(int(pytest.ExitCode.USAGE_ERROR), Ending(early_config))
 
 
 def _is_recorded(config: pytest.Config, options: argparse.Namespace) -> bool:
     nested = bool(_sessions) or "PYTEST_CURRENT_TEST" in os.environ
     idle = any(getattr(options, name, None) for name in _RUNS_NO_TESTS)
-    return not nested and not idle and config.pluginmanager.has_plugin("cacheprovider")
+    off = os.environ.get("PYTEST_REPORT_LSP_OFF", "") not in ("", "0")
+    return not (off or nested or idle) and config.pluginmanager.has_plugin("cacheprovider")
 
 
 def _import_failure(conftest: str, error: BaseException) -> str:

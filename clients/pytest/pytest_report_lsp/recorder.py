@@ -3,32 +3,47 @@
 from __future__ import annotations
 
 import contextlib
-import time
 from collections.abc import Sequence
-from json.encoder import encode_basestring_ascii
+from json.encoder import encode_basestring_ascii as _quote
+from time import time
 
 import pytest
 
+from .ending import Ending
 from .logfile import LogFile
 from .session import environment, start_line
+from .witness import start_witness
 
 MAX_SECTION = 16_000
 
 # The rest of a report, such as its keywords and user properties, is of no use to the server.
 _FIELDS = (
-    "$report_type", "nodeid", "location", "when", "outcome", "longrepr", "duration", "start", "stop",
-    "wasxfail", "comparison", "_subtest.context",
+    "$report_type", "nodeid", "location", "when", "outcome", "longrepr", "duration",
+    "worker_id", "wasxfail", "comparison", "_subtest.context",
 )  # fmt: skip
+
+_NO_RUN = (pytest.ExitCode.OK, pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.NO_TESTS_COLLECTED)
+
+# freezegun replaces the clock in every module's globals, but not within a tuple.
+_CLOCK = (time,)
+
+
+def _now() -> float:
+    return _CLOCK[0]()
 
 
 class Recorder:
     """No hook here raises: a log that cannot be written must not cost the run."""
 
     def __init__(self, config: pytest.Config, *, subset: bool) -> None:
-        start = time.time()
+        start = _now()
         self._config = config
         self._log = LogFile(config, start, environment())
-        self._log.write(start_line(config, start, subset=subset))
+        run = start_line(config, start, subset=subset)
+        self.id = str(run["id"])
+        self._log.write({**run, "locked_on": self._log.lock()})
+        with contextlib.suppress(Exception):
+            start_witness(config, run)
         self._planned: int | None = None
         self._has_results = False
         self._log.remove_old_logs()
@@ -44,35 +59,39 @@ class Recorder:
         if not report.passed:
             self.write_report(report)
 
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        self._write_line(f'{{"$report_type":"TestStart","nodeid":{_quote(nodeid)}}}\n')
+
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.outcome != "passed" or hasattr(report, "wasxfail"):
             self.write_report(report)
         elif report.when == "call" and not hasattr(report, "context"):  # a subtest has a context
-            # Nearly every line is one of these, and json.dumps would double their cost.
-            try:
-                self._has_results = True
-                self._log.write_line(
-                    f'{{"$report_type":"TestReport","nodeid":{encode_basestring_ascii(report.nodeid)},'
-                    f'"when":"call","outcome":"passed","duration":{report.duration:.6f}}}\n'
-                )
-            except Exception:  # noqa: BLE001
-                return
+            self._has_results = True
+            worker = f',"worker_id":{_quote(str(report.worker_id))}' if hasattr(report, "worker_id") else ""
+            self._write_line(
+                f'{{"$report_type":"TestReport","nodeid":{_quote(report.nodeid)},"when":"call","outcome":"passed",'
+                f'"duration":{report.duration:.6f},"stop":{_now():.6f}{worker}}}\n'
+            )
 
-    @pytest.hookimpl(trylast=True)  # so that the log's run covers the writing of the cache and of other reports
-    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
-        self.finish(exitstatus, maxfail=bool(session.shouldfail))
+    def finish(self, exitstatus: int, ending: Ending) -> None:
+        with contextlib.suppress(Exception):
+            self._log.write({"$report_type": "SessionFinish", **ending.facts(exitstatus), "stop": _now()})
+        is_no_run = exitstatus in _NO_RUN and not self._has_results and not self._planned and not ending.reason
+        with contextlib.suppress(Exception):
+            self._log.close(keep=not is_no_run)
 
-    def finish(self, exitstatus: int, *, maxfail: bool = False) -> None:
-        end = {"exitstatus": int(exitstatus), "maxfail": maxfail, "stop": time.time()}
-        with contextlib.suppress(Exception):
-            self._log.write({"$report_type": "SessionFinish", **end})
-        with contextlib.suppress(Exception):
-            self._log.close(keep=self._has_results)
+    def _write_line(self, line: str) -> None:
+        """For the two lines of a test that passes, whose cost json.dumps would double."""
+        try:
+            self._log.write_line(line)
+        except (OSError, ValueError):
+            return
 
     def write_report(self, report: pytest.TestReport | pytest.CollectReport) -> None:
         with contextlib.suppress(Exception):
             data = self._config.hook.pytest_report_to_serializable(config=self._config, report=report)
             record = {name: data[name] for name in _FIELDS if name in data}
+            record["stop"] = _now()
             if report.failed or report.outcome == "rerun":  # type: ignore[comparison-overlap]
                 record["sections"] = [(title, _shorten(text)) for title, text in report.sections]
             self._has_results = True

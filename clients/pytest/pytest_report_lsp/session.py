@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from .commit import commit_of
+
 _FILTERS = ("keyword", "markexpr", "deselect", "ignore", "ignore_glob", "lf", "stepwise")
 
 
@@ -24,7 +26,9 @@ def start_line(config: pytest.Config, start: float, *, subset: bool) -> dict[str
     return {
         "$report_type": "SessionStart",
         "pytest_version": pytest.__version__,
+        "id": f"{round(start * 1e6):016}-{os.urandom(6).hex()}",
         "start": start,
+        "commit": commit_of(config.rootpath),
         "rootdir": str(config.rootpath),
         "invocation_dir": str(config.invocation_params.dir),
         "environment": environment(),

@@ -48,7 +48,8 @@ type Log struct {
 func (l *Log) File() *File {
 	if l.file == nil {
 		run := *l.tail.Run()
-		run.Cases = slices.Clone(run.Cases) // The tail changes its own in place.
+		// The tail changes its own in place.
+		run.Cases, run.Ends, run.Workers = slices.Clone(run.Cases), slices.Clone(run.Ends), slices.Clone(run.Workers)
 		l.file = NewFile(l.LastingName, l.Path, l.stamp, &run)
 	}
 	return l.file
@@ -69,7 +70,7 @@ func (l *Log) Advance() (failed, ended bool) {
 	if l.offset != before {
 		l.file = nil
 	}
-	l.ended = err != nil || !run.Unfinished || l.offset == before && !isGoingOn(run, l.stamp)
+	l.ended = err != nil || !run.Unfinished || l.offset == before && !l.isGoingOn()
 	return slices.ContainsFunc(changed, func(i int) bool { return run.Cases[i].Status.Failing() }), l.ended
 }
 
@@ -93,25 +94,32 @@ func (l *Log) read(limit int64) (changed []int, err error) {
 	return l.tail.Feed(added)
 }
 
+// hasLocalProcess reports whether this machine can be asked about a run. A container can have its host's name.
 func hasLocalProcess(run *result.Run) bool {
+	if run.LockedOn != "" {
+		return run.LockedOn == process.Kernel()
+	}
 	return run.Process != 0 && strings.EqualFold(run.Host, hostName())
 }
 
-func isGoingOn(run *result.Run, stamp disk.Stamp) bool {
-	switch {
+func (l *Log) isGoingOn() bool {
+	switch run := l.tail.Run(); {
 	case run == nil || !run.Unfinished:
 		return false
+	case hasLocalProcess(run) && run.LockedOn != "":
+		return process.HoldsLock(l.Path)
 	case hasLocalProcess(run):
-		return process.Alive(run.Process, stamp.Modified)
+		return process.Alive(run.Process, l.stamp.Modified)
 	}
-	return clock.Since(stamp.Modified).Abs() < quietTime
+	return clock.Since(l.stamp.Modified).Abs() < quietTime
 }
 
 // noteUnfinished says why a log with no end counts as interrupted, when no process could be asked.
 func noteUnfinished(run *result.Run) {
 	if !hasLocalProcess(run) {
 		run.Problems = append(run.Problems, fmt.Sprintf(
-			"the log has no end and names no process on this machine, so its run counts as interrupted unless it grows every %.0f seconds", quietTime.Seconds()))
+			"the log has no end and names no process on this machine, "+
+				"so its run counts as interrupted unless it grows every %.0f seconds", quietTime.Seconds()))
 	}
 }
 
@@ -121,7 +129,7 @@ func openLog(path string) *Log {
 	if log.stamp, _ = disk.Stat(path); reportlog.HasEnd(content{holder: path}.part(true)) {
 		return log
 	}
-	if _, err := log.read(format.HeadSize); err == nil && isGoingOn(log.tail.Run(), log.stamp) {
+	if _, err := log.read(format.HeadSize); err == nil && log.isGoingOn() {
 		log.ended = false
 		log.Advance()
 	}

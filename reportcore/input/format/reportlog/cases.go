@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"pytest-report-lsp/reportcore/result"
 )
@@ -72,6 +73,7 @@ func (t *Tail) add(r *record) (index int, changed bool) {
 	}
 	at.retrying = r.outcome == "rerun"
 	t.cases[r.nodeID] = at
+	t.noteEnd(r, int(at.index))
 
 	if r.subtest == nil { // its time is within its test's
 		c.Duration = max(c.Duration, c.Duration+r.duration)
@@ -84,6 +86,22 @@ func (t *Tail) add(r *record) (index int, changed bool) {
 		r.addReason(c)
 	}
 	return int(at.index), true
+}
+
+// noteEnd keeps when and where a case got its result. A result with no time has that of the line before.
+func (t *Tail) noteEnd(r *record, index int) {
+	run := t.run
+	if r.stop > 0 && !run.Start.IsZero() || run.Ends != nil {
+		run.Ends = append(run.Ends, make([]time.Duration, len(run.Cases)-len(run.Ends))...)
+		run.Ends[index] = run.Elapsed
+	}
+	if r.worker != "" || run.Workers != nil {
+		run.Workers = append(run.Workers, make([]string, len(run.Cases)-len(run.Workers))...)
+		run.Workers[index] = r.worker
+	}
+	if r.subtest == nil {
+		t.setStarted(r.nodeID, false)
+	}
 }
 
 func (r *record) newCase() result.Case {

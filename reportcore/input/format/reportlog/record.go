@@ -14,15 +14,15 @@ import (
 type record struct {
 	kind string
 
-	nodeID, when, outcome                             string
+	nodeID, when, outcome, worker                     string
 	start, stop                                       time.Duration // since 1970
 	duration                                          time.Duration
 	wasXFail                                          *string
 	location, longrepr, sections, comparison, subtest jx.Raw
 
-	rootdir, environment, host string
-	pid, tests, exitStatus     int
-	subset, maxfail            bool
+	id, commit, rootdir, environment, host, lockedOn, reason string
+	pid, tests, deselected, exitStatus                       int
+	subset, maxfail, interrupted                             bool
 }
 
 func (r *record) decode(d *jx.Decoder) error {
@@ -58,6 +58,20 @@ func (r *record) decode(d *jx.Decoder) error {
 			r.comparison, err = d.Raw()
 		case "_subtest.context":
 			r.subtest, err = d.Raw()
+		case "worker_id":
+			r.worker, err = text(d)
+		case "id":
+			r.id, err = text(d)
+		case "commit":
+			r.commit, err = text(d)
+		case "locked_on":
+			r.lockedOn, err = text(d)
+		case "reason":
+			r.reason, err = text(d)
+		case "deselected":
+			r.deselected, err = integer(d)
+		case "interrupted":
+			r.interrupted, err = boolean(d)
 		case "rootdir":
 			r.rootdir, err = text(d)
 		case "environment":

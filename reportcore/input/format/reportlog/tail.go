@@ -15,13 +15,16 @@ import (
 const (
 	maxLine     = 256 << 20
 	maxProblems = 5
+	maxStarted  = 256
 )
 
 // pytest's exit statuses. From exitInterrupted to exitUsageError, a session did not end by itself.
 const (
-	exitTestsFailed = 1
-	exitInterrupted = 2
-	exitUsageError  = 4
+	exitTestsFailed   = 1
+	exitInterrupted   = 2
+	exitInternalError = 3
+	exitUsageError    = 4
+	exitNoTests       = 5
 )
 
 // A Tail reads one log as it grows. Its zero value is ready for the first bytes.
@@ -30,6 +33,7 @@ type Tail struct {
 	run     *result.Run
 	cases   map[string]progress // by node id
 	tests   int                 // the cases that are not collectors
+	started []string            // the tests that have begun and have no result, oldest first
 	partial []byte              // a last line whose newline has not come
 	lines   int
 	decoder jx.Decoder
@@ -88,6 +92,8 @@ func (t *Tail) readLine(line []byte) (index int, changed bool) {
 		t.start(&r)
 	case r.kind == "CollectionFinish":
 		t.run.Planned = max(r.tests, 0)
+	case r.kind == "TestStart":
+		t.setStarted(r.nodeID, true)
 	case r.kind == "SessionFinish":
 		t.finish(&r)
 	case r.outcome != "":
@@ -113,24 +119,58 @@ func (t *Tail) start(r *record) {
 	}
 	t.cases = map[string]progress{}
 	t.run = &result.Run{
-		Format: Name, Naming: result.PytestNodeID, Unfinished: true,
+		Format: Name, Naming: result.PytestNodeID, Unfinished: true, ID: r.id, Commit: r.commit, LockedOn: r.lockedOn,
 		Rootdir: r.rootdir, Environment: r.environment, Host: r.host, Process: max(r.pid, 0), Subset: r.subset,
 	}
 	t.advanceClock(r)
 }
 
-// finish tells a run that stopped itself at a failure, as with -x, from one that was cut short.
+// finish tells apart a run that stopped itself at a failure, one that was cut short, and one that failed as a whole.
 func (t *Tail) finish(r *record) {
 	t.advanceClock(r)
 	run, short := t.run, t.tests < t.run.Planned
 	failed := slices.ContainsFunc(run.Cases, func(c result.Case) bool { return c.Status.Failing() })
-	run.Unfinished = false
-	if r.maxfail && r.exitStatus == exitInterrupted {
-		r.exitStatus = exitTestsFailed // xdist stops its workers by interrupting the session.
+	cutShort := r.interrupted || r.exitStatus >= exitInterrupted && r.exitStatus <= exitUsageError
+	// pytest interrupts its own session when a file cannot be collected, and xdist does so for -x.
+	if failed && cutShort && (r.maxfail || t.tests == 0) && !r.interrupted && r.exitStatus != exitInternalError {
+		r.exitStatus, cutShort, run.Subset = exitTestsFailed, false, run.Subset || t.tests == 0
 	}
-	run.StoppedAtFailure = short && failed && r.exitStatus == exitTestsFailed
-	run.Subset = run.Subset || run.StoppedAtFailure
-	run.Interrupted = r.exitStatus >= exitInterrupted && r.exitStatus <= exitUsageError || short && !run.StoppedAtFailure
+	run.Unfinished = false
+	run.StoppedAtFailure = short && failed && r.exitStatus == exitTestsFailed && !cutShort && r.reason == ""
+	run.Subset = run.Subset || run.StoppedAtFailure || r.deselected > 0
+	run.Interrupted = cutShort || short && !run.StoppedAtFailure
+	if !run.Interrupted {
+		run.Starting = ""
+	}
+	if !failed && !r.interrupted {
+		run.Failure = r.runFailure()
+	}
+}
+
+// runFailure says why the exit status is a failure, or is empty. A usage error and a run of no tests are none.
+func (r *record) runFailure() string {
+	switch {
+	case r.exitStatus == 0:
+		return ""
+	case r.reason != "":
+		return result.Shorten(r.reason, maxOutput, gap)
+	case r.exitStatus == exitInterrupted, r.exitStatus == exitUsageError, r.exitStatus == exitNoTests:
+		return ""
+	case r.exitStatus == exitInternalError:
+		return "pytest had an internal error"
+	}
+	return fmt.Sprintf("pytest exited with status %d, though no test failed", r.exitStatus)
+}
+
+// setStarted notes whether a test has begun and has no result. Each xdist worker can be in one.
+func (t *Tail) setStarted(nodeID string, started bool) {
+	t.started = slices.DeleteFunc(t.started, func(id string) bool { return id == nodeID })
+	if started && len(t.started) < maxStarted {
+		t.started = append(t.started, nodeID)
+	}
+	if t.run.Starting = ""; len(t.started) > 0 {
+		t.run.Starting = t.started[0]
+	}
 }
 
 // advanceClock dates the run from its first line with a time. With pytest-reportlog, that is the first test's.
