@@ -25,6 +25,7 @@ var layers = []string{
 	"reportcore/input/track",
 	"reportcore/source",
 	"reportcore/past/witness",
+	"reportcore/past/ran",
 	"reportcore/past/timeline",
 	"reportcore/past/resolve",
 	"reportcore/past/store",

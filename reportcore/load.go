@@ -144,8 +144,10 @@ func (l *load) fillBatches() {
 		p.batch.Paused, p.batch.AwaitsReports = l.found.Paused, l.Answered
 	}
 	for _, report := range l.found.Reports {
-		batch := &l.projectOf(report.Folder).batch
-		batch.Reports = append(batch.Reports, report)
+		p := l.projectOf(report.Folder)
+		if p.batch.Reports = append(p.batch.Reports, report); report.File != nil && report.File.Run.ID != "" {
+			p.Ran.LookBeside(report.Path)
+		}
 	}
 	for _, builds := range l.found.Builds {
 		batch := &l.projectOf(builds.Folder).batch

@@ -12,6 +12,7 @@ import (
 	"pytest-report-lsp/reportcore/input/track"
 	"pytest-report-lsp/reportcore/past/history"
 	"pytest-report-lsp/reportcore/past/pytestcache"
+	"pytest-report-lsp/reportcore/past/ran"
 	"pytest-report-lsp/reportcore/past/resolve"
 	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/past/witness"
@@ -29,6 +30,7 @@ type Project struct {
 	Root    string
 	Store   *store.Store   // nil when nothing is kept
 	Notes   *witness.Notes // nil too
+	Ran     *ran.Records   // nil too
 	History *history.History
 	Code    Code
 
@@ -51,6 +53,7 @@ func New(root string, kept *store.Store) *Project {
 	p.Code.Reader = code.NewReader(root, nil)
 	if kept != nil {
 		p.Code.Reader, p.Notes = code.NewReader(root, kept), witness.Open(kept)
+		p.Ran = ran.Open(root, kept)
 	}
 	return p
 }

@@ -13,6 +13,7 @@ import (
 	"pytest-report-lsp/reportcore/source/lang/jvm"
 	"pytest-report-lsp/reportcore/source/lang/other"
 	"pytest-report-lsp/reportcore/source/lang/python"
+	"pytest-report-lsp/reportcore/source/lang/python/pyoutline"
 	"pytest-report-lsp/reportcore/source/lang/rerun"
 	"pytest-report-lsp/reportcore/source/lang/rust"
 	"pytest-report-lsp/reportcore/source/locate"
@@ -127,3 +128,11 @@ func NewBuffer(path, text string) *source.Buffer {
 
 // EmptiedByEachRun reports whether a runner deletes all the reports in a folder before it writes any.
 func EmptiedByEachRun(folder string) bool { return jvm.IsGradleFolder(folder) }
+
+// Bodies divides a Python file's code among its functions. It is nil for any other file.
+func Bodies(file *source.File) *pyoutline.Bodies {
+	if file == nil || !python.IsSource(file.Path) {
+		return nil
+	}
+	return source.Parsed(file, pyoutline.BodiesOf)
+}

@@ -26,7 +26,7 @@ func (s *scanner) literal() {
 		s.malformed, d.formatted = false, false
 		closed = s.text(d, false)
 	}
-	if !closed && d.triple {
+	if s.unclosed = s.unclosed || !closed; !closed && d.triple {
 		s.openString = true
 	}
 }

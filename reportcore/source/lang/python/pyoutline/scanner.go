@@ -53,6 +53,7 @@ type scanner struct {
 	fields     int
 	malformed  bool
 	openString bool
+	unclosed   bool // a bracket or a one-line string has no partner
 }
 
 // at returns the byte so far ahead. The source ends as a line does.
@@ -220,7 +221,7 @@ func (s *scanner) skip(stops byteClass) byte {
 			if depth == 0 && inBrackets {
 				return c
 			}
-			depth = max(depth-1, 0)
+			depth, s.unclosed = max(depth-1, 0), s.unclosed || depth == 0
 		case '\'', '"':
 			s.literal()
 			continue
@@ -235,6 +236,7 @@ func (s *scanner) skip(stops byteClass) byte {
 			continue
 		case '\r', '\n':
 			if depth == 0 && !inBrackets || !s.continueLine() {
+				s.unclosed = s.unclosed || depth > 0
 				return endOfLine
 			}
 			continue
