@@ -67,13 +67,28 @@ class LogFile:
                     path.unlink()
 
 
-def _make_folder(config: pytest.Config) -> Path:
+def folder_of(config: pytest.Config) -> Path:
     setting = str(config.getini("cache_dir"))
     tox = os.environ.get("TOX_ENV_DIR")
     if tox and Path(setting) == Path(tox, ".pytest_cache"):
         setting = ".pytest_cache"  # tox's folders can be anywhere, and are wiped when it rebuilds them
-    cache = config.rootpath / os.path.expandvars(os.path.expanduser(setting))
-    folder = cache / "d" / "report-lsp"
+    return config.rootpath / os.path.expandvars(os.path.expanduser(setting)) / "d" / "report-lsp"
+
+
+def replace_file(config: pytest.Config, path: Path, data: bytes) -> None:
+    """Writes a file in a folder beside the logs. A reader never sees a part of it."""
+    _make_folder(config)
+    path.parent.mkdir(exist_ok=True)
+    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
+    partial.write_bytes(data)
+    for made in (path.parent, partial):
+        _give_away(made, config.rootpath)
+    partial.replace(path)
+
+
+def _make_folder(config: pytest.Config) -> Path:
+    folder = folder_of(config)
+    cache = folder.parent.parent
     missing = [path for path in (cache, folder.parent, folder) if not path.exists()]
     if cache in missing:
         # pytest adds its .gitignore only to a cache folder that it makes itself.

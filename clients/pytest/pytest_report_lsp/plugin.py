@@ -14,6 +14,7 @@ import pytest
 
 from .comparison import Comparisons
 from .ending import Ending
+from .ran import OPTION, Ran
 from .recorder import Recorder
 from .session import is_subset
 
@@ -21,10 +22,14 @@ _RUNS_NO_TESTS = (
     "collectonly", "setuponly", "setupplan", "showfixtures", "show_fixtures_per_test", "cacheshow", "help", "version",
     "markers",
 )  # fmt: skip
-_RECORDER = "report-lsp-recorder"
+_RECORDER, _RAN = "report-lsp-recorder", "report-lsp-ran"
 
 # The sessions that are under way in this process. Any but the first was started by a test.
 _sessions: list[pytest.Config] = []
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini(OPTION, "record which functions each test runs (Python 3.12 and later)", type="bool", default=True)
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -59,7 +64,10 @@ def pytest_sessionstart(session: pytest.Session) -> None:
         if _is_recorded(config, config.option):
             config.pluginmanager.register(Comparisons())
             if not hasattr(config, "workerinput"):  # xdist's controller gets every worker's reports
-                config.pluginmanager.register(Recorder(config, subset=is_subset(config)), _RECORDER)
+                recorder = Recorder(config, subset=is_subset(config))
+                config.pluginmanager.register(recorder, _RECORDER)
+                if ran := config.pluginmanager.get_plugin(_RAN):
+                    ran.run = recorder.id
     _sessions.append(config)
     config.add_cleanup(lambda: _sessions.remove(config))
 
@@ -67,6 +75,9 @@ def pytest_sessionstart(session: pytest.Session) -> None:
 @pytest.hookimpl(hookwrapper=True)
 def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, Any, None]:
     """A conftest.py that fails here ends pytest before it has a session."""
+    with contextlib.suppress(Exception):
+        if _is_recorded(early_config, early_config.known_args_namespace):
+            early_config.pluginmanager.register(Ran(early_config), _RAN)
     outcome = yield
     with contextlib.suppress(Exception):
         error = outcome.excinfo and outcome.excinfo[1]
