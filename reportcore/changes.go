@@ -24,6 +24,11 @@ func (w *Workspace) FoldersToWatch() []string {
 		w.noteSourceFolders()
 		folders, sources = slices.Clone(w.found.Watched), slices.Sorted(maps.Keys(w.sourceFolders))
 	}
+	for _, p := range w.projects {
+		if notes := p.History.Notes; notes != nil && w.Tracker.AutoRefresh() && disk.IsFolder(notes.Folder()) {
+			folders = append(folders, notes.Folder())
+		}
+	}
 	for _, folder := range w.folders {
 		for _, file := range folder.Files {
 			// A missing folder outside the workspace would put a watch on a busy one above it.

@@ -113,7 +113,7 @@ func TestACancelledExplorationLeavesTheLast(t *testing.T) {
 
 func TestChangesAreAgainstThePreviousDifferentRunAndSurviveARestart(t *testing.T) {
 	e := newExplorable(t, "")
-	second := junitOf("a! b c! d? e f!")
+	second := junitOf("a! b c! d! e f!")
 	marks := []judge.Change{judge.NewError, judge.NoLongerFailing, 0, 0, judge.NewTest, judge.NewTest | judge.NewError}
 	for step, run := range []struct {
 		text string
@@ -123,7 +123,7 @@ func TestChangesAreAgainstThePreviousDifferentRunAndSurviveARestart(t *testing.T
 		{second, marks},
 		{second, marks},
 		{"<testsuite>", nil},
-		{junitOf("a! b c e f!"), []judge.Change{0, 0, judge.NoLongerFailing, 0, 0}},
+		{junitOf("a! b c d! e f!"), []judge.Change{0, 0, judge.NoLongerFailing, 0, 0, 0}},
 	} {
 		clocktest.AwaitFileClock()
 		e.write("a.xml", run.text)

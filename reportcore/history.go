@@ -72,6 +72,7 @@ func (p *project) forgetReports(path string, folders []string) {
 	if forgot && p.Store != nil {
 		p.Store.Drop(code.TextPrefix) // The next run's text is kept again.
 		p.breakage.Erase()
+		p.History.Notes.Erase()
 	}
 }
 
@@ -81,10 +82,10 @@ func (w *Workspace) Witness(ctx context.Context, note *witness.Note) error {
 	w.ReadSettings()
 	l := w.begin(ctx)
 	p := l.projectOf(w.folders[0])
-	if p.Notes == nil {
+	if p.History.Notes == nil {
 		return nil
 	}
-	if err := p.Notes.NotePackages(note); err != nil {
+	if err := p.History.Notes.NotePackages(note); err != nil {
 		return err
 	}
 	// A whole load takes in the earlier runs, so that what they wrote is not taken for code.
@@ -95,7 +96,7 @@ func (w *Workspace) Witness(ctx context.Context, note *witness.Note) error {
 		note.Code.LastEdit = min(note.Code.LastEdit, note.Start)
 	}
 	p.Code.Starting = code.Session{}
-	return errors.Join(err, p.Notes.Keep(note))
+	return errors.Join(err, p.History.Notes.Keep(note))
 }
 
 // WitnessEnd completes the note of a wrapped run with the reports that it wrote, and returns the results as they
@@ -120,8 +121,8 @@ func (w *Workspace) WitnessEnd(ctx context.Context, note *witness.Note) (*snapsh
 		}
 	}
 	var unsaved error
-	if p.Notes != nil {
-		unsaved = p.Notes.Keep(note)
+	if p.History.Notes != nil {
+		unsaved = p.History.Notes.Keep(note)
 	}
 	loaded, err := l.finish(found, nil)
 	return loaded, errors.Join(err, unsaved)

@@ -181,7 +181,7 @@ func (l *load) snapshot() *snapshot.Snapshot {
 	var caches []*snapshot.Report
 	for _, p := range l.projects {
 		l.collate(p, labels)
-		tests, s.LeftOut = append(tests, p.shown.Tests...), append(s.LeftOut, p.shown.LeftOut...)
+		tests, s.FailedRuns = append(tests, p.shown.Tests...), append(s.FailedRuns, p.shown.FailedRuns...)
 		for _, report := range p.shown.Reports {
 			if !report.Fallback() {
 				s.Reports = append(s.Reports, report)
@@ -189,7 +189,11 @@ func (l *load) snapshot() *snapshot.Snapshot {
 				caches = append(caches, report)
 			}
 		}
-		s.Summary.Stale = s.Summary.Stale || p.shown.Stale
+		s.Summary.Stale, s.Summary.Subset = s.Summary.Stale || p.shown.Stale, s.Summary.Subset || p.shown.Subset
+		s.Summary.Interrupted = s.Summary.Interrupted || p.shown.Interrupted
+		if p.shown.Running && len(p.Logs) == 0 {
+			s.Summary.Running.Add(snapshot.Progress{Runs: 1})
+		}
 		s.ReadingCode = s.ReadingCode || l.Tracker.Following && (p.AwaitsCode() || p.breakage.IsPending())
 		if s.Problems = append(s.Problems, p.Problems...); p.Store != nil {
 			s.Problems = append(s.Problems, p.Store.Problems()...)

@@ -216,7 +216,9 @@ func TestAFolderIsTheSameExploredAsOpened(t *testing.T) {
 		w := Open(Config{Folders: []string{e.root}})
 		w.Survey(t.Context())
 		opened := mustLoad(t, w)
-		opened.Summary.Stale = false // Only a project has code.
+		// Only a project has code.
+		opened.Summary.Stale, opened.Summary.Outdated = false, 0
+		opened.Decide()
 		for _, other := range []*snapshot.Snapshot{explored, restored} {
 			if diff := cmp.Diff(wording(opened), wording(other)); diff != "" || len(opened.Tests) == 0 {
 				t.Errorf("seed %d, -opened +explored:\n%s", seed, diff)

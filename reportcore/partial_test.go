@@ -37,7 +37,10 @@ func logOf(environment string, exitStatus int, results ...string) string {
 
 func (p *logProject) runIn(environment string, exitStatus int, results ...string) *snapshot.Snapshot {
 	p.runs++
-	text := logOf(environment, exitStatus, results...)
+	text := logOf(environment, exitStatus, slices.DeleteFunc(slices.Clone(results), func(s string) bool { return s == "-k" })...)
+	if slices.Contains(results, "-k") {
+		text = strings.Replace(text, `"start"`, `"subset":true,"start"`, 1)
+	}
 	clocktest.AwaitFileClock()
 	p.write(fmt.Sprintf(".pytest_cache/d/report-lsp/20270102-030405-%06d-%s.jsonl", p.runs, environment), text)
 	return p.load()
@@ -53,11 +56,11 @@ func TestAPassKeepsItsMarkThroughPartialRuns(t *testing.T) {
 	}
 	p.write("test_a.py", threeTests)
 	p.runIn("py312", 1, "a passed", "b failed", "c passed")
-	expect(p.runIn("py312", 1, "b failed"), "[0 2] []")
+	expect(p.runIn("py312", 1, "-k", "b failed"), "[0 2] []")
 	p.write("shop.py", "price = 1\n")
-	expect(p.runIn("py312", 0, "b passed"), "[0 1 2] [0 2]")
-	p.runIn("py312", 1, "a failed", "c skipped")
-	expect(p.runIn("py312", 0, "b passed"), "[1] []")
+	expect(p.runIn("py312", 0, "-k", "b passed"), "[0 1 2] [0 2]")
+	p.runIn("py312", 1, "-k", "a failed", "c skipped")
+	expect(p.runIn("py312", 0, "-k", "b passed"), "[1] []")
 }
 
 func TestAPluginRunKeepsItsLabelAndItsIDs(t *testing.T) {

@@ -3,12 +3,12 @@ package main
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"pytest-report-lsp/clients"
+	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
 )
@@ -39,7 +39,7 @@ func newStatus() *cobra.Command {
 		case err != nil || !*exitCode:
 		case s.view.Untrusted():
 			return unusable
-		case slices.ContainsFunc(s.view.Notable, s.view.Blocks) || s.view.Summary.Interrupted || s.view.IsRunning():
+		case s.view.Summary.Outcome == snapshot.Failed || s.view.Summary.Outcome == snapshot.Unfinished:
 			return testsFailed
 		}
 		return err

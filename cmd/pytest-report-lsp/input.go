@@ -138,6 +138,9 @@ func (in input) checkRoots(v *view.View) error {
 
 // hasResults reports whether anything that was asked for has been read.
 func (in input) hasResults(v *view.View, explored bool) bool {
+	if len(v.FailedRuns) > 0 {
+		return true
+	}
 	// pytest's cache is no stand-in for a report that was named.
 	if slices.ContainsFunc(v.Shown(), func(r *snapshot.Report) bool { return !in.isNamed() || !r.Fallback() }) {
 		return in.only == "" || v.Selected != ""

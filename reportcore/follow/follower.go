@@ -246,6 +246,7 @@ func (f *Follower) alreadyShown(now *snapshot.Snapshot) bool {
 	return was != nil && !was.Partial &&
 		slices.Equal(was.Reports, now.Reports) && slices.Equal(was.Problems, now.Problems) &&
 		was.Selected == now.Selected && was.ReadingCode == now.ReadingCode && was.Summary == now.Summary &&
+		slices.Equal(was.FailedRuns, now.FailedRuns) &&
 		reflect.DeepEqual(was.Folders, now.Folders) && slices.EqualFunc(was.Roots, now.Roots, sameRoot)
 }
 

@@ -21,9 +21,10 @@ type Comparison struct {
 	Incomplete bool
 }
 
-// Blocks reports whether a test's failure counts against the run.
+// Blocks reports whether a test's failure counts against the run: it is in the run, or is on today's code.
 func (c *Comparison) Blocks(test *Test) bool {
-	return test.Status.Failing() && test.Presence == InRun && !c.Allowed[test] && c.Differences[test] != StillFailing
+	counts := test.Presence == InRun || test.Presence == Carried && !test.Outdated && !test.Run().Elsewhere
+	return test.Status.Failing() && counts && !c.Allowed[test] && c.Differences[test] != StillFailing
 }
 
 // Results lists a test's results in the current runs, one for each series.

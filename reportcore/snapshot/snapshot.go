@@ -21,12 +21,11 @@ type Snapshot struct {
 	Roots   []Root
 	// Selected is the path of the report or root that the view is narrowed to, or empty.
 	Selected string
-	// Tests are those of the reports on show, in report order. A test in two reports is here once.
+	// Tests are the known ones, in report order, also those that the last run left out.
+	// A test in two reports is here once.
 	Tests []*Test
 	// Notable are the Tests that fail, are carried, or have a verdict.
 	Notable []*Test
-	// LeftOut are the last results of the other tests that are known, none of which is a failure.
-	LeftOut []*Test
 	// FailedRuns are the runs whose exit status says failure, though no test does.
 	FailedRuns []FailedRun
 	Summary    Summary
@@ -155,13 +154,27 @@ func (s *Snapshot) SetTests(tests []*Test) {
 		sum.Interrupted = sum.Interrupted || report.Interrupted
 		sum.RunSince = sum.RunSince || report.RunSince && !report.Fallback()
 		sum.Running.Add(report.Running)
+		if report.Failure != "" {
+			s.FailedRuns = append(s.FailedRuns, FailedRun{report, report.Failure, report.Start})
+		}
 	}
 	for _, test := range tests {
-		if test.Presence == InRun {
-			sum.Add(test.Status, int(test.Retries))
-			sum.Duration += test.Duration
-		} else if test.Presence == Carried {
+		counted := test
+		if test.Presence == Carried {
 			sum.Carried++
+			// It may be in the last run all the same, as a skip or with other options.
+			if inRun := test.Results(); len(inRun) > 0 {
+				counted = inRun[0]
+			}
+		}
+		if counted.Presence == InRun {
+			sum.Add(counted.Status, int(counted.Retries))
+			sum.Duration += counted.Duration
+		}
+		if test.Outdated {
+			sum.Outdated++
+		} else if test.Unaffected {
+			sum.Unaffected++
 		}
 		if test.IsNotable() {
 			s.Notable = append(s.Notable, test)

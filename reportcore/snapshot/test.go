@@ -64,9 +64,15 @@ func (t *Test) When() time.Time { return t.Run().Start.Time() }
 // NameOnly reports whether the result is known only from pytest's cache, which has no error text.
 func (t *Test) NameOnly() bool { return t.Entry.Outcome()&result.FromCache != 0 }
 
-// Leftover reports whether this is a failure that the project's last run did not report, which the user can forget.
+// Leftover reports whether this is a failure that the user can forget, as their usual command may never end it: one that
+// the project's last run did not report, or one under other options.
 func (t *Test) Leftover() bool {
-	return t.Status.Failing() && (t.Presence == Carried || t.NameOnly() || t.Run().Order < t.Report.Latest)
+	if !t.Status.Failing() {
+		return false
+	}
+	run := t.Run()
+	withOptions := run.Witness != nil && run.Witness.Options.Key != ""
+	return t.Presence == Carried || t.NameOnly() || run.Order < t.Report.Latest || withOptions
 }
 
 // Reading is the test's verdict with its grounds.

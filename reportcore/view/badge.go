@@ -31,6 +31,7 @@ func Badge(test *snapshot.Test) string {
 	}
 	if reading.OnlyIn != nil {
 		only = "fails only in " + seriesList(reading.OnlyIn)
+		only = strings.Replace(only, "in "+timeline.With, timeline.With, 1)
 	}
 	if pace := reading.Pace; pace.Now > 0 {
 		slower = "slower" + Dot + roughly(pace.Usual) + " → " + roughly(pace.Now)

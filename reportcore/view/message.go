@@ -1,10 +1,13 @@
 package view
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"pytest-report-lsp/reportcore/past/witness"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/source/locate"
 )
@@ -58,6 +61,7 @@ func (v *View) Notes(test *snapshot.Test, placement locate.Placement) (notes []s
 	case !v.Dated && v.Now.Sub(test.When()) > 24*time.Hour:
 		add(true, "ran "+v.Ago(test.When()))
 	}
+	add(true, packageWords(test.PackageChanges))
 	add(true, v.disagreement(test))
 	add(test.Report.Problem != "", "last good result: the report cannot be read now")
 	add(placement.Edited, "edited since this run")
@@ -150,4 +154,17 @@ func FullName(test *snapshot.Test) string { return Name(Join("::", test.Suite, t
 func (v *View) lineIsDoubtful(test *snapshot.Test) bool {
 	at := test.Target.Known().At
 	return v.Summary.Stale && at != nil && at.Origin.Modified.After(test.Run().End.Time())
+}
+
+// packageWords is "markupsafe 2.1.5 → 3.0.2", for the first few packages.
+func packageWords(changes []witness.PackageChange) string {
+	const named = 3
+	var words []string
+	for _, c := range changes[:min(len(changes), named)] {
+		words = append(words, Name(fmt.Sprintf("%s %s → %s", c.Name, cmp.Or(c.From, "none"), cmp.Or(c.To, "none"))))
+	}
+	if len(changes) > named {
+		words = append(words, "and "+Count(len(changes)-named, "more package"))
+	}
+	return strings.Join(words, ", ")
 }

@@ -42,9 +42,6 @@ func (v *View) RunnableAt(path string, line int) []*snapshot.Test {
 		return tests
 	}
 	name, targets := language.TestsAt(v.finder.Sources, file, line)
-	if len(targets)+len(tests) == 0 {
-		return v.PickAround(v.lastPasses(path), path, line)
-	}
 	if len(targets) == 0 || slices.ContainsFunc(tests, func(test *snapshot.Test) bool { return result.Function(test.Name) != name }) {
 		return tests
 	}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"pytest-report-lsp/reportcore/past/witness"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/source/locate"
@@ -12,32 +13,34 @@ const maxCandidates = 100
 
 // Row is one test, placed and worded. Its JSON form is a public interface.
 type Row struct {
-	Suite      string         `json:"suite"`
-	Class      string         `json:"class"` // empty when there is none, or it is not known
-	Name       string         `json:"name"`
-	Status     string         `json:"status"`
-	File       string         `json:"file"`   // from the workspace folder; empty when not found
-	Line       int            `json:"line"`   // 1-based
-	Column     int            `json:"column"` // 1-based, in bytes
-	Placement  locate.Kind    `json:"placement"`
-	Candidates []int          `json:"candidates,omitempty"` // lines that an ambiguous test could be on
-	FailedAt   *Position      `json:"failedAt,omitempty"`
-	Verdict    judge.Verdict  `json:"verdict"`
-	Evidence   judge.Evidence `json:"evidence"`
-	Badge      string         `json:"badge"`
-	PassRate   float64        `json:"passRate"`
-	Trend      string         `json:"trend"`
-	Retries    int            `json:"retries"`
-	Carried    bool           `json:"carried"`
-	InRun      bool           `json:"inRun"`
-	Seconds    float64        `json:"duration"`
-	Owners     []string       `json:"owners,omitempty"`
-	Severity   string         `json:"severity,omitempty"`
-	Report     string         `json:"report"`
-	Notes      []string       `json:"notes,omitempty"`
-	Changes    []Change       `json:"changes"`
-	Snippet    string         `json:"snippet"`
-	Message    string         `json:"message"` // without colours
+	Suite          string                  `json:"suite"`
+	Class          string                  `json:"class"` // empty when there is none, or it is not known
+	Name           string                  `json:"name"`
+	Status         string                  `json:"status"`
+	File           string                  `json:"file"`   // from the workspace folder; empty when not found
+	Line           int                     `json:"line"`   // 1-based
+	Column         int                     `json:"column"` // 1-based, in bytes
+	Placement      locate.Kind             `json:"placement"`
+	Candidates     []int                   `json:"candidates,omitempty"` // lines that an ambiguous test could be on
+	FailedAt       *Position               `json:"failedAt,omitempty"`
+	Verdict        judge.Verdict           `json:"verdict"`
+	Evidence       judge.Evidence          `json:"evidence"`
+	Badge          string                  `json:"badge"`
+	PassRate       float64                 `json:"passRate"`
+	Trend          string                  `json:"trend"`
+	Retries        int                     `json:"retries"`
+	Carried        bool                    `json:"carried"`
+	InRun          bool                    `json:"inRun"`
+	Outdated       bool                    `json:"outdated"`
+	Seconds        float64                 `json:"duration"`
+	Owners         []string                `json:"owners,omitempty"`
+	Severity       string                  `json:"severity,omitempty"`
+	Report         string                  `json:"report"`
+	Notes          []string                `json:"notes,omitempty"`
+	Changes        []Change                `json:"changes"`
+	PackageChanges []witness.PackageChange `json:"packageChanges"`
+	Snippet        string                  `json:"snippet"`
+	Message        string                  `json:"message"` // without colours
 
 	Difference snapshot.Difference `json:"change"` // from the baseline
 
@@ -54,7 +57,7 @@ func (v *View) Row(test *snapshot.Test) Row {
 		Seconds: test.Duration.Seconds(), Owners: more.Owners, Severity: more.Severity,
 		Report: v.Relative(test.Report.Path), Notes: v.Notes(test, placement), Path: test.Report.Path,
 	}
-	row.Changes = v.Changes(test)
+	row.Changes, row.PackageChanges, row.Outdated = v.Changes(test), test.PackageChanges, test.Outdated
 	if since := Since(test); since != "" {
 		row.Notes = append(row.Notes, since)
 	}

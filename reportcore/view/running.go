@@ -10,7 +10,9 @@ func (v *View) IsRunning() bool { return v.Summary.Running.Runs > 0 }
 // progress is "running 120/266", with no total where the log gives none.
 func (v *View) progress() string {
 	p := v.Summary.Running
-	if p.Planned == 0 {
+	if p.Planned+p.Done == 0 {
+		return "running"
+	} else if p.Planned == 0 {
 		return fmt.Sprintf("running %d", p.Done)
 	}
 	return fmt.Sprintf("running %d/%d", p.Done, p.Planned)

@@ -35,36 +35,69 @@ func (v *View) State() State {
 		return Loading
 	case v.IsRunning():
 		return Running
+	case len(v.FailedRuns) > 0:
+		return Results
 	case len(v.Shown()) == 0 && (len(v.Reports) > 0 || v.Missing):
 		return Unreadable
 	case len(v.Shown()) == 0:
 		return NoReport
-	case v.Summary.Failing()+v.Summary.Carried > 0, v.Summary.Interrupted, v.HasUnreadable():
-		return Results
-	case v.Summary.Total == 0:
+	case v.Summary.Outcome == snapshot.Passed:
+		return AllPassed
+	case len(v.Tests) == 0 && v.Summary.Outcome == snapshot.Partial:
 		return Empty
 	}
-	return AllPassed
+	return Results
 }
 
-// Caveats say why the counts are not the whole truth.
+// Caveats say why the counts are not the whole truth, and so why an outcome is not passed.
 func (v *View) Caveats() (caveats []string) {
-	if v.IsRunning() {
-		caveats = append(caveats, v.progress())
+	sum := v.Summary
+	add := func(when bool, words string) {
+		if when && words != "" {
+			caveats = append(caveats, words)
+		}
 	}
-	if v.Summary.Interrupted {
-		caveats = append(caveats, "interrupted")
+	add(len(v.FailedRuns) > 0, "the run failed")
+	add(v.IsRunning(), v.progress())
+	add(sum.Interrupted, "interrupted")
+	add(!v.IsRunning(), v.howFar())
+	add(v.HasUnreadable() && len(v.Shown()) > 0, "a report is unreadable")
+	add(sum.RunSince, "pytest has run since")
+	if sum.Stale && sum.Unaffected == 0 {
+		add(true, StaleWords)
+	} else {
+		add(sum.Outdated > 0 && !v.IsRunning(), fmt.Sprintf("%d not run since your edits", sum.Outdated))
+		add(sum.Unaffected > 0, fmt.Sprintf("%d unaffected", sum.Unaffected))
 	}
-	if v.HasUnreadable() && len(v.Shown()) > 0 {
-		caveats = append(caveats, "a report is unreadable")
-	}
-	if v.Summary.RunSince {
-		caveats = append(caveats, "pytest has run since")
-	}
-	if v.Summary.Stale {
-		caveats = append(caveats, StaleWords)
-	}
+	add(sum.Subset && !sum.Interrupted && v.howFar() == "", "not every test has run")
 	return caveats
+}
+
+// howFar is "21 of 100 ran" when runs stopped early, and otherwise empty.
+func (v *View) howFar() string {
+	ran, planned := 0, 0
+	for _, report := range v.Shown() {
+		if !report.Superseded {
+			ran, planned = ran+min(report.Ran, report.Planned), planned+report.Planned
+		}
+	}
+	if ran == planned {
+		return ""
+	}
+	return fmt.Sprintf("%d of %d ran", ran, planned)
+}
+
+// RunNotes has a line for each failure of a run itself, and for each run that died in a test. They hold report text.
+func (v *View) RunNotes() (lines []string) {
+	for _, run := range v.FailedRuns {
+		lines = append(lines, "The run failed: "+Cut(Name(run.Reason), 500))
+	}
+	for _, report := range v.Shown() {
+		if report.Interrupted && report.DiedIn != "" {
+			lines = append(lines, "The run ended in "+Cut(Name(report.DiedIn), 500))
+		}
+	}
+	return lines
 }
 
 // Status is what a status bar shows. Its JSON form is a public interface.
@@ -107,7 +140,7 @@ func (v *View) Status() Status {
 	if i := slices.IndexFunc(v.Roots, func(root snapshot.Root) bool { return root.Scanning }); i >= 0 {
 		status.Exploring = Name(v.Roots[i].Label)
 	}
-	tooltip := []string{v.Headline()}
+	tooltip := append([]string{v.Headline()}, v.RunNotes()...)
 	switch {
 	case summary.Failing() > 0:
 		status.Text = fmt.Sprintf("%d failing", summary.Failing())
@@ -147,7 +180,9 @@ func (v *View) Status() Status {
 // Headline is the counts, the pass rate and the summed duration.
 func (v *View) Headline() string {
 	summary, rate := v.Summary, ""
-	if passing, decided := summary.PassRate(); decided && !v.isFallback() && !summary.Interrupted && !v.IsRunning() {
+	// A rate would mislead when the counts are not all that happened.
+	isWhole := !v.isFallback() && !summary.Interrupted && !v.IsRunning() && len(v.FailedRuns) == 0 && v.howFar() == ""
+	if passing, decided := summary.PassRate(); decided && isWhole {
 		rate = Percent(passing) + " pass rate"
 	}
 	if v.IsRunning() && summary.Total+summary.Carried == 0 {

@@ -15,6 +15,9 @@ func (v *View) LinkedSummary(folder string) string {
 		return out.String()
 	}
 	out.WriteString(v.Headline() + "\n\n")
+	for _, note := range v.RunNotes() {
+		fmt.Fprintf(&out, "- %s\n", Code(note))
+	}
 	counted := SeenSeries{}
 	for _, report := range v.Shown() {
 		out.WriteString(v.reportEntry(report, counted))

@@ -47,6 +47,7 @@ type copiedFile struct {
 	Coverage    *float64       `json:"coverage,omitzero"`
 	Interrupted bool           `json:"interrupted,omitzero"`
 	Oddities    []string       `json:"oddities,omitempty"` // the run's Problems
+	Ending      Ending         `json:"ending,omitzero"`
 	Cases       []copiedCase   `json:"cases,omitempty"`
 }
 
@@ -90,7 +91,7 @@ func (c *Copy) Encode() []byte {
 }
 
 func (f *copiedFile) take(report *Report, limit int) {
-	f.Name, f.Record = report.LastingName, report.Record
+	f.Name, f.Record, f.Ending = report.LastingName, report.Record, report.Ending
 	if report.Build != nil {
 		f.Build = report.Build.Name
 	}
@@ -146,7 +147,7 @@ func (c *Copy) Found(folder settings.Folder, root roots.Root) Found {
 			report.Problem, f.Oddities = errors.New(f.Problem), []string{f.Problem}
 		} else {
 			report.File, report.Interrupted = NewFile(report.LastingName, f.Path, disk.Stamp{Modified: f.Modified}, f.run()), f.Interrupted
-			report.Before = f.before(report.File)
+			report.Before, report.Ending = f.before(report.File), f.Ending
 		}
 		for _, problem := range f.Oddities {
 			found.Problems = append(found.Problems, result.Line(f.Path+": "+problem))

@@ -37,10 +37,18 @@ type Report struct {
 	File    *File // the last good run
 	// Interrupted is of the last run, even one that ended no test and so replaced no results.
 	Interrupted bool
+	Ending      Ending // of that run too
 
 	// A report that comes from a Copy has the id of its record in history, if that is known, and else the run before it.
 	Record uint64
 	Before *File
+}
+
+// Ending is how far a run got, where its report says.
+type Ending struct {
+	Ran, Planned int
+	In           string // the node id of a test that began and has no result
+	Failure      string // why the run failed, when no test did
 }
 
 // refresh reads the file if it may have changed. The buffer serves one report after another.
@@ -135,7 +143,7 @@ func (r *Report) read(buffer *[]byte, withGrace bool) {
 		noteUnfinished(run)
 	}
 	// A run with no tests replaces no results.
-	r.Interrupted = run.Interrupted
+	r.Interrupted, r.Ending = run.Interrupted, Ending{len(run.Cases), run.Planned, run.Starting, run.Failure}
 	if len(run.Cases) > 0 || r.File == nil {
 		r.File = NewFile(r.LastingName, r.Path, stamp, run)
 	}

@@ -52,6 +52,9 @@ func historiesOf(runs []*Run, testCount int) histories {
 		for _, extra := range run.Extra {
 			next[numbers[extra.Test]+1]++
 		}
+		for id := range run.overtaken {
+			next[numbers[id]+1]--
+		}
 	}
 	for number := range firstTests {
 		next[number+1] += next[number]
@@ -65,7 +68,9 @@ func historiesOf(runs []*Run, testCount int) histories {
 	for i, run := range runs {
 		if main := run.Records[0]; !run.Plain() {
 			for _, position := range lists[main.List].firstTests {
-				add(main.Tests[position], i, main.Outcomes[position])
+				if id := main.Tests[position]; !run.overtaken[id] {
+					add(id, i, main.Outcomes[position])
+				}
 			}
 		}
 		for _, extra := range run.Extra {

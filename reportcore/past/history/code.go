@@ -9,6 +9,12 @@ func (h *History) Versions() map[code.Version]bool {
 	versions := map[code.Version]bool{}
 	for _, record := range h.byID {
 		versions[record.Code.Version] = true
+		if record.Tests == nil {
+			continue
+		}
+		if note := h.noteOf(record); note != nil {
+			versions[note.Code.Version] = true
+		}
 	}
 	return versions
 }

@@ -28,7 +28,7 @@ func (r *Record) noteFacts(run *result.Run) {
 			}
 		})
 	}
-	r.Causes = each(causeOf)
+	r.Causes, r.Times = each(causeOf), timesOf(run)
 	r.Ticks = each(func(c *result.Case) uint32 {
 		r.Timed = r.Timed || c.Duration > 0
 		if c.Duration < timeline.Brief {

@@ -11,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"pytest-report-lsp/reportcore/past/store"
+	"pytest-report-lsp/reportcore/past/witness"
 	"pytest-report-lsp/reportcore/result"
 )
 
@@ -51,6 +52,9 @@ type History struct {
 	// Revision rises with every change.
 	Revision int
 
+	// Notes say how the runs were started. It is nil when nothing is kept.
+	Notes *witness.Notes
+
 	store     *store.Store // nil when nothing is kept
 	window    int
 	byID      map[uint64]*Record
@@ -71,10 +75,14 @@ type History struct {
 
 // New returns a history on a store, which may be nil.
 func New(kept *store.Store) *History {
+	h := &History{
+		store: kept, byID: map[uint64]*Record{}, byReport: map[string][]*Record{}, forgotten: map[uint64]store.Forgotten{},
+	}
 	if kept != nil {
 		kept.Rewind() // An earlier history may have read it.
+		h.Notes = witness.Open(kept)
 	}
-	return &History{store: kept, byID: map[uint64]*Record{}, byReport: map[string][]*Record{}, forgotten: map[uint64]store.Forgotten{}}
+	return h
 }
 
 // Sync sets the window, in full runs, and takes in what other processes have stored.
@@ -87,6 +95,7 @@ func (h *History) Sync(window int) {
 		return
 	}
 	h.Save()
+	h.Notes.Refresh()
 	if contents, fresh := h.store.Read(window + maxExtra); fresh {
 		known := h.byID
 		h.byID, h.byReport, h.forgotten = map[uint64]*Record{}, map[string][]*Record{}, map[uint64]store.Forgotten{}

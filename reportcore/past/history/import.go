@@ -31,6 +31,7 @@ func (h *History) Describe(file *track.File) *Record {
 		Start: result.At(run.Start), Elapsed: elapsed(run), Written: min(result.At(file.Stamp.Modified), now), Seen: now,
 		Size: file.Stamp.Size, Content: file.Content, Cases: len(run.Cases), Elsewhere: file.Elsewhere,
 		Interrupted: run.Interrupted || run.Unfinished, Unfinished: run.Unfinished, Subset: run.Subset,
+		Run: run.ID, Commit: run.Commit,
 	}
 	if file.Path != file.Report {
 		header.Path = file.Path
@@ -161,35 +162,4 @@ func (h *History) Earlier(report string) (known func(path string, start result.I
 // Since is the time before which the user has had a report's runs forgotten.
 func (h *History) Since(report string) result.Instant {
 	return h.forgotten[h.Digest(report)].History
-}
-
-// Settle ends the imports of a report. It keeps the messages of the failures that are their tests' last results, and no others.
-func (h *History) Settle(report string) {
-	records := h.byReport[report]
-	first := slices.IndexFunc(records, func(r *Record) bool { return r.Open && r.Tests != nil })
-	if first < 0 {
-		return
-	}
-	seen, lastList := h.newTestSet(), uint64(0)
-	for _, record := range slices.Backward(records[first:]) {
-		if record.Open && record.Tests != nil && !h.keptOpen[record] && !record.hasFailureBesides(seen) {
-			record.Open, record.failures = false, nil
-			h.change().Close = append(h.unsaved.Close, record.ID)
-		}
-		if record.List != lastList && record.Tests != nil {
-			for _, id := range record.Tests {
-				seen.add(id)
-			}
-			lastList = record.List
-		}
-	}
-}
-
-func (r *Record) hasFailureBesides(seen testSet) bool {
-	for id, outcome := range r.Unpassed() {
-		if outcome.Failing() && !seen.has(id) {
-			return true
-		}
-	}
-	return false
 }

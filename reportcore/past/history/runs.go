@@ -18,6 +18,8 @@ type Run struct {
 	Order result.Instant
 	// Current is set until a later run replaces one of its reports.
 	Current bool
+
+	overtaken map[ID]bool // the tests whose results here are in no history, as they were out of date when the run ended
 }
 
 // Result is one test's outcome.

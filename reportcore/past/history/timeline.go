@@ -8,6 +8,7 @@ import (
 	"pytest-report-lsp/reportcore/past/resolve"
 	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/past/timeline"
+	"pytest-report-lsp/reportcore/past/witness"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source/code"
 )
@@ -55,9 +56,15 @@ func (h *History) Timeline(scope Scope, growing []Growing) *Timeline {
 		series = t.keepSeriesOf(scope.Present, series)
 	}
 	t.Runs = make(timeline.Runs, len(t.Sessions))
+	notes := make([]*witness.Note, len(t.Sessions))
 	for i, session := range t.Sessions {
-		t.Runs[i] = session.describe(series[i])
+		notes[i] = h.noteOf(session.Records[0])
 	}
+	splitByVariant(series, notes)
+	for i, session := range t.Sessions {
+		t.Runs[i] = session.describe(series[i], notes[i])
+	}
+	t.markOvertaken()
 	t.joinBuilds()
 	t.markCurrent(scope.Present)
 	t.histories = historiesOf(t.Sessions, len(t.Keys))
@@ -68,13 +75,22 @@ func (t *Timeline) addGrowing(run Growing) {
 	header := t.history.Describe(run.File).Header
 	header.Start, header.Interrupted = cmp.Or(header.Start, header.Written), false
 	header.Order, header.Rootdir, header.Code = header.Start, run.Rootdir, run.Code
-	if last := len(t.Sessions) - 1; last >= 0 {
-		header.Order = max(header.Order, t.Sessions[last].Order+1)
-	}
 	record := newRecord(header, t.history.tests.idsOf(run.Results.Keys), run.Results.Digest, run.Results.Outcomes)
 	record.Growing = run.File.Run
 	record.noteFacts(run.File.Run)
-	t.Sessions = append(t.Sessions, &Run{Records: []*Record{record}, Order: header.Order})
+	// It comes after every run but those that went on while it was paused.
+	at, lastResult := len(t.Sessions), record.lastResult()
+	for at > 0 {
+		other := t.Sessions[at-1].Records[0]
+		if other.Elsewhere || !other.Can().Grows || other.lastResult() <= lastResult {
+			break
+		}
+		at--
+	}
+	if at > 0 {
+		record.Order = max(record.Order, t.Sessions[at-1].Order+1)
+	}
+	t.Sessions = slices.Insert(t.Sessions, at, &Run{Records: []*Record{record}, Order: record.Order})
 }
 
 func (t *Timeline) findRuns(scope Scope) {
@@ -131,11 +147,17 @@ func (t *Timeline) keepSeriesOf(reports map[string]bool, series []int) (kept []i
 	return kept
 }
 
-func (r *Run) describe(series int) timeline.Run {
+func (r *Run) describe(series int, note *witness.Note) timeline.Run {
 	main := r.Records[0]
 	run := timeline.Run{
 		Series: series, Order: r.Order, Start: main.Written, End: max(main.session().End, main.Arrived), Code: main.Code,
-		Plain: r.Plain(), Running: r.Running(), Elsewhere: main.Elsewhere, Timed: main.Timed,
+		Plain: r.Plain(), Running: r.Running(), Elsewhere: main.Elsewhere, Timed: main.Timed, Commit: main.Commit,
+	}
+	if note != nil {
+		run.Witness, run.Packages, run.Commit = note, note.Packages, cmp.Or(run.Commit, note.Commit)
+		if note.Code.Version != 0 {
+			run.Code = note.Code
+		}
 	}
 	if main.Dated() {
 		run.Start = main.Began()

@@ -38,8 +38,8 @@ func (p *Project) AwaitsCode() bool {
 	}
 	sessions, unread := p.History.Sessions()
 	isNew := func(session code.Session) bool { return !p.Code.sessions[session] }
-	neverRead := p.Code.Tree == nil && (len(p.Logs) > 0 || len(p.History.Versions()) > 0)
-	return neverRead || len(unread) > 0 || slices.ContainsFunc(sessions, isNew)
+	neverRead := p.Code.Tree == nil && (len(p.Logs) > 0 || len(p.History.Keys()) > 0)
+	return neverRead || p.Code.Starting.Start != 0 || len(unread) > 0 || slices.ContainsFunc(sessions, isNew)
 }
 
 // CodeReading returns the work of reading the project's code. That work touches nothing else, so it can run beside a load.
@@ -49,6 +49,18 @@ func (p *Project) CodeReading(isReport func(path string) bool) func(context.Cont
 	known := code.Known{
 		Runs: sessions, Unread: slices.Collect(maps.Values(unread)), Versions: p.History.Versions(),
 		KeepText: p.Code.KeepText, IsReport: isReport,
+	}
+	if starting := p.Code.Starting; starting.Start != 0 {
+		known.Runs, known.Unread = append(slices.Clip(known.Runs), starting), append(known.Unread, starting)
+	}
+	// A run that is not in the history yet will need its code too.
+	for _, log := range p.Logs {
+		if note := p.History.Notes.Of(log.Growing.File.Run.ID); note != nil {
+			known.Versions[note.Code.Version] = true
+		}
+	}
+	for _, note := range p.History.Notes.LastWrapped() {
+		known.Versions[note.Code.Version] = true
 	}
 	p.Code.Due = false
 	return func(ctx context.Context) func() {

@@ -15,7 +15,6 @@ import (
 	"pytest-report-lsp/reportcore/past/ran"
 	"pytest-report-lsp/reportcore/past/resolve"
 	"pytest-report-lsp/reportcore/past/store"
-	"pytest-report-lsp/reportcore/past/witness"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/source"
@@ -28,9 +27,8 @@ import (
 // Project is one history, and what is remembered of the files that it came from.
 type Project struct {
 	Root    string
-	Store   *store.Store   // nil when nothing is kept
-	Notes   *witness.Notes // nil too
-	Ran     *ran.Records   // nil too
+	Store   *store.Store // nil when nothing is kept
+	Ran     *ran.Records // nil too
 	History *history.History
 	Code    Code
 
@@ -52,7 +50,7 @@ func New(root string, kept *store.Store) *Project {
 	p := &Project{Root: root, Store: kept, History: history.New(kept), emptyRuns: map[string]*history.Record{}}
 	p.Code.Reader = code.NewReader(root, nil)
 	if kept != nil {
-		p.Code.Reader, p.Notes = code.NewReader(root, kept), witness.Open(kept)
+		p.Code.Reader = code.NewReader(root, kept)
 		p.Ran = ran.Open(root, kept)
 	}
 	return p

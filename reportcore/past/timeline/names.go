@@ -1,9 +1,12 @@
 package timeline
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
+	"pytest-report-lsp/reportcore/past/witness"
 	"pytest-report-lsp/reportcore/system/plain"
 )
 
@@ -45,4 +48,46 @@ func spell(path string, from, to int) (name string) {
 		name += word
 	}
 	return name
+}
+
+// With begins the name of a series that only its options tell from the others.
+const With = "with "
+
+// NameVariants adds to the names of witnessed series their interpreters, where two would share a name, and their options.
+func NameVariants(names map[int]string, runs Runs) {
+	notes, interpreters, distinct := map[int]*witness.Note{}, map[string]map[string]bool{}, map[string]bool{}
+	for _, run := range runs {
+		name, isShown := names[run.Series]
+		if !isShown {
+			continue
+		}
+		if distinct[name] = true; run.Witness != nil {
+			if notes[run.Series] = run.Witness; interpreters[name] == nil {
+				interpreters[name] = map[string]bool{}
+			}
+			interpreters[name][run.Witness.Interpreter] = true
+		}
+	}
+	for series, note := range notes {
+		name, severalInterpreters := names[series], len(interpreters[names[series]]) > 1
+		if folder := filepath.Base(note.Interpreter); severalInterpreters && folder != name {
+			name += " " + onlyWords(folder)
+		}
+		if options := With + onlyWords(note.Options.Label); note.Options.Key != "" && (severalInterpreters || len(distinct) > 1) {
+			name += " " + options
+		} else if note.Options.Key != "" {
+			name = options
+		}
+		names[series] = name
+	}
+}
+
+// onlyWords leaves out what Markdown could take for more than text.
+func onlyWords(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" -.=", r) {
+			return r
+		}
+		return ' '
+	}, text)
 }

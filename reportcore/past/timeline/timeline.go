@@ -34,12 +34,25 @@ type Run struct {
 // Nothing says when a plain run began, so an edit may have come during it.
 func (r *Run) Proven() bool { return r.Code.Version != 0 && !r.Plain }
 
+// Conditions are what a result depends on within its series: the project's files and the installed packages.
+type Conditions struct {
+	Code     code.Version
+	Packages witness.Packages
+}
+
+// Conditions are those that the run had.
+func (r *Run) Conditions() Conditions { return Conditions{r.Code.Version, r.Packages} }
+
 // Runs are a project's runs, oldest first.
 type Runs []Run
 
 // Compare says how the code of two entries' runs compares.
 func (t Runs) Compare(a, b Entry) code.Relation {
 	earlier, later := &t[min(a.Run(), b.Run())], &t[max(a.Run(), b.Run())]
+	// Packages are part of the code. Two environments have their own, so there they say nothing of an edit.
+	if earlier.Series == later.Series && earlier.Packages != later.Packages && earlier.Packages != 0 && later.Packages != 0 {
+		return code.Changed
+	}
 	return code.Compare(earlier.Code, earlier.End, later.Code)
 }
 
@@ -52,7 +65,7 @@ func (t Runs) Series(e Entry) int { return t[e.Run()].Series }
 // SameConditions reports whether two entries' runs are of one series, and proven to be on the same code.
 func (t Runs) SameConditions(a, b Entry) bool {
 	one, other := &t[a.Run()], &t[b.Run()]
-	return one.Series == other.Series && one.Code.Version == other.Code.Version && one.Proven() && other.Proven()
+	return one.Series == other.Series && one.Conditions() == other.Conditions() && one.Proven() && other.Proven()
 }
 
 // BySeries splits a history, in the order in which its series begin. The caller must not change the parts.

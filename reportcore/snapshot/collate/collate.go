@@ -35,6 +35,7 @@ type collator struct {
 	*history.Timeline
 	Reports []*Source // those on show
 	Origins *Origins
+	today   *today
 	byName  map[string]*Source
 	owners  []*Source // of each run: the report that it is shown under, or nil
 	gone    goneIndex
@@ -71,6 +72,8 @@ func (x *collator) collate() []*snapshot.Test {
 	for _, id := range standing.order {
 		x.addEarlier(id, standing.byTest[id])
 	}
+	x.addLeftOut()
+	x.markOutdated()
 	return x.chooseResults()
 }
 
@@ -212,9 +215,11 @@ func (x *collator) addEarlier(id history.ID, p past) {
 			continue
 		default:
 			test = x.newTest(owner, id, entry, x.storedCase(session.Records[0], id, entry.Outcome()))
-			test.Presence = snapshot.Absent
-			if failing {
-				test.Presence = snapshot.Carried
+			if test.Presence = snapshot.Carried; !failing {
+				if x.wasLeftOutForGood(id, entry) {
+					continue
+				}
+				test.Presence = snapshot.Absent
 			}
 		}
 		x.complete(owner, &test, id, p.entries)
@@ -256,6 +261,9 @@ func (x *collator) complete(owner *Source, test *snapshot.Test, id history.ID, e
 	}
 	if !failing && test.Name == result.CollectionError {
 		test.Presence = snapshot.Overruled
+	}
+	if failing {
+		test.PackageChanges = x.packageChanges(test)
 	}
 	if failing || test.Verdict != judge.NoVerdict {
 		x.gatherClues(owner, test)

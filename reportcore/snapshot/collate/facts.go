@@ -1,10 +1,13 @@
 package collate
 
 import (
+	"slices"
 	"time"
 
 	"pytest-report-lsp/reportcore/past/history"
 	"pytest-report-lsp/reportcore/past/timeline"
+	"pytest-report-lsp/reportcore/past/witness"
+	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
@@ -59,4 +62,19 @@ func (x *collator) gatherDurations() {
 			}
 		}
 	}
+}
+
+// packageChanges are those between a failing test's last pass in its series and its first failure since.
+func (x *collator) packageChanges(test *snapshot.Test) []witness.PackageChange {
+	failed := test.Run().Packages
+	for _, entry := range slices.Backward(test.History) {
+		switch packages := x.Runs[entry.Run()].Packages; {
+		case entry > test.Entry || x.Runs.Series(entry) != x.Runs.Series(test.Entry):
+		case entry.Passing():
+			return x.today.project.History.Notes.PackageChanges(packages, failed)
+		case entry.Failing() && packages != 0:
+			failed = packages
+		}
+	}
+	return nil
 }

@@ -18,9 +18,9 @@ import (
 type goneIndex struct {
 	functions map[result.TestKey]function
 	files     map[string]*fileTests
-	folders   map[string][]history.ID         // by the folder of their file
-	counts    map[result.TestKey]map[int]int  // of the tests of one name, in each run
-	ran       map[int]map[result.TestKey]bool // the functions of each whole run
+	folders   map[string][]history.ID        // by the folder of their file
+	counts    map[result.TestKey]map[int]int // of the tests of one name, in each run
+	sizes     map[uint64]int                 // the number of functions in each list of tests
 }
 
 // function is what is known of the cases of one def, as indexes into the runs.
@@ -88,34 +88,23 @@ func (x *collator) isReplaced(owner *Source, test *snapshot.Test) bool {
 	return f.newestCase > run || f.lastReported > run && !slices.ContainsFunc(test.History, reported)
 }
 
-// isDropped reports whether a later run of a test's series left it out for good. That run skipped its whole
-// file, or was of every test, on changed code, and had its function but not this case of it.
+// isDropped reports whether a later run of a failure's series, on changed code, left it out for good. That run skipped
+// its whole file, or was seen to be of every test.
 func (x *collator) isDropped(test *snapshot.Test) bool {
+	ends := func(later timeline.Entry) bool {
+		return later.Run() > test.Entry.Run() && x.Runs.Series(later) == x.Runs.Series(test.Entry) && x.Runs.Changed(test.Entry, later)
+	}
 	skip, isKnown := x.Find(result.TestKey{File: test.Key.File, Name: result.ModuleSkipped, Series: test.Key.Series})
-	if isKnown && test.Key.File != "" && x.hasLater(x.HistoryOf(skip), test.Entry) {
+	if isKnown && test.Key.File != "" && slices.ContainsFunc(x.HistoryOf(skip), ends) {
 		return true
 	}
 	for run := test.Entry.Run() + 1; run < len(x.Runs); run++ {
-		later := timeline.NewEntry(run, 0)
-		if x.Sessions[run].Records[0].Whole() && x.Runs.Series(later) == x.Runs.Series(test.Entry) && x.Runs.Changed(test.Entry, later) &&
-			!slices.ContainsFunc(test.History, func(e timeline.Entry) bool { return e.Run() >= run }) && x.functionsOf(run)[test.Key.Function()] {
+		ranSince := func(e timeline.Entry) bool { return e.Run() >= run }
+		if x.isWhole(run) && ends(timeline.NewEntry(run, 0)) && !slices.ContainsFunc(test.History, ranSince) {
 			return true
 		}
 	}
 	return false
-}
-
-func (x *collator) functionsOf(run int) map[result.TestKey]bool {
-	if x.gone.ran == nil {
-		x.gone.ran = map[int]map[result.TestKey]bool{}
-	}
-	if x.gone.ran[run] == nil {
-		x.gone.ran[run] = map[result.TestKey]bool{}
-		for _, id := range x.Sessions[run].Records[0].Tests {
-			x.gone.ran[run][x.Keys[id].Function()] = true
-		}
-	}
-	return x.gone.ran[run]
 }
 
 // peerRanSince reports whether a later run, of the test's series or on changed code, had a test that never runs without it.

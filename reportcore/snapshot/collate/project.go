@@ -13,14 +13,19 @@ import (
 
 // Project is one project's part of a snapshot. It is remembered from load to load, and made again only when needed.
 type Project struct {
-	Reports        []*snapshot.Report
-	Tests, LeftOut []*snapshot.Test
-	Stale          bool // the code differs from that of the last run
+	Reports []*snapshot.Report
+	Tests   []*snapshot.Test
+	Stale   bool // the code differs from that of the last run
+	Subset  bool // some tests have never run
+	// These are of the commands that the run command wrapped.
+	Running, Interrupted bool
+	FailedRuns           []snapshot.FailedRun
 	// Unplaced is set when a failure's file was not found, so that a new file could change the answer.
 	Unplaced bool
 
 	basis   basis
 	origins Origins
+	today   *today
 }
 
 // Options are what a collation depends on besides its project.
@@ -37,13 +42,14 @@ type Options struct {
 
 // basis is all that a project's tests depend on.
 type basis struct {
-	history, revision  int
-	code               code.Version
-	sources            intake.SourceVersion
-	alone, onlyReports bool
-	growingOn          []code.Mark
-	reports            []snapshot.Report // as they are before their tests are added
-	files              []*track.File
+	history, notes, revision int
+	settled                  bool
+	code                     code.Version
+	sources                  intake.SourceVersion
+	alone, onlyReports       bool
+	growingOn                []code.Mark
+	reports                  []snapshot.Report // as they are before their tests are added
+	files                    []*track.File
 }
 
 func (b basis) equal(other basis) bool {
@@ -60,6 +66,10 @@ func (p *Project) Update(in *intake.Project, o Options) (updated bool) {
 	now := basis{
 		history: in.History.Revision, revision: o.Revision, sources: o.Sources, alone: o.Alone, onlyReports: o.OnlyReports,
 	}
+	today := newToday(in)
+	if now.settled = today.settled; in.History.Notes != nil {
+		now.notes = in.History.Notes.Revision
+	}
 	if in.Code.Tree != nil {
 		now.code = in.Code.Tree.Version()
 	}
@@ -73,21 +83,17 @@ func (p *Project) Update(in *intake.Project, o Options) (updated bool) {
 	for _, source := range sources {
 		now.reports = append(now.reports, *source.Report)
 	}
-	if updated = p.Reports == nil || p.Unplaced || !p.basis.equal(now); updated {
-		p.basis = now
+	if updated = p.Reports == nil || p.Unplaced || !p.basis.equal(now) || !p.today.holds(); updated {
+		p.basis, p.today = now, today
 		p.collate(in, sources, growing, o)
 	}
-	p.Stale = false
-	if i := slices.IndexFunc(p.Reports, func(r *snapshot.Report) bool { return len(r.Runs) > 0 }); i >= 0 {
-		last := &p.Reports[i].Runs[len(p.Reports[i].Runs)-1]
-		p.Stale = !last.Running && !in.AwaitsCode() && in.Code.ChangedSince(last)
-	}
+	p.addWrapped(in, o.Alone)
 	return updated
 }
 
 func (p *Project) collate(in *intake.Project, sources []*Source, growing []history.Growing, o Options) {
 	scope := history.Scope{Root: in.Root, Present: map[string]bool{}, Alone: o.Alone, NoPlainRuns: o.OnlyReports}
-	x := &collator{Sources: in.Sources, Origins: &p.origins}
+	x := &collator{Sources: in.Sources, Origins: &p.origins, today: p.today}
 	for _, source := range sources {
 		if source.Shown && source.Format != "" {
 			x.Reports, scope.Present[source.Name] = append(x.Reports, source), true
@@ -96,7 +102,8 @@ func (p *Project) collate(in *intake.Project, sources []*Source, growing []histo
 	growing = slices.DeleteFunc(growing, func(run history.Growing) bool { return !scope.Present[run.File.Report] })
 	x.Timeline, p.origins.Code, p.origins.Root = in.History.Timeline(scope, growing), in.Code.Reader, in.Root
 	p.Tests = x.collate()
-	p.LeftOut, p.Reports, p.Unplaced = x.leftOut(), []*snapshot.Report{}, false
+	p.Stale = p.today.settled && len(x.Runs) > 0 && x.isStale(len(x.Runs)-1)
+	p.Subset, p.Reports, p.Unplaced = x.isSubset(p.Tests), []*snapshot.Report{}, false
 	for _, source := range sources {
 		p.Reports, p.Unplaced = append(p.Reports, source.Report), p.Unplaced || slices.ContainsFunc(source.Tests, isUnplaced)
 	}

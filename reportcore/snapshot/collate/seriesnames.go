@@ -29,6 +29,7 @@ func (x *collator) nameSeries() {
 		paths[series] = filepath.ToSlash(strings.TrimPrefix(layout.SeriesName(x.Root, path), x.Root))
 	}
 	names := timeline.SeriesNames(paths, environments)
+	timeline.NameVariants(names, x.Runs)
 	for run := range x.Runs {
 		x.Runs[run].SeriesName = names[x.Runs[run].Series]
 	}

@@ -27,6 +27,7 @@ func (o Options) sourcesOf(in *intake.Project) (sources []*Source) {
 			report.Origin, report.Pytest, report.Start, report.Dated = log.Origin, true, log.Growing.File.Began(), true
 			at, sources = len(sources), append(sources, &Source{Report: report, Run: run})
 		}
+		sources[at].Failure, sources[at].Planned = "", 0 // Those were of the run that it replaces.
 		sources[at].Files = func() *locate.Resolver { return log.Files }
 		sources[at].Running.Add(snapshot.Progress{Runs: 1, Done: log.Done(), Planned: run.Planned})
 	}
@@ -67,6 +68,10 @@ func (o Options) ofReport(in *intake.Project, r *intake.Report) *Source {
 	source.Format, source.Can, source.Pytest = run.Format, format.Abilities(run.Format), run.Naming != result.Foreign
 	source.Start, source.Dated, source.Coverage = r.File.Began(), !run.Start.IsZero(), run.Coverage
 	source.Interrupted, source.StoppedAtFailure = r.Interrupted, run.StoppedAtFailure
+	source.Ran, source.Planned, source.Failure = r.Ending.Ran, r.Ending.Planned, r.Ending.Failure
+	if r.Interrupted {
+		source.DiedIn = r.Ending.In
+	}
 	source.StoppedAtOnce = r.Interrupted && (r.Current == nil || !run.Interrupted)
 	if source.Can.HasPage {
 		source.HTML = r.Candidate.HTML()

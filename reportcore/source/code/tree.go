@@ -58,7 +58,9 @@ func (t *Tree) Version() Version { return t.version }
 // At returns what the files prove about the code that a run saw.
 func (t *Tree) At(run Session) Mark {
 	mark := Mark{Read: true}
-	if run.Start != 0 && t.lastWrite <= run.Start {
+	// A file that a run rewrites with the same content is no change.
+	unedited := len(t.edits) == 0 || t.edits[len(t.edits)-1] <= run.Start
+	if run.Start != 0 && unedited && t.lastWrite <= max(run.Start, run.End) {
 		mark.Version = t.version
 	}
 	if count, _ := slices.BinarySearch(t.edits, run.End+1); count > 0 {

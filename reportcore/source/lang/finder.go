@@ -3,6 +3,7 @@ package lang
 import (
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/source/lang/python"
 	"pytest-report-lsp/reportcore/source/locate"
 )
 
@@ -66,4 +67,9 @@ func Pin(test locate.Test) {
 		clues.NoFile = test.Files.Run.Naming == result.Foreign && target.File == "" &&
 			test.More().File == "" && len(frames) == 0
 	}
+}
+
+// HasOtherPytestTests reports whether pytest would collect more than some functions, which are by the path of their file.
+func (f *Finder) HasOtherPytestTests(ran map[string]map[string]bool) bool {
+	return python.HasOtherTests(f.Sources, ran)
 }

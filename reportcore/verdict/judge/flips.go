@@ -22,10 +22,10 @@ type Flips struct {
 // countFlips takes the passes and failures of one series. It compares each with the last one on the same code,
 // however long ago that was, and otherwise with the one just before it.
 func countFlips(t timeline.Runs, entries timeline.History, facts *Facts) (flips Flips) {
-	lastOn := map[code.Version]timeline.Entry{}
+	lastOn := map[timeline.Conditions]timeline.Entry{}
 	for i, entry := range entries {
 		run, previous := &t[entry.Run()], entries[max(i-1, 0)]
-		last, ranBefore := lastOn[run.Code.Version]
+		last, ranBefore := lastOn[run.Conditions()]
 		knownCode := ranBefore && run.Proven()
 		// A return to earlier code and to its result means that an edit was undone, even if nobody saw that edit.
 		undoesEdit := knownCode && t.Compare(previous, entry) != code.Same
@@ -40,7 +40,7 @@ func countFlips(t timeline.Runs, entries timeline.History, facts *Facts) (flips 
 			flips.OnUnknownCode++
 		}
 		if run.Proven() {
-			lastOn[run.Code.Version] = entry
+			lastOn[run.Conditions()] = entry
 		}
 	}
 	for part := range stretches(t, entries) {

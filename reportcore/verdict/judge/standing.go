@@ -7,16 +7,23 @@ import (
 	"pytest-report-lsp/reportcore/source/code"
 )
 
-// Standing lists a test's last outcome in each series, newest first, without
-// the failures that a pass in another series has ended.
+// Standing lists a test's last result in each series, newest first, without the failures that a pass in another series
+// has ended. A failure stands beside a later skip until the code has changed.
 func Standing(t timeline.Runs, entries timeline.History) (standing []timeline.Entry) {
-	met := map[int]bool{}
+	settled, lastSkip := map[int]bool{}, map[int]timeline.Entry{}
 	for i, entry := range slices.Backward(entries) {
-		if met[t.Series(entry)] {
+		series := t.Series(entry)
+		skip, wasSkipped := lastSkip[series]
+		var stands bool
+		switch {
+		case settled[series]:
 			continue
+		case entry.Failing():
+			stands = !endedElsewhere(t, entries, i) && (!wasSkipped || !t.Changed(entry, skip))
+		case !wasSkipped:
+			stands, lastSkip[series] = true, entry
 		}
-		met[t.Series(entry)] = true
-		if !entry.Failing() || !endedElsewhere(t, entries, i) {
+		if settled[series] = entry.Decided(); stands {
 			standing = append(standing, entry)
 		}
 	}

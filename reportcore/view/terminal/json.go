@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/verdict/judge"
 	"pytest-report-lsp/reportcore/view"
@@ -18,10 +19,12 @@ import (
 
 // statusDocument is a public interface.
 type statusDocument struct {
-	Summary  snapshot.Summary `json:"summary"`
-	Reports  []reportDocument `json:"reports"`
-	Tests    []view.Row       `json:"tests"`
-	Problems []string         `json:"problems"`
+	Summary snapshot.Summary `json:"summary"`
+	Reports []reportDocument `json:"reports"`
+	Tests   []view.Row       `json:"tests"`
+	// FailedRuns says why each run failed whose tests did not.
+	FailedRuns []string `json:"failedRuns"`
+	Problems   []string `json:"problems"`
 }
 
 type reportDocument struct {
@@ -40,7 +43,7 @@ type reportDocument struct {
 func (p *Printer) StatusJSON(v *view.View, all bool) error {
 	var tests []*snapshot.Test
 	for _, test := range v.Tests {
-		if test.Status.Failing() || test.Verdict == judge.Flaky || v.Differences[test] != "" || all && test.Presence == snapshot.InRun {
+		if test.Status.Failing() || test.Verdict == judge.Flaky || v.Differences[test] != "" || all {
 			tests = append(tests, test)
 		}
 	}
@@ -52,6 +55,9 @@ func (p *Printer) FlakyJSON(v *view.View) error { return p.statusDocument(v, unr
 
 func (p *Printer) statusDocument(v *view.View, tests []*snapshot.Test) error {
 	document := statusDocument{Summary: v.Summary, Tests: v.Rows(tests), Problems: problems(v, false)}
+	for _, run := range v.FailedRuns {
+		document.FailedRuns = append(document.FailedRuns, result.Plain(run.Reason))
+	}
 	for _, report := range v.Shown() {
 		document.Reports = append(document.Reports, reportDocument{
 			Path: v.Relative(report.Path), Format: report.Format, Build: report.Build, Builds: len(report.Window), Omitted: report.Omitted,

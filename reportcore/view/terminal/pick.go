@@ -54,11 +54,6 @@ func known(v *view.View, wanted func(path, name string) bool) (tests []*snapshot
 			tests = append(tests, test)
 		}
 	}
-	for _, test := range v.LeftOut {
-		if wanted(test.Target.File, test.Name) && (test.Target.File == "" || v.Place(test).Defined()) {
-			tests = append(tests, test)
-		}
-	}
 	return tests
 }
 

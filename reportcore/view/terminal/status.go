@@ -35,11 +35,14 @@ func (p *Printer) Status(v *view.View, all bool) {
 		p.tests(v, view.Count(len(others), "other test"), others)
 	}
 	p.gap()
-	tone := green
-	if v.Summary.Failing() > 0 {
+	for _, note := range v.RunNotes() {
+		p.line(span{red, note})
+	}
+	tone := yellow
+	if v.Summary.Outcome == snapshot.Failed {
 		tone = red
-	} else if v.State() != view.AllPassed || v.Untrusted() {
-		tone = yellow
+	} else if v.Summary.Outcome == snapshot.Passed {
+		tone = green
 	}
 	p.line(span{bold + ";" + tone, v.Headline()})
 	if compared {

@@ -41,6 +41,8 @@ func markOf(status string) (string, style) {
 		return "!", red
 	case tree.Interrupted, tree.Running:
 		return "?", yellow
+	case tree.Partial:
+		return "~", yellow
 	case tree.Carried:
 		return "✗", yellow
 	case tree.Missing, tree.Unreadable:

@@ -84,7 +84,8 @@ func (x *builder) addRoot(top *branch, root *snapshot.Root) {
 		f.id, f.root, f.suite, f.label = line.id, root.Path, f.Suite, f.Label
 		line.file, line.path = f.file, f.path
 		if f.report != nil {
-			x.rootedFiles[f.report], line.running = f.file, f.report.Running.Runs > 0
+			x.rootedFiles[f.report] = f.file
+			x.describeRun(line, f.report)
 		}
 	}
 }
@@ -148,7 +149,10 @@ func isShownElsewhere(report *snapshot.Report) bool {
 func testsOf(report *snapshot.Report, underRoot bool) (tests []*snapshot.Test) {
 	keepsOverruled := underRoot && report.Running.Runs == 0
 	for i := range report.Tests {
-		if test := &report.Tests[i]; test.Presence != snapshot.Absent && (keepsOverruled || test.Presence != snapshot.Overruled) {
+		switch test := &report.Tests[i]; {
+		case test.Presence == snapshot.Overruled && !keepsOverruled:
+		case test.Presence == snapshot.Absent && underRoot:
+		default:
 			tests = append(tests, test)
 		}
 	}
@@ -158,7 +162,8 @@ func testsOf(report *snapshot.Report, underRoot bool) (tests []*snapshot.Test) {
 // addReport gives a report a line of its own, and one below it for each source file or suite.
 func (x *builder) addReport(top *branch, report *snapshot.Report) {
 	b := x.child(top, "root", report.Name, report.Label)
-	b.report, b.path, b.running = report, report.Path, report.Running.Runs > 0
+	b.report, b.path = report, report.Path
+	x.describeRun(b, report)
 	var line *branch
 	var previous *snapshot.Test
 	for _, test := range testsOf(report, false) {
@@ -173,6 +178,14 @@ func (x *builder) addReport(top *branch, report *snapshot.Report) {
 		line.file.tests = append(line.file.tests, test)
 		previous = test
 	}
+}
+
+// describeRun gives a report's line what its tests cannot say of their run.
+func (x *builder) describeRun(line *branch, report *snapshot.Report) {
+	line.running = report.Running.Runs > 0
+	line.partial = report.RunSince || x.view.Summary.Subset && slices.Contains(x.view.Reports, report)
+	wrote := func(run snapshot.FailedRun) bool { return run.Report == report }
+	line.runFailed = report.Failure != "" || slices.ContainsFunc(x.view.FailedRuns, wrote)
 }
 
 // settle counts a branch, hides what is empty and joins it with an only child.

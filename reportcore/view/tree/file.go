@@ -26,17 +26,23 @@ type file struct {
 // entry is one case, before it is placed or worded.
 type entry struct {
 	*result.Case
-	test   *snapshot.Test
-	change judge.Change
-	date   time.Time
-	ofFile bool
+	test    *snapshot.Test
+	change  judge.Change
+	date    time.Time
+	ofFile  bool
+	partial bool // its result is not one of today's code
 }
 
 func (e entry) carried() bool { return e.test.Presence == snapshot.Carried }
 
 func (f *file) size() int { return len(f.tests) }
 
-func (f *file) entry(i int) entry { return entryOf(f.tests[i]) }
+func (f *file) entry(i int) entry {
+	e := entryOf(f.tests[i])
+	// A root is a record of files, so its lines say only what those do.
+	e.partial = (e.test.Outdated || e.test.Unaffected) && f.root == ""
+	return e
+}
 
 // date is when the report as a whole ran. It is zero when that is not known.
 func (f *file) date() (date time.Time, ofFile bool) {

@@ -16,7 +16,7 @@ const (
 )
 
 func pytestProject(t *testing.T, settings string, files ...string) *project {
-	return newProject(t, settings, append(files, "work/test_a.py", testA, "work/test_b.py", testB)...)
+	return newProject(t, settings, append([]string{"work/test_a.py", testA, "work/test_b.py", testB}, files...)...)
 }
 
 func labels(cases []tree.Case) (all []string) {
@@ -62,7 +62,7 @@ func TestASelectionNarrowsTheTree(t *testing.T) {
 	p := pytestProject(t, oneRoot, "work/a.xml", pytest("test_a:test_one!"), "work/b.xml", pytest("test_b:test_three"), "builds/r.xml", junit("far"))
 	p.explored()
 	p.workspace.Select(p.path("work/b.xml"))
-	shows(t, p.tree(), 1, "work/b.xml / test_b.py | passed | 1/1 passed")
+	shows(t, p.tree(), 1, "work/b.xml / test_b.py | partial | 1/1 passed")
 	p.workspace.Select(p.path("builds"))
 	shows(t, p.tree(), 1, "builds / r.xml | passed | 1/1 OK's")
 }
@@ -71,7 +71,7 @@ func TestSuitesThatFitNothingAddNoRootBesideOtherReports(t *testing.T) {
 	p := pytestProject(t, "test_suites = [{name = 'results/(.*).xml'}]")
 	shows(t, p.tree(), 1, "work | empty | no tests")
 	p.write("work/junit.xml", pytest("test_b:test_three"))
-	shows(t, p.tree(), 1, "work/junit.xml / test_b.py | passed | 1/1 passed")
+	shows(t, p.tree(), 1, "work/junit.xml / test_b.py | partial | 1/1 passed")
 }
 
 func TestPytestsCacheHasNoScore(t *testing.T) {

@@ -39,6 +39,7 @@ const (
 	Error       = "error"
 	Skipped     = "skipped"
 	Carried     = "carried"
+	Partial     = "partial"
 	Interrupted = "interrupted"
 	Running     = "running"
 	Empty       = "empty"

@@ -17,12 +17,15 @@ type tally struct {
 	unreadable  int // report files
 	interrupted bool
 	running     bool
+	partial     bool // a pass is not one of today's code, or tests are missing
+	runFailed   bool
 	evolution   Evolution
 	date        time.Time // of the latest run
 	ofFile      bool
 }
 
 func (t *tally) addCase(e entry) {
+	t.partial = t.partial || e.partial
 	if e.carried() {
 		t.carried++
 	} else {
@@ -44,7 +47,7 @@ func (t *tally) add(other tally) {
 	t.counts.Merge(other.counts)
 	t.carried += other.carried
 	t.interrupted = t.interrupted || other.interrupted
-	t.running = t.running || other.running
+	t.running, t.partial, t.runFailed = t.running || other.running, t.partial || other.partial, t.runFailed || other.runFailed
 	t.unreadable += other.unreadable
 	t.evolution.NewErrors += other.evolution.NewErrors
 	t.evolution.Fixed += other.evolution.Fixed
@@ -63,7 +66,7 @@ func (t *tally) status() string {
 	switch {
 	case t.counts.Failed > 0:
 		return Failed
-	case t.counts.Errors > 0:
+	case t.counts.Errors > 0 || t.runFailed:
 		return Error
 	case t.unreadable > 0:
 		return Unreadable
@@ -73,6 +76,8 @@ func (t *tally) status() string {
 		return Interrupted
 	case t.carried > 0:
 		return Carried
+	case t.counts.Passing() > 0 && t.partial:
+		return Partial
 	case t.counts.Passing() > 0:
 		return Passed
 	case t.counts.Total > 0:
@@ -162,6 +167,9 @@ func (b *branch) counters() string {
 	}
 	if b.counts.Skipped+b.carried > 0 {
 		text += ", " + view.Tally(result.Counts{Skipped: b.counts.Skipped}, b.carried)
+	}
+	if b.runFailed {
+		text += ", the run failed"
 	}
 	if b.interrupted {
 		text += ", interrupted"
