@@ -1,4 +1,4 @@
-"""Puts the server's binary in the wheel as a script, and tags the wheel for its platform."""
+"""Puts the server's binary in the wheel as a script, and tags the wheel. The sdist gets its Go source."""
 
 from __future__ import annotations
 
@@ -22,11 +22,26 @@ PLATFORMS = {
 }
 
 
+def _go_source(repository: Path) -> list[Path]:
+    """The files that the program is built from on any platform."""
+    lists = ("GoFiles", "IgnoredGoFiles", "EmbedFiles")
+    template = "".join('{{range .LIST}}{{$.Dir}}/{{.}}{{"\\n"}}{{end}}'.replace("LIST", name) for name in lists)
+    listed = subprocess.check_output(["go", "list", "-f", template, "./..."], cwd=repository, encoding="utf-8")
+    files = [Path(line).resolve() for line in listed.splitlines() if line and not line.endswith("_test.go")]
+    return files + [repository / name for name in ("go.mod", "go.sum", "LICENSE")]
+
+
 class ServerBinary(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        repository = Path(self.root).parent.parent
+        in_sdist = Path(self.root, "go")
+        repository = in_sdist if (in_sdist / "go.mod").exists() else Path(self.root).resolve().parent.parent
         if not shutil.which("go") or not (repository / "go.mod").exists():
-            raise RuntimeError("Building pytest-report-lsp needs Go on PATH, and the whole repository.")
+            raise RuntimeError("Building pytest-report-lsp needs Go on PATH, and its sdist or the whole repository.")
+        if self.target_name == "sdist":
+            for path in _go_source(repository):
+                build_data["force_include"][str(path)] = f"go/{path.relative_to(repository).as_posix()}"
+            return
+
         system, machine = subprocess.check_output(["go", "env", "GOOS", "GOARCH"], cwd=repository, text=True).split()
         name = "pytest-report-lsp.exe" if system == "windows" else "pytest-report-lsp"
 
@@ -36,7 +51,7 @@ class ServerBinary(BuildHookInterface):  # type: ignore[type-arg]
             self.scratch = tempfile.TemporaryDirectory()
             binary = os.path.join(self.scratch.name, name)
             flags = f"-ldflags=-s -w -X main.version={self.metadata.version}"
-            command = ["go", "build", "-trimpath", flags, "-o", binary, "./cmd/pytest-report-lsp"]
+            command = ["go", "build", "-trimpath", "-buildvcs=false", flags, "-o", binary, "./cmd/pytest-report-lsp"]
             subprocess.run(command, cwd=repository, env={**os.environ, "CGO_ENABLED": "0"}, check=True)
 
         build_data["shared_scripts"][binary] = name

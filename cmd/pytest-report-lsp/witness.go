@@ -12,6 +12,7 @@ import (
 
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/past/witness"
+	"pytest-report-lsp/reportcore/runner"
 )
 
 // startingRun is what the pytest plugin knows of its run.
@@ -34,7 +35,7 @@ func newWitness() *cobra.Command {
 				return err
 			}
 			note := &witness.Note{
-				ID: run.ID, Command: run.Command, Commit: run.Commit,
+				ID: run.ID, Command: run.Command, Commit: run.Commit, Options: runner.SeriesOptions(run.Command),
 				Interpreter: run.Interpreter, SiteFolders: run.SiteFolders,
 			}
 			if _, err := fmt.Sscanf(run.ID, "%d-", &note.Start); err != nil || !filepath.IsAbs(run.Rootdir) {

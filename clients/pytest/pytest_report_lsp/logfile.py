@@ -25,6 +25,7 @@ class LogFile:
         folder = _make_folder(config)
         stamp = time.strftime("%Y%m%d-%H%M%S", time.gmtime(start)) + f"-{int(start % 1 * 1e6):06}"
         label = re.sub(r"[^\w.-]+", "_", environment, flags=re.ASCII)[:60]
+        self.size = 0
         self.path = folder / f"{stamp}-{label}.jsonl"
         # Captured output can hold secrets, so only the owner may read it.
         self._file = io.FileIO(self.path, "x", opener=lambda path, flags: os.open(path, flags, 0o600))
@@ -49,6 +50,7 @@ class LogFile:
 
     def write_line(self, line: str) -> None:
         data = line.encode()
+        self.size += len(data)
         if self._file.write(data) != len(data):
             raise OSError("the disk is full")
 

@@ -14,9 +14,10 @@ import pytest
 
 from .comparison import Comparisons
 from .ending import Ending
+from .files import RealFiles, runs_outside_rootdir
 from .ran import OPTION, Ran
 from .recorder import Recorder
-from .session import is_subset
+from .subset import is_subset
 
 _RUNS_NO_TESTS = (
     "collectonly", "setuponly", "setupplan", "showfixtures", "show_fixtures_per_test", "cacheshow", "help", "version",
@@ -63,6 +64,8 @@ def pytest_sessionstart(session: pytest.Session) -> None:
     with contextlib.suppress(Exception):
         if _is_recorded(config, config.option):
             config.pluginmanager.register(Comparisons())
+            if runs_outside_rootdir(config):
+                config.pluginmanager.register(RealFiles())
             if not hasattr(config, "workerinput"):  # xdist's controller gets every worker's reports
                 recorder = Recorder(config, subset=is_subset(config))
                 config.pluginmanager.register(recorder, _RECORDER)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import json
 from collections.abc import Sequence
 from json.encoder import encode_basestring_ascii as _quote
 from time import time
+from typing import Any
 
 import pytest
 
@@ -14,13 +16,14 @@ from .logfile import LogFile
 from .session import environment, start_line
 from .witness import start_witness
 
-MAX_SECTION = 16_000
+_MAX_LINE = 200_000
+_LARGE_LOG = 50_000_000
+# The longest text and list in a report. Each pair is tried in turn until the report fits in a line.
+_LIMITS = ((16_000, 1_000), (4_000, 100), (1_000, 20), (200, 8))
 
 # The rest of a report, such as its keywords and user properties, is of no use to the server.
-_FIELDS = (
-    "$report_type", "nodeid", "location", "when", "outcome", "longrepr", "duration",
-    "worker_id", "wasxfail", "comparison", "_subtest.context",
-)  # fmt: skip
+_FIELDS = ("$report_type", "nodeid", "location", "when", "outcome", "duration", "wasxfail", "_subtest.context")
+_RARE_FIELDS = ("worker_id", "real_file")
 
 _NO_RUN = (pytest.ExitCode.OK, pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.NO_TESTS_COLLECTED)
 
@@ -67,10 +70,11 @@ class Recorder:
             self.write_report(report)
         elif report.when == "call" and not hasattr(report, "context"):  # a subtest has a context
             self._has_results = True
-            worker = f',"worker_id":{_quote(str(report.worker_id))}' if hasattr(report, "worker_id") else ""
+            added = vars(report)
+            rare = "".join([f',"{name}":{_quote(str(added[name]))}' for name in _RARE_FIELDS if name in added])
             self._write_line(
                 f'{{"$report_type":"TestReport","nodeid":{_quote(report.nodeid)},"when":"call","outcome":"passed",'
-                f'"duration":{report.duration:.6f},"stop":{_now():.6f}{worker}}}\n'
+                f'"duration":{report.duration:.6f},"stop":{_now():.6f}{rare}}}\n'
             )
 
     def finish(self, exitstatus: int, ending: Ending) -> None:
@@ -90,12 +94,23 @@ class Recorder:
     def write_report(self, report: pytest.TestReport | pytest.CollectReport) -> None:
         with contextlib.suppress(Exception):
             data = self._config.hook.pytest_report_to_serializable(config=self._config, report=report)
-            record = {name: data[name] for name in _FIELDS if name in data}
-            record["stop"] = _now()
-            if report.failed or report.outcome == "rerun":  # type: ignore[comparison-overlap]
-                record["sections"] = [(title, _shorten(text)) for title, text in report.sections]
+            record = {name: data[name] for name in _FIELDS + _RARE_FIELDS if name in data}
             self._has_results = True
-            self._log.write(record)
+            self._log.write({**record, **self._details(report, data), "stop": _now()})
+
+    def _details(self, report: pytest.TestReport | pytest.CollectReport, data: dict[str, Any]) -> dict[str, object]:
+        """The parts that have no bound of their own. A log that grows too large is not read at all."""
+        details = {"longrepr": None if "wasxfail" in data else data["longrepr"]}
+        if isinstance(details["longrepr"], dict) and details["longrepr"].get("chain"):
+            details["longrepr"].pop("reprtraceback", None)  # the chain's last link repeats it
+        if report.failed or report.outcome == "rerun":  # type: ignore[comparison-overlap]
+            details["sections"] = report.sections
+        is_large = self._log.size > _LARGE_LOG
+        for text, items in _LIMITS[-1:] if is_large else _LIMITS:
+            shortened = {name: _shorten(value, text, items) for name, value in details.items()}
+            if len(json.dumps(shortened, default=str)) <= _MAX_LINE:
+                break
+        return {**shortened, "comparison": None if is_large else data.get("comparison")}
 
     def _plan(self, tests: int) -> None:
         if self._planned is None:  # each xdist worker says it
@@ -104,6 +119,15 @@ class Recorder:
                 self._log.write({"$report_type": "CollectionFinish", "tests": tests})
 
 
-def _shorten(text: str) -> str:
-    half = MAX_SECTION // 2
-    return text if len(text) <= MAX_SECTION else f"{text[:half]}\n…\n{text[-half:]}"
+def _shorten(value: object, text: int, items: int) -> object:
+    """Cuts the middle out of each long text and list."""
+    if isinstance(value, str) and len(value) > text:
+        return f"{value[: text // 2]}\n…\n{value[-text // 2 :]}"
+    if isinstance(value, dict):
+        return {name: _shorten(item, text, items) for name, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        if len(value) > items:
+            gap = ["…"] if isinstance(value[0], str) else []
+            value = [*value[: items // 2], *gap, *value[-items // 2 :]]
+        return [_shorten(item, text, items) for item in value]
+    return value

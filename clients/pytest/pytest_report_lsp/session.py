@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import glob
 import os
 import platform
 import sys
-from pathlib import Path
 
 import pytest
 
 from .commit import commit_of
-
-_FILTERS = ("keyword", "markexpr", "deselect", "ignore", "ignore_glob", "lf", "stepwise")
 
 
 def environment() -> str:
@@ -37,14 +33,3 @@ def start_line(config: pytest.Config, start: float, *, subset: bool) -> dict[str
         "pid": os.getpid(),
         "subset": subset,
     }
-
-
-def is_subset(config: pytest.Config) -> bool:
-    """Whether the options or paths may leave out tests that plain pytest in the rootdir would run."""
-    if any(config.getoption(name, None) for name in _FILTERS):
-        return True
-    chosen = {Path(os.path.abspath(config.invocation_params.dir / argument)) for argument in config.args}
-    root = glob.escape(str(config.rootpath))
-    patterns = config.getini("testpaths")
-    whole = [Path(path) for pattern in patterns for path in glob.glob(os.path.join(root, pattern), recursive=True)]
-    return any(chosen.isdisjoint([path, *path.parents]) for path in whole or [config.rootpath])

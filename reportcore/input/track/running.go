@@ -2,6 +2,7 @@ package track
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -41,7 +42,8 @@ type Log struct {
 	last   []byte // the bytes before offset
 	stamp  disk.Stamp
 	ended  bool
-	file   *File // of the bytes up to offset; nil until it is asked for
+	end    time.Time // the last time that it names, or else its file's; zero while it is followed
+	file   *File     // of the bytes up to offset; nil until it is asked for
 }
 
 // File is the run so far. It is the same File until the log grows.
@@ -126,11 +128,13 @@ func noteUnfinished(run *result.Run) {
 // openLog reads a log only if its run is going on. Its last line, and else its first, tells.
 func openLog(path string) *Log {
 	log := &Log{Path: path, ended: true}
-	if log.stamp, _ = disk.Stat(path); reportlog.HasEnd(content{holder: path}.part(true)) {
+	log.stamp, _ = disk.Stat(path)
+	end, finished := reportlog.End(content{holder: path}.part(true))
+	if log.end = cmp.Or(end, log.stamp.Modified); finished {
 		return log
 	}
 	if _, err := log.read(format.HeadSize); err == nil && log.isGoingOn() {
-		log.ended = false
+		log.ended, log.end = false, time.Time{}
 		log.Advance()
 	}
 	return log
@@ -143,7 +147,7 @@ func (s *search) running(path string, of wanted) *Log {
 	}
 	log := s.logs[path]
 	if log != nil && log.ended {
-		if now, _ := disk.Stat(path); !log.stamp.Same(now) {
+		if now, _ := disk.Stat(path); !log.stamp.Same(now) || log.end.IsZero() {
 			log = nil
 		}
 	}
@@ -162,6 +166,14 @@ func (s *search) running(path string, of wanted) *Log {
 	return log
 }
 
+func (s *search) endOf(path string) time.Time {
+	if log := s.logsNow[path]; log != nil {
+		return log.end
+	}
+	stamp, _ := disk.Stat(path)
+	return stamp.Modified
+}
+
 // withoutRunning sets aside the logs that are being written, and leaves each report as it was before their runs.
 // A build has no results but its own.
 func (s *search) withoutRunning(files []wanted) (rest []wanted) {
@@ -170,7 +182,11 @@ func (s *search) withoutRunning(files []wanted) (rest []wanted) {
 			rest = append(rest, file)
 			continue
 		}
-		ended := slices.DeleteFunc(append(slices.Clone(file.Earlier), file.Path), func(path string) bool { return s.running(path, file) != nil })
+		ended := slices.DeleteFunc(append(slices.Clone(file.Earlier), file.Path), func(path string) bool {
+			return s.running(path, file) != nil
+		})
+		// A slow run can end after a quick one that started later.
+		slices.SortStableFunc(ended, func(a, b string) int { return s.endOf(a).Compare(s.endOf(b)) })
 		if last := len(ended) - 1; last >= 0 {
 			file.Path, file.holder, file.Earlier = ended[last], ended[last], ended[:last]
 		} else if before := s.byName[file.LastingName]; before != nil && before.File != nil && file.Build == nil {

@@ -53,6 +53,13 @@ func (t *Tail) add(r *record) (index int, changed bool) {
 	if status == result.Unknown {
 		return 0, false
 	}
+	if r.subtest == nil {
+		t.setStarted(r.nodeID, false)
+	}
+	if r.realFile != "" { // Outside the rootdir, pytest's id lacks the file's folder.
+		file, _, _ := strings.Cut(r.nodeID, "::")
+		r.nodeID = r.realFile + r.nodeID[len(file):]
+	}
 	at, known := t.cases[r.nodeID]
 	if !known {
 		if len(t.run.Cases) >= result.MaxCases {
@@ -98,9 +105,6 @@ func (t *Tail) noteEnd(r *record, index int) {
 	if r.worker != "" || run.Workers != nil {
 		run.Workers = append(run.Workers, make([]string, len(run.Cases)-len(run.Workers))...)
 		run.Workers[index] = r.worker
-	}
-	if r.subtest == nil {
-		t.setStarted(r.nodeID, false)
 	}
 }
 

@@ -8,7 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-faster/jx"
 
@@ -45,11 +47,20 @@ func RecogniseGzip(head []byte) bool {
 // CanGrow reports whether a file is named as a log that a Tail can follow.
 func CanGrow(path string) bool { return strings.HasSuffix(strings.ToLower(path), Files[1:]) }
 
-// HasEnd reports whether the last bytes of a log are a whole line that ends its run.
-func HasEnd(end []byte) bool {
-	end, whole := bytes.CutSuffix(end, []byte("\n"))
-	var r record
-	return whole && r.decode(jx.DecodeBytes(end[bytes.LastIndexByte(end, '\n')+1:])) == nil && r.kind == "SessionFinish"
+// End reads the last bytes of a log. It gives the last time that they name, or zero, and whether they end the run.
+func End(end []byte) (last time.Time, finished bool) {
+	lines := bytes.Split(end, []byte("\n"))
+	for i, line := range slices.Backward(lines[:len(lines)-1]) {
+		var r record
+		if r.decode(jx.DecodeBytes(line)) != nil {
+			continue
+		}
+		finished = finished || r.kind == "SessionFinish" && i == len(lines)-2 && len(lines[i+1]) == 0
+		if at := max(r.start, r.stop); at > 0 {
+			return time.Unix(0, int64(at)), finished
+		}
+	}
+	return time.Time{}, finished
 }
 
 // Read reads a whole log, and may change data. One that is cut short is an unfinished run, and counts as interrupted.

@@ -14,7 +14,7 @@ import (
 type record struct {
 	kind string
 
-	nodeID, when, outcome, worker                     string
+	nodeID, when, outcome, worker, realFile           string
 	start, stop                                       time.Duration // since 1970
 	duration                                          time.Duration
 	wasXFail                                          *string
@@ -60,6 +60,8 @@ func (r *record) decode(d *jx.Decoder) error {
 			r.subtest, err = d.Raw()
 		case "worker_id":
 			r.worker, err = text(d)
+		case "real_file":
+			r.realFile, err = text(d)
 		case "id":
 			r.id, err = text(d)
 		case "commit":
