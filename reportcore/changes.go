@@ -106,10 +106,7 @@ func (w *Workspace) CodeFolders() (folders []string) {
 // CodeMayHaveChanged has the next CodeJob read each project that holds one of the paths. nil stands for any path.
 func (w *Workspace) CodeMayHaveChanged(paths []string) {
 	for _, p := range w.projects {
-		// Before its first reading ends, a project cannot tell.
-		noticed := paths == nil || p.Code.Tree == nil || slices.ContainsFunc(paths, p.Code.Tree.Notices)
-		hasRuns := p.Code.Tree != nil || p.AwaitsCode()
-		p.Code.Due = p.Code.Due || noticed && hasRuns
+		p.MayHaveChanged(paths)
 	}
 }
 

@@ -13,23 +13,26 @@ import (
 	"pytest-report-lsp/server/fakeeditor"
 )
 
-// lastFolder is the last of the folders that writeManyFiles makes.
+// lastFolder is the last of the folders of 200,000 files.
 const lastFolder = "src/package_199/module_19"
 
-// writeManyFiles writes 200,000 empty files in 4,000 folders.
-func writeManyFiles(dir string) error {
-	for i := range 4000 {
-		folder := filepath.Join(dir, fmt.Sprintf("src/package_%03d/module_%02d", i/20, i%20))
-		if err := os.MkdirAll(folder, 0o755); err != nil {
-			return err
-		}
-		for file := range 50 {
-			if err := os.WriteFile(filepath.Join(folder, fmt.Sprintf("file_%d.py", file)), nil, 0o644); err != nil {
+// writeFiles writes that many small files, 50 to a folder.
+func writeFiles(count int) func(dir string) error {
+	return func(dir string) error {
+		for i := range count / 50 {
+			folder := filepath.Join(dir, fmt.Sprintf("src/package_%03d/module_%02d", i/20, i%20))
+			if err := os.MkdirAll(folder, 0o755); err != nil {
 				return err
 			}
+			for file := range 50 {
+				path := filepath.Join(folder, fmt.Sprintf("file_%d.py", file))
+				if err := os.WriteFile(path, fmt.Appendf(nil, "number = %d\n", 50*i+file), 0o644); err != nil {
+					return err
+				}
+			}
 		}
+		return nil
 	}
-	return nil
 }
 
 // discovery times a report at a conventional path, and one that only the walk finds.

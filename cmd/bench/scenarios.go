@@ -27,7 +27,7 @@ var (
 	}
 	manyFiles = plan{
 		name: "many-files", label: "200,000 files", shape: workload.Shape{Tests: 500, Builds: 10},
-		roots: []string{".", lastFolder}, furnish: writeManyFiles,
+		roots: []string{".", lastFolder}, furnish: writeFiles(200_000),
 	}
 )
 
@@ -68,6 +68,9 @@ var scenarios = []scenario{
 	{"requests", "lens, hover, action and edit on 100,000 x 50", []step{{large, (*bench).requests}}},
 	{"side-by-side", "hover during a tree or page of 100,000 x 50", []step{{large, (*bench).sideBySide}}},
 	{"discovery", "a workspace of 200,000 files", []step{{manyFiles, (*bench).discovery}}},
+	{"checkout", "CPU time of a start and of a save, in a large checkout", []step{
+		{checkoutOf(8000), (*bench).startCPU}, {checkoutOf(80_000), (*bench).startCPU}, {checkoutOf(60_000), (*bench).saves},
+	}},
 	{"idle", "CPU time and watches at rest", []step{{manyFiles, (*bench).idle}, {monorepo, (*bench).idle}}},
 	{"junit", "10,000 tests as JUnit XML", []step{{junit, (*bench).junitLoads}, {junit, timed(statusJSON, exportHTML)}}},
 	{"languages", "10,000 tests in Go, JavaScript, Java, Rust and C++", []step{{small, (*bench).languages}}},

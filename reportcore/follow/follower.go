@@ -172,8 +172,10 @@ func (f *Follower) Opened() {
 
 // Saved is a hint that the editor saved a file.
 func (f *Follower) Saved(path string) {
-	f.Opened()
 	f.loop.Do(func() bool {
+		if f.workspace.Tracker.AutoRefresh() {
+			f.walker.StartIfCheap()
+		}
 		f.codeChanged([]string{path})
 		return f.workspace.Matters([]string{path})
 	})

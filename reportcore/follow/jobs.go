@@ -1,6 +1,7 @@
 package follow
 
 import (
+	"slices"
 	"time"
 
 	"pytest-report-lsp/reportcore"
@@ -66,12 +67,16 @@ func (f *Follower) watchCode() {
 
 func (f *Follower) followCode(w watcher, folders <-chan []string) {
 	defer w.Close()
+	var watched []string
 	for {
 		select {
 		case <-f.ctx.Done():
 			return
 		case now := <-folders:
-			_ = fault.Contain(func() { w.Set(now) })
+			if !slices.Equal(now, watched) {
+				_ = fault.Contain(func() { w.Set(now) })
+			}
+			watched = now
 		case <-w.Changed():
 			time.Sleep(editPause)
 			paths := w.Drain()

@@ -13,7 +13,8 @@ type Repeater struct {
 	mayRepeat func() bool
 
 	running   bool
-	queued    bool // Start was called while one ran
+	queued    bool          // Start was called while one ran
+	took      time.Duration // by the last job
 	notBefore time.Time
 	until     time.Time // jobs repeat until then
 	repeat    *time.Timer
@@ -40,9 +41,10 @@ func (r *Repeater) Start() {
 		defer close(ended)
 		began := time.Now()
 		apply := job()
-		notBefore := time.Now().Add(9 * time.Since(began))
+		took := time.Since(began)
+		notBefore := time.Now().Add(9 * took)
 		r.loop.Do(func() bool {
-			r.running, r.notBefore = false, notBefore
+			r.running, r.took, r.notBefore = false, took, notBefore
 			reload := apply()
 			if r.queued {
 				r.Start()
@@ -59,6 +61,14 @@ func (r *Repeater) startAgain() (reload bool) {
 		r.Start()
 	}
 	return false
+}
+
+// StartIfCheap is Start for a mere hint. Jobs that it starts take a thousandth of the time at most, unless they are quick.
+func (r *Repeater) StartIfCheap() {
+	const quick = 5 * time.Millisecond
+	if r.took < quick || time.Since(r.notBefore) > 1000*r.took {
+		r.Start()
+	}
 }
 
 // StartNow is Start without the rest.

@@ -17,7 +17,8 @@ type Code struct {
 	// Unknown is set for a history of runs on other files, such as an explored root's. Its code is never read.
 	Unknown bool
 	// Due is set when a file may have changed since the last reading.
-	Due bool
+	Due   bool
+	saved []string // the files that have changed, if that is all that is Due
 	// KeepText allows the text of source files to be stored.
 	KeepText bool
 
@@ -62,8 +63,17 @@ func (p *Project) CodeReading(isReport func(path string) bool) func(context.Cont
 	for _, note := range p.History.Notes.LastWrapped() {
 		known.Versions[note.Code.Version] = true
 	}
-	p.Code.Due = false
+	saved := p.Code.saved
+	if p.AwaitsCode() {
+		saved = nil
+	}
+	p.Code.Due, p.Code.saved = false, nil
 	return func(ctx context.Context) func() {
+		if saved != nil {
+			if tree := p.Code.ReadSaved(saved, known); tree != nil {
+				return func() { p.Code.Tree = tree }
+			}
+		}
 		if !known.KeepText && len(p.Store.KeptNames(code.TextPrefix)) > 0 {
 			p.Store.Drop(code.TextPrefix)
 		}
@@ -79,6 +89,21 @@ func (p *Project) CodeReading(isReport func(path string) bool) func(context.Cont
 			p.Code.Tree, p.Code.sessions = tree, make(map[code.Session]bool, len(sessions))
 			for _, session := range sessions {
 				p.Code.sessions[session] = true
+			}
+		}
+	}
+}
+
+// MayHaveChanged makes a reading due if any of some paths is part of the code. nil stands for any path.
+func (p *Project) MayHaveChanged(paths []string) {
+	c := &p.Code
+	switch {
+	case c.Tree == nil || paths == nil: // Before its first reading ends, a project cannot tell.
+		c.Due, c.saved = c.Due || c.Tree != nil || p.AwaitsCode(), nil
+	case !c.Due || c.saved != nil:
+		for _, path := range paths {
+			if c.Tree.Notices(path) && !slices.Contains(c.saved, path) {
+				c.Due, c.saved = true, append(c.saved, path)
 			}
 		}
 	}

@@ -56,6 +56,8 @@ type Reader struct {
 	index   map[string]*entry
 	keptSum []byte  // of the index as the keeper last had it
 	version Version // of the index
+	tree    *Tree   // of the last reading; nil if the index has changed otherwise since
+	unkept  bool    // the index has news that the keeper lacks
 	past    atomic.Pointer[Past]
 }
 
@@ -87,6 +89,7 @@ func (r *Reader) Read(ctx context.Context, known Known) *Tree {
 		return &Tree{}
 	}
 	r.takeUpKept()
+	r.tree = nil
 	found := walk(ctx, r.project)
 	if found.err != nil {
 		return &Tree{}
@@ -109,7 +112,7 @@ func (r *Reader) Read(ctx context.Context, known Known) *Tree {
 	if parallel.Each(ctx, workers, len(unread), digest) != nil {
 		return &Tree{}
 	}
-	changed := false
+	changed := r.unkept
 	for i, file := range unread {
 		changed = r.noteWrite(file, contents[i], found.began) || changed
 	}
@@ -135,7 +138,7 @@ func (r *Reader) Read(ctx context.Context, known Known) *Tree {
 	tree := treeOf(r.index)
 	isNew := r.noteVersion(tree.version, changes, known.Versions)
 	tree.project, tree.past, tree.folders = r.project, r.Past(), found.folders
-	if changed || isNew {
+	if r.tree, r.unkept = tree, false; changed || isNew {
 		r.keep()
 	}
 	ran := slices.ContainsFunc(known.Unread, func(run Session) bool { return tree.At(run).Version != 0 })
@@ -215,7 +218,7 @@ func (r *Reader) takeUpKept() {
 	if sum := r.keeper.Kept(sumName); sum != nil && !bytes.Equal(sum, r.keptSum) {
 		index := map[string]*entry{}
 		if r.keptSum = sum; gob.NewDecoder(bytes.NewReader(r.keeper.Kept(indexName))).Decode(&index) == nil {
-			r.index, r.version = index, treeOf(index).version
+			r.index, r.version, r.tree = index, treeOf(index).version, nil
 			r.past.Store(r.keptPast())
 			for _, e := range index {
 				e.count()

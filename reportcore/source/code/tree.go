@@ -25,31 +25,39 @@ type Tree struct {
 
 func treeOf(index map[string]*entry) *Tree {
 	tree := &Tree{version: 1, edits: make([]result.Instant, 0, len(index)), data: map[string]bool{}}
-	var pair []byte
 	for path, e := range index {
 		for _, edit := range e.Edits {
 			tree.edits = append(tree.edits, edit.At)
 		}
-		last := latest(e.Edits)
-		tree.lastWrite = max(tree.lastWrite, last.At)
-		if e.isInput() && (e.IsSource || len(e.Edits) > 1) {
-			tree.lastInput = max(tree.lastInput, last.At)
-		}
 		if e.isInput() && !e.IsSource {
 			tree.data[path] = true
 		}
-		if last.Content == 0 {
-			continue
-		}
-		if !e.isOutput() {
-			tree.lastWrite = max(tree.lastWrite, e.Written)
-		}
-		// A sum does not depend on the order of the files.
-		pair = binary.LittleEndian.AppendUint64(append(pair[:0], path...), uint64(last.Content))
-		tree.version += Version(xxhash.Sum64(pair))
+		tree.add(path, e)
 	}
 	slices.Sort(tree.edits)
 	return tree
+}
+
+// add counts a file in the version and in the latest times.
+func (t *Tree) add(path string, e *entry) {
+	last := latest(e.Edits)
+	t.version += shareOf(path, last.Content)
+	t.lastWrite = max(t.lastWrite, last.At)
+	if e.isInput() && (e.IsSource || len(e.Edits) > 1) {
+		t.lastInput = max(t.lastInput, last.At)
+	}
+	if last.Content != 0 && !e.isOutput() {
+		t.lastWrite = max(t.lastWrite, e.Written)
+	}
+}
+
+// shareOf is what a file adds to the version. A sum does not depend on the order of the files.
+func shareOf(path string, content Digest) Version {
+	if content == 0 {
+		return 0
+	}
+	var room [256]byte
+	return Version(xxhash.Sum64(binary.LittleEndian.AppendUint64(append(room[:0], path...), uint64(content))))
 }
 
 // Version is that of the code now, or zero when it is not known.
