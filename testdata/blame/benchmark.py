@@ -1,250 +1,117 @@
-"""Put one-line bugs into a package, each among three harmless edits, and see where `changes` ranks them.
+"""Run the trials that trials.py made, and count where `changes` ranks each bug. docs/dev/blame.md has the method.
 
-`benchmark.py record PROJECT TRIALS PACKAGE TESTS COUNT KIND` runs pytest, and keeps each trial's edits and report in the
-file TRIALS. KIND is `bug` or `slip`.
-`benchmark.py rank PROJECT TRIALS PROGRAM` replays them without pytest, and prints one line of JSON for each bug.
-docs/changes.md describes the method.
+Usage: benchmark.py PROJECT TRIALS PACKAGE TESTS PROGRAM RUNS
+
+One run of pytest is judged twice: from the plugin's log, with the record of what each test ran, and from a JUnit file
+alone. The folder RUNS keeps each run, so that another ranking can be tried without pytest.
 """
 
-import importlib.util
 import json
 import os
-import random
 import re
-import resource
 import shutil
-import signal
 import subprocess
 import sys
-import tempfile
 import time
-from datetime import UTC, datetime
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
-import pytest
-from edits import Edit, edits_of
+from edits import Edit
+from trials import apply, limit
 
-REPORT = Path("junit.xml")
-TRIED_OF_EACH_KIND = 5
-
-
-def write(texts: dict[str, str]) -> None:
-    for file, text in texts.items():
-        if Path(file).read_text(encoding="utf-8") != text:
-            Path(file).write_text(text, encoding="utf-8")
-            Path(importlib.util.cache_from_source(file)).unlink(missing_ok=True)
-    time.sleep(0.02)
+REPORTS = {"record": [], "no record": ["junit.xml"]}
 
 
-class Project:
-    def __init__(self, package: str, tests: str) -> None:
-        files = [
-            file
-            for file in sorted(Path(package).rglob("*.py"))
-            if "tests" not in file.parts
-        ]
-        self.tests, self.originals = (
-            tests,
-            {file.as_posix(): file.read_text(encoding="utf-8") for file in files},
-        )
+class Bench:
+    """The project is always at one path, as its history is kept by that."""
 
-    def edited(self, edits: list[Edit]) -> dict[str, str]:
-        texts = {}
-        for file in {edit.file for edit in edits}:
-            changed = {
-                number: line
-                for edit in edits
-                if edit.file == file
-                for number, line in edit.lines.items()
-            }
-            texts[file] = "".join(
-                changed.get(number, line) + "\n"
-                for number, line in enumerate(self.originals[file].splitlines(), 1)
-            )
-        return texts
+    def __init__(self, project: str, package: str, tests: str, program: str, runs: str) -> None:
+        self.tests, self.program, self.runs = tests.split(), program, Path(runs).resolve()
+        self.work = self.runs / "work"
+        self.env = {
+            **os.environ,
+            "PYTHONPATH": str(Path(self.work, "project", package).parent),
+            "PYTHONDONTWRITEBYTECODE": "",
+        }
+        if not (self.runs / "green").exists():
+            shutil.rmtree(self.work, ignore_errors=True)
+            shutil.copytree(project, self.work / "project")
+            if self.run("green") != 0:
+                sys.exit("the tests must pass before any edit")
 
-    def run(self, edits: list[Edit], *options: str) -> int:
-        """Return pytest's exit code. A fork saves importing pytest, and contains a bug that loops for ever."""
-        write(self.originals | self.edited(edits))
-        if child := os.fork():
-            return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-        sys.dont_write_bytecode = bool(
-            edits
-        )  # Python cannot tell two edits of one size in one second apart.
-        resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
-        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
-        signal.alarm(120)
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        os.dup2(1, 2)
-        os._exit(
-            pytest.main(
-                [
-                    "-q",
-                    "-p",
-                    "no:cacheprovider",
-                    f"--junitxml={REPORT}",
-                    *options,
-                    *self.tests.split(),
-                ]
-            )
-        )
+    def call(self, state: str, *command: str) -> subprocess.CompletedProcess[str]:
+        env = {**self.env, "XDG_STATE_HOME": str(self.work / state)}
+        folder = self.work / "project"
+        return subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, check=False)
 
-    def harmless(self, edits: list[Edit]) -> list[Edit]:
-        """Keep those that leave the tests passing, by halving any group that does not."""
-        if not edits or self.run(edits, "-x", "--tb=no") == 0:
-            return edits
-        half = len(edits) // 2
-        return self.harmless(edits[:half]) + self.harmless(edits[half:]) if half else []
+    def status(self, report: str, *options: str) -> str:
+        return self.call(report, self.program, "status", *options, *REPORTS[report]).stdout
 
+    def run(self, name: str) -> int:
+        time.sleep(0.05)  # An edit must be older than the run.
+        if not (child := os.fork()):
+            limit(seconds=30)
+            # Left beside the log, the JUnit file would be matched with it.
+            os._exit(self.call("record", sys.executable, "-m", "pytest", "--junitxml=../x", *self.tests).returncode)
+        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        if code in (0, 1):
+            self.status("record")
+            shutil.copy2(self.work / "x", self.work / "project" / "junit.xml")
+            self.status("no record")
+            (self.work / "project" / "junit.xml").rename(self.work / "x")
+        (self.work / "exit").write_text(str(code))
+        shutil.copytree(self.work, self.runs / name)
+        return code
 
-def apart(edit: Edit, others: list[Edit]) -> bool:
-    return all(
-        (edit.file, edit.function) != (other.file, other.function) for other in others
-    )
+    def restore(self, name: str) -> None:
+        shutil.rmtree(self.work, ignore_errors=True)
+        shutil.copytree(self.runs / name, self.work)
+        os.chdir(self.work / "project")
 
+    def fails(self, name: str, edits: list[Edit]) -> bool:
+        if not (self.runs / name).exists():
+            self.restore("green")
+            apply({edit.file: Path(edit.file).read_text(encoding="utf-8") for edit in edits}, edits)
+            self.run(name)
+        self.restore(name)
+        return (self.work / "exit").read_text() == "1"
 
-def company(bug: Edit, pool: list[Edit], dice: random.Random) -> list[Edit]:
-    """Pick three edits in three other functions, the first in the bug's own file if there is one."""
-    chosen = [bug]
-    for own_file in (True, False, False):
-        free = [edit for edit in pool if apart(edit, chosen)]
-        chosen.append(
-            dice.choice(
-                [edit for edit in free if own_file and edit.file == bug.file] or free
-            )
-        )
-    return chosen[1:]
+    def score(self, report: str, bugs: list[Edit]) -> dict[str, Any]:
+        """Places go by the first failing test, which is the one that a person sees first."""
+        if REPORTS[report]:
+            (self.work / "x").rename("junit.xml")
+        tests = json.loads(self.status(report, "--format", "json"))["tests"]
+        lists = [test["changes"] for test in tests if test["status"] in ("failed", "error")]
+        culprits = {(bug.file, bug.line) for bug in bugs}
+        found = [[change for change in changes if (change["file"], change["line"]) in culprits] for changes in lists]
+        place = lists[0].index(found[0][0]) + 1 if found[0] else 0
+        marks = re.findall(r"(?m)^  (\S+):(\d+) +\d+ tests? began to fail", self.status(report))
+        marked = {(file, int(line)) for file, line in marks}
+        return {
+            "trials": 1,
+            "first": place == 1,
+            "top three": 1 <= place <= 3,
+            "cleared": any(all(change.get("cleared") for change in changes) for changes in found),
+            "bugs marked": len(marked & culprits),
+            "others marked": len(marked - culprits),
+        }
 
 
-def record(trials: str, package: str, tests: str, count: str, kind: str) -> None:
-    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    sys.path.insert(0, os.getcwd())
-    project, dice = Project(package, tests), random.Random(1)
-    edits = [
-        edit
-        for file, text in project.originals.items()
-        for edit in edits_of(file, text)
-    ]
-    dice.shuffle(edits)
-    pool: list[Edit] = []
-    for edit in edits:
-        if (
-            edit.kind not in ("bug", "slip")
-            and sum(other.kind == edit.kind for other in pool) < TRIED_OF_EACH_KIND
-            and apart(edit, pool)
-        ):
-            pool.append(edit)
-    if project.run([]) != 0:
-        sys.exit("the tests must pass before any edit")
-    with open(trials, "w", encoding="utf-8") as out:
-        print(
-            json.dumps(
-                {
-                    "texts": project.originals,
-                    "report": REPORT.read_text(encoding="utf-8"),
-                }
-            ),
-            file=out,
-            flush=True,
-        )
-        # Tests notice constants and messages most often, and halving is quickest with those side by side.
-        pool, found = (
-            project.harmless(
-                sorted(
-                    pool,
-                    key=lambda edit: (
-                        edit.kind == "constant",
-                        edit.kind == "message",
-                        edit.kind,
-                    ),
-                )
-            ),
-            0,
-        )
-        for bug in (edit for edit in edits if edit.kind == kind):
-            harmless, (line,) = company(bug, pool, dice), bug.lines
-            if project.run([bug, *harmless]) != pytest.ExitCode.TESTS_FAILED:
-                continue
-            beside = {
-                number: text
-                for edit in harmless
-                if edit.file == bug.file
-                for number, text in edit.lines.items()
-            }
-            culprit = {
-                "file": bug.file,
-                "line": line
-                + sum(
-                    text.count("\n") for number, text in beside.items() if number < line
-                ),
-            }
-            trial = {
-                "culprit": culprit,
-                "kinds": [edit.kind for edit in harmless],
-                "texts": project.edited([bug, *harmless]),
-            }
-            print(
-                json.dumps({**trial, "report": REPORT.read_text(encoding="utf-8")}),
-                file=out,
-                flush=True,
-            )
-            if (found := found + 1) == int(count):
-                break
-    write(project.originals)
-
-
-def rank(trials: str, program: str) -> None:
-    green, *reds = map(
-        json.loads, Path(trials).read_text(encoding="utf-8").splitlines()
-    )
-
-    def failures(trial: dict[str, Any], state: Path) -> list[dict[str, Any]]:
-        write(green["texts"] | trial["texts"])
-        now = f'time="0.001" timestamp="{datetime.now(UTC).isoformat()}"'
-        REPORT.write_text(
-            re.sub(r'time="[^"]*" timestamp="[^"]*"', now, trial["report"], count=1),
-            encoding="utf-8",
-        )
-        output = subprocess.check_output(
-            [program, "status", "--format", "json", REPORT],
-            env={**os.environ, "XDG_STATE_HOME": str(state)},
-        )
-        return [
-            test
-            for test in json.loads(output)["tests"]
-            if test["status"] in ("failed", "error")
-        ]
-
-    with tempfile.TemporaryDirectory() as scratch:
-        failures(green, Path(scratch, "green"))
-        for number, trial in enumerate(reds):
-            tests, culprit = (
-                failures(
-                    trial,
-                    shutil.copytree(Path(scratch, "green"), Path(scratch, str(number))),
-                ),
-                trial["culprit"],
-            )
-            ranks = [
-                test["changes"].index(culprit) + 1 if culprit in test["changes"] else 0
-                for test in tests
-            ]
-            print(
-                json.dumps(
-                    {
-                        **culprit,
-                        "kinds": trial["kinds"],
-                        "changes": tests[0]["changes"],
-                        "ranks": ranks,
-                    }
-                ),
-                flush=True,
-            )
-    write(green["texts"])
+def main(project: str, trials: str, *arguments: str) -> None:
+    lines = Path(trials).read_text(encoding="utf-8").splitlines()
+    bench = Bench(project, *arguments)
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
+    for number, trial in enumerate(map(json.loads, lines)):
+        bugs, others = ([Edit(**edit) for edit in trial[part]] for part in ("bugs", "others"))
+        # Another edit may hide the bug, or the bug may make a later test loop.
+        if bench.fails(str(number), bugs + others):
+            for report in REPORTS:
+                score = bench.score(report, bugs)
+                print(number, report, score, file=sys.stderr)
+                totals[f"{'one bug' if len(bugs) == 1 else 'two bugs'}, {report}"].update(score)
+    print(json.dumps(totals))
 
 
 if __name__ == "__main__":
-    _, step, folder, *arguments = sys.argv
-    os.chdir(folder)
-    (record if step == "record" else rank)(*arguments)
+    main(*sys.argv[1:])
