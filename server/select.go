@@ -40,7 +40,7 @@ func (s *server) selectReport(args arguments) (any, error) {
 		}
 		choose(choice)
 	case len(choices) == 1:
-		s.say(protocol.MessageTypeWarning, "%s", view.HowToReport)
+		s.say(protocol.MessageTypeWarning, "%s", s.view.HowToReport())
 	default:
 		labels := make([]string, len(choices))
 		for i, choice := range choices {

@@ -174,5 +174,5 @@ func (in input) whyNothing(v *view.View, explored bool) string {
 	case in.project != "":
 		return "no report is in this folder; for those of its project, add the path " + in.project
 	}
-	return view.HowToReport
+	return v.HowToReport()
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -56,7 +57,7 @@ func errorOf(test *snapshot.Test) (text string, whole bool) {
 	if !test.Status.Failing() || message == "" {
 		return message, true
 	}
-	gist := Gist(test.Case, test.Target.Language)
+	gist := cmp.Or(test.Target.Known().Gist, Gist(test.Case, test.Target.Language))
 	holdsGist := func(text string) bool { return strings.Contains(result.Line(text), gist[:min(len(gist), 60)]) }
 	if errors := lang.Errors(message); len(errors) > 0 {
 		for i := range errors {

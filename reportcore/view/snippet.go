@@ -26,6 +26,9 @@ func (v *View) gist(test *snapshot.Test) string {
 
 // readGist takes the test's message without its colours, and remembers the answer.
 func (v *View) readGist(test *snapshot.Test, message string) string {
+	if gist := test.Target.Known().Gist; gist != "" {
+		message = gist
+	}
 	v.snippets[test.Case] = gistOrDifference(test.Case, test.Target.Language, message, test.Report.MaxErrorLength)
 	return v.snippets[test.Case]
 }

@@ -22,12 +22,6 @@ const (
 	Results    State = "results"
 )
 
-const howToReportMarkdown = "No test report was found. Install the Python package `pytest-report-lsp`, whose plugin records every run of pytest. " +
-	"Or run pytest with `--junitxml=junit.xml`, or with pytest-html-reporter's `--html-report=report`."
-
-// HowToReport tells a new user what to do.
-var HowToReport = strings.ReplaceAll(howToReportMarkdown, "`", "")
-
 // State says what there is to show.
 func (v *View) State() State {
 	switch {
@@ -149,7 +143,7 @@ func (v *View) Status() Status {
 	case status.State == Loading:
 		status.Text, tooltip = "loading", []string{"Reading test reports"}
 	case status.State == NoReport:
-		status.Text, tooltip = "no report", []string{HowToReport}
+		status.Text, tooltip = "no report", []string{v.HowToReport()}
 	case status.State == Unreadable:
 		status.Text, tooltip = "report unreadable", nil
 	default:

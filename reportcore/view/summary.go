@@ -11,7 +11,7 @@ func (v *View) LinkedSummary(folder string) string {
 	out := document{folder: folder}
 	out.WriteString("# Test summary\n\n")
 	if v.State() == NoReport {
-		out.WriteString(howToReportMarkdown + "\n")
+		out.WriteString(v.howToReportMarkdown() + "\n")
 		return out.String()
 	}
 	out.WriteString(v.Headline() + "\n\n")

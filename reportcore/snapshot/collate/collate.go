@@ -249,8 +249,11 @@ func (x *collator) cacheListing(run *history.Run, id history.ID) *Source {
 
 // complete judges a test that has had trouble or is slow and, if there is anything to show, looks at its source.
 func (x *collator) complete(owner *Source, test *snapshot.Test, id history.ID, entries timeline.History) {
+	if test.Key.Ambiguous() {
+		entries = x.agreedHistory(test)
+	}
 	test.History = x.window(entries, owner.History.MaxBuilds).entries
-	if !owner.History.Enabled || owner.Fallback() || test.Key.Ambiguous() {
+	if !owner.History.Enabled || owner.Fallback() || len(entries) == 0 {
 		test.History = timeline.History{test.Entry}
 	}
 	failing := test.Status.Failing()

@@ -50,6 +50,26 @@ func (x *collator) allRanSince(test *snapshot.Test) bool {
 	return max(len(ranSince), mostInOneRun) >= max(classes, 1)
 }
 
+// agreedHistory is the history of a result that could be of several tests. It is nil unless theirs are all the same:
+// every run that had one of them had as many, and with one outcome.
+func (x *collator) agreedHistory(test *snapshot.Test) timeline.History {
+	var all timeline.History
+	for _, id := range x.sameName(*test.Key) {
+		all = append(all, x.remembered(id)...)
+	}
+	slices.Sort(all)
+	all = slices.CompactFunc(all, func(a, b timeline.Entry) bool {
+		return a.Run() == b.Run() && a.Outcome().Status() == b.Outcome().Status()
+	})
+	candidates := x.countSameName(*test.Key, test.Entry.Run())
+	for i, entry := range all {
+		if candidates < 2 || x.countSameName(*test.Key, entry.Run()) != candidates || i > 0 && all[i-1].Run() == entry.Run() {
+			return nil
+		}
+	}
+	return all
+}
+
 // classesThatRan is how many classes at least had a key's function in a run.
 func (x *collator) classesThatRan(key result.TestKey, run int) int {
 	count := x.countSameName(key, run)

@@ -125,6 +125,13 @@ func TestClassesThatCannotBeToldApartGetNoVerdict(t *testing.T) {
 	p.expect("t.py:2 test_x ambiguous [2 4]")
 }
 
+func TestClassesWhoseHistoriesAgreeShareAVerdict(t *testing.T) {
+	p := newProject(t, "t.py", twoClasses)
+	p.plugin(".", passX, passX)
+	p.plugin(".", failX, failX+"1")
+	p.expect("t.py:2 test_x ambiguous [2 4] regressed PF", "t.py:4 test_x ambiguous [2 4] regressed PF")
+}
+
 func TestRunsOfOneClassLeaveTheOthersFailure(t *testing.T) {
 	for name, first := range map[string][]string{"after a full run": {failX, passX}, "after its own": {failX}} {
 		t.Run(name, func(t *testing.T) {

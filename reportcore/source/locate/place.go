@@ -43,7 +43,9 @@ type Clues struct {
 	Origin *source.File // the test's file at that time
 	Frames []Anchor     // those inside the workspace, outermost first
 	At     *Anchor      // the line to mark, for a result that has no def
-	Rivals []string     // other files that fit the report as well
+	// Gist is the error in one line, where only the source shows which part of the message that is.
+	Gist   string
+	Rivals []string // other files that fit the report as well
 	// SameName is how many results of the run had the test's name, when it is shared.
 	SameName int
 	// Generated is set when the test has no def, and had none when it ran.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 	"unicode"
 
 	"pgregory.net/rapid"
@@ -74,10 +75,21 @@ func TestAnEditBetweenRunsOfUnknownCodeIsAChange(t *testing.T) {
 	}
 }
 
+func TestANewTestIsBrokenOnlyAfterADay(t *testing.T) {
+	for age, want := range map[time.Duration]Verdict{time.Hour: NoVerdict, 25 * time.Hour: Broken} {
+		runs, entries := tell("P2FF")
+		entries = entries[1:] // The first run did not have it.
+		runs[2].Start = runs[1].Start.Add(age)
+		if got := Read(runs, entries, entries[1], &Facts{FlakyFlips: 2}).Verdict; got != want {
+			t.Errorf("after %v it is %q", age, got)
+		}
+	}
+}
+
 func TestVerdicts(t *testing.T) {
 	for want, stories := range map[string]string{
-		"":                  "F P G PP SF FS PFS FPP PX pF Fp pFpF pF2pF",
-		"broken":            "FF FE FSF GG F2F Ff",
+		"":                  "F P G PP SF FS PFS FPP PX pF Fp pFpF pF2pF F2F F2FF",
+		"broken":            "FF FE FSF GG Ff",
 		"flaky retry":       "R RP RF",
 		"flaky same-code":   "PFP FPF PSFSP P2P1F2F PF2PF",
 		"flaky pattern":     "0PFP PF0P pf0PFP 0PFP1pf",
@@ -108,12 +120,12 @@ func naiveVerdict(story string, flakyFlips int) string {
 			lastFailure = version
 		}
 	}
-	flips := 0
+	flips, firstVersion := 0, []rune("1" + story)[strings.IndexFunc(story, unicode.IsLetter)]
 	for _, letters := range byVersion {
 		flips += strings.Count(letters, "PF") + strings.Count(letters, "FP")
 	}
 	switch {
-	case strings.Count(runs, "F") >= 2 && !strings.Contains(runs, "P"):
+	case strings.Count(runs, "F") >= 2 && !strings.Contains(runs, "P") && version == firstVersion:
 		return "broken"
 	case strings.Contains(story, "R"):
 		return "flaky retry"

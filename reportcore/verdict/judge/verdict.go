@@ -168,7 +168,7 @@ func Read(t timeline.Runs, entries timeline.History, shown timeline.Entry, facts
 	}
 	failure, endsFailure := failureBefore(t, s, shown)
 	switch {
-	case reading.Failures >= 2 && !s.everPassed:
+	case reading.Failures >= 2 && !s.everPassed && !isBeingWritten(t, entries):
 		reading.Verdict = Broken
 	case isFlaky:
 		reading.Verdict = Flaky
@@ -182,6 +182,14 @@ func Read(t timeline.Runs, entries timeline.History, shown timeline.Entry, facts
 		reading.Verdict = Slower
 	}
 	return reading
+}
+
+// isBeingWritten reports whether a test is less than a day old, and came with an edit or has had one since.
+func isBeingWritten(t timeline.Runs, entries timeline.History) bool {
+	first, last := entries[0], entries[len(entries)-1]
+	before := timeline.NewEntry(max(first.Run()-1, 0), 0)
+	return t[last.Run()].Start.Time().Sub(t[first.Run()].Start.Time()) < 24*time.Hour &&
+		(t.Changed(before, first) || t.Changed(first, last))
 }
 
 func failuresSinceLastPass(entries timeline.History) (count int) {

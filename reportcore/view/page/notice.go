@@ -94,7 +94,7 @@ func (x *builder) addNotice(t *tree.Tree, node *tree.Node) {
 	case state == view.Unreadable:
 		say(state, "No report could be read", "Run the tests again, or correct the path in the settings.")
 	case state == view.NoReport && len(x.doc.Problems) == 0:
-		title, advice, _ := strings.Cut(view.HowToReport, ". ")
+		title, advice, _ := strings.Cut(x.view.HowToReport(), ". ")
 		say(state, title, advice)
 	default:
 		say(view.Empty, "No tests", "No test has a result to show.")

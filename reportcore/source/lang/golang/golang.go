@@ -4,6 +4,7 @@ package golang
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"pytest-report-lsp/reportcore/result"
@@ -70,6 +71,10 @@ func (l Language) Pin(test locate.Test) {
 				frames[i].Path = ""
 			}
 		}
+	}
+	if i, text := l.firstError(test, frames); text != "" {
+		// The last frame is where a test is said to have failed.
+		test.Target.Clues.Gist, frames = text, slices.Concat(frames[:i], frames[i+1:], frames[i:i+1])
 	}
 	test.Target.Clues.Frames = test.Anchors(frames)
 	l.Language.Pin(test)

@@ -15,6 +15,8 @@ var (
 	// called is a frame of a goroutine's stack: its package, its file and its line.
 	called   = plain.Regexp(`(?m)^(?:created by )?((?:[^\s(]*/)?[^\s(./]+).*\n\t(.+\.go):(\d+)`)
 	progress = plain.Regexp(`(?m)^(?:\s*(?:=== [A-Z]+ |--- [A-Z]+: ).*|Failed)$`)
+	// fails is a line of source that fails its test.
+	fails = plain.Regexp(`^\s*(?:\w+\.(?:Error|Fatal)f?|(?:assert|require)\.\w+)\(`)
 )
 
 // Frames lists the lines that logged, in order, and then those of a panic, without the
@@ -35,6 +37,22 @@ func (Language) Frames(message string) (frames []locate.Frame) {
 		}
 	}
 	return frames[max(0, len(frames)-locate.MaxFrames):]
+}
+
+// firstError is the first thing logged by a line that fails its test. It is empty if the source shows none, and after
+// a panic. frames are the message's, with their paths found.
+func (l Language) firstError(test locate.Test, frames []locate.Frame) (frame int, text string) {
+	message := result.Plain(test.Message[max(0, len(test.Message)-locate.MaxTrace):])
+	entries := logged().FindAllStringIndex(message, -1)
+	if len(entries) != len(frames) || strings.Contains(message, "\npanic: ") {
+		return 0, ""
+	}
+	for i := 0; i+1 < len(entries); i++ {
+		if at := test.Anchors(frames[i : i+1]); len(at) > 0 && fails().MatchString(at[0].Origin.Line(at[0].Line)) {
+			return i, result.Line(l.Gist(test.Case, message[:entries[i+1][0]]))
+		}
+	}
+	return 0, ""
 }
 
 // Gist is the panic, or else the last thing logged: the output does not tell t.Error from t.Log, and logs come first.

@@ -1,12 +1,15 @@
 package python
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // errorLine is a line of an exception's text, and the column at which pytest printed it.
@@ -69,18 +72,44 @@ func lastError(lines []errorLine, headline string) int {
 	return chosen
 }
 
-// exceptionGroup finds a group's own line. pytest leaves these tracebacks to Python, which draws them in a box.
+// exceptionGroup finds the first error inside a group, and counts the others, as the group's own line says little.
+// pytest leaves these tracebacks to Python, which draws each error in a box.
 func exceptionGroup(message string) string {
-	_, box, found := strings.Cut(message, "+ Exception Group Traceback (most recent call last):")
-	if !found || strings.Contains(message, "\nE  ") {
+	at := strings.Index(message, "+ Exception Group Traceback (most recent call last):")
+	if at < 0 || strings.Contains(message, "\nE  ") {
 		return ""
 	}
-	for line := range strings.Lines(box) {
-		if text, inBox := strings.CutPrefix(strings.TrimSpace(line), "| "); inBox && text[0] != ' ' {
-			return text
+	var own string
+	var inner []string
+	for _, box := range boxEdge().Split(message[at:], -1) {
+		if line := boxedError(box); strings.Contains(line, " sub-exception") {
+			own = cmp.Or(own, line)
+		} else if line != "" {
+			inner = append(inner, line)
 		}
 	}
-	return ""
+	switch len(inner) {
+	case 0:
+		return own
+	case 1:
+		return inner[0]
+	}
+	return fmt.Sprintf("%s (and %d more in its group)", inner[0], len(inner)-1)
+}
+
+var boxEdge = plain.Regexp(`(?m)^ *\+[-+]+(?: (?:\d+|\.\.\.) -+)?$`)
+
+// boxedError is the first line of the last error in a box. Those before it led to it.
+func boxedError(box string) (found string) {
+	for line := range strings.Lines(box) {
+		text, inBox := strings.CutPrefix(strings.TrimSpace(line), "| ")
+		if inBox && strings.HasSuffix(text, "(most recent call last):") {
+			found = ""
+		} else if inBox && found == "" && text[0] != ' ' {
+			found = text
+		}
+	}
+	return found
 }
 
 // doctestExample is the first example that failed and what became of it. pytest
