@@ -72,6 +72,7 @@ func (p *project) forgetReports(path string, folders []string) {
 	if forgot && p.Store != nil {
 		p.Store.Drop(code.TextPrefix) // The next run's text is kept again.
 		p.breakage.Erase()
+		p.Ran.Erase()
 		p.History.Notes.Erase()
 	}
 }
@@ -96,7 +97,10 @@ func (w *Workspace) Witness(ctx context.Context, note *witness.Note) error {
 		note.Code.LastEdit = min(note.Code.LastEdit, note.Start)
 	}
 	p.Code.Starting = code.Session{}
-	return errors.Join(err, p.History.Notes.Keep(note))
+	if err = errors.Join(err, p.History.Notes.Keep(note)); err == nil {
+		p.Ran.Keep(snapshot.RunsBehind(p.shown.Reports))
+	}
+	return err
 }
 
 // WitnessEnd completes the note of a wrapped run with the reports that it wrote, and returns the results as they

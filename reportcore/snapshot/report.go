@@ -3,6 +3,7 @@ package snapshot
 import (
 	"time"
 
+	"pytest-report-lsp/reportcore/past/ran"
 	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/settings"
@@ -37,6 +38,8 @@ type Report struct {
 	Runs   timeline.Runs
 	Window []int
 	Latest result.Instant // the Order of the project's last run
+	// Records say what the tests of the project's runs ran. Each is read when it is first asked for.
+	Records *ran.Records
 	// Builds has the name of the build that each of Runs is of, or "". It is nil when none is of a build.
 	Builds     []string
 	Whole      []int    // those of Window that are known to have had every test, however few

@@ -24,7 +24,7 @@ const maxFailureActions = 5
 func (v *View) Actions(path string, line int, tests []Placed, canRerun bool) (offers []Offer) {
 	ofLine := append(v.causeActions(path, line), v.changeActions(path, line)...)
 	if len(tests) == 0 {
-		return ofLine
+		return append(ofLine, v.functionActions(path, line, canRerun)...)
 	}
 	first := tests[0]
 	offer := func(when bool, title string, command Command, test Placed) {
@@ -60,6 +60,20 @@ func (v *View) Actions(path string, line int, tests []Placed, canRerun bool) (of
 		return offers[:maxFailureActions]
 	}
 	return append(offers, ofLine...)
+}
+
+// functionActions offers to run the tests that ran a function.
+func (v *View) functionActions(path string, line int, canRerun bool) []Offer {
+	tests := v.testsThatRan(path, line)
+	if len(tests) == 0 {
+		return nil
+	}
+	title, command := "Copy the command for the ", CopyRerunCommand
+	if canRerun {
+		title, command = "Rerun the ", Rerun
+	}
+	title += Count(len(tests), "test") + " that ran this function"
+	return []Offer{{Site: locate.Site{Line: line}, Title: title, Command: command, AtSite: true}}
 }
 
 func (v *View) canRun(test *snapshot.Test) bool { return !test.Gone && len(v.Reruns(test)) > 0 }

@@ -42,6 +42,9 @@ func (v *View) RunnableAt(path string, line int) []*snapshot.Test {
 		return tests
 	}
 	name, targets := language.TestsAt(v.finder.Sources, file, line)
+	if len(targets)+len(tests) == 0 {
+		return v.testsThatRan(path, line)
+	}
 	if len(targets) == 0 || slices.ContainsFunc(tests, func(test *snapshot.Test) bool { return result.Function(test.Name) != name }) {
 		return tests
 	}
@@ -55,6 +58,14 @@ func (v *View) RunnableAt(path string, line int) []*snapshot.Test {
 		tests = append(tests, &snapshot.Test{Case: &result.Case{Name: name}, Report: report, Target: target})
 	}
 	return tests
+}
+
+// testsThatRan lists those that ran the function at a line.
+func (v *View) testsThatRan(path string, line int) []*snapshot.Test {
+	if bodies := lang.Bodies(v.finder.File(path)); bodies != nil {
+		return v.TestsThatRan(path, bodies.Around(line))
+	}
+	return nil
 }
 
 // reportFor is the report that a file's test belongs in: its own, its neighbours', or the nearest project's.

@@ -67,12 +67,10 @@ class Ran:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_teardown(self, item: pytest.Item) -> None:
         if self._fixtures:
-            # This also has those that the test asked for as it ran.
-            used = getattr(getattr(item, "_request", None), "_fixture_defs", self._fixtures)
-            self._used = tuple(used if used is self._fixtures else filter(self._fixtures.__contains__, used.values()))
+            self._used = self._fixtures_of(getattr(item, "_request", None))
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, None]:
+    def pytest_fixture_setup(self, fixturedef: Any, request: pytest.FixtureRequest) -> Generator[None, Any, None]:
         if self._off or fixturedef.scope == "function":
             yield
             return
@@ -80,13 +78,20 @@ class Ran:
         self._tracer.switch(own)
         yield
         self._tracer.switch(outer)
-        outer |= own  # It may be that of another fixture, which asked for this one as it ran.
+        # Later tests do not ask for the fixtures that this one may have asked for as it ran.
+        if "request" in fixturedef.argnames:
+            own.update(*(self._fixtures[used] for used in self._fixtures_of(request)))
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtestloop(self) -> Generator[None, Any, None]:
         yield
         with contextlib.suppress(Exception):
             self._save()
+
+    def _fixtures_of(self, request: object) -> tuple[object, ...]:
+        """Those that outlast a test and that it has used so far. All of them, if pytest does not say."""
+        used = getattr(request, "_fixture_defs", None)
+        return tuple(self._fixtures if used is None else filter(self._fixtures.__contains__, used.values()))
 
     def _end_test(self) -> None:
         if self._item is not None:
@@ -109,7 +114,7 @@ class Ran:
         if not self._off:
             self._end_test()
             self._tracer.stop()
-            if edits := self._edits.to_save():
+            if self._tests and (edits := self._edits.to_save()):
                 replace_file(self._config, folder / self._edits_name, edits)
             if self._tracer.failed or not self._tests:
                 run = ""

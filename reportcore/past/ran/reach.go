@@ -17,22 +17,21 @@ type Edit struct {
 	Path string // within the project, with slashes
 	// Functions are those whose bodies differ. The empty name stands for the rest of the module.
 	Functions []string
-	// Anything is set for a change that cannot be put down to code that ran, such as one of data.
-	Anything bool
 }
 
-// EditOf compares the two sides of a change. text gives what a file held, if that is kept.
-func EditOf(change code.Change, text func(code.Digest) (string, bool)) Edit {
+// ReachesAll reports whether a change cannot be put down to code that ran, as one of data or configuration.
+// A new module can hide another, or be found by a search for plugins. A new file of tests is only collected.
+func ReachesAll(change code.Change) bool {
+	return path.Ext(change.Path) != ".py" || change.Before == 0 && !IsTestFile(change.Path)
+}
+
+// EditOf compares the two sides of a change to a Python file. text gives what a file held, if that is known.
+func EditOf(change code.Change, text func(path string, content code.Digest) (string, bool)) Edit {
 	edit := Edit{Path: change.Path}
-	// A new module can hide another, or be found by a search for plugins. A new file of tests is only collected.
-	if path.Ext(change.Path) != ".py" || change.Before == 0 && !IsTestFile(change.Path) {
-		edit.Anything = true
-		return edit
-	}
-	oldText, hasOld := text(change.Before)
-	newText, hasNew := text(change.After)
+	oldText, hasOld := text(change.Path, change.Before)
+	newText, hasNew := text(change.Path, change.After)
 	before, after := lang.Bodies(source.New(change.Path, oldText)), lang.Bodies(source.New(change.Path, newText))
-	if !hasOld || !hasNew || change.After == 0 || before.Broken || after.Broken {
+	if !hasOld || !hasNew || change.After == 0 || before == nil || before.Broken || after.Broken {
 		edit.Functions = []string{module}
 		return edit
 	}
@@ -93,12 +92,11 @@ func (r *Reach) Reaches(test *result.TestKey) bool {
 	return !recorded
 }
 
-// cannotFollow is also true of a file that was loaded before the recording began, or of which a copy is installed.
+// cannotFollow reports whether a file was loaded before the recording began, or a copy of it is installed.
 func (p *process) cannotFollow(edit Edit) bool {
 	_, watched := p.point(edit.Path, module)
 	isUnwatched := func(name string) bool { return slices.Contains(p.Unwatched, name) }
-	return edit.Anything ||
-		!watched && slices.ContainsFunc(strings.Split(strings.TrimSuffix(edit.Path, ".py"), "/"), isUnwatched)
+	return !watched && slices.ContainsFunc(strings.Split(strings.TrimSuffix(edit.Path, ".py"), "/"), isUnwatched)
 }
 
 // changedBy marks the edited points, then whatever keeps a marked point, and everything in a marked module.

@@ -65,12 +65,12 @@ type Record struct {
 	reaches   sync.Map // by path and function: *Reach
 }
 
-func readRecord(paths []string, speller func() func(string) string) *Record {
+func readRecord(paths []string, spell func(string) string) *Record {
 	record := &Record{files: len(paths)}
 	for _, path := range paths {
 		// A file that is damaged is left out, so its tests are not known.
 		if p, err := readProcess(path); err == nil {
-			p.index(speller())
+			p.index(spell)
 			record.Off, record.processes = p.Off, append(record.processes, p)
 		}
 	}

@@ -20,7 +20,7 @@ const maxKept = 48 << 20
 // Records are those of one project. Each is read when it is first asked for.
 // Any goroutine may use them, and a nil Records has none.
 type Records struct {
-	root  string
+	root  func() string
 	place witness.Place
 
 	mu      sync.Mutex
@@ -30,7 +30,8 @@ type Records struct {
 
 // Open touches nothing.
 func Open(root string, place witness.Place) *Records {
-	return &Records{root: root, place: place, folders: map[string]bool{}, read: map[string]*Record{}}
+	resolved := sync.OnceValue(func() string { return disk.Real(root) })
+	return &Records{root: resolved, place: place, folders: map[string]bool{}, read: map[string]*Record{}}
 }
 
 func (r *Records) keptFolder() string { return filepath.Join(r.place.NotesFolder(), "ran") }
@@ -78,23 +79,20 @@ func (r *Records) Of(run *witness.Note) *Record {
 	}
 	maps.DeleteFunc(r.read, func(id string, record *Record) bool { return record.files != len(present[id]) })
 	if paths := present[run.ID]; r.read[run.ID] == nil && len(paths) > 0 {
-		r.read[run.ID] = readRecord(paths, r.withinProject)
+		r.read[run.ID] = readRecord(paths, r.Within)
 	}
 	return r.read[run.ID]
 }
 
-// withinProject spells a path of a record as the code does. It is empty for a file that is not the project's.
-func (r *Records) withinProject() func(path string) string {
-	root := disk.Real(r.root)
-	return func(path string) string {
-		if !disk.Within(root, path) {
-			path = r.place.CurrentSpelling(path)
-		}
-		if within, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(within) {
-			return filepath.ToSlash(within)
-		}
-		return ""
+// Within spells a real, absolute path as records and the code do. It is empty for a file that is not the project's.
+func (r *Records) Within(path string) string {
+	if !disk.Within(r.root(), path) {
+		path = r.place.CurrentSpelling(path)
 	}
+	if within, err := filepath.Rel(r.root(), path); err == nil && filepath.IsLocal(within) {
+		return filepath.ToSlash(within)
+	}
+	return ""
 }
 
 // Keep copies the records of some runs to the store, as the plugin keeps only its last few. It drops all others.

@@ -1,10 +1,13 @@
 package collate
 
 import (
+	"slices"
+
 	"pytest-report-lsp/reportcore/past/intake"
+	"pytest-report-lsp/reportcore/past/ran"
 	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/past/witness"
-	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/code"
 )
 
 // today compares what runs saw with the code and the packages as they are now.
@@ -70,24 +73,49 @@ func (x *collator) isStale(run int) bool {
 
 // markOutdated says of each result whether it is still one of today's code.
 func (x *collator) markOutdated() {
-	stale := map[int]bool{}
-	last, lastIsStale := -1, false
+	type since struct {
+		stale bool
+		reach *ran.Reach
+	}
+	runs, edits := make([]*since, len(x.Runs)), map[code.Change]ran.Edit{}
 	for _, source := range x.Reports {
+		source.Records = x.today.project.Ran
 		for i := range source.Tests {
 			test := &source.Tests[i]
-			if run := test.Entry.Run(); run != last {
-				if _, known := stale[run]; !known {
-					stale[run] = x.isStale(run)
+			run := test.Entry.Run()
+			if runs[run] == nil {
+				if runs[run] = (&since{stale: x.isStale(run)}); runs[run].stale {
+					runs[run].reach = x.today.reach(&x.Runs[run], edits)
 				}
-				last, lastIsStale = run, stale[run]
 			}
-			if lastIsStale {
-				test.Outdated = x.reaches(test)
+			if runs[run].stale {
+				test.Outdated = runs[run].reach.Reaches(test.Key)
 				test.Unaffected = !test.Outdated
 			}
 		}
 	}
 }
 
-// reaches reports whether what has changed since a result may reach its test. With no record of what it ran, it may.
-func (x *collator) reaches(*snapshot.Test) bool { return true }
+// reach follows what has changed since a run to its tests. It is nil, which reaches all, when that cannot be done.
+// edits remembers the files that have been compared.
+func (t *today) reach(run *timeline.Run, edits map[code.Change]ran.Edit) *ran.Reach {
+	if !t.settled || run.Witness == nil || t.packagesDiffer(run) {
+		return nil
+	}
+	changes, known := t.project.Code.Past().Changes(run.Code.Version, t.project.Code.Tree.Version())
+	if !known || slices.ContainsFunc(changes, ran.ReachesAll) {
+		return nil
+	}
+	record := t.project.Ran.Of(run.Witness)
+	if record == nil || record.Off != "" {
+		return nil
+	}
+	all := make([]ran.Edit, len(changes))
+	for i, change := range changes {
+		if _, compared := edits[change]; !compared {
+			edits[change] = ran.EditOf(change, t.project.Code.TextOf)
+		}
+		all[i] = edits[change]
+	}
+	return record.Reach(all)
+}

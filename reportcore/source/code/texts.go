@@ -43,6 +43,15 @@ func (r *Reader) Text(content Digest) (text string, kept bool) {
 	return string(disk.Text(data)), true
 }
 
+// TextOf is Text for one file. It also knows the content that no run has seen yet, while the file has it.
+func (r *Reader) TextOf(path string, content Digest) (text string, known bool) {
+	data, _, err := disk.Read(filepath.Join(r.project, path), maxText)
+	if err == nil && Digest(xxhash.Sum64(data)) == content {
+		return string(disk.Text(data)), true
+	}
+	return r.Text(content)
+}
+
 // isPrivate reports whether no text of a file may be kept. One that is gone but still on the disk has become ignored.
 func (r *Reader) isPrivate(path string) bool {
 	e := r.index[path]

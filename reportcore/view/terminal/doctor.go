@@ -99,6 +99,7 @@ func (p *Printer) reportRows(v *view.View, report *snapshot.Report) [][]span {
 		fact("format", span{normal, report.Format})
 		fact("run", span{normal, v.ReportFacts(report)})
 	}
+	fact("what ran", span{normal, whatRan(report)})
 	if report.Pytest && report.Rootdir != "" {
 		fact("rootdir", span{normal, p.path(report.Rootdir)})
 	}
@@ -106,6 +107,36 @@ func (p *Printer) reportRows(v *view.View, report *snapshot.Report) [][]span {
 		fact("HTML report", span{normal, p.path(report.HTML)})
 	}
 	return rows
+}
+
+// whatRan says whether the last run recorded what each test ran, or why not.
+func whatRan(report *snapshot.Report) string {
+	if len(report.Window) == 0 || report.Fallback() {
+		return ""
+	}
+	run := &report.Runs[report.Window[len(report.Window)-1]]
+	record, why := report.Records.Of(run.Witness), ""
+	switch {
+	case !report.Pytest:
+		why = "only pytest's tests are recorded"
+	case report.Records == nil:
+		why = "history is turned off"
+	case run.Running:
+		why = "the run is going on"
+	case run.Witness == nil || run.Witness.Wrapped != nil:
+		why = "the pytest plugin did not see the run start here"
+	case record == nil:
+		why = "the run ended early, or pytest's cache has been cleared"
+	case record.Off == "python":
+		why = "it needs Python 3.12 or later"
+	case record.Off == "option":
+		why = "report_lsp_record is off in pytest's configuration"
+	case record.Off != "":
+		why = "another tool has taken id 3 or 4 of sys.monitoring"
+	default:
+		return "recorded"
+	}
+	return "not recorded, as " + why
 }
 
 // rootLines finds the configured roots, which are at the top or under a category.

@@ -20,18 +20,23 @@ type Bodies struct {
 }
 
 type ownedLines struct {
-	first int
-	owner string
+	first        int
+	owner, named string // named differs only in a def's header
+}
+
+func (b *Bodies) at(line int) ownedLines {
+	next, _ := slices.BinarySearchFunc(b.lines, line+1, func(l ownedLines, line int) int { return l.first - line })
+	if next == 0 {
+		return ownedLines{}
+	}
+	return b.lines[next-1]
 }
 
 // At names the function whose body has a line, counted from 0. A line with no code goes with the code above it.
-func (b *Bodies) At(line int) string {
-	next, _ := slices.BinarySearchFunc(b.lines, line+1, func(l ownedLines, line int) int { return l.first - line })
-	if next == 0 {
-		return ""
-	}
-	return b.lines[next-1].owner
-}
+func (b *Bodies) At(line int) string { return b.at(line).owner }
+
+// Around is At, but for the header of a def it names that def.
+func (b *Bodies) Around(line int) string { return b.at(line).named }
 
 // block is the module, or a class or def whose body has not ended yet.
 type block struct {
@@ -83,7 +88,7 @@ func BodiesOf(source string) *Bodies {
 			}
 			blocks = append(blocks, inner)
 		}
-		b.lines = append(b.lines, ownedLines{start.line, owner})
+		b.lines = append(b.lines, ownedLines{start.line, owner, blocks[len(blocks)-1].owner})
 	}
 	b.Broken = b.Broken || opened || s.openString || s.unclosed
 	return b
