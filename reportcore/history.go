@@ -46,7 +46,10 @@ func (p *project) forgetTest(test *snapshot.Test, withHistory bool) {
 	if withHistory {
 		times.History = times.Failure
 	}
-	p.History.ForgetTest(*test.Key, times)
+	// With no known file, it has another key in each series.
+	for _, each := range test.InEachSeries() {
+		p.History.ForgetTest(*each.Key, times)
+	}
 }
 
 // forgetReports clears the past of the reports at or below a path. With no path, it clears that of every report

@@ -18,6 +18,7 @@ import (
 	"pytest-report-lsp/reportcore/system/clock/clocktest"
 	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/view"
+	"pytest-report-lsp/reportcore/view/page"
 )
 
 // witnessed is a project whose runs are seen to start, as the plugin has them.
@@ -204,4 +205,38 @@ func TestAWrappedRunCanFailWithNoFailingTest(t *testing.T) {
 	p.expect("failed · the run failed")
 	wrap(0, "a b c")
 	p.expect("passed")
+}
+
+func TestAnExportHasTheOutcomeAndNoCommand(t *testing.T) {
+	p := newWitnessed(t)
+	expect := func(loaded *snapshot.Snapshot, parts ...string) {
+		t.Helper()
+		markdown, err := page.Markdown(view.New(loaded), "")
+		html, htmlErr := page.LinkedHTML(view.New(loaded), "")
+		if err := errors.Join(err, htmlErr); err != nil {
+			t.Fatal(err)
+		}
+		if strings.Contains(string(markdown)+string(html), "hunter2") {
+			t.Errorf("the command is in the export:\n%s", markdown)
+		}
+		if green := strings.Contains(string(markdown), "All tests passed"); green != (loaded.Summary.Outcome == snapshot.Passed) {
+			t.Errorf("the outcome is %s:\n%s", loaded.Summary.Outcome, markdown)
+		}
+		for _, part := range parts {
+			if !strings.Contains(string(markdown), part) {
+				t.Errorf("no %q in:\n%s", part, markdown)
+			}
+		}
+	}
+	p.run("a:failed b:passed")
+	expect(p.expect("failed", "test_a no a"), "Outcome: **failed**", "Rerun: ")
+	p.edit("code.py", "x = 1\n")
+	p.run("-k a:passed")
+	expect(p.expect("partial · 1 not run since your edits", "test_a fixed"), "Outcome: **partial** · 1 not run since",
+		"## Not in the last run (1)", "## Outdated tests (1)", "| `test_b` | passed, outdated |")
+	p.run("a:passed b:passed")
+	expect(p.expect("passed"), "Outcome: **passed**")
+	p.run("a:passed b:passed run-failed")
+	expect(p.expect("failed · the run failed", "test_a fixed"),
+		"The run failed, though no test did", "`The run failed: ")
 }

@@ -89,6 +89,9 @@ func (t *Test) Change() judge.Change {
 		return 0
 	}
 	change := judge.ChangeOf(t.Report.Runs, t.History, t.Entry)
+	if change&judge.NewTest != 0 && !t.Report.followsFullRun(t.Entry.Run()) {
+		change &^= judge.NewTest // The earlier runs may only have left it out.
+	}
 	if t.Verdict == judge.Flaky || t.Verdict == judge.PassedOnRerun {
 		change &^= judge.NoLongerFailing // It only happened to pass.
 	}

@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,7 +11,10 @@ import (
 	"pytest-report-lsp/reportcore/verdict/judge"
 )
 
-const trendLength = 12
+const (
+	trendLength     = 12
+	maxSeriesListed = 3
+)
 
 // Badge is a test's verdict in a few words, with its retries. It can be empty.
 func Badge(test *snapshot.Test) string {
@@ -23,9 +27,9 @@ func Badge(test *snapshot.Test) string {
 	}
 	reading := test.Judged
 	if reading == nil || len(test.History) < 2 {
-		return retries
+		return Join(Dot, slowdown(test), retries)
 	}
-	var alone, only, slower string
+	var alone, only string
 	if reading.PassesAlone && reading.Verdict != judge.Fixed && (reading.Verdict != judge.NoVerdict || test.Status.Failing()) {
 		alone = "passes alone"
 	}
@@ -33,14 +37,24 @@ func Badge(test *snapshot.Test) string {
 		only = "fails only in " + seriesList(reading.OnlyIn)
 		only = strings.Replace(only, "in "+timeline.With, timeline.With, 1)
 	}
-	if pace := reading.Pace; pace.Now > 0 {
-		slower = "slower" + Dot + roughly(pace.Usual) + " → " + roughly(pace.Now)
+	return Join(Dot, verdictBadge(reading), alone, only, slowdown(test), retries)
+}
+
+// slowdown is "slower · 0.1 s → 3 s". It names the series unless the test is slower in all.
+func slowdown(test *snapshot.Test) string {
+	slowed := test.Slowed()
+	if slowed == nil {
+		return ""
 	}
-	return Join(Dot, verdictBadge(reading), alone, only, slower, retries)
+	where, pace := "", slowed.Judged.Pace
+	if slowed != test || slices.ContainsFunc(test.Others, func(t *snapshot.Test) bool { return t.Slowed() == nil }) {
+		where = slowed.Run().SeriesName
+	}
+	return Join(" in ", "slower", where) + Dot + roughly(pace.Usual) + " → " + roughly(pace.Now)
 }
 
 // seriesList needs no quoting, as a series' name is made only of words.
-func seriesList(names []string) string { return ListFirst(names, 3, Name) }
+func seriesList(names []string) string { return ListFirst(names, maxSeriesListed, Name) }
 
 // roughly is "0.1 s" or "3 s".
 func roughly(d time.Duration) string {
@@ -83,13 +97,20 @@ func verdictBadge(reading *judge.Reading) string {
 	}
 }
 
-// Trend is the last outcomes, oldest first, as the letters P, F and S. It is
-// empty when it would say nothing: with one outcome, or for a broken test.
+// Trend is the last outcomes in one series, oldest first, as the letters P, F and S. That is the result's own, or for a
+// flaky test one in which it had trouble. It is empty when it would say nothing: with one outcome, or for a broken
+// test.
 func Trend(test *snapshot.Test) string {
-	if len(test.History) < 2 || test.Verdict == judge.Broken {
+	own := test.OwnHistory()
+	for _, other := range test.Others {
+		if test.Verdict == judge.Flaky && !own.Troubled() {
+			own = other.OwnHistory()
+		}
+	}
+	if len(own) < 2 || test.Verdict == judge.Broken {
 		return ""
 	}
-	return test.History.Letters(trendLength)
+	return own.Letters(trendLength)
 }
 
 var ticks = strings.NewReplacer("P", "✓", "F", "✗", "S", "–")

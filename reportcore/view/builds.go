@@ -37,14 +37,21 @@ func (v *View) BuildsHint() string {
 	return Count(reports, "report") + " repeat the same tests, and were read as environments of one build. If they are successive builds, name their folder with --builds."
 }
 
-// FailuresPerBuild is "2 1 0 3", oldest first, or empty with one build.
+// FailuresPerBuild is "2 1 0 3", oldest first, or empty with one build. A build's counts are of all its shards.
 func FailuresPerBuild(report *snapshot.Report) string {
-	if len(report.Window) < 2 {
+	if len(report.Window) == 0 {
 		return ""
 	}
 	var counts []string
-	for _, run := range report.Window {
+	runs := report.RunsIn(report.LastSeries())
+	if len(runs) < 2 {
+		return ""
+	}
+	for _, run := range runs {
 		counts = append(counts, fmt.Sprint(report.Runs[run].Failing))
+	}
+	if name := report.Runs[runs[0]].SeriesName; name != "" && report.Build != "" {
+		counts = append(counts, "(all of "+name+")")
 	}
 	return strings.Join(counts, " ")
 }

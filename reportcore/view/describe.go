@@ -179,7 +179,7 @@ func (v *View) describe(test Placed, d detail) string {
 		}
 	}
 	more := test.More()
-	if history := Join(" ", Ticks(Trend(test.Test)), Evidence(test.Test)); history != "" {
+	if history := Join(" ", Trends(test.Test), Evidence(test.Test)); history != "" {
 		out.WriteString("History: " + history + "\n\n")
 	}
 	fact("Owner", code(strings.Join(more.Owners, ", ")))

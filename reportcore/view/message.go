@@ -62,6 +62,7 @@ func (v *View) Notes(test *snapshot.Test, placement locate.Placement) (notes []s
 		add(true, "ran "+v.Ago(test.When()))
 	}
 	add(true, packageWords(test.PackageChanges))
+	add(true, streaks(test))
 	add(true, v.disagreement(test))
 	add(test.Report.Problem != "", "last good result: the report cannot be read now")
 	add(placement.Edited, "edited since this run")

@@ -42,6 +42,10 @@ type Row struct {
 	Snippet        string                  `json:"snippet"`
 	Message        string                  `json:"message"` // without colours
 
+	Streak
+	Series       []InSeries `json:"series,omitempty"`
+	BuildsBroken int        `json:"buildsBroken,omitzero"`
+
 	Difference snapshot.Difference `json:"change"` // from the baseline
 
 	Path string `json:"-"` // absolute: the test's file, or its report when that was not found
@@ -58,6 +62,7 @@ func (v *View) Row(test *snapshot.Test) Row {
 		Report: v.Relative(test.Report.Path), Notes: v.Notes(test, placement), Path: test.Report.Path,
 	}
 	row.Changes, row.PackageChanges, row.Outdated = v.Changes(test), test.PackageChanges, test.Outdated
+	row.Streak, row.Series, row.BuildsBroken = StreakOf(test), BySeries(test), BuildsBroken(test)
 	if since := Since(test); since != "" {
 		row.Notes = append(row.Notes, since)
 	}

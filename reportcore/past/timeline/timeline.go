@@ -25,6 +25,7 @@ type Run struct {
 	// Plain is set for a run that wrote no report, and is known only from pytest's cache.
 	Plain              bool
 	Running, Elsewhere bool // it is going on; it ran on other files than the project's
+	Subset             bool // it is known to have left tests out
 	Total, Failing     int
 	Timed              bool   // its tests' durations are known
 	SeriesName         string // set for a series on show, where there are several

@@ -39,7 +39,8 @@ type collator struct {
 	byName  map[string]*Source
 	owners  []*Source // of each run: the report that it is shown under, or nil
 	gone    goneIndex
-	facts   map[history.ID]*judge.Facts
+	facts   map[history.ID]*judge.Facts // twins share theirs
+	twins   map[history.ID]*twins
 	listed  map[string]map[history.ID]bool // by cache
 	// positions give the place of each failure in the records that have been asked about.
 	positions map[*history.Record]map[history.ID]int
@@ -61,6 +62,7 @@ func (x *collator) collate() []*snapshot.Test {
 	defer x.Origins.end()
 	x.describeReports()
 	x.nameSeries()
+	x.findTwins()
 	standing := x.judgeTroubled()
 	x.parseFilesOf(standing)
 	x.gatherFacts(standing)
@@ -96,8 +98,8 @@ type troubled struct {
 func (x *collator) judgeTroubled() troubled {
 	t := troubled{byTest: map[history.ID]past{}}
 	note := func(id history.ID, outcome result.Outcome) {
-		if outcome.Troubled() {
-			if _, known := t.byTest[id]; !known {
+		if _, known := t.byTest[id]; !known && outcome.Troubled() {
+			for _, id := range x.withTwins(id) {
 				entries := x.remembered(id)
 				t.byTest[id], t.order = past{entries, judge.Standing(x.Runs, entries)}, append(t.order, id)
 			}
@@ -252,7 +254,7 @@ func (x *collator) complete(owner *Source, test *snapshot.Test, id history.ID, e
 	if test.Key.Ambiguous() {
 		entries = x.agreedHistory(test)
 	}
-	test.History = x.window(entries, owner.History.MaxBuilds).entries
+	test.History = x.window(x.inAllSeries(id, entries), owner.History.MaxBuilds).entries
 	if !owner.History.Enabled || owner.Fallback() || len(entries) == 0 {
 		test.History = timeline.History{test.Entry}
 	}
@@ -283,6 +285,7 @@ func (x *collator) chooseResults() []*snapshot.Test {
 	tests, places := make([]*snapshot.Test, 0, total), make([]int32, len(x.Keys))
 	for _, source := range x.Reports {
 		for i, id := range source.ids {
+			id = x.firstTwin(id)
 			switch test := &source.Tests[i]; {
 			case test.Presence == snapshot.Overruled:
 			case places[id] == 0:
@@ -302,6 +305,7 @@ func (x *collator) chooseResults() []*snapshot.Test {
 }
 
 // outranks puts a failure first, then a result of a current run, then one that says more, then the later.
+// Within a CI build, the series that has had the most trouble comes first.
 func outranks(a, b *snapshot.Test) bool {
 	rank := func(t *snapshot.Test) []bool {
 		return []bool{t.Status.Failing(), t.Presence == snapshot.InRun, t.Status.Failing() && !t.NameOnly() || t.Status.Passing()}
@@ -311,5 +315,15 @@ func outranks(a, b *snapshot.Test) bool {
 			return has
 		}
 	}
+	if a.Run().Order == b.Run().Order && (a.IsNotable() || b.IsNotable()) {
+		if more := slices.Compare(troubleOf(a), troubleOf(b)); more != 0 {
+			return more > 0
+		}
+	}
 	return a.Entry > b.Entry
+}
+
+func troubleOf(test *snapshot.Test) []int {
+	troubled := test.OwnHistory().Where(func(e timeline.Entry) bool { return e.Outcome().Troubled() })
+	return []int{test.Reading().Streak, min(len(test.Verdict), 1), len(troubled)}
 }

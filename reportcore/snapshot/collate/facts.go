@@ -1,6 +1,7 @@
 package collate
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -16,7 +17,7 @@ func (x *collator) gatherFacts(all troubled) {
 	x.facts = make(map[history.ID]*judge.Facts, len(all.order))
 	suspects := make([]judge.Suspect, len(all.order))
 	for i, id := range all.order {
-		x.facts[id] = &judge.Facts{File: x.Keys[id].File, Differ: x.differ}
+		x.facts[id] = cmp.Or(x.facts[x.firstTwin(id)], &judge.Facts{File: x.Keys[id].File, Differ: x.differ})
 		suspects[i] = judge.Suspect{History: all.byTest[id].entries, Facts: x.facts[id]}
 	}
 	for run, session := range x.Sessions {
@@ -47,11 +48,13 @@ func (x *collator) gatherDurations() {
 		}
 		for id, duration := range session.Records[0].Durations() {
 			if duration >= judge.MinSlowdown {
-				slow[id] = map[int]time.Duration{}
 				if x.facts[id] == nil {
 					x.facts[id] = &judge.Facts{}
 				}
-				x.facts[id].Durations = slow[id]
+				if x.facts[id].Durations == nil {
+					x.facts[id].Durations = map[int]time.Duration{}
+				}
+				slow[id] = x.facts[id].Durations
 			}
 		}
 	}

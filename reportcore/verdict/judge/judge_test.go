@@ -88,8 +88,8 @@ func TestANewTestIsBrokenOnlyAfterADay(t *testing.T) {
 
 func TestVerdicts(t *testing.T) {
 	for want, stories := range map[string]string{
-		"":                  "F P G PP SF FS PFS FPP PX pF Fp pFpF pF2pF F2F F2FF",
-		"broken":            "FF FE FSF GG Ff",
+		"":                  "F P G PP SF FS PFS FPP PX pF Fp pFpF pF2pF F2F F2FF Ff",
+		"broken":            "FF FE FSF GG FFf",
 		"flaky retry":       "R RP RF",
 		"flaky same-code":   "PFP FPF PSFSP P2P1F2F PF2PF",
 		"flaky pattern":     "0PFP PF0P pf0PFP 0PFP1pf",

@@ -90,6 +90,7 @@ type summary struct {
 	flakyFlips int
 	reading    Reading
 	everPassed bool
+	broken     bool
 
 	// These are set only when there are several series.
 	bySeries  map[int]timeline.History
@@ -117,6 +118,9 @@ func summarise(t timeline.Runs, entries timeline.History, facts *Facts) summary 
 	if s.reading.Evidence == "" {
 		s.reading.Tally = tallyOf(t, evidence)
 	}
+	// One run over several environments is still one run.
+	failedTwice := func(own timeline.History) bool { return tallyOf(t, own).Failures >= 2 }
+	s.broken = !s.everPassed && slices.ContainsFunc(t.BySeries(evidence), failedTwice)
 	if t.IsOneSeries(entries) {
 		return s
 	}
@@ -168,7 +172,7 @@ func Read(t timeline.Runs, entries timeline.History, shown timeline.Entry, facts
 	}
 	failure, endsFailure := failureBefore(t, s, shown)
 	switch {
-	case reading.Failures >= 2 && !s.everPassed && !isBeingWritten(t, entries):
+	case s.broken && !isBeingWritten(t, entries):
 		reading.Verdict = Broken
 	case isFlaky:
 		reading.Verdict = Flaky

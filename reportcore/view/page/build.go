@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/verdict/judge"
 	"pytest-report-lsp/reportcore/view"
@@ -48,9 +47,13 @@ func build(v *view.View, id string, links bool) (*document, error) {
 	}
 	x := builder{
 		view: v.Clone(), paths: newPaths(v, links), origins: newOrigins(v),
-		lines: newTable[string](2 * len(v.Tests)), pieces: newTable[string](0), times: newTable[stamp](0), durations: newTable[int64](0),
+		lines: newTable[string](2 * len(v.Tests)), pieces: newTable[string](0),
+		times: newTable[stamp](0), durations: newTable[int64](0),
 		messages: map[string]int32{"": 0}, rows: map[rowKey]int32{}, readings: map[*judge.Reading]int32{},
-		doc: &document{Exported: "Exported " + view.ZonedDate(v.Now), Counters: wordings(), Messages: [][]int32{nil}, Partial: node != nil},
+		doc: &document{
+			Exported: "Exported " + view.ZonedDate(v.Now), Counters: wordings(), Partial: node != nil,
+			Messages: [][]int32{nil}, Series: []series{{}},
+		},
 	}
 	x.startGroups(t.HasTypes(node))
 	x.name(node)
@@ -62,7 +65,8 @@ func build(v *view.View, id string, links bool) (*document, error) {
 	x.finishDurations()
 	x.finishGroups()
 	x.addProblems(t, node)
-	x.addNotice(t, node)
+	x.addOutcome(t, node)
+	x.addNotice(node)
 
 	doc := x.doc
 	doc.lines, doc.Lines = x.lines.values, strings.Join(x.lines.values, "\n")
@@ -94,10 +98,10 @@ func (x *builder) addCases(t *tree.Tree, node *tree.Node) error {
 		}
 		x.doc.Cases = make([]record, 0, len(x.view.Tests))
 	}
-	return x.addWhileWording(func(add func(tree.Case, int32)) { wordCases(t, node, x.view.Notable, add) })
+	return x.addWhileWording(func(add func(tree.Case, int32)) { wordCases(t, node, add) })
 }
 
-func wordCases(t *tree.Tree, node *tree.Node, notable []*snapshot.Test, add func(c tree.Case, where int32)) {
+func wordCases(t *tree.Tree, node *tree.Node, add func(c tree.Case, where int32)) {
 	t.Cases(node, func(c tree.Case) {
 		add(c, amongAll|underReport)
 		if node != nil {
@@ -105,15 +109,7 @@ func wordCases(t *tree.Tree, node *tree.Node, notable []*snapshot.Test, add func
 		}
 		// Its results in other series are for when the page is narrowed to one of those.
 		for _, other := range c.Test.Others {
-			if other.Presence == snapshot.InRun || other.Presence == snapshot.Carried {
-				add(t.CaseOf(other), underReport)
-			}
+			add(t.CaseOf(other), underReport)
 		}
 	})
-	// A subset run does not make the other tests any less flaky.
-	for _, test := range notable {
-		if node == nil && test.Presence == snapshot.Absent && test.Verdict == judge.Flaky {
-			add(t.CaseOf(test), amongAll|underReport)
-		}
-	}
 }

@@ -1,9 +1,7 @@
 package page
 
 import (
-	"bytes"
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -44,14 +42,12 @@ func (x *builder) add(c *tree.Case, where int32) {
 	if x.showsSnippet(c) {
 		r[fieldSnippet] = x.lines.add(c.Snippet)
 	}
-	r[fieldEvidence], r[fieldHistory] = x.evidence(c.Test), x.pieces.add(historyOf(c.Test))
+	r[fieldEvidence], r[fieldHistory] = x.evidence(c.Test), x.pieces.add(x.historyOf(c.Test))
 	r[fieldFlags] = where | flagsOf(c, r[fieldHistory] != 0, len(c.Test.Report.Window) > 1)
 	if statusNamed(c.Status).Failing() {
 		r[fieldMarkdown] = x.pieces.add(x.caseMarkdown(c, &r))
 	}
-	if r.is(timed) || r.is(flaky) || r.is(fixed) || r.is(newTest) {
-		r[fieldMarkdownRow] = x.rowMarkdown(c, &r)
-	}
+	r[fieldMarkdownRow] = x.rowMarkdown(c, &r)
 	x.addDuration(c, &r)
 	x.addToGroups(c, &r)
 	x.doc.Cases = append(x.doc.Cases, r)
@@ -95,28 +91,6 @@ func (x *builder) changesOf(c *tree.Case) string {
 		change.File = x.ownPath(change.File)
 		return change.String()
 	})
-}
-
-// historyOf is a letter for each build in the window: P, F, S, R for a pass on a
-// retry, and a dot where the test did not run. It is empty for a test with no trouble there.
-func historyOf(test *snapshot.Test) string {
-	window := test.Report.Window
-	if len(window) < 2 || !test.History.Troubled() {
-		return ""
-	}
-	letters := bytes.Repeat([]byte{'.'}, len(window))
-	for _, entry := range test.History {
-		if column, found := slices.BinarySearch(window, entry.Run()); found {
-			letters[column] = entry.Outcome().Letter()
-			if entry.Outcome().PassedOnRetry() {
-				letters[column] = 'R'
-			}
-		}
-	}
-	if !bytes.ContainsAny(letters, "FR") {
-		return ""
-	}
-	return string(letters)
 }
 
 // message stores a message line by line, since failures share most of their tracebacks.

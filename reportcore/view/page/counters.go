@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/verdict/judge"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
@@ -25,6 +26,8 @@ const (
 	xfailed
 	retried
 	carried
+	leftOut // the last run left it out, and its last result is no failure
+	outdated
 	passing
 	failing
 	decided
@@ -32,6 +35,7 @@ const (
 	fixed
 	newTest
 	flaky
+	slower
 	troubled // it has a row in the history grid
 	timed
 	shared   // it has a shared cause
@@ -53,25 +57,28 @@ func wordings() []wording {
 	}
 	adjective := func(name, keyword string) wording { return wording{name, name, name, keyword} }
 	return []wording{
-		inAll: {Name: "inAll"}, inReport: {Name: "inReport"}, decided: {Name: "decided"}, troubled: {Name: "troubled"}, timed: {Name: "timed"},
-		shared: {Name: "shared"}, compared: {Name: "compared"},
+		inAll: {Name: "inAll"}, inReport: {Name: "inReport"}, decided: {Name: "decided"},
+		troubled: {Name: "troubled"}, timed: {Name: "timed"}, shared: {Name: "shared"}, compared: {Name: "compared"},
 
-		total:   noun("total", "test", ""),
-		passed:  adjective("passed", ""),
-		failed:  adjective("failed", ""),
-		errored: noun("error", "error", "error"),
-		skipped: adjective("skipped", "skipped"),
-		xpassed: adjective("xpassed", "xpassed"),
-		xfailed: adjective("xfailed", "xfailed"),
-		retried: noun("retried", "rerun", "rerun"),
-		carried: adjective("carried", "carried"),
-		passing: adjective("passing", "passed"),
-		failing: noun("failing", "failing test", "failed"),
+		total:    noun("total", "test", ""),
+		passed:   adjective("passed", ""),
+		failed:   adjective("failed", ""),
+		errored:  noun("error", "error", "error"),
+		skipped:  adjective("skipped", "skipped"),
+		xpassed:  adjective("xpassed", "xpassed"),
+		xfailed:  adjective("xfailed", "xfailed"),
+		retried:  noun("retried", "rerun", "rerun"),
+		carried:  adjective("carried", "carried"),
+		leftOut:  {"leftOut", "not in the last run", "not in the last run", ""},
+		outdated: adjective("outdated", "outdated"),
+		passing:  adjective("passing", "passed"),
+		failing:  noun("failing", "failing test", "failed"),
 
 		newError: noun("newError", "new error", "new"),
 		fixed:    adjective("fixed", "fixed"),
 		newTest:  noun("newTest", "new test", "new"),
 		flaky:    adjective("flaky", ""),
+		slower:   adjective("slower", ""),
 	}
 }
 
@@ -105,10 +112,13 @@ func flagsOf(c *tree.Case, hasHistory, wasCompared bool) (flags int32) {
 	set(decided, c.InRun && (status.Passing() || status.Failing()))
 	set(timed, c.InRun && c.Seconds > 0)
 	set(carried, c.Carried)
+	set(leftOut, c.Test.Presence == snapshot.Absent)
+	set(outdated, c.Outdated)
 	set(newError, c.NewError)
 	set(fixed, c.Fixed)
 	set(newTest, c.NewTest)
 	set(flaky, c.Verdict == judge.Flaky)
+	set(slower, c.InRun && c.Test.Slowed() != nil)
 	set(troubled, hasHistory)
 	set(compared, wasCompared)
 	return flags

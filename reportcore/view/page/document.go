@@ -4,24 +4,30 @@ import (
 	"bufio"
 	"bytes"
 	"strconv"
+
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
 )
 
 // document is all that the page shows; web/data.js reads it. Whatever repeats
 // is in it once, and referred to by index. Index 0 of each table means none.
 type document struct {
-	ID           string    `json:"id"` // under which the reader's settings are kept
-	Title        string    `json:"title"`
-	Exported     string    `json:"exported"`
-	Facts        string    `json:"facts"`
-	Duration     string    `json:"duration"`
-	Partial      bool      `json:"partial,omitzero"`
-	OnlyFailures bool      `json:"onlyFailures,omitzero"`
-	Interrupted  bool      `json:"interrupted,omitzero"`
-	Stale        string    `json:"stale,omitzero"` // says that the code has changed since
-	Notice       *notice   `json:"notice,omitzero"`
-	Problems     []string  `json:"problems"`
-	Sources      []origin  `json:"sources"`
-	Counters     []wording `json:"counters"`
+	ID           string           `json:"id"` // under which the reader's settings are kept
+	Title        string           `json:"title"`
+	Exported     string           `json:"exported"`
+	Facts        string           `json:"facts"`
+	Duration     string           `json:"duration"`
+	Partial      bool             `json:"partial,omitzero"`
+	OnlyFailures bool             `json:"onlyFailures,omitzero"`
+	Interrupted  bool             `json:"interrupted,omitzero"`
+	Outcome      snapshot.Outcome `json:"outcome"`
+	Caveats      string           `json:"caveats"`  // why the counts are not the whole truth
+	RunNotes     []string         `json:"runNotes"` // how a run failed or died
+	Notice       *notice          `json:"notice,omitzero"`
+	Problems     []string         `json:"problems"`
+	Sources      []origin         `json:"sources"`
+	Series       []series         `json:"series"`
+	Counters     []wording        `json:"counters"`
 
 	// NoChanges stands for the counts of changes where nothing was compared.
 	NoChanges string `json:"noChanges"`
@@ -50,22 +56,29 @@ type notice struct {
 
 // origin is a live report, an explored root or one of its reports: what the page can be narrowed to.
 type origin struct {
-	Label    string    `json:"label"`
-	Facts    string    `json:"facts"`
-	Duration string    `json:"duration"`
-	HTML     *file     `json:"html,omitzero"`
-	Path     string    `json:"path,omitzero"` // only with HTML, for an editor to open it by
-	Builds   []pastRun `json:"builds"`
-	Root     *int32    `json:"root,omitzero"` // the origin that holds an explored report
+	Label    string `json:"label"`
+	Facts    string `json:"facts"`
+	Duration string `json:"duration"`
+	HTML     *file  `json:"html,omitzero"`
+	Path     string `json:"path,omitzero"` // only with HTML, for an editor to open it by
+	Series   int32  `json:"series"`        // of its last run
+	Root     *int32 `json:"root,omitzero"` // the origin that holds an explored report
+}
 
-	laterShard bool // an earlier origin has the same Builds
+// series is the runs of one environment, oldest first. A CI build is one run, whatever its shards.
+type series struct {
+	Name string    `json:"name"` // empty where there is only one
+	Runs []pastRun `json:"runs"`
 }
 
 type pastRun struct {
-	Name    string `json:"name"` // its build, and its date
-	Failing int    `json:"failing"`
-	Partial bool   `json:"partial,omitzero"`
-	Title   string `json:"title"`
+	Order   result.Instant `json:"order"`
+	Build   string         `json:"build,omitzero"`
+	Number  string         `json:"number,omitzero"` // of its build, if that is short
+	Name    string         `json:"name"`            // its build, and its date
+	Failing int            `json:"failing"`
+	Partial bool           `json:"partial,omitzero"`
+	Title   string         `json:"title"`
 }
 
 // file is the target of a link, and the only place for an absolute path. In an export it has only a label.

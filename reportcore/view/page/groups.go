@@ -42,7 +42,10 @@ type member struct {
 }
 
 func (x *builder) startGroups(typed bool) {
-	x.grouping = grouping{groups: newTable[group](0), typed: typed, sameName: make(map[[2]int32]int32, len(x.view.Tests)), atLine: map[*snapshot.Test]group{}}
+	x.grouping = grouping{
+		groups: newTable[group](0), typed: typed,
+		sameName: make(map[[2]int32]int32, len(x.view.Tests)), atLine: map[*snapshot.Test]group{},
+	}
 	for _, cause := range x.view.Causes() {
 		site, found := x.view.CauseSite(cause)
 		if !found {
@@ -104,6 +107,8 @@ func (x *builder) fileGroup(c *tree.Case, parent int32) int32 {
 	path := c.ReportPath
 	if x.rootOf[path] == nil && c.Test.Target.Language != "" && c.Test.Target.File != "" {
 		path = c.Test.Target.File
+	} else if x.rootOf[path] == nil && len(c.Test.Others) > 0 {
+		path = c.Test.InEachSeries()[0].Report.Path // A suite stays together, whichever series its results are from.
 	}
 	if file := (fileKey{path, c.FileLabel, parent}); file != x.lastFile {
 		g := group{Kind: byFile, Label: x.lines.add(x.shortPath(c.FileLabel)), Parent: parent, File: x.link(path)}

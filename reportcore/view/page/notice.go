@@ -1,9 +1,11 @@
 package page
 
 import (
+	"slices"
 	"strings"
 
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/tree"
 )
@@ -47,15 +49,41 @@ func (x *builder) addProblems(t *tree.Tree, node *tree.Node) {
 	}
 }
 
+// worstFirst is the order in which outcomes are tried.
+var worstFirst = []snapshot.Outcome{snapshot.Failed, snapshot.Unfinished, snapshot.Partial, snapshot.Passed}
+
+// addOutcome takes the outcome of what the page is about: a line of the tree, or the workspace and its explored roots.
+func (x *builder) addOutcome(t *tree.Tree, node *tree.Node) {
+	v, doc := x.view, x.doc
+	for _, note := range v.RunNotes() {
+		doc.RunNotes = append(doc.RunNotes, x.shorten(note))
+	}
+	if node != nil {
+		doc.Outcome, doc.Interrupted = node.Outcome(), node.Interrupted
+		if doc.Outcome == snapshot.Partial {
+			doc.Caveats = strings.Join(v.Caveats(), view.Dot)
+		}
+		return
+	}
+	var outcomes []snapshot.Outcome
+	for _, root := range v.Roots {
+		if _, shown := x.originAt[root.Path]; shown && root.Explored != nil {
+			outcomes = append(outcomes, root.Explored.Summary.Outcome)
+		}
+	}
+	if len(outcomes) == 0 || v.State() != view.NoReport {
+		outcomes = append(outcomes, v.Summary.Outcome)
+	}
+	doc.Outcome = slices.MinFunc(outcomes, func(a, b snapshot.Outcome) int {
+		return slices.Index(worstFirst, a) - slices.Index(worstFirst, b)
+	})
+	doc.Caveats = strings.Join(v.Caveats(), view.Dot)
+	doc.Interrupted = doc.Interrupted || v.Summary.Interrupted || t.Interrupted()
+}
+
 // addNotice says that a run is unfinished, or else why there are no failures to show.
-func (x *builder) addNotice(t *tree.Tree, node *tree.Node) {
+func (x *builder) addNotice(node *tree.Node) {
 	say := func(state view.State, title, text string) { x.doc.Notice = &notice{string(state), title, text} }
-	if node == nil && (x.view.Summary.Interrupted || t.Interrupted()) || node != nil && node.Interrupted {
-		x.doc.Interrupted = true
-	}
-	if x.view.Summary.Stale {
-		x.doc.Stale = "The code has changed since the last run."
-	}
 	if x.view.IsRunning() {
 		x.doc.Interrupted = true
 		say(view.Results, "A run is going on", "Some tests have not run yet, so there may be failures that are not shown.")
@@ -75,12 +103,14 @@ func (x *builder) addNotice(t *tree.Tree, node *tree.Node) {
 	}
 	tally := view.Tally(counts, 0) + "."
 	switch state := x.view.State(); {
+	case x.doc.Outcome == snapshot.Failed:
+		say("failed", "The run failed, though no test did", tally)
 	case counts.Total > 0 && counts.Passing() == 0:
 		say(view.Empty, "Every test was skipped", tally)
 	case counts.Total > 0 && len(x.doc.Problems) > 0:
 		say(view.Results, "No failures in what was read", tally)
-	case counts.Total > 0 && x.view.Summary.RunSince:
-		say(view.Results, "No failures in the last report, but pytest has run since", tally)
+	case counts.Total > 0 && x.doc.Outcome != snapshot.Passed:
+		say(view.Results, "No failures, but not every test has a current pass", tally)
 	case counts.Skipped > 0:
 		say(view.AllPassed, "No failures", tally)
 	case counts.Total > 0:

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -11,20 +10,17 @@ import (
 	"pytest-report-lsp/reportcore/view/tree"
 )
 
-// fullRun is the least share of the largest run's tests that a run has, unless it is drawn as partial.
-const fullRun = 0.8
-
 // origins is the builder's part that knows where each case came from.
 type origins struct {
 	rootOf   map[string]*snapshot.Root // by the path of a report
 	originAt map[string]int32          // by path
 	spent    []time.Duration           // by origin
 	spentAll time.Duration
-	counted  view.SeenSeries
+	seriesAt map[seriesKey]int32
 }
 
 func newOrigins(v *view.View) origins {
-	o := origins{rootOf: map[string]*snapshot.Root{}, originAt: map[string]int32{}, counted: view.SeenSeries{}}
+	o := origins{rootOf: map[string]*snapshot.Root{}, originAt: map[string]int32{}, seriesAt: map[seriesKey]int32{}}
 	for i := range v.Roots {
 		root := &v.Roots[i]
 		for _, f := range root.Files {
@@ -80,37 +76,15 @@ func (x *builder) originOf(c *tree.Case) int32 {
 func (x *builder) reportOrigin(report *snapshot.Report) int32 {
 	return x.origin(report.Path, func() origin {
 		x.doc.Interrupted = x.doc.Interrupted || report.Interrupted
-		o := origin{
-			Label: x.ownPath(report.Label), Builds: pastRuns(report), laterShard: !x.counted.First(report),
-			Facts: x.view.ReportFacts(report),
+		o := origin{Label: x.ownPath(report.Label), Facts: x.view.ReportFacts(report)}
+		if len(report.Window) > 0 {
+			o.Series = x.seriesOf(report, report.LastSeries())
 		}
 		if report.HTML != "" && x.links {
 			o.HTML, o.Path = new(x.describe(report.HTML)), report.Path
 		}
 		return o
 	})
-}
-
-func pastRuns(report *snapshot.Report) (runs []pastRun) {
-	largest := 0
-	for _, index := range report.Window {
-		largest = max(largest, report.Runs[index].Total)
-	}
-	for _, index := range report.Window {
-		run := report.Runs[index]
-		past := pastRun{
-			Name:    view.Join(", ", view.Name(report.BuildOf(index)), view.ZonedDate(run.Start.Time())),
-			Failing: run.Failing, Partial: run.Plain || float64(run.Total) < fullRun*float64(largest) && !slices.Contains(report.Whole, index),
-		}
-		past.Title = fmt.Sprintf("%s: %d failing of %s", past.Name, run.Failing, view.Count(run.Total, "test"))
-		if slices.Contains(report.Unfinished, index) {
-			past.Partial, past.Title = true, past.Title+", interrupted"
-		} else if past.Partial {
-			past.Title += ", where the largest run has " + fmt.Sprint(largest)
-		}
-		runs = append(runs, past)
-	}
-	return runs
 }
 
 func (x *builder) origin(path string, describe func() origin) int32 {

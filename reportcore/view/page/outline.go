@@ -17,6 +17,8 @@ const slotMark = "\x00"
 // slowestListed is how many of the slowest tests the Markdown lists.
 const slowestListed = 10
 
+const rowsHead = "\n\n| Test | Status | History | Source | Duration | Time |\n|---|---|---|---|--:|---|\n"
+
 // block is a stretch of the Markdown: its text, then those of its cases that are kept.
 type block struct {
 	Text  string  `json:"text"`
@@ -28,6 +30,8 @@ type block struct {
 	Source *int32 `json:"source,omitzero"`
 	// Slowest asks for so many of the slowest cases, in place of Cases.
 	Slowest int `json:"slowest,omitzero"`
+	// All asks for every case, in place of Cases.
+	All bool `json:"all,omitzero"`
 }
 
 // slots turns each {name} of a format into a slot, before any report text is put into it.
@@ -47,12 +51,19 @@ func (d *document) outline() []block {
 	o.failures("Failing tests", failing)
 	o.failures("Carried failures", carried)
 	o.rows("## Flaky tests ({flaky})", flaky, o.where(flaky), 0)
+	o.rows("## Slower tests ({slower})", slower, o.where(slower), 0)
 	o.rows("## Fixed tests ({fixed})", fixed, o.where(fixed), 0)
 	o.rows("## New tests ({newTest})", newTest, o.where(newTest), 0)
+	o.rows("## Not in the last run ({leftOut})", leftOut, o.where(leftOut), 0)
+	// Where every test is outdated, the outcome says so.
+	if cases := o.where(outdated); len(cases) < len(o.Cases) {
+		o.rows("## Outdated tests ({outdated})", outdated, cases, 0)
+	}
 	o.tally(byType, "Type", "Last run")
 	o.tally(byFailureType, "Failure type", "Last run")
 	o.tally(byFile, "File", "Time")
 	o.rows("## Slowest tests", timed, nil, slowestListed)
+	o.blocks = append(o.blocks, block{Text: "\n## Tests that match" + rowsHead, When: "filters", All: true})
 	return o.blocks
 }
 
@@ -75,11 +86,11 @@ func (o *outliner) summary() {
 	if o.Notice != nil {
 		o.add(0, "unfiltered", "\n**%s.** %s\n", o.Notice.Title, noticeMarkdown(o.Notice))
 	}
-	if o.Stale != "" {
-		o.add(0, "", "\n%s\n", o.Stale)
+	o.add(0, "", "\n- Outcome: %s\n", view.Join(view.Dot, "**"+string(o.Outcome)+"**", o.Caveats))
+	for _, note := range o.RunNotes {
+		o.add(0, "", "- %s\n", view.Code(note))
 	}
-	o.add(0, "", "\n")
-	if !o.OnlyFailures && !o.Interrupted {
+	if !o.OnlyFailures && !o.Interrupted && len(o.RunNotes) == 0 {
 		o.add(0, "decided", "- Score: **{passing}/{decided}**, {rate} pass rate\n- Files passing: {filesPassing}/{files}\n")
 	}
 	o.add(0, "total", "- Tests: {total}")
@@ -95,10 +106,13 @@ func (o *outliner) summary() {
 	if o.Duration != "" {
 		o.add(0, "unfiltered", "- Duration: %s\n", o.Duration)
 	}
+	charted := map[int32]bool{}
 	for i, source := range o.Sources {
 		text := fmt.Sprintf("- %s: %s\n", view.Code(source.Label), source.Facts)
-		if len(source.Builds) > 1 && !source.laterShard {
-			text += "  - Failures per build, oldest first: " + failuresPerBuild(source.Builds) + "\n"
+		if s := o.Series[source.Series]; len(s.Runs) > 1 && !charted[source.Series] {
+			charted[source.Series] = true
+			title := view.Join(" in all of ", "Failures per build", view.Code(s.Name))
+			text += "  - " + title + ", oldest first: " + failuresPerBuild(s.Runs) + "\n"
 		}
 		o.blocks = append(o.blocks, block{Text: text, Source: new(int32(i))})
 	}
@@ -167,7 +181,7 @@ func (o *outliner) failures(title string, c counter) {
 }
 
 func (o *outliner) rows(heading string, c counter, cases []int32, slowest int) {
-	text := slots("\n" + heading + "\n\n| Test | Status | History | Source | Duration | Time |\n|---|---|---|---|--:|---|\n")
+	text := slots("\n" + heading + rowsHead)
 	o.blocks = append(o.blocks, block{Text: text, When: o.Counters[c].Name, Cases: cases, Slowest: slowest})
 }
 
@@ -175,7 +189,8 @@ func (o *outliner) tally(kind, title, timeTitle string) {
 	head, row, when := "| Score | %s | Failing | New errors | Fixed | New | %s |\n|--:|---|--:|--:|--:|--:|---|\n",
 		"| {passing}/{decided} | %s | {failing} | {newError} | {fixed} | {newTest} | {latest} |\n", "total"
 	if kind == byFailureType {
-		head, row, when = "| %s | Failing | New errors | %s |\n|---|--:|--:|---|\n", "| %s | {failing} | {newError} | {latest} |\n", "failing"
+		head, row, when = "| %s | Failing | New errors | %s |\n|---|--:|--:|---|\n",
+			"| %s | {failing} | {newError} | {latest} |\n", "failing"
 	}
 	if !slices.ContainsFunc(o.Cases, func(r record) bool { return r.is(compared) }) {
 		row = strings.NewReplacer("{newError}", "–", "{fixed}", "–", "{newTest}", "–").Replace(row)

@@ -30,7 +30,7 @@ var styles = []string{"theme.css", "layout.css", "summary.css", "cases.css", "ta
 // imports, has every import on one line, and shares no top-level name.
 var scripts = []string{
 	"data.js", "dom.js", "host.js", "state.js", "colours.js", "filters.js", "search.js", "found.js", "markdown.js",
-	"widgets.js", "table.js", "cards.js", "columns.js", "summary.js", "sections.js", "main.js",
+	"widgets.js", "grid.js", "table.js", "cards.js", "columns.js", "summary.js", "sections.js", "main.js",
 }
 
 // HTML is the report on one node of the tree or, when node is empty, on everything.
@@ -57,7 +57,8 @@ func LinkedHTML(v *view.View, node string) ([]byte, error) {
 
 func (d *document) writeHTML(to io.Writer) error {
 	style, script := source(styles...), source(scripts...)
-	policy := fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'", hashOf(style), hashOf(script))
+	policy := fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'",
+		hashOf(style), hashOf(script))
 	frame := strings.NewReplacer("{{policy}}", policy, "{{style}}", style, "{{script}}", script)
 	head, tail, _ := strings.Cut(source("page.html"), "{{data}}")
 	out := bufio.NewWriterSize(to, 256<<10) // It keeps its first error for Flush.

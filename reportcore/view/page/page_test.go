@@ -158,7 +158,7 @@ func TestASubsetRunKeepsCarriedAndFlakyTests(t *testing.T) {
 	for _, r := range doc.Cases {
 		histories = append(histories, doc.Pieces[r[fieldHistory]])
 	}
-	if want := []string{"", "PPF.", "PFP."}; !slices.Equal(histories, want) || doc.Notice != nil {
+	if want := []string{"", "1\tPFP.\t", "1\tPPF.\t"}; !slices.Equal(histories, want) || doc.Notice != nil {
 		t.Errorf("histories %q and notice %v, want %q and none", histories, doc.Notice, want)
 	}
 }

@@ -41,7 +41,7 @@ func durationSlot(r *record) string {
 
 func (x *builder) caseMarkdown(c *tree.Case, r *record) string {
 	var out strings.Builder
-	out.WriteString(view.Join(view.Dot, quoted(view.Code, quotedName, c.Label)+" **"+c.Status+"**",
+	out.WriteString(view.Join(view.Dot, quoted(view.Code, quotedName, c.Label)+" **"+statusOf(c)+"**",
 		badgeMarkdown(c.Badge), durationSlot(r)) + "\n\n")
 	switch {
 	case c.Message == "":
@@ -57,7 +57,7 @@ func (x *builder) caseMarkdown(c *tree.Case, r *record) string {
 			out.WriteString("- " + label + ": " + value + "\n")
 		}
 	}
-	fact("History", view.Join(" ", view.Ticks(c.Trend), badgeMarkdown(x.pieces.values[r[fieldEvidence]])))
+	fact("History", view.Join(" ", view.Trends(c.Test), badgeMarkdown(x.pieces.values[r[fieldEvidence]])))
 	fact("Failure type", view.Code(c.FailureType))
 	fact("Build", view.Code(c.Build))
 	fact("Report", view.Join(", ", view.Code(x.doc.Sources[r[fieldOrigin]].Label), stampOf(c).moment().Markdown))
@@ -97,15 +97,23 @@ func badgeMarkdown(text string) string {
 type rowKey struct {
 	name, source, duration     string
 	status, trend, badge, time int32
+	outdated                   bool
+}
+
+func statusOf(c *tree.Case) string {
+	if c.Outdated {
+		return c.Status + ", outdated"
+	}
+	return c.Status
 }
 
 func (x *builder) rowMarkdown(c *tree.Case, r *record) int32 {
 	key := rowKey{
 		quoted(view.Cell, quotedName, c.Label), quoted(view.Cell, quotedSource, c.Source), durationSlot(r),
-		r[fieldStatus], r[fieldTrend], r[fieldBadge], r[fieldTime],
+		r[fieldStatus], r[fieldTrend], r[fieldBadge], r[fieldTime], c.Outdated,
 	}
 	if x.rows[key] == 0 {
-		cells := []string{key.name, c.Status, view.Join(" ", view.Ticks(c.Trend), badgeMarkdown(c.Badge)),
+		cells := []string{key.name, statusOf(c), view.Join(" ", view.Ticks(c.Trend), badgeMarkdown(c.Badge)),
 			key.source, key.duration, stampOf(c).moment().Markdown}
 		x.rows[key] = x.pieces.add("| " + strings.Join(cells, " | ") + " |\n")
 	}

@@ -16,7 +16,18 @@ func (p *Printer) Flaky(v *view.View) {
 		byVerdict[test.Verdict] = append(byVerdict[test.Verdict], test)
 	}
 	for _, verdict := range []judge.Verdict{judge.Broken, judge.Flaky} {
-		p.tests(v, view.Count(len(byVerdict[verdict]), string(verdict)+" test"), byVerdict[verdict])
+		var rows [][]span
+		for _, test := range byVerdict[verdict] {
+			cells := p.testCells(v, test)
+			if builds := view.BuildsBroken(test); builds > 0 {
+				cells = slices.Insert(cells, len(cells)-1, span{normal, "broke " + view.Count(builds, "build")})
+			}
+			rows = append(rows, cells)
+		}
+		if len(rows) > 0 {
+			p.heading(view.Count(len(rows), string(verdict)+" test"))
+			p.table("  ", rows)
+		}
 	}
 	if len(byVerdict) > 0 {
 		return
@@ -28,19 +39,20 @@ func (p *Printer) Flaky(v *view.View) {
 	p.Say("No flaky or broken test in " + view.Count(builds, "build") + ".")
 }
 
-// unreliable puts the lowest pass rate first, then the most failures, then the most flips.
+// unreliable ranks by the CI builds broken, then the lowest pass rate, the most failures and the most flips.
 func unreliable(v *view.View) (tests []*snapshot.Test) {
-	readings := map[*snapshot.Test]judge.Reading{}
+	readings, broken := map[*snapshot.Test]judge.Reading{}, map[*snapshot.Test]int{}
 	for _, test := range v.Notable {
 		if test.Verdict == judge.Flaky || test.Verdict == judge.Broken {
-			tests, readings[test] = append(tests, test), test.Reading()
+			tests, readings[test], broken[test] = append(tests, test), test.Reading(), view.BuildsBroken(test)
 		}
 	}
 	slices.SortStableFunc(tests, func(first, second *snapshot.Test) int {
 		a, b := readings[first], readings[second]
 		aRate, _ := a.PassRate()
 		bRate, _ := b.PassRate()
-		return cmp.Or(cmp.Compare(aRate, bRate), b.Failures-a.Failures, b.OnSameCode+b.RetriedPasses-a.OnSameCode-a.RetriedPasses)
+		return cmp.Or(broken[second]-broken[first], cmp.Compare(aRate, bRate), b.Failures-a.Failures,
+			b.OnSameCode+b.RetriedPasses-a.OnSameCode-a.RetriedPasses)
 	})
 	return tests
 }

@@ -30,6 +30,10 @@ func (p *Printer) Status(v *view.View, all bool) {
 	})
 	p.tests(v, view.Count(len(flaky), "flaky test"), flaky)
 	p.tests(v, view.Count(len(sections.Fixed), "fixed test"), sections.Fixed)
+	slower := slices.DeleteFunc(slices.Clone(v.Tests), func(test *snapshot.Test) bool {
+		return all || test.Presence != snapshot.InRun || test.Slowed() == nil
+	})
+	p.tests(v, view.Count(len(slower), "slower test"), slower)
 	if all {
 		others := v.Others()
 		p.tests(v, view.Count(len(others), "other test"), others)

@@ -32,8 +32,8 @@ type Case struct {
 	Explored                 bool // it is from a root's last exploration, so no command takes it
 }
 
-// Cases visits the tests below a line, carried failures included. For nil it visits all of
-// them, and a test that is in two reports comes once. Each is worded as it is reached.
+// Cases visits the tests below a line, also those that the last run left out. For nil it visits
+// all of them, and a test that is in two reports comes once. Each is worded as it is reached.
 func (t *Tree) Cases(node *Node, visit func(Case)) {
 	visitFile := func(f *file) {
 		for _, i := range f.order(t.options.FailedFirst) {
@@ -51,9 +51,7 @@ func (t *Tree) Cases(node *Node, visit func(Case)) {
 			}
 		}
 		for _, test := range tests {
-			if test.Presence != snapshot.Absent {
-				visit(t.CaseOf(test))
-			}
+			visit(t.CaseOf(test))
 		}
 	} else if f, e, found := t.findCase(node.ID); found {
 		visit(t.caseOf(f, e))

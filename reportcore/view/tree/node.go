@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
 )
 
 // Node is one line of the tree. Its JSON form is a public interface.
@@ -60,4 +61,17 @@ type Evolution struct {
 type Location struct {
 	Path string `json:"path"` // absolute
 	Line int    `json:"line"` // 1-based
+}
+
+// Outcome is that of the tests below a line.
+func (n *Node) Outcome() snapshot.Outcome {
+	switch n.Status {
+	case Failed, Error:
+		return snapshot.Failed
+	case Unreadable, Missing, Running, Interrupted:
+		return snapshot.Unfinished
+	case Passed:
+		return snapshot.Passed
+	}
+	return snapshot.Partial
 }

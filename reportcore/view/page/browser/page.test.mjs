@@ -7,6 +7,7 @@ import { after, before, test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { repository, startHarness } from './harness.mjs';
+import { matrix } from './matrix.mjs';
 
 const MARKUP = '</script><img src="http://localhost:1/x" onerror="alert(1)"><script>alert(2)</script><!--';
 const MARKDOWN = '`x` **b** [l](u) | {{script}} {total} %s';
@@ -78,6 +79,8 @@ before(async () => {
     'archive/output_2.json': pluginReport({ 'a.py': [['test_kept', 'PASS']] }, 1_650_000_000),
     'output.json': pluginReport({ 'a.py': [['test_kept', 'PASS'], ['test_broke', 'FAIL'], ['test_mended', 'PASS'], ['test_new', 'PASS'], ['test_new_bad', 'FAIL']] }),
   });
+  projects.matrix = await harness.project('matrix', matrix({ source: true }));
+  projects['matrix without source'] = await harness.project('downloaded', matrix({ source: false }));
   for (const [name, folder] of Object.entries(projects)) {
     pages[name] = { folder, path: await harness.export(folder, `${name}.html`) };
   }
@@ -92,7 +95,7 @@ async function open(t, name, { prepare, ...options } = {}) {
   const context = await harness.browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'], ...options });
   const faults = [];
   const url = pathToFileURL(pages[name]?.path ?? name).href;
-  context.on('request', (request) => request.url() === url || faults.push(request.url()));
+  context.on('request', (request) => request.url().split('#')[0] === url || faults.push(request.url()));
   context.on('console', (message) => faults.push(message.text()));
   context.on('weberror', (error) => faults.push(error.error().stack));
   context.on('dialog', (dialog) => faults.push(dialog.message()) && dialog.dismiss());
@@ -207,7 +210,9 @@ test('sections and suites fold, one by one or all at once', async (t) => {
   await section(page, 'flaky').locator('h2 button').click();
   assert.equal(await page.locator('table').count(), 1);
   await press(page, 'Unfold all');
-  assert.equal(await page.locator('.card').count(), 8);
+  assert.equal(await page.locator('.card pre').count(), 8);
+  await page.locator('.card .name').first().click();
+  assert.equal(await page.locator('.card pre').count(), 7);
 });
 
 test('cards, rows and causes unfold', async (t) => {
@@ -476,7 +481,7 @@ test('each figure names its tests, and one run is not three zeros', async (t) =>
     assert.deepEqual(await column(section(page, 'all')), names);
     await button.click();
   }
-  assert.equal(await page.locator('.bars').getAttribute('aria-label'), 'Oldest first: 1 in a partial run, 0 in a partial run, 2');
+  assert.equal(await page.locator('.bars').getAttribute('aria-label'), 'Oldest first: 1, 0 in a partial run, 2');
   assert.equal(await page.locator('.bars .passed').count(), 0);
   const first = await open(t, 'green');
   assert.deepEqual(Object.keys(await figures(first)), ['Score', 'Files passing', 'Changes', 'Latest run']);
@@ -498,9 +503,14 @@ test('the status and the badge filter, and the page says what they hide', async 
 test('a node id finds its test, with or without its file', async (t) => {
   for (const [name, id] of [['demo', 'tests/test_cart.py::TestCoupons::test_unknown_code_is_refused'], ['crowded', 'gone/test_b.py::TestB::test_c[a b]']]) {
     const page = await open(t, name);
-    await page.getByRole('searchbox').fill(id);
-    assert.equal(await page.locator('#matches').textContent(), '1 test found', id);
+    for (const query of [id, `'${id}'`, `"./${id}"`, ` ./${id}`]) {
+      await page.getByRole('searchbox').fill(query);
+      assert.equal(await page.locator('#matches').textContent(), '1 test found', query);
+    }
   }
+  const page = await open(t, 'crowded');
+  await page.getByRole('searchbox').fill('tests/test_a.py::test_1');
+  assert.deepEqual(await column(section(page, 'all')), ['test_1']);
 });
 
 test('a shared line outranks a shared error, and a bare assertion is no cause', async (t) => {
@@ -537,8 +547,8 @@ test('a folder of CppUnit builds opens on the newest, in the workspace or outsid
     `<FailedTest><Name>${name}</Name><FailureType>Error</FailureType><Message>uncaught exception</Message></FailedTest>`).join('')
   }</FailedTests><SuccessfulTests>${passed.map((name) => `<Test><Name>${name}</Name></Test>`).join('')}</SuccessfulTests></TestRun>`;
   const builds = {
-    'ci/build-9/card.xml': cppunit(['Card::mount'], ['Card::read']), 'ci/build-9/radio.xml': cppunit([], ['Radio::send']),
-    'ci/build-10/card.xml': cppunit([], ['Card::mount', 'Card::read']), 'ci/build-10/radio.xml': cppunit(['Radio::send'], []),
+    'ci/2024-03-09/card.xml': cppunit(['Card::mount'], ['Card::read']), 'ci/2024-03-09/radio.xml': cppunit([], ['Radio::send']),
+    'ci/2024-03-10/card.xml': cppunit([], ['Card::mount', 'Card::read']), 'ci/2024-03-10/radio.xml': cppunit(['Radio::send'], []),
   };
   const outside = join(await harness.project('server', builds), 'ci');
   const exports = [
@@ -549,8 +559,8 @@ test('a folder of CppUnit builds opens on the newest, in the workspace or outsid
   for (const path of exports) {
     const page = await open(t, path);
     assert.equal((await figures(page)).Score, '2/3', path);
-    assert.match((await texts(section(page, 'failing').locator('.card'))).join('|'), /^[^|]*send[^|]*build: build-10[^|]*$/, path);
-    assert.deepEqual(await column(section(page, 'all'), 3), numbered(3, () => 'build-10'), path);
+    assert.match((await texts(section(page, 'failing').locator('.card'))).join('|'), /^[^|]*send[^|]*build: 2024-03-10[^|]*$/, path);
+    assert.deepEqual(await column(section(page, 'all'), 3), numbered(3, () => '2024-03-10'), path);
     await page.locator('#source').selectOption(await page.locator('#source option', { hasText: 'card.xml' }).textContent());
     assert.equal((await figures(page)).Score, '2/2', path);
   }
@@ -569,6 +579,84 @@ test('a failure names the lines that changed, and the page says when the code ha
   }
   const page = await open(t, path);
   assert.match(await page.locator('.card footer').textContent(), /changed: cart\.py:2/);
-  assert.equal(await page.locator('.stale').textContent(), 'The code has changed since the last run.');
+  assert.match(await page.locator('.outcome').textContent(), /^Outcome failed.*changed/);
+  assert.equal(await page.locator('.card .pill').first().textContent(), 'failed, outdated');
   assert.doesNotMatch(await page.content(), /secret/);
+});
+
+for (const name of ['matrix', 'matrix without source']) {
+  test(`${name}: history is shown for each environment`, async (t) => {
+    const page = await open(t, name);
+    assert.deepEqual(Object.values(await figures(page)).slice(0, 2), ['8/11', '1/2']);
+    assert.deepEqual(await texts(page.locator('figcaption :last-child')), ['all of py311', 'all of py312']);
+    const lines = (testName) => section(page, 'history').locator('.row', { hasText: testName }).locator('.series > span')
+      .evaluateAll((all) => all.map((line) => [
+        line.previousSibling.textContent, [...line.querySelectorAll('.failed')].map((cell) => cell.textContent).join(' '),
+        line.querySelectorAll('i').length, line.childNodes[1]?.textContent,
+      ]));
+    assert.deepEqual(await lines('test_discount'), [
+      ['py311', '51 52', 12, 'failing since 51, last passed in 50'],
+      ['py312', '48 49 50 51 52', 12, 'failing since 48, last passed in 47'],
+    ]);
+    assert.deepEqual(await lines('test_login'), [['py311', '42 44 47 50', 12, undefined], ['py312', '', 12, undefined]]);
+    assert.equal(await card(page, 'test_rounding').locator('.verdict').textContent(), 'failing for 8 runs · fails only in py312');
+    assert.match(await card(page, 'test_rounding').locator('footer').textContent(), /failing since 45, last passed in 44/);
+    assert.equal(await card(page, 'test_rounding').locator('.trend .failed').count(), 8);
+    assert.equal(await card(page, 'test_tax').locator('.verdict').textContent(), 'fails only in py312');
+    assert.deepEqual(await column(section(page, 'slower'), 2), ['slower in py311 · 0.2 s → 3.6 s', 'slower in py312 · 0.2 s → 3.6 s']);
+  });
+}
+
+test('a build that lacked an environment keeps its column', async (t) => {
+  const files = Object.entries(matrix({ source: true })).filter(([path]) => !path.startsWith('builds/44/junit-py311'));
+  const page = await open(t, await harness.export(await harness.project('gap', Object.fromEntries(files)), 'gap.html'));
+  const row = section(page, 'history').locator('.row', { hasText: 'test_discount' });
+  assert.deepEqual([await texts(row.locator('.absent')), await row.locator('.grid i').count()], [['44'], 24]);
+});
+
+test('no table or time is cut off at 1280 pixels, nor a grid on a phone', async (t) => {
+  const page = await open(t, 'matrix', { viewport: { width: 1280, height: 800 } });
+  await press(page, 'Table');
+  const cutOff = (selector) => page.locator(selector).evaluateAll((all) =>
+    all.filter((element) => element.scrollWidth > element.clientWidth).map((element) => element.textContent));
+  assert.deepEqual(await cutOff('.scroller, td[data-title="Time"], td.builds'), []);
+  await page.setViewportSize({ width: 360, height: 700 });
+  assert.deepEqual(await cutOff('html, .scroller, .series'), []);
+});
+
+test('a link opens one test, whether it fails or passes', async (t) => {
+  const page = await open(t, 'matrix');
+  const link = await copied(page, card(page, 'test_rounding'), 'Copy link');
+  assert.equal(new URL(link).hash, '#tests/test_cart.py::test_rounding');
+  await page.locator('#status').selectOption('passed');
+  await page.goto('about:blank');
+  await page.goto(link);
+  assert.deepEqual(await texts(page.locator('.card .name')), ['test_rounding']);
+  assert.match(await page.locator('.card pre').textContent(), /assert rounding/);
+  await page.goto(link.replace('test_rounding', 'test_currency%5Ba%20b%5D'));
+  await page.locator('.detail').waitFor();
+  assert.deepEqual(await column(section(page, 'all')), ['test_currency[a b]']);
+});
+
+test('a filtered page names its filter on paper, and its Markdown has every test', async (t) => {
+  const page = await open(t, 'many');
+  await page.getByRole('searchbox').fill('test_ok_1');
+  const [, listed] = (await copied(page, page, 'Copy as Markdown')).split('## Tests that match');
+  assert.equal(listed.match(/`test_ok_1/g).length, 111);
+  await page.emulateMedia({ media: 'print' });
+  assert.ok(await page.getByText('Only tests that match: test_ok_1').isVisible());
+});
+
+test('a partial run lists the tests that it left out, and the next full run finds none new', async (t) => {
+  const passing = (count) => ({ 'a.py': numbered(count, (i) => [`test_${i}`, 'PASS']) });
+  const source = { 'a.py': numbered(5, (i) => `def test_${i}(): pass\n`).join('') };
+  const exported = async (name, first, second) => open(t, await harness.export(await harness.project(name, {
+    ...source, 'archive/output_1.json': pluginReport(passing(first), 1_600_000_000), 'output.json': pluginReport(passing(second)),
+  }), `${name}.html`));
+  const partial = await exported('partial', 5, 2);
+  assert.deepEqual(await column(section(partial, 'leftOut')), ['test_2', 'test_3', 'test_4']);
+  assert.deepEqual(await texts(partial.locator('.chips li')), ['2 passed', '0 failed', '3 not in the last run']);
+  const full = await exported('full', 1, 5);
+  assert.equal((await figures(full))['New tests'], '0');
+  assert.equal(await full.locator('.bars').getAttribute('aria-label'), 'Oldest first: 0 in a partial run, 0');
 });

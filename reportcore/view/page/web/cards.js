@@ -1,12 +1,14 @@
 // Failures as cards, under their suites or their shared causes.
 
 import { coloured, withoutColours } from './colours.js';
-import { data, keyOf, messageOf } from './data.js';
+import { data, idOf, keyOf, messageOf } from './data.js';
 import { digits, h } from './dom.js';
-import { copy } from './host.js';
+import { historyGrid } from './grid.js';
+import { copy, isInEditor } from './host.js';
 import { caseMarkdown } from './markdown.js';
 import { state } from './state.js';
-import { amount, button, fold, isOpen, paged, pill, sourceLink, timeOf, trendStrip, unfoldButton, unfolder } from './widgets.js';
+import { amount, button, fold, isOpen, isUnfolded, paged, pill, sourceLink, timeOf } from './widgets.js';
+import { statusPill, trendStrip, unfoldButton, unfolder } from './widgets.js';
 
 /** @typedef {import('./data.js').Case} Case */
 /** @typedef {import('./data.js').Group} Group */
@@ -18,14 +20,21 @@ const FIRST_LINES = 1000;
 /**
  * @param {Case} test
  * @param {string} key
+ * @param {boolean} open
  */
-function copyButtons(test, key) {
+function copyButtons(test, key, open) {
   const hasMessage = data.messages[test.message].length > 0;
-  const hasColours = state.unfolded[key] && messageOf(test) !== withoutColours(messageOf(test));
+  const hasColours = open && messageOf(test) !== withoutColours(messageOf(test));
   return h('span', 'copies',
     hasMessage && button(`message:${key}`, 'Copy message', () => copy('the message', withoutColours(messageOf(test)))),
     hasColours && button(`colours:${key}`, 'Copy with colours', () => copy('the message with its colour codes', messageOf(test))),
-    test.markdown && button(`case:${key}`, 'Copy case', () => copy('the case as Markdown', caseMarkdown(test))));
+    test.markdown && button(`case:${key}`, 'Copy case', () => copy('the case as Markdown', caseMarkdown(test))),
+    !isInEditor && button(`link:${key}`, 'Copy link', () => copy('a link to the test', linkTo(test))));
+}
+
+/** @param {Case} test */
+function linkTo(test) {
+  return new URL(`#${encodeURIComponent(idOf(test)).replaceAll('%2F', '/').replaceAll('%3A', ':')}`, location.href).href;
 }
 
 /**
@@ -43,6 +52,7 @@ function particulars(test, key) {
   return [
     message ? h('pre', { class: 'plate', tabindex: 0, 'data-key': `text:${key}` }, coloured(shown.join('\n'))) : test.snippet && h('p', 'plate', test.snippet),
     more,
+    !key.startsWith('history:') && historyGrid(test),
     h('dl', 'particulars', facts.map(([name, value]) => value && h('div', '', h('dt', '', name), h('dd', '', value)))),
   ];
 }
@@ -50,11 +60,12 @@ function particulars(test, key) {
 /**
  * @param {Case} test
  * @param {string} key
+ * @param {boolean} open
  */
-function footer(test, key) {
+function footer(test, key, open) {
   const failureType = !test.snippet.startsWith(test.failureType.label) && test.failureType.label;
-  const notes = [!state.unfolded[key] && failureType, test.build && `build: ${test.build}`, test.notes].filter(Boolean).join(' · ');
-  return h('footer', '', test.source && h('span', '', sourceLink(test)), notes && h('span', '', notes), copyButtons(test, key));
+  const notes = [!open && failureType, test.build && `build: ${test.build}`, test.notes].filter(Boolean).join(' · ');
+  return h('footer', '', test.source && h('span', '', sourceLink(test)), notes && h('span', '', notes), copyButtons(test, key, open));
 }
 
 /**
@@ -63,7 +74,7 @@ function footer(test, key) {
  * @param {string} key
  */
 export function caseDetail(test, key) {
-  return h('div', `case ${test.status}`, particulars(test, key), footer(test, key));
+  return h('div', `case ${test.status}`, particulars(test, key), footer(test, key, true));
 }
 
 /**
@@ -72,13 +83,13 @@ export function caseDetail(test, key) {
  */
 function card(test, list) {
   const key = `${list}:${keyOf(test)}`;
-  const click = unfolder(key);
+  const [click, open] = [unfolder(key), isUnfolded(key, list !== 'cause')];
   return h('article', `case card ${test.status}`,
     h('header', { click },
-      unfoldButton(key, h('span', 'name', test.name)), pill(test.status, test.status), pill(`verdict ${test.verdict}`, test.badge),
+      unfoldButton(key, open, h('span', 'name', test.name)), statusPill(test), pill(`verdict ${test.verdict}`, test.badge),
       h('span', 'aside', trendStrip(test), test.duration)),
-    state.unfolded[key] ? particulars(test, key) : test.snippet && h('p', { class: 'plate snippet', click }, test.snippet),
-    footer(test, key));
+    open ? particulars(test, key) : test.snippet && h('p', { class: 'plate snippet', click }, test.snippet),
+    footer(test, key, open));
 }
 
 /**
@@ -112,7 +123,7 @@ export function causeList(causes, found) {
     const members = state.unfolded[key] ? paged(key, found.cases.filter((test) => test.cause === cause), FIRST_CARDS) : undefined;
     return h('div', 'cause',
       h('header', { click: unfolder(key) },
-        unfoldButton(key, pill('failed', amount('total', found.count('failing', cause))), h('span', 'error-text', cause.label)), sourceLink(cause)),
+        unfoldButton(key, Boolean(members), pill('failed', amount('total', found.count('failing', cause))), h('span', 'error-text', cause.label)), sourceLink(cause)),
       members?.shown.map((test) => card(test, 'cause')), members?.more);
   });
   return h('div', 'panel', items, more);

@@ -1,16 +1,14 @@
 // The columns of each kind of table.
 
-import { cases, data, groups } from './data.js';
+import { cases, groups, is } from './data.js';
 import { digits, h, sized } from './dom.js';
-import { OUTCOMES, pill, score, sourceLink, timeOf, trendStrip } from './widgets.js';
+import { historyGrid } from './grid.js';
+import { pill, score, sourceLink, statusPill, timeOf, trendStrip } from './widgets.js';
 
 /** @typedef {import('./data.js').Case} Case */
 /** @typedef {import('./data.js').Group} Group */
 /** @typedef {import('./table.js').Column<Case>} CaseColumn */
 /** @typedef {import('./table.js').Column<Group>} GroupColumn */
-
-// A longer history wraps, so that the newest builds are always in sight.
-const MOST_GRID_WIDTH = 560;
 
 /** @param {Group} group */
 function groupLink(group) {
@@ -19,19 +17,19 @@ function groupLink(group) {
 
 /** @satisfies {Record<string, CaseColumn>} */
 export const CASE = {
-  name: { title: 'Test', width: 330, style: 'name', value: (test) => test.name },
-  status: { title: 'Status', width: 96, value: (test) => test.status, cell: (test) => pill(test.status, test.status) },
-  verdict: { title: 'Verdict', width: 170, style: 'badge', value: (test) => test.badge, cell: (test) => pill(`verdict ${test.verdict}`, test.badge) },
+  name: { title: 'Test', width: 330, shrinks: true, style: 'name', value: (test) => test.name },
+  status: { title: 'Status', width: cases.some(is('outdated')) ? 160 : 96, value: (test) => test.status, cell: statusPill },
+  verdict: { title: 'Verdict', width: 200, style: 'badge', value: (test) => test.badge, cell: (test) => pill(`verdict ${test.verdict}`, test.badge) },
   trend: { title: 'Trend', width: 120, value: (test) => (test.trend ? test.trend.split('F').length : 0), cell: trendStrip },
-  evidence: { title: 'History', width: 300, value: (test) => test.evidence },
-  build: { title: 'Build', width: 130, value: (test) => test.build },
+  evidence: { title: 'History', width: 300, shrinks: true, value: (test) => test.evidence },
+  build: { title: 'Build', width: 130, shrinks: true, value: (test) => test.build },
   type: { title: 'Type', width: 110, value: (test) => test.type.label },
   failureType: { title: 'Failure type', width: 130, value: (test) => test.failureType.label },
-  message: { title: 'Message', width: 250, style: 'code', value: (test) => test.snippet },
-  file: { title: 'File', width: 200, value: (test) => test.suite.label, cell: (test) => groupLink(test.suite) },
-  source: { title: 'Source', width: 230, value: (test) => test.source, cell: sourceLink },
+  message: { title: 'Message', width: 250, shrinks: true, style: 'code', value: (test) => test.snippet },
+  file: { title: 'File', width: 200, shrinks: true, value: (test) => test.suite.label, cell: (test) => groupLink(test.suite) },
+  source: { title: 'Source', width: 230, shrinks: true, value: (test) => test.source, cell: sourceLink },
   duration: { title: 'Duration', width: 100, style: 'number', value: (test) => test.microseconds, cell: (test) => test.duration },
-  time: { title: 'Time', width: 180, value: (test) => test.time, cell: (test) => timeOf(test.time) },
+  time: { title: 'Time', width: 204, value: (test) => test.time, cell: (test) => timeOf(test.time) },
 };
 
 /** @type {Set<CaseColumn>} those that no case fills, such as verdicts without history */
@@ -56,20 +54,11 @@ export function durationBar(longest) {
   return { ...CASE.duration, width: 300, style: undefined, cell };
 }
 
-/**
- * @param {number} builds the most that a row has
- * @returns {CaseColumn}
- */
-export function historyGrid(builds) {
-  const cell = (/** @type {Case} */ test) => {
-    const outcomes = [...test.history].map((letter) => OUTCOMES[letter]);
-    const dates = data.sources[test.origin].builds;
-    return h('span', { class: builds > 25 ? 'grid dense' : 'grid', role: 'img', 'aria-label': outcomes.join(', ') },
-      outcomes.map((outcome, i) => h('i', { class: outcome, title: `${dates[i].name}: ${outcome}` })));
-  };
-  const width = Math.min(MOST_GRID_WIDTH, Math.max(200, 32 + builds * (builds > 25 ? 10 : 19)));
-  return { title: 'Builds, oldest first', width, value: (test) => test.history.split('F').length, cell };
-}
+/** @type {CaseColumn} */
+export const gridColumn = {
+  title: 'Builds, oldest first', width: 640, shrinks: true, style: 'builds',
+  value: (test) => test.history.split('F').length, cell: historyGrid,
+};
 
 /**
  * @param {import('./found.js').Found} found
@@ -92,9 +81,9 @@ export function groupColumns(found, kind, title) {
       sized(h('i', found.count('failing', group) ? 'meter score failing' : 'meter score'), rate(group))),
   };
   /** @type {GroupColumn} */
-  const label = { title, width: 260, value: (group) => group.label, cell: groupLink };
+  const label = { title, width: 260, shrinks: true, value: (group) => group.label, cell: groupLink };
   /** @type {GroupColumn} */
-  const time = { title: kind === 'file' ? 'Time' : 'Last run', width: 180, live: true, value: (group) => found.latest(group), cell: (group) => timeOf(found.latest(group)) };
+  const time = { title: kind === 'file' ? 'Time' : 'Last run', width: 204, live: true, value: (group) => found.latest(group), cell: (group) => timeOf(found.latest(group)) };
   const [failing, newErrors] = [counted('Failing', 'failing', 'failed'), counted('New errors', 'newError', 'failed')];
   if (kind === 'failureType') {
     return [label, failing, newErrors, time];

@@ -2,10 +2,24 @@
 
 /** @typedef {{label: string, path?: string, url?: string}} File */
 /** @typedef {{text: string, markdown: string, ofFile?: boolean}} Time */
-/** @typedef {{name: string, failing: number, partial?: boolean, title: string}} Build */
-/** @typedef {{label: string, path?: string, facts: string, duration: string, html?: File, builds: Build[], root?: number}} Source */
+/**
+ * @typedef {{
+ *   order: number, build?: string, number?: string, name: string, failing: number, partial?: boolean, title: string
+ * }} Run
+ */
+/** @typedef {{name: string, runs: Run[]}} Series */
+/**
+ * @typedef {{
+ *   label: string, path?: string, facts: string, duration: string, html?: File, series: number, root?: number
+ * }} Source
+ */
 /** @typedef {{name: string, one: string, many: string, keyword?: string}} Counter */
-/** @typedef {{text: string, group: number, when: string, cases?: number[], full?: boolean, slowest?: number, source?: number}} Block */
+/**
+ * @typedef {{
+ *   text: string, group: number, when: string, cases?: number[], full?: boolean, slowest?: number, all?: boolean,
+ *   source?: number
+ * }} Block
+ */
 /** @typedef {{kind: string, label: number, parent?: number, file?: number, line?: number, source?: number}} GroupRecord */
 
 /**
@@ -19,9 +33,12 @@
  * @property {boolean} [onlyFailures] no passes were recorded, so there is no pass rate
  * @property {boolean} [interrupted] some tests did not run, so there is no pass rate
  * @property {{state: string, title: string, text: string}} [notice]
- * @property {string} [stale]
+ * @property {'failed' | 'unfinished' | 'partial' | 'passed'} outcome
+ * @property {string} caveats
+ * @property {string[]} runNotes
  * @property {string[]} problems
  * @property {Source[]} sources
+ * @property {Series[]} series
  * @property {Counter[]} counters
  * @property {string} noChanges
  * @property {string} lines
@@ -136,5 +153,15 @@ export function messageOf(test) {
  * @returns {string}
  */
 export function keyOf(item) {
-  return 'kind' in item ? `${item.kind}/${groups[item.parent].label}/${item.label}/${item.source}` : `${keyOf(item.suite)}/${item.name}/${item.sameName}`;
+  return 'kind' in item
+    ? `${item.kind}/${groups[item.parent].label}/${item.label}/${item.source}`
+    : `${keyOf(item.suite)}/${item.name}/${item.sameName}`;
+}
+
+/**
+ * Names a case in a link and in a search. For a pytest test whose file is known, it is the node id.
+ * @param {Case} test
+ */
+export function idOf(test) {
+  return `${test.suite.label}::${test.name}`;
 }

@@ -6,7 +6,10 @@ import { state, update } from './state.js';
 
 /** @typedef {import('./data.js').Case} Case */
 
-const STATUSES = ['failing', 'failed', 'error', 'carried', 'passed', 'skipped', 'xfailed', 'xpassed', 'retried', 'newError', 'fixed', 'newTest'];
+const STATUSES = [
+  'failing', 'failed', 'error', 'carried', 'passed', 'skipped', 'xfailed', 'xpassed', 'retried', 'newError', 'fixed',
+  'newTest', 'slower', 'leftOut', 'outdated',
+];
 
 /**
  * The worded parts of a badge, with N for a number: "failing for 4 runs · 2 retries" has two, and "flaky · 63%" one.

@@ -10,8 +10,11 @@ const editor = Reflect.get(globalThis, 'acquireVsCodeApi')?.();
 
 const STORAGE_KEY = `pytest-report-lsp:${data.id}`;
 
+/** An editor's page has no address that a link could lead to. */
+export const isInEditor = editor !== undefined;
+
 /** A browser restores the scroll position by itself, but a webview whose html is replaced does not. */
-export const losesScroll = editor !== undefined;
+export const losesScroll = isInEditor;
 
 /** @returns {unknown} */
 export function recall() {

@@ -1,6 +1,6 @@
 // Wires up the toolbar, and draws the page after every change.
 
-import { cases, data, is, topSources } from './data.js';
+import { cases, data, is, keyOf, topSources } from './data.js';
 import { byId, h, redraw } from './dom.js';
 import { FILTERS, choices, hasStatusAndBadge, isFrom, setFilters } from './filters.js';
 import { Found } from './found.js';
@@ -30,13 +30,34 @@ function currentView() {
     const found = new Found(search((test) => isInSource(test) && isChosen(test), state.query));
     lastSearch = { key, found, hidden: unresolved.length - found.count('failing') - found.count('carried') };
   }
-  return { ...lastSearch, source: index < 0 ? undefined : data.sources[index], words };
+  const source = index < 0 ? undefined : data.sources[index];
+  return { ...lastSearch, source, words, filters: source ? [source.label, ...words] : words };
 }
 
 /** @param {string} query */
 function setQuery(query) {
   scrollTo(0, 0);
   setFilters({ query });
+}
+
+/** @param {boolean} folded */
+function foldAll(folded) {
+  Object.assign(state, { allFolded: folded, allMessages: !folded, folded: {}, unfolded: {} });
+}
+
+/** A link to one test searches for it, and opens it. The address then drops it, so a reload keeps later searches. */
+function followLink() {
+  const query = new URLSearchParams(`id=${location.hash.slice(1).replace(/[+&]/g, encodeURIComponent)}`).get('id');
+  if (!query) {
+    return;
+  }
+  history.replaceState(null, '', location.href.split('#')[0]);
+  Object.assign(state, { query, source: '', status: '', badge: '' });
+  update(() => {
+    foldAll(false);
+    const others = currentView().found.cases.filter((test) => !is('failing')(test) && !is('carried')(test));
+    others.slice(0, 1).forEach((test) => (state.unfolded[`all:${keyOf(test)}`] = true));
+  });
 }
 
 function clearButton() {
@@ -53,7 +74,7 @@ function noticePanel(notice) {
 }
 
 function draw() {
-  const { found, hidden, source, words } = currentView();
+  const { found, hidden, source, words, filters } = currentView();
   if (searchField.value !== state.query) {
     searchField.value = state.query;
   }
@@ -62,13 +83,16 @@ function draw() {
   const only = source ?? (topSources.length === 1 ? topSources[0] : undefined);
   byId('facts').textContent = only ? `${only.label} · ${only.facts}` : data.facts;
   byId('html-report').replaceChildren((only && htmlReportLink(only, 'button')) ?? '');
+  byId('filters').textContent = filters.length > 0 ? `Only tests that match: ${filters.join(' ')}` : '';
   byId('matches').textContent = searching ? `${amount('total', found.cases.length)} found` : '';
 
-  const problems = data.problems.length > 0 && h('ul', { class: 'problems', 'aria-label': 'Problems' }, data.problems.map((problem) => h('li', '', problem)));
+  const lines = [...data.runNotes.map((note) => h('li', 'toned failed', note)), ...data.problems.map((text) => h('li', '', text))];
+  const problems = lines.length > 0 && h('ul', { class: 'problems', 'aria-label': 'Problems' }, lines);
   const notice = data.notice && !searching && (!source || data.notice.state === 'results') && noticePanel(data.notice);
   const hiding = hidden > 0 && h('p', 'hiding', `The search hides ${amount('failing', hidden)}.`, clearButton());
   if (found.cases.length > 0) {
-    redraw(byId('content'), [problems, data.stale && h('p', 'problems stale', data.stale), hiding, summary(found, source, searching), notice, ...sections(found, searching || source !== undefined)]);
+    const below = sections(found, searching || source !== undefined);
+    redraw(byId('content'), [problems, hiding, summary(found, source, searching), notice, ...below]);
   } else if (searching || source) {
     const nothing = noticePanel({ state: 'empty', title: 'No test matches', text: 'A test must hold every word of the search, and pass every filter.' });
     nothing.append(clearButton());
@@ -106,11 +130,11 @@ function start() {
     choices[filter].forEach((text, value) => list.append(new Option(text, value)));
     list.addEventListener('change', () => setFilters({ [filter]: list.value }));
   }
-  byId('fold').addEventListener('click', () => update(() => Object.assign(state, { allFolded: true, folded: {} })));
-  byId('unfold').addEventListener('click', () => update(() => Object.assign(state, { allFolded: false, folded: {} })));
+  byId('fold').addEventListener('click', () => update(() => foldAll(true)));
+  byId('unfold').addEventListener('click', () => update(() => foldAll(false)));
   byId('copy').addEventListener('click', () => {
-    const { found, source, words } = currentView();
-    copy('the report as Markdown', reportMarkdown(found, source, source ? [source.label, ...words] : words));
+    const { found, source, filters } = currentView();
+    copy('the report as Markdown', reportMarkdown(found, source, filters));
   });
   document.addEventListener('keydown', onKey);
   document.addEventListener('pointerdown', (event) => closeChoosers(event.target));
@@ -123,7 +147,9 @@ function start() {
     });
   }
   changes.addEventListener('change', draw);
+  addEventListener('hashchange', followLink);
   draw();
+  followLink();
   if (losesScroll) {
     scrollTo(0, state.scroll);
     addEventListener('scrollend', () => {

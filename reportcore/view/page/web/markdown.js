@@ -49,7 +49,8 @@ export function reportMarkdown(found, source, filters) {
     if ((block.when && !valueOf(block.when)) || (about && (source ? about !== source : about.root !== undefined))) {
       return '';
     }
-    const kept = (block.slowest ? data.slowest : block.cases ?? []).map((index) => cases[index]).filter((test) => found.has(test)).slice(0, block.slowest);
+    const listed = block.all ? cases : (block.slowest ? data.slowest : block.cases ?? []).map((index) => cases[index]);
+    const kept = listed.filter((test) => found.has(test)).slice(0, block.slowest);
     return fillSlots(block.text, valueOf) +
       kept.map((test) => (block.full ? `\n${caseMarkdown(test)}` : caseMarkdown(test, test.markdownRow))).join('');
   }).join('');

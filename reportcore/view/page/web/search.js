@@ -2,7 +2,7 @@
 // page once, so it is searched once, however many cases share it.
 
 import { withoutColours } from './colours.js';
-import { SEARCHED_FIELDS, cases, data } from './data.js';
+import { SEARCHED_FIELDS, cases, data, idOf } from './data.js';
 
 const haystack = `${withoutColours(data.lines).toLowerCase()}\n`;
 
@@ -65,11 +65,25 @@ export function wordsOf(query) {
 }
 
 /**
- * A node id is searched for part by part, as a case has its file and its name apart.
+ * Takes off what a shell or a log puts around a node id.
+ * @param {string} query
+ */
+function unquoted(query) {
+  return query.trim().replace(/^(['"`])(.*)\1$/, '$2').replace(/(?<!\S)\.[/\\]/g, '');
+}
+
+/**
+ * A whole node id finds only its test. Any other is searched for part by part, as a case has its file and its name
+ * apart.
  * @param {(test: import('./data.js').Case) => boolean} keep
  * @param {string} query
  */
 export function search(keep, query) {
+  query = unquoted(query);
+  const exact = query.includes('::') ? cases.filter((test) => query.endsWith(test.name) && idOf(test) === query) : [];
+  if (exact.length > 0) {
+    return exact.filter(keep);
+  }
   const kept = new Uint8Array(cases.length);
   cases.forEach((test, i) => (kept[i] = Number(keep(test))));
   for (const word of wordsOf(query.toLowerCase().replace(/(?<=\S)::/g, ' '))) {

@@ -1,7 +1,7 @@
 // The sections below the summary, the failures first. One with nothing to show is left out.
 
 import { cardsBySuite, caseDetail, causeList } from './cards.js';
-import { CASE, caseColumns, durationBar, groupColumns, historyGrid } from './columns.js';
+import { CASE, caseColumns, durationBar, gridColumn, groupColumns } from './columns.js';
 import { cases, data, groups, is, keyOf, topSources } from './data.js';
 import { digits, h } from './dom.js';
 import { link } from './host.js';
@@ -27,7 +27,9 @@ const bySuite = (counter) => cases.filter(is(counter)).sort((a, b) => a.suite.in
 
 const lists = {
   failing: bySuite('failing'), carried: bySuite('carried'), flaky: cases.filter(is('flaky')), fixed: cases.filter(is('fixed')),
-  newTest: cases.filter(is('newTest')), troubled: cases.filter(is('troubled')), slowest: data.slowest.map((index) => cases[index]),
+  slower: cases.filter(is('slower')), newTest: cases.filter(is('newTest')),
+  troubled: cases.filter(is('troubled')), slowest: data.slowest.map((index) => cases[index]),
+  leftOut: cases.filter(is('leftOut')), outdated: cases.filter(is('outdated')),
   type: groupsOf('type'), failureType: groupsOf('failureType'), file: groupsOf('file'), cause: groupsOf('cause'),
 };
 
@@ -73,12 +75,14 @@ function failingSection(found) {
     () => h('div', 'tools', state.layout === 'table' && columnChooser('failing', columns), h('div', { class: 'switch', role: 'group', 'aria-label': 'Layout' }, layouts)));
 }
 
+/** @param {CaseColumn} column */
+const withoutBuild = (column) => (column === CASE.build ? { ...column, hidden: true } : column);
+
 /** @param {Found} found */
 function historySection(found) {
-  const builds = data.sources.reduce((most, source) => Math.max(most, source.builds.length), 0);
   const legend = h('span', 'legend', Object.values(OUTCOMES).map((outcome) => h('span', 'grid', h('i', outcome), outcome)));
   return caseSection(found, 'history', 'History', found.count('troubled'),
-    { rows: lists.troubled, columns: caseColumns(CASE.name, historyGrid(builds), CASE.verdict) }, legend);
+    { rows: lists.troubled, columns: caseColumns(CASE.name, gridColumn, CASE.verdict).map(withoutBuild) }, legend);
 }
 
 /** @param {Found} found */
@@ -133,11 +137,18 @@ export function sections(found, narrowed) {
       () => cardsBySuite('carried', lists.carried.filter((test) => found.has(test)), (suite) => found.count('carried', suite))),
     caseSection(found, 'flaky', 'Flaky tests', found.count('flaky'),
       { rows: lists.flaky, columns: caseColumns(CASE.name, CASE.status, CASE.verdict, CASE.trend, CASE.evidence) }),
+    caseSection(found, 'slower', 'Slower tests', found.count('slower'),
+      { rows: lists.slower, columns: caseColumns(CASE.name, { ...CASE.verdict, width: 340 }, whereabouts) }),
     caseSection(found, 'fixed', 'Fixed tests', found.count('fixed'),
       { rows: lists.fixed, columns: caseColumns(CASE.name, CASE.verdict, CASE.trend, CASE.source, CASE.time) }),
     caseSection(found, 'new', 'New tests', found.count('newTest'),
       { rows: lists.newTest, columns: caseColumns(CASE.name, CASE.status, whereabouts, CASE.time) }),
     historySection(found),
+    caseSection(found, 'leftOut', 'Not in the last run', found.count('leftOut'),
+      { rows: lists.leftOut, columns: caseColumns(CASE.name, CASE.status, whereabouts, CASE.time) }),
+    // Where every test is outdated, the outcome says so.
+    lists.outdated.length < cases.length && caseSection(found, 'outdated', 'Outdated tests', found.count('outdated'),
+      { rows: lists.outdated, columns: caseColumns(CASE.name, CASE.status, whereabouts, CASE.time) }),
     tallySection(found, 'type', 'Type'),
     tallySection(found, 'failureType', 'Failure type'),
     tallySection(found, 'file', 'File'),

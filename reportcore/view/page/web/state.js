@@ -15,7 +15,8 @@ const defaults = {
   allFolded: false,
   /** @type {Record<string, boolean>} sections that differ from allFolded */
   folded: {},
-  /** @type {Record<string, boolean>} rows and cards */
+  allMessages: false,
+  /** @type {Record<string, boolean>} rows and cards that were clicked; those of failures differ from allMessages */
   unfolded: {},
   /** @type {Record<string, number>} how much of each long list is shown */
   lengths: {},

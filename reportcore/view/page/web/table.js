@@ -2,7 +2,7 @@
 
 import { h } from './dom.js';
 import { save, state, update } from './state.js';
-import { paged, unfoldButton, unfolder } from './widgets.js';
+import { isUnfolded, paged, unfoldButton, unfolder } from './widgets.js';
 
 /**
  * @template R
@@ -12,6 +12,7 @@ import { paged, unfoldButton, unfolder } from './widgets.js';
  * @property {(row: R) => string | number} value what it sorts by
  * @property {(row: R) => import('./dom.js').Child | import('./dom.js').Child[]} [cell] the value if absent
  * @property {string} [style]
+ * @property {boolean} [shrinks] when the page is too narrow for the table
  * @property {boolean} [hidden] at first
  * @property {boolean} [live] its values follow the search
  */
@@ -115,8 +116,14 @@ function isShown(kind, column) {
 function applyWidths(element, kind, columns) {
   const { widths } = settingsOf(kind);
   const pixels = columns.map((column) => widths?.[column.title] ?? column.width);
-  element.querySelectorAll('th').forEach((header, i) => (header.style.width = `${pixels[i]}px`));
-  element.style.width = `${pixels.reduce((sum, width) => sum + width, 0)}px`;
+  const sum = (/** @type {number[]} */ numbers) => numbers.reduce((total, width) => total + width, 0);
+  // Where the page is too narrow for all, the columns of long text give up to half of their width.
+  const gives = columns.map((column, i) => (column.shrinks && !widths ? pixels[i] / 2 : 0));
+  const lacking = `clamp(0px, ${sum(pixels)}px - 100cqw, ${sum(gives)}px)`;
+  element.querySelectorAll('th').forEach((header, i) => {
+    header.style.width = `calc(${pixels[i]}px - ${lacking} * ${gives[i] / (sum(gives) || 1)})`;
+  });
+  element.style.width = `calc(${sum(pixels)}px - ${lacking})`;
   element.classList.toggle('resized', widths !== undefined);
 }
 
@@ -190,10 +197,11 @@ export function drawTable(table) {
 
   const rows = shown.flatMap((row) => {
     const key = `${id}:${table.key(row)}`;
-    const open = state.unfolded[key];
+    const open = isUnfolded(key, kind === 'failing');
     const cells = columns.map((column, index) => {
       const content = (column.cell ?? column.value)(row);
-      const cell = h('td', { class: column.style, 'data-title': column.title }, index === 0 && unfoldButton(key, h('span', 'unseen', 'Details')), content);
+      const twisty = index === 0 && unfoldButton(key, open, h('span', 'unseen', 'Details'));
+      const cell = h('td', { class: column.style, 'data-title': column.title }, twisty, content);
       cell.title = [...cell.childNodes].slice(index === 0 ? 1 : 0).map((node) => node.textContent).join('');
       return cell;
     });

@@ -1,6 +1,6 @@
 // Small parts that several sections share.
 
-import { data, nounFor } from './data.js';
+import { data, is, nounFor } from './data.js';
 import { digits, h } from './dom.js';
 import { link } from './host.js';
 import { medium, state, toggle, update } from './state.js';
@@ -35,6 +35,17 @@ export function score(found, group) {
  */
 export function pill(tone, text) {
   return text && h('span', `pill ${tone}`, text);
+}
+
+/**
+ * A pass on older code is not drawn green.
+ * @param {import('./data.js').Case} test
+ */
+export function statusPill(test) {
+  if (!is('outdated')(test)) {
+    return pill(test.status, test.status);
+  }
+  return pill(is('failing')(test) || is('carried')(test) ? test.status : 'outdated', `${test.status}, outdated`);
 }
 
 /**
@@ -125,10 +136,20 @@ export function unfolder(key) {
 }
 
 /**
+ * @param {string} key of a card or a row
+ * @param {boolean} isFailure in a list of failures, so that Unfold all opens its message
+ */
+export function isUnfolded(key, isFailure) {
+  return Boolean(state.unfolded[key]) !== (isFailure && state.allMessages);
+}
+
+/**
  * The keyboard's way to unfold; its click reaches the unfolder around it.
  * @param {string} key
+ * @param {boolean} open
  * @param {...(Child | Child[])} content
  */
-export function unfoldButton(key, ...content) {
-  return h('button', { type: 'button', class: 'twisty', 'aria-expanded': Boolean(state.unfolded[key]), 'data-key': `unfold:${key}` }, ...content);
+export function unfoldButton(key, open, ...content) {
+  const attributes = { type: 'button', class: 'twisty', 'aria-expanded': open, 'data-key': `unfold:${key}` };
+  return h('button', attributes, ...content);
 }
