@@ -42,6 +42,13 @@ func (w *Workspace) Load(ctx context.Context, early func(*snapshot.Snapshot)) (*
 	w.ReadSettings()
 	w.ReadLogs()
 	l := w.begin(ctx)
+	if w.loads == 1 || w.ExpectsRun {
+		// The walk may outlast this load, and serve the reading beside it.
+		for _, p := range w.projects {
+			p.ListAhead(context.WithoutCancel(ctx))
+		}
+	}
+	w.ExpectsRun = false
 	return l.finish(l.find(), early)
 }
 
@@ -119,12 +126,16 @@ func (l *load) finish(found track.Found, early func(*snapshot.Snapshot)) (*snaps
 	if l.ctx.Err() != nil {
 		return nil, l.ctx.Err()
 	}
-	// A follower reads the code beside its loads, so that no diagnostic waits for it.
 	if !l.Tracker.Following {
 		l.CodeMayHaveChanged(nil)
-		if job := l.CodeJob(); job != nil {
-			job(l.ctx)()
+	}
+	for _, p := range l.projects {
+		// A follower reads the code beside its loads, unless that is all but done. No diagnostic waits for a walk.
+		if (p.AwaitsCode() || p.Code.Due) && (!l.Tracker.Following || p.Code.Listing.IsDone()) {
+			p.CodeReading(l.reportFiles())(l.ctx)()
 		}
+	}
+	if !l.Tracker.Following {
 		l.Save() // A command's history is written while its output is made.
 	}
 	return l.snapshot(), l.ctx.Err()
@@ -181,7 +192,12 @@ func (l *load) snapshot() *snapshot.Snapshot {
 	var caches []*snapshot.Report
 	for _, p := range l.projects {
 		l.collate(p, labels)
-		tests, s.FailedRuns = append(tests, p.shown.Tests...), append(s.FailedRuns, p.shown.FailedRuns...)
+		if tests == nil {
+			tests = slices.Clip(p.shown.Tests)
+		} else {
+			tests = append(tests, p.shown.Tests...)
+		}
+		s.FailedRuns = append(s.FailedRuns, p.shown.FailedRuns...)
 		for _, report := range p.shown.Reports {
 			if !report.Fallback() {
 				s.Reports = append(s.Reports, report)

@@ -41,7 +41,7 @@ func (l *load) projectOf(folder settings.Folder) *project {
 		} else {
 			p = l.newProject(root, kept)
 		}
-		p.batch, p.Code.KeepText = intake.Batch{Window: 1}, true
+		p.batch, p.Code.KeepText, p.Code.Listing = intake.Batch{Window: 1}, true, nil
 		at, l.projects = len(l.projects), append(l.projects, p)
 	}
 	p := l.projects[at]
@@ -107,6 +107,7 @@ func (w *Workspace) CodeJob() Job {
 		if p.AwaitsCode() || p.Code.Due {
 			jobs = append(jobs, p.CodeReading(w.reportFiles()))
 		}
+		p.Code.Listing = nil // It would be out of date for any later reading.
 	}
 	return together(jobs)
 }
@@ -130,7 +131,7 @@ func (w *Workspace) reportFiles() func(path string) bool {
 func (w *Workspace) BlameJob() Job {
 	var jobs []Job
 	for _, p := range w.projects {
-		if p.breakage.IsPending() {
+		if p.breakage.IsPending() && !p.AwaitsCode() { // The reading stores the text that it compares.
 			jobs = append(jobs, p.breakage.Work(p.Project))
 		}
 	}

@@ -39,6 +39,8 @@ type Workspace struct {
 	Tracker *track.Tracker
 	// Answered is set once a follower has shown a finished load. What is there before that is shown at once.
 	Answered bool
+	// ExpectsRun is a follower's hint that the next Load will find a new run.
+	ExpectsRun bool
 
 	config      Config
 	folders     []settings.Folder

@@ -78,7 +78,7 @@ func startWith(config reportcore.Config, listener Listener, newWatcher func(poll
 	f.workspace.Tracker.Following = true
 	f.loop = New(Work{
 		Matters:  f.matters,
-		IsReport: func(path string) bool { return f.workspace.Tracker.IsReport(path) || f.workspace.IsGrowing(path) },
+		IsReport: f.isReport,
 		Load:     f.load,
 		Deadline: f.workspace.Deadline,
 		Failed:   f.failed,
@@ -105,7 +105,12 @@ func (f *Follower) run() {
 func (f *Follower) matters(paths []string) bool {
 	changed := f.changed(paths, false)
 	f.reportsMayDiffer = f.reportsMayDiffer || changed
+	f.workspace.ExpectsRun = changed && slices.ContainsFunc(paths, f.isReport)
 	return changed || f.due
+}
+
+func (f *Follower) isReport(path string) bool {
+	return f.workspace.Tracker.IsReport(path) || f.workspace.IsGrowing(path)
 }
 
 func (f *Follower) failed(err error, repeated bool) {

@@ -20,16 +20,17 @@ type jobs struct {
 
 func (f *Follower) startJobs() {
 	f.readCode()
-	f.beside(&f.jobs.blaming, f.workspace.BlameJob, func() {})
+	f.watchCode()
+	f.beside(&f.jobs.blaming, f.workspace.BlameJob)
 	for _, news := range f.workspace.StoreNews() {
 		f.listenTo(news)
 	}
 }
 
-func (f *Follower) readCode() { f.beside(&f.jobs.readingCode, f.workspace.CodeJob, f.watchCode) }
+func (f *Follower) readCode() { f.beside(&f.jobs.readingCode, f.workspace.CodeJob) }
 
 // beside runs the next job of one kind, unless one is running or there is none, and then has the workspace loaded.
-func (f *Follower) beside(busy *bool, next func() reportcore.Job, then func()) {
+func (f *Follower) beside(busy *bool, next func() reportcore.Job) {
 	if *busy || f.ctx.Err() != nil {
 		return
 	}
@@ -44,7 +45,6 @@ func (f *Follower) beside(busy *bool, next func() reportcore.Job, then func()) {
 			// A fault would only come again, so it leaves the kind of job busy for good.
 			if *busy = err != nil; err == nil {
 				apply()
-				then()
 			}
 			f.due = true
 			return false
@@ -54,7 +54,11 @@ func (f *Follower) beside(busy *bool, next func() reportcore.Job, then func()) {
 
 // watchCode has the folders of the code watched. Setting many watches is slow, so no load waits for it.
 func (f *Follower) watchCode() {
+	folders := f.workspace.CodeFolders()
 	if f.jobs.codeFolders == nil {
+		if len(folders) == 0 {
+			return
+		}
 		f.jobs.codeFolders = make(chan []string, 1)
 		go f.followCode(f.newWatcher(false), f.jobs.codeFolders)
 	}
@@ -62,7 +66,7 @@ func (f *Follower) watchCode() {
 	case <-f.jobs.codeFolders: // They are out of date.
 	default:
 	}
-	f.jobs.codeFolders <- f.workspace.CodeFolders()
+	f.jobs.codeFolders <- folders
 }
 
 func (f *Follower) followCode(w watcher, folders <-chan []string) {

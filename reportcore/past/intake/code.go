@@ -25,6 +25,10 @@ type Code struct {
 	// Starting is a run that is being witnessed, and so is in no history yet. Its Start is zero if there is none.
 	Starting code.Session
 
+	// Listing is a walk that the current load began, or nil.
+	Listing *code.Listing
+
+	reading  bool                  // a reading has begun, and has not been applied
 	sessions map[code.Session]bool // that were known at the last reading
 }
 
@@ -32,30 +36,49 @@ type Code struct {
 // at its next start, and the results would change.
 func (p *Project) ReadsCode() bool { return p.Store != nil && !p.Code.Unknown }
 
+// ListAhead begins to walk the code while a new run is read, so that the run can be judged once, with its code.
+// A large project is walked ahead only for its first reading, which is sure to come.
+func (p *Project) ListAhead(ctx context.Context) {
+	const small = 5000
+	if c := &p.Code; p.ReadsCode() && !c.reading && (c.Tree == nil || c.Tree.Size() <= small) {
+		c.Listing = c.List(ctx)
+	}
+}
+
 // AwaitsCode reports whether the project has runs that its code has not been read for.
 func (p *Project) AwaitsCode() bool {
 	if !p.ReadsCode() {
 		return false
 	}
-	sessions, unread := p.History.Sessions()
+	sessions, unread := p.sessions()
 	isNew := func(session code.Session) bool { return !p.Code.sessions[session] }
-	neverRead := p.Code.Tree == nil && (len(p.Logs) > 0 || len(p.History.Keys()) > 0)
+	neverRead := p.Code.Tree == nil && len(p.History.Keys()) > 0
 	return neverRead || p.Code.Starting.Start != 0 || len(unread) > 0 || slices.ContainsFunc(sessions, isNew)
+}
+
+// sessions are those of the history, and the starts of the runs that are going on.
+func (p *Project) sessions() (all []code.Session, unread map[uint64]code.Session) {
+	all, unread = p.History.Sessions()
+	for _, log := range p.Logs {
+		all = append(all, log.session())
+	}
+	return all, unread
 }
 
 // CodeReading returns the work of reading the project's code. That work touches nothing else, so it can run beside a load.
 // What it returns is to be called on the goroutine of the loads.
 func (p *Project) CodeReading(isReport func(path string) bool) func(context.Context) (apply func()) {
-	sessions, unread := p.History.Sessions()
+	sessions, unread := p.sessions()
 	known := code.Known{
 		Runs: sessions, Unread: slices.Collect(maps.Values(unread)), Versions: p.History.Versions(),
-		KeepText: p.Code.KeepText, IsReport: isReport,
+		KeepText: p.Code.KeepText, IsReport: isReport, Listing: p.Code.Listing,
 	}
 	if starting := p.Code.Starting; starting.Start != 0 {
 		known.Runs, known.Unread = append(slices.Clip(known.Runs), starting), append(known.Unread, starting)
 	}
 	// A run that is not in the history yet will need its code too.
 	for _, log := range p.Logs {
+		known.Unread = append(known.Unread, log.session())
 		if note := p.History.Notes.Of(log.Growing.File.Run.ID); note != nil {
 			known.Versions[note.Code.Version] = true
 		}
@@ -67,11 +90,11 @@ func (p *Project) CodeReading(isReport func(path string) bool) func(context.Cont
 	if p.AwaitsCode() {
 		saved = nil
 	}
-	p.Code.Due, p.Code.saved = false, nil
+	p.Code.Due, p.Code.saved, p.Code.Listing, p.Code.reading = false, nil, nil, true
 	return func(ctx context.Context) func() {
 		if saved != nil {
 			if tree := p.Code.ReadSaved(saved, known); tree != nil {
-				return func() { p.Code.Tree = tree }
+				return func() { p.Code.Tree, p.Code.reading = tree, false }
 			}
 		}
 		if !known.KeepText && len(p.Store.KeptNames(code.TextPrefix)) > 0 {
@@ -79,13 +102,14 @@ func (p *Project) CodeReading(isReport func(path string) bool) func(context.Cont
 		}
 		tree, marks := p.Code.Read(ctx, known), map[uint64]code.Mark{}
 		if ctx.Err() != nil {
-			return func() {}
+			return func() { p.Code.reading = false }
 		}
 		for id, session := range unread {
 			marks[id] = tree.At(session)
 		}
 		return func() {
 			p.History.SetCode(marks)
+			p.Code.reading = false
 			p.Code.Tree, p.Code.sessions = tree, make(map[code.Session]bool, len(sessions))
 			for _, session := range sessions {
 				p.Code.sessions[session] = true

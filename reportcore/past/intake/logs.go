@@ -31,10 +31,15 @@ func (p *Project) newLog(log *track.Log) *Log {
 func (p *Project) Growing() (runs []history.Growing) {
 	for _, log := range p.Logs {
 		run := log.Growing
-		if start := result.At(run.File.Run.Start); p.Code.Tree != nil && !p.Code.Due && start != 0 {
-			run.Code = p.Code.Tree.At(code.Session{Earliest: start, Start: start, End: start})
+		if p.Code.Tree != nil && !p.Code.Due && p.Code.sessions[log.session()] {
+			run.Code = p.Code.Tree.At(log.session())
 		}
 		runs = append(runs, run)
 	}
 	return runs
+}
+
+func (l *Log) session() code.Session {
+	start := result.At(l.Growing.File.Run.Start)
+	return code.Session{Earliest: start, Start: start, End: start}
 }

@@ -44,6 +44,7 @@ type Known struct {
 	Versions map[Version]bool // that the others saw
 	IsReport func(absolutePath string) bool
 	KeepText bool
+	Listing  *Listing // or nil
 }
 
 // deletionMemory is how long the index remembers that a file was deleted.
@@ -90,7 +91,11 @@ func (r *Reader) Read(ctx context.Context, known Known) *Tree {
 	}
 	r.takeUpKept()
 	r.tree = nil
-	found := walk(ctx, r.project)
+	if known.Listing == nil {
+		known.Listing = r.List(ctx)
+	}
+	<-known.Listing.done
+	found := known.Listing.found
 	if found.err != nil {
 		return &Tree{}
 	}

@@ -63,6 +63,9 @@ func shareOf(path string, content Digest) Version {
 // Version is that of the code now, or zero when it is not known.
 func (t *Tree) Version() Version { return t.version }
 
+// Size is about how many files there are.
+func (t *Tree) Size() int { return len(t.edits) }
+
 // At returns what the files prove about the code that a run saw.
 func (t *Tree) At(run Session) Mark {
 	mark := Mark{Read: true}

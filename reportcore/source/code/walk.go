@@ -15,6 +15,7 @@ import (
 	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/system/disk"
+	"pytest-report-lsp/reportcore/system/fault"
 	"pytest-report-lsp/reportcore/system/parallel"
 )
 
@@ -72,6 +73,40 @@ type listing struct {
 	files   [][]listedFile // by folder
 	folders []string       // absolute
 	err     error
+}
+
+// A Listing is a walk of a project that was begun ahead of the reading that needs it.
+type Listing struct {
+	done  chan struct{}
+	found listing
+}
+
+// List begins a walk. It is nil for a project whose code is never read.
+func (r *Reader) List(ctx context.Context) *Listing {
+	if checkout.HoldsHome(r.project) {
+		return nil
+	}
+	l := &Listing{done: make(chan struct{})}
+	go func() {
+		defer close(l.done)
+		if err := fault.Contain(func() { l.found = walk(ctx, r.project) }); err != nil {
+			l.found.err = err
+		}
+	}()
+	return l
+}
+
+// IsDone reports whether the walk has ended. The listing may be nil.
+func (l *Listing) IsDone() bool {
+	if l == nil {
+		return false
+	}
+	select {
+	case <-l.done:
+		return true
+	default:
+		return false
+	}
 }
 
 // walk lists a project one depth at a time. It asks about each file only then, as there may be too many.
