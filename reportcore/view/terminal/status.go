@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,9 +14,9 @@ const maxReportsListed = 10
 
 // Status writes the summary. Each failure is a quickfix entry, and no other line is.
 func (p *Printer) Status(v *view.View, all bool) {
-	p.reports(v)
 	sections := v.Sections()
 	compared := v.HasBaseline || len(v.Allowed) > 0
+	p.outcome(v, compared)
 	if compared {
 		for _, group := range v.Failures().Groups() {
 			p.failures(v, group.Heading, group.Tests)
@@ -26,7 +27,7 @@ func (p *Printer) Status(v *view.View, all bool) {
 	}
 	p.changes(v)
 	flaky := slices.DeleteFunc(sections.Flaky, func(test *snapshot.Test) bool {
-		return test.Presence != snapshot.InRun
+		return test.Presence != snapshot.InRun || test.Status.Failing() // A failure has been listed, with its badge.
 	})
 	p.tests(v, view.Count(len(flaky), "flaky test"), flaky)
 	p.tests(v, view.Count(len(sections.Fixed), "fixed test"), sections.Fixed)
@@ -39,9 +40,11 @@ func (p *Printer) Status(v *view.View, all bool) {
 		p.tests(v, view.Count(len(others), "other test"), others)
 	}
 	p.gap()
-	for _, note := range v.RunNotes() {
-		p.line(span{red, note})
-	}
+	p.reports(v, all)
+}
+
+// outcome comes first, as it is what was asked.
+func (p *Printer) outcome(v *view.View, compared bool) {
 	tone := yellow
 	if v.Summary.Outcome == snapshot.Failed {
 		tone = red
@@ -52,6 +55,9 @@ func (p *Printer) Status(v *view.View, all bool) {
 	if compared {
 		p.line(span{bold, v.OutcomeLine()})
 	}
+	for _, note := range v.RunNotes() {
+		p.line(span{red, note})
+	}
 }
 
 // Markdown writes the summary as a document.
@@ -59,9 +65,23 @@ func (p *Printer) Markdown(v *view.View, all bool) {
 	_, _ = p.out.WriteString(v.PullRequestMarkdown(all, withoutCommandLines))
 }
 
-func (p *Printer) reports(v *view.View) {
+// reports says where the results are from: in one line, unless all is set.
+func (p *Printer) reports(v *view.View, all bool) {
 	var rows [][]span
 	shown := v.Shown()
+	if !all && len(shown) > 0 {
+		newest := slices.MaxFunc(shown, func(a, b *snapshot.Report) int { return a.Start.Compare(b.Start) })
+		from := p.path(newest.Path)
+		if filepath.Ext(from) == ".jsonl" { // A log's path is long, and new with each run.
+			from = newest.Label
+		}
+		from += ", " + v.ReportFacts(newest)
+		if len(shown) > 1 {
+			from = view.Count(len(shown), "report") + ", the newest " + v.Ago(newest.Start)
+		}
+		p.line(span{dim, "From " + from})
+		return
+	}
 	counted := view.SeenSeries{}
 	for _, report := range shown[:min(len(shown), maxReportsListed)] {
 		rows = append(rows, []span{{normal, p.path(report.Path)}, {dim, v.ReportFacts(report)}})
