@@ -231,6 +231,7 @@ func (l *load) collate(p *project, labels map[string]string) {
 	if !updated {
 		return
 	}
+	p.attachFindings()
 	if p.breakage.Attach(p.Project, p.shown.Tests); p.breakage.IsPending() && !l.Tracker.Following {
 		p.breakage.Work(p.Project)(l.ctx)()
 		p.breakage.Attach(p.Project, p.shown.Tests)

@@ -81,7 +81,7 @@ With no command it is a language server on standard input and output.`,
 		command.FParseErrWhitelist.UnknownFlags = slices.Contains(args, "--stdio")
 	}
 	root.AddCommand(newStatus(), newExplain(), newFlaky(), newTree(), newExport(), newDoctor(), newForget(), newRerun(), withHelixWriting(newSetup()), serve)
-	root.AddCommand(newWitness())
+	root.AddCommand(newWitness(), newDiagnose())
 	return root
 }
 

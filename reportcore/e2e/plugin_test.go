@@ -97,6 +97,7 @@ func TestOracleWithPlugin(t *testing.T) {
 // writeFiles takes each file's name, then its text.
 func writeFiles(t *testing.T, dir string, namesAndTexts ...string) {
 	for file := range slices.Chunk(namesAndTexts, 2) {
+		must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, file[0])), 0o755))
 		must(t, os.WriteFile(filepath.Join(dir, file[0]), []byte(file[1]), 0o644))
 	}
 }

@@ -72,7 +72,7 @@ func (v *View) Changes(test *snapshot.Test) []Change {
 
 // isBlamedOnEdit reports whether an edit is the likely reason for a failure. A flaky test needs none.
 func isBlamedOnEdit(test *snapshot.Test) bool {
-	return len(likeliestHunks(test, 1)) > 0 && test.Verdict != judge.Flaky
+	return len(likeliestHunks(test, 1)) > 0 && test.Verdict != judge.Flaky && test.Finding == nil
 }
 
 // Since is "since cart.py changed", or empty.

@@ -161,6 +161,10 @@ func (v *View) describe(test Placed, d detail) string {
 		name = Join("::", test.Target.Class, name)
 	}
 	out.WriteString(Join(Dot, code(name)+" "+strong+test.Status.String()+strong, Badge(test.Test), Duration(test.Duration)) + "\n\n")
+	if test.Finding != nil {
+		out.WriteString(strong + "Diagnosed:" + strong + " ")
+		out.WriteString(FindingSentence(v.PublicFinding("", test.Finding), code) + "\n\n")
+	}
 	switch {
 	case test.Status.Failing(), strings.TrimSpace(test.Message) != "" && test.Status != result.Skipped:
 		out.WriteString(v.failureParts(test.Test, d))

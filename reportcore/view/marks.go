@@ -132,6 +132,7 @@ func (v *View) failureMarks(site locate.Site, failing []Placed, room int) (marks
 		gist, notes string
 		verdict     judge.Verdict
 		severity    Severity
+		diagnosed   *snapshot.Test
 	}
 	type group struct {
 		first Placed
@@ -143,7 +144,10 @@ func (v *View) failureMarks(site locate.Site, failing []Placed, room int) (marks
 	slices.SortStableFunc(failing, func(a, b Placed) int { return urgency(b.Test) - urgency(a.Test) })
 	for _, test := range failing {
 		notes := v.Notes(test.Test, test.Placement)
-		key := groupKey{v.gist(test.Test), strings.Join(notes, ";"), test.Verdict, SeverityOf(test.Test)}
+		key := groupKey{v.gist(test.Test), strings.Join(notes, ";"), test.Verdict, SeverityOf(test.Test), nil}
+		if test.Finding != nil {
+			key.diagnosed = test.Test // A finding is about one case.
+		}
 		if byKey[key] == nil {
 			byKey[key] = &group{first: test, notes: notes}
 			groups = append(groups, byKey[key])

@@ -27,6 +27,9 @@ func (v *View) message(tests []*snapshot.Test, notes []string) string {
 	if slices.ContainsFunc(tests[1:], func(test *snapshot.Test) bool { return Badge(test) != badge }) {
 		badge = string(first.Verdict)
 	}
+	if first.Finding != nil {
+		badge = findingBadge(first.Finding)
+	}
 	if badge != "" {
 		line = "[" + badge + "] " + line
 	}

@@ -39,6 +39,7 @@ type Row struct {
 	Notes          []string                `json:"notes,omitempty"`
 	Changes        []Change                `json:"changes"`
 	PackageChanges []witness.PackageChange `json:"packageChanges"`
+	Diagnosis      *witness.Finding        `json:"diagnosis,omitempty"`
 	Snippet        string                  `json:"snippet"`
 	Message        string                  `json:"message"` // without colours
 
@@ -61,6 +62,7 @@ func (v *View) Row(test *snapshot.Test) Row {
 		Seconds: test.Duration.Seconds(), Owners: more.Owners, Severity: more.Severity,
 		Report: v.Relative(test.Report.Path), Notes: v.Notes(test, placement), Path: test.Report.Path,
 	}
+	row.Diagnosis = v.PublicFinding("", test.Finding)
 	row.Changes, row.PackageChanges, row.Outdated = v.Changes(test), test.PackageChanges, test.Outdated
 	row.Streak, row.Series, row.BuildsBroken = StreakOf(test), BySeries(test), BuildsBroken(test)
 	if since := Since(test); since != "" {

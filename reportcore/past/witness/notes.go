@@ -42,6 +42,8 @@ type Notes struct {
 	wrapped []string
 	read    map[string]*Note
 	lists   map[Packages]map[string]string
+
+	findings map[string]*Finding // by the name of its file
 }
 
 // Open touches nothing.
@@ -63,7 +65,7 @@ func (n *Notes) Refresh() {
 		return
 	}
 	now, err := disk.Stat(n.path(latest))
-	if n.listed.Vouches(now) || err != nil && len(n.ids) == 0 {
+	if n.listed.Vouches(now) || err != nil && len(n.ids)+len(n.findings) == 0 {
 		return
 	}
 	before := n.ids
@@ -76,7 +78,7 @@ func (n *Notes) Refresh() {
 			}
 		}
 	}
-	changed := !slices.Equal(before, n.ids)
+	changed := n.readFindings(entries) || !slices.Equal(before, n.ids)
 	for id, note := range n.read {
 		// Only a wrapped run's note is written more than once.
 		if _, kept := slices.BinarySearch(n.ids, id); !kept || note == nil {

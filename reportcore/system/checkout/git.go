@@ -82,3 +82,9 @@ func IsLinkedWorktree(folder string) bool {
 	target, found := strings.CutPrefix(strings.TrimSpace(string(pointer)), "gitdir: ")
 	return found && filepath.Base(filepath.Dir(target)) == "worktrees"
 }
+
+// Committed is what a file of a checkout holds in a commit, or with no commit, in the index. It is empty if not known.
+func Committed(ctx context.Context, top, commit, path string) string {
+	text, _ := git(ctx, top, "", "cat-file", "blob", "--end-of-options", commit+":"+path)
+	return text
+}

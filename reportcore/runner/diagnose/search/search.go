@@ -57,7 +57,7 @@ type Case struct {
 	Duration time.Duration
 	// Hunks counts those since the last pass, which are numbered from the likeliest.
 	Hunks int
-	// NoOldCode says why the code of the last pass cannot be tried. It is empty if it can.
+	// NoOldCode says why undoing every hunk does not give the code of the last pass. It is empty if it does.
 	NoOldCode       string
 	PackagesChanged bool
 	// Failing and Passing are the orders of a run in which the test failed, and of one in which it passed.
@@ -133,7 +133,7 @@ func (s *search) diagnose() Result {
 // steady diagnoses a test that has failed on today's code, after some others.
 func (s *search) steady(before []string) Result {
 	old := Setup{Undone: upTo(s.Hunks), Before: before}
-	if s.NoOldCode == "" && s.once(old) == Passed {
+	if s.Hunks > 0 && s.once(old) == Passed {
 		return s.edit(before)
 	}
 	if helpers := s.Passing.all(); before == nil && len(helpers) > 0 {
@@ -141,7 +141,7 @@ func (s *search) steady(before []string) Result {
 			return result
 		}
 		// It may need earlier tests, and be broken by an edit too.
-		if old.Before = helpers; s.NoOldCode == "" && s.Hunks > 0 && s.once(old) == Passed {
+		if old.Before = helpers; s.Hunks > 0 && s.once(old) == Passed {
 			return s.edit(helpers)
 		}
 	}
@@ -164,7 +164,6 @@ func (s *search) steady(before []string) Result {
 
 // edit finds the hunks that break a test which passes without any.
 func (s *search) edit(before []string) Result {
-	s.note("It passes on the code of its last pass.")
 	all := upTo(s.Hunks)
 	undo := func(hunks []int) Setup { return Setup{Undone: hunks, Before: before} }
 	breaks := minimiser(func(hunks []int) bool { return s.once(undo(without(all, hunks...))) == Failed })

@@ -37,7 +37,9 @@ func (t *trials) start(e Experiment) []Outcome {
 	return outcomes
 }
 
-func (s Setup) key() string { return fmt.Sprintf("%v%q", slices.Sorted(slices.Values(s.Undone)), s.Before) }
+func (s Setup) key() string {
+	return fmt.Sprintf("%v%q", slices.Sorted(slices.Values(s.Undone)), s.Before)
+}
 
 func (t *trials) again(setup Setup, times int) {
 	if t.singly {
