@@ -13,7 +13,9 @@ import (
 	"testing"
 	"time"
 
+	"pytest-report-lsp/reportcore/input/format"
 	"pytest-report-lsp/reportcore/past/witness"
+	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/server/fakeeditor"
 )
 
@@ -115,6 +117,14 @@ func awaitNote(t *testing.T, list func() []witness.Note, before int) witness.Not
 func (s *terminal) pytest(exit int, args ...string) {
 	s.Helper()
 	s.witnessed(func() { s.expectExit(exit, wheelTool(s.T, "pytest"), args...) })
+}
+
+func readLog(t *testing.T, path string) *result.Run {
+	data, err := os.ReadFile(path)
+	must(t, err)
+	run, err := format.Read(data)
+	must(t, err)
+	return run
 }
 
 // pausedRun is in a test that has called pause().

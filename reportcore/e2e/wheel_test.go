@@ -43,7 +43,7 @@ func TestTheWheelWitnessesPlainPytest(t *testing.T) {
 	for name, c := range map[string]struct{ program, args, venv, noted string }{
 		"venv":  {".venv/bin/python", "-m pytest -q", ".venv", ".venv/bin/python -m pytest -q"},
 		"xdist": {".venv/bin/python", "-m pytest -p xdist -n1", ".venv", ".venv/bin/python -m pytest -p xdist -n1"},
-		"uv":    {uv, "run --offline --no-cache -m pytest", ".venv", ".venv/bin/python3 -m pytest"},
+		"uv":    {uv, "run --offline --no-cache -m pytest", ".venv", ".venv/bin/python -m pytest"},
 		"tox":   {fromNewestPytest(t, "tox"), "-e one", ".tox/one", ".tox/one/bin/python -m pytest"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -58,6 +58,9 @@ func (r *Record) overlaps(later *Record) bool {
 	return r != later && later.Times != nil && !r.Elsewhere && !later.Elsewhere && later.Start < r.Written
 }
 
+// Overlaps reports whether a run that ended later had begun before this one ended. It may be of older code.
+func (r *Run) Overlaps(later *Run) bool { return r.Records[0].overlaps(later.Records[0]) }
+
 // markOvertaken finds the results that another run of their series had already contradicted when their own run ended.
 func (t *Timeline) markOvertaken() {
 	const mostAtOnce = 4

@@ -36,6 +36,8 @@ type Header struct {
 	// Run is the id that a log gives its run, and Commit is what was checked out then.
 	Run    string `json:"run,omitempty"`
 	Commit string `json:"commit,omitempty"`
+	// Failure says why the run failed, if it did though no test did.
+	Failure string `json:"failure,omitempty"`
 	// Times has, for some positions, the milliseconds by which a result came after the last one that has a time.
 	Times result.Sparse `json:"times,omitempty"`
 

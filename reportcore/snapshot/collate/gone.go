@@ -100,7 +100,8 @@ func (x *collator) isDropped(test *snapshot.Test) bool {
 	}
 	for run := test.Entry.Run() + 1; run < len(x.Runs); run++ {
 		ranSince := func(e timeline.Entry) bool { return e.Run() >= run }
-		if x.isWhole(run) && ends(timeline.NewEntry(run, 0)) && !slices.ContainsFunc(test.History, ranSince) {
+		if x.isWhole(run) && ends(timeline.NewEntry(run, 0)) && !slices.ContainsFunc(test.History, ranSince) &&
+			!x.Sessions[test.Entry.Run()].Overlaps(x.Sessions[run]) {
 			return true
 		}
 	}

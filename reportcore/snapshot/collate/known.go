@@ -1,7 +1,9 @@
 package collate
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"pytest-report-lsp/reportcore/past/history"
 	"pytest-report-lsp/reportcore/past/timeline"
@@ -50,7 +52,7 @@ func (x *collator) wasLeftOutForGood(id history.ID, last timeline.Entry) bool {
 		session := x.Sessions[run]
 		main := session.Records[0]
 		switch {
-		case x.Runs[run].Series != series:
+		case x.Runs[run].Series != series, x.Sessions[last.Run()].Overlaps(session):
 		case session.Order <= x.Sessions[last.Run()].Order+1: // It is another shard, or its own change of pytest's cache.
 		case session.Plain() || session.Running() || main.Subset || main.Interrupted:
 		case x.isWhole(run):
@@ -114,14 +116,17 @@ func (x *collator) hasLostDeclaration(owner *Source, test snapshot.Test) bool {
 }
 
 // isSubset reports whether some of the project's tests have never run. The plugin says so of its runs. For other
-// reports of pytest the source tells, which is asked only when nothing else keeps the outcome from being green.
+// reports of pytest, and for tests written since the last whole run, the source tells. That is asked only when
+// nothing else keeps the outcome from being green.
 func (x *collator) isSubset(tests []*snapshot.Test) bool {
 	subset, whole := map[string]bool{}, map[string]bool{} // by rootdir
-	unsure := false
+	unsure, lastWhole := false, -1
 	for run, session := range x.Sessions {
 		if main := session.Records[0]; x.owners[run] != nil && !session.Plain() && !session.Running() {
 			subset[main.Rootdir] = subset[main.Rootdir] || main.Subset && session.Current
-			whole[main.Rootdir] = whole[main.Rootdir] || !main.Subset && !main.Interrupted
+			if !main.Subset && !main.Interrupted {
+				whole[main.Rootdir], lastWhole = true, run
+			}
 			unsure = unsure || session.Current && x.owners[run].Pytest && !main.Can().Grows && !main.Elsewhere
 		}
 	}
@@ -129,6 +134,7 @@ func (x *collator) isSubset(tests []*snapshot.Test) bool {
 		if subset[rootdir] && !whole[rootdir] {
 			return true
 		}
+		unsure = unsure || subset[rootdir] && x.isStale(lastWhole)
 	}
 	if !unsure || slices.ContainsFunc(tests, func(t *snapshot.Test) bool { return t.Status.Failing() || t.Outdated }) {
 		return false
@@ -140,6 +146,17 @@ func (x *collator) isSubset(tests []*snapshot.Test) bool {
 				ran[path] = map[string]bool{}
 			}
 			ran[path][result.Function(test.Name)] = true
+		}
+	}
+	if project := x.today.project; lastWhole >= 0 && x.today.settled {
+		past := project.Code.Past()
+		changes, _ := past.Changes(x.Runs[lastWhole].Code.Version, past.Latest())
+		for _, change := range changes {
+			path := filepath.Join(project.Root, change.Path)
+			name := filepath.Base(path)
+			if ran[path] == nil && (strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test.py")) {
+				ran[path] = map[string]bool{}
+			}
 		}
 	}
 	return x.Finder.HasOtherPytestTests(ran)

@@ -35,6 +35,7 @@ func (x *collator) describeReports() {
 		}
 	}
 	x.adoptEmptied()
+	x.keepFailedRuns()
 	for _, cache := range x.Unreported {
 		latest = max(latest, cache.Order)
 	}
@@ -48,6 +49,18 @@ func (x *collator) describeReports() {
 			source.Omitted = 0
 		}
 		source.RunSince = source.Pytest && source.Running.Runs == 0 && slices.ContainsFunc(x.Unreported, func(cache *history.Record) bool { return cache.Rootdir == source.Rootdir })
+	}
+}
+
+// keepFailedRuns lets a run's failure outlast the runs of other series, for as long as the code is the same.
+func (x *collator) keepFailedRuns() {
+	ranSince := map[int]bool{}
+	for run, session := range slices.Backward(x.Sessions) {
+		series, owner, failure := x.Runs[run].Series, x.owners[run], session.Records[0].Failure
+		if failure != "" && !ranSince[series] && owner != nil && owner.Failure == "" && !x.isStale(run) {
+			owner.Failure = failure
+		}
+		ranSince[series] = ranSince[series] || !session.Plain()
 	}
 }
 
