@@ -263,7 +263,7 @@ func (d *witnessedDay) rerun() {
 	d.note("rerun --failed")
 	_ = d.command(binary, "rerun", "--failed").Run()
 	for i, log := range slices.DeleteFunc(logs(), func(path string) bool { return slices.Contains(logsBefore, path) }) {
-		awaitNote(d.T, d.notes, notesBefore+i)
+		awaitNote(d.T, d.home, notesBefore+i)
 		strict := slices.Contains(d.notes()[notesBefore+i].Command.Args, "error")
 		for _, c := range readLog(d.T, log).Cases {
 			if d.ran(d.now, strict, []string{c.Name}) != c.Status.Failing() {

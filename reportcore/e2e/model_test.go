@@ -143,6 +143,11 @@ func (m *model) interrupted() (required, allowed bool) {
 	return required, allowed
 }
 
+// failedOn reports whether a test has failed on some code. A carried failure on today's code fails the outcome.
+func (m *model) failedOn(id, code string) bool {
+	return slices.ContainsFunc(m.runs, func(run modelRun) bool { return run.code == code && run.outcomes[id].failed })
+}
+
 // failedLately reports whether a test failed in the last run that wrote a report, or since.
 // Forgetting leaves the last run as it is.
 func (m *model) failedLately(id string) bool {

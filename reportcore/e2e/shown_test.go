@@ -141,7 +141,11 @@ func (d *day) checkCommandLine() map[string]level {
 	}
 	shown := slices.Collect(maps.Values(levels))
 	red := interrupted || slices.Contains(shown, asFailing)
-	if exit := command.ProcessState.ExitCode(); exit > 1 || red && exit == 0 || !red && exit == 1 && !slices.Contains(shown, asGone) {
+	mayBeRed := red || slices.Contains(shown, asGone)
+	for id, level := range levels {
+		mayBeRed = mayBeRed || level == asCarried && d.model.failedOn(id, fmt.Sprint(d.files))
+	}
+	if exit := command.ProcessState.ExitCode(); exit > 1 || red && exit == 0 || !mayBeRed && exit == 1 {
 		faults = append(faults, fmt.Sprint("the exit status is ", exit))
 	}
 	if len(document.Problems) > 0 {

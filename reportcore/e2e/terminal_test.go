@@ -82,8 +82,10 @@ func (s *terminal) expectExit(exit int, program string, args ...string) string {
 	return expectExit(s.T, s.command(program, args...), exit)
 }
 
-func (s *terminal) notes() (notes []witness.Note) {
-	must(s.T, filepath.WalkDir(filepath.Join(s.home, "state"), func(path string, _ os.DirEntry, _ error) error {
+func (s *terminal) notes() []witness.Note { return notesIn(s.T, s.home) }
+
+func notesIn(t *testing.T, home string) (notes []witness.Note) {
+	must(t, filepath.WalkDir(filepath.Join(home, "state"), func(path string, _ os.DirEntry, _ error) error {
 		var note witness.Note
 		if data, _ := os.ReadFile(path); filepath.Ext(path) == ".json" && json.Unmarshal(data, &note) == nil {
 			if note.ID != "" && note.Wrapped == nil {
@@ -100,14 +102,14 @@ func (s *terminal) witnessed(run func()) witness.Note {
 	s.Helper()
 	before := len(s.notes())
 	run()
-	return awaitNote(s.T, s.notes, before)
+	return awaitNote(s.T, s.home, before)
 }
 
-func awaitNote(t *testing.T, list func() []witness.Note, before int) witness.Note {
+func awaitNote(t *testing.T, home string, before int) witness.Note {
 	t.Helper()
 	// The witness is no child of the test's, so this polls.
 	for ctx := patient(t); ; time.Sleep(sessionGap / 10) {
-		if notes := list(); len(notes) > before {
+		if notes := notesIn(t, home); len(notes) > before {
 			return notes[len(notes)-1]
 		}
 		must(t, ctx.Err())

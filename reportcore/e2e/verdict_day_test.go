@@ -1,4 +1,4 @@
-//go:build e2e
+//go:build e2e && unix
 
 package e2e
 
@@ -67,7 +67,8 @@ func generatedTests() map[string]string {
 		add("service", "world", fmt.Sprint("test_service_", i), "world.call_service(NAME)")
 	}
 	for i := range randomTests {
-		add("random", "world", fmt.Sprint("test_random_", i), fmt.Sprintf("assert world.lucky(NAME, %.2f), NAME", 0.05*float64(i+1)))
+		body := fmt.Sprintf("assert world.lucky(NAME, %.2f), NAME", 0.05*float64(i+1))
+		add("random", "world", fmt.Sprint("test_random_", i), body)
 	}
 	return files
 }
@@ -80,6 +81,8 @@ type workday struct {
 	pytest *warmPytest
 	editor *fakeeditor.Editor
 	kept   *store.Store // the server's
+	// witnessHome has the store of the plugin's witness. It is empty on a day without the plugin.
+	witnessHome string
 
 	source, committed, otherBranch [modules]module
 	stashed                        *[modules]module
@@ -93,8 +96,8 @@ type workday struct {
 
 func newWorkday(t *testing.T, seed uint64) *workday {
 	w := &workday{
-		T: t, random: rand.New(rand.NewPCG(seed, 1)), dir: unpack(t, "../verdicts/project.txtar"), pytest: startWarmPytest(t),
-		failures: map[string]int{}, places: map[string]map[int]string{},
+		T: t, random: rand.New(rand.NewPCG(seed, 1)), dir: unpack(t, "../verdicts/project.txtar"),
+		pytest: startWarmPytest(t), failures: map[string]int{}, places: map[string]map[int]string{},
 	}
 	files := generatedTests()
 	for m := range modules {
@@ -107,15 +110,20 @@ func newWorkday(t *testing.T, seed uint64) *workday {
 	w.git("add", ".") // Nothing is ignored, so the logs and screenshots look like any other file.
 	w.git("commit", "-m", "Start")
 	w.git("switch", "-c", "feature")
-	home := t.TempDir()
-	w.editor, w.kept = serve(t, w.dir, fakeeditor.PrivateEnv(home)...), store.Open(filepath.Join(home, "state", reportcore.Name), w.dir)
-	t.Cleanup(func() { must(t, w.kept.Flush(time.Minute)) })
 	return w
+}
+
+func (w *workday) openEditor() {
+	home := w.TempDir()
+	w.editor = serve(w.T, w.dir, fakeeditor.PrivateEnv(home)...)
+	w.kept = store.Open(filepath.Join(home, "state", reportcore.Name), w.dir)
+	w.Cleanup(func() { must(w.T, w.kept.Flush(time.Minute)) })
 }
 
 func (w *workday) git(args ...string) {
 	w.steps = append(w.steps, "git "+strings.Join(args, " "))
-	command := exec.CommandContext(w.Context(), "git", slices.Concat([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args)...)
+	author := []string{"-c", "user.name=test", "-c", "user.email=test@example.com"}
+	command := exec.CommandContext(w.Context(), "git", append(author, args...)...)
 	command.Dir, command.Env = w.dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
 	if out, err := command.CombinedOutput(); err != nil {
 		w.Fatalf("git %q: %v\n%s", args, err, out)
@@ -127,7 +135,7 @@ func (w *workday) edit(m int, change func(*module)) {
 	change(&w.source[m])
 	file, text := moduleFile(m), w.source[m].text()
 	w.steps = append(w.steps, fmt.Sprint("edit ", file, " ", w.source[m]))
-	if w.random.IntN(2) == 0 {
+	if w.random.IntN(2) == 0 || w.editor == nil {
 		must(w.T, os.WriteFile(filepath.Join(w.dir, file), []byte(text), 0o600))
 		return
 	}
@@ -190,9 +198,14 @@ func (w *workday) run() {
 	if w.outageLeft--; w.outageLeft < 0 && w.reported > 0 && w.random.IntN(12) == 0 {
 		w.outageLeft = 1 + w.random.IntN(3)
 	}
-	env := map[string]string{"LUCK": fmt.Sprint(w.random.Uint64()), "SERVICE": map[bool]string{true: "down", false: "up"}[w.outageLeft > 0]}
+	env := map[string]string{"LUCK": fmt.Sprint(w.random.Uint64())}
+	env["SERVICE"] = map[bool]string{true: "down", false: "up"}[w.outageLeft > 0]
 	reports := w.reported == 0 || w.random.IntN(10) > 0
-	if reports {
+	if w.witnessHome != "" {
+		env["PYTEST_PLUGINS"], env["PYTEST_REPORT_LSP_BINARY"] = "pytest_report_lsp.plugin", binary
+		env["XDG_STATE_HOME"], reports = filepath.Join(w.witnessHome, "state"), true
+		w.reported++
+	} else if reports {
 		args = append(args, "--junitxml=junit.xml", "-p", "reporter", "--html-report=report")
 		w.reported++
 	}

@@ -1,4 +1,4 @@
-//go:build e2e
+//go:build e2e && unix
 
 package e2e
 
@@ -26,6 +26,7 @@ const (
 	byServer      = "a server watching"
 	byCommandLine = "the command line after each run"
 	byNothing     = "nothing until the end"
+	byPlugin      = "nothing until the end, with the plugin"
 )
 
 // score adds up the days of one way. A test counts once a day.
@@ -75,14 +76,16 @@ func (w *workday) lenses() map[string]string {
 	return titles
 }
 
-// awaitCode gives the server the moment that a person would, however busy the machine is: it has stored the last run with its code.
+// awaitCode gives the server the moment that a person would, however busy the machine is:
+// it has stored the last run with its code.
 func (w *workday) awaitCode() {
 	// No message says that the code has been stored, so this polls.
 	for ctx := patient(w.T); ; time.Sleep(sessionGap / 3) {
 		must(w.T, ctx.Err())
 		w.kept.Rewind()
 		contents, _ := w.kept.Read(runsInADay)
-		if slices.ContainsFunc(contents.Headers, func(h store.Header) bool { return h.Written.Time().After(w.lastStart) }) &&
+		isLast := func(h store.Header) bool { return h.Written.Time().After(w.lastStart) }
+		if slices.ContainsFunc(contents.Headers, isLast) &&
 			!slices.ContainsFunc(contents.Headers, func(h store.Header) bool { return !h.Code.Read }) {
 			return
 		}
@@ -114,7 +117,8 @@ func (s *score) add(w *workday, way string, seen sightings) {
 			default:
 				s.deterministic++
 				count(&s.likelyFlaky, strings.Contains(all, "likely flaky"), "was once called likely flaky")
-				count(&s.flaky, strings.Count(all, "flaky") > strings.Count(all, "likely flaky"), "was once called flaky")
+				sure := strings.Count(all, "flaky") > strings.Count(all, "likely flaky")
+				count(&s.flaky, sure, "was once called flaky")
 			}
 		}
 	}
@@ -123,7 +127,7 @@ func (s *score) add(w *workday, way string, seen sightings) {
 // TestVerdictBenchmark is described in docs/verdicts.md.
 func TestVerdictBenchmark(t *testing.T) {
 	t.Parallel()
-	scores := map[string]*score{byServer: {}, byCommandLine: {}, byNothing: {}}
+	scores := map[string]*score{byServer: {}, byCommandLine: {}, byNothing: {}, byPlugin: {}}
 	var days sync.WaitGroup
 	var scoring sync.Mutex
 	slots := make(chan struct{}, daysAtOnce)
@@ -133,11 +137,13 @@ func TestVerdictBenchmark(t *testing.T) {
 			defer func() { <-slots }()
 			t.Run(fmt.Sprint("seed ", *verdictSeed+day), func(t *testing.T) {
 				w, seen := followDay(t, *verdictSeed+day)
+				witnessed, atTheEnd := witnessDay(t, *verdictSeed+day)
 				scoring.Lock()
 				defer scoring.Unlock()
-				for way, s := range scores {
-					s.add(w, way, seen[way])
+				for way, badges := range seen {
+					scores[way].add(w, way, badges)
 				}
+				scores[byPlugin].add(witnessed, byPlugin, atTheEnd)
 				if *verdictDays == 1 {
 					t.Log(strings.Join(w.steps, "\n"))
 				}
@@ -145,11 +151,11 @@ func TestVerdictBenchmark(t *testing.T) {
 		})
 	}
 	days.Wait()
-	for _, way := range []string{byServer, byCommandLine, byNothing} {
+	for _, way := range []string{byServer, byCommandLine, byNothing, byPlugin} {
 		s := scores[way]
 		t.Logf("%s: %+v", way, *s)
-		if s.flaky > 0 {
-			t.Errorf("With %s, %d deterministic tests were called flaky.", way, s.flaky)
+		if s.flaky > 0 || way == byPlugin && s.likelyFlaky > 0 {
+			t.Errorf("With %s, %d deterministic tests were called flaky.", way, s.flaky+s.likelyFlaky)
 		}
 		if way != byNothing && (s.likelyFlaky*100 > s.deterministic || s.found*100 < s.random*95 || s.random == 0) {
 			t.Errorf("With %s, over 1%% were likely flaky, or under 95%% were found.", way)
@@ -159,6 +165,7 @@ func TestVerdictBenchmark(t *testing.T) {
 
 func followDay(t *testing.T, seed uint64) (*workday, map[string]sightings) {
 	w, seen := newWorkday(t, seed), map[string]sightings{byServer: {}, byCommandLine: {}, byNothing: {}}
+	w.openEditor()
 	commandLine := fakeeditor.PrivateEnv(t.TempDir())
 	for range runsInADay {
 		w.work()
@@ -168,5 +175,19 @@ func followDay(t *testing.T, seed uint64) (*workday, map[string]sightings) {
 	}
 	shutDown(t, w.editor)
 	seen[byNothing].addRows(status(t, w.dir, fakeeditor.PrivateEnv(t.TempDir())...))
+	return w, seen
+}
+
+// witnessDay takes the same day with the plugin, and with no editor, report or command until its end.
+func witnessDay(t *testing.T, seed uint64) (*workday, sightings) {
+	w, seen := newWorkday(t, seed), sightings{}
+	w.witnessHome = t.TempDir()
+	for range runsInADay {
+		w.work()
+		before := len(notesIn(t, w.witnessHome))
+		w.run()
+		awaitNote(t, w.witnessHome, before)
+	}
+	seen.addRows(status(t, w.dir, fakeeditor.PrivateEnv(w.witnessHome)...))
 	return w, seen
 }
