@@ -26,6 +26,11 @@ type arguments struct {
 	Category string  `json:"category,omitempty"`
 	Explore  *bool   `json:"explore,omitempty"`
 	Cancel   bool    `json:"cancel,omitempty"`
+
+	Items    []string `json:"items,omitzero"`
+	Affected bool     `json:"affected,omitzero"`
+	Watch    bool     `json:"watch,omitzero"`
+	Diagnose bool     `json:"diagnose,omitzero"`
 }
 
 // A command's error is told to the user, since editors show no results.

@@ -33,7 +33,7 @@ func TestCommandsWithNothingToActOn(t *testing.T) {
 		for _, c := range [][2]string{
 			{"copyError", needsTest}, {"copyPlainError", needsTest}, {"copyMarkdown", needsTest}, {"copyRerunCommand", needsTest},
 			{"jumpToTest", needsTest}, {"forget", needsTest}, {"selectReport", "No test report was found"},
-			{"showSummary", "summary.md"}, {"openDetails", "details.html"}, {"openReport", "There is no HTML report"},
+			{"showSummary", "summary.md"}, {"openDetails", "details.html"}, {"openReport", "details.html"},
 		} {
 			s.ClearHistory()
 			s.command(c[0], nil)
@@ -103,7 +103,8 @@ func TestOpenReport(t *testing.T) {
 		s := p.start(options{Profile: editor})
 		var file opened
 		s.command("openReport", &file, s.here(0))
-		s.awaitMessage("--html-report writes one")
+		s.awaitMessage("details.html")
+		equal(t, "messages", len(besidesHeadlines(s.State().Messages)), 1)
 		s.awaitMessage("Opened " + file.Path)
 		equal(t, "kind", file.Kind, "details")
 		contains(t, "page", p.read(file.Path), "test_total")

@@ -1,10 +1,15 @@
 package server
 
 import (
+	"strings"
+
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/plain"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/server/pagecache"
 )
+
+var notInFileName = plain.Regexp(`\W+`)
 
 func (s *server) showFailure(args arguments) (any, error) {
 	var tests []*snapshot.Test
@@ -23,7 +28,9 @@ func (s *server) showFailure(args arguments) (any, error) {
 		ids[i] = test.ID()
 	}
 	workspace := pagecache.Of(s.view)
-	file := opened{Path: workspace.Path("failure-" + ids[0] + ".md"), Kind: "failure"}
+	// An editor's tab shows the file's name.
+	name := notInFileName().ReplaceAllString(view.Cut(view.Name(tests[0].Name), 40), "_")
+	file := opened{Path: workspace.Path(strings.Trim(name, "_") + "-" + ids[0] + ".md"), Kind: "failure", Test: ids[0]}
 	if expected, actual := view.Sides(tests[0]); expected != "" || actual != "" {
 		file.Expected, file.Actual = &expected, &actual
 	}

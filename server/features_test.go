@@ -64,9 +64,9 @@ func TestLenses(t *testing.T) {
 		}
 		equal(t, "lenses", got, [][3]any{
 			{0, "1 failed, 2 passed", "showSummary"},
-			{2, "✗ failed · new failure · ✓✓✗ · 250 ms · N minutes ago", "showFailure"},
 			{2, "Copy error", "copyPlainError"},
 			{2, "Open report", "openReport"},
+			{2, "✗ failed · new failure · ✓✓✗ · 250 ms · N minutes ago", "showFailure"},
 			{6, "flaky · 67% · ✓✗✓", "openDetails"},
 		})
 		equal(t, "lenses of another file", s.lenses("other.py"), nil)

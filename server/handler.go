@@ -86,6 +86,7 @@ var methods = map[string]method{
 	protocol.MethodTextDocumentHover:                  request((*server).hover),
 	protocol.MethodWorkspaceExecuteCommand:            request((*server).executeCommand),
 	"pytestReport/tree":                               large(request((*server).tree)),
+	"pytestReport/tests":                              large(request((*server).tests)),
 	"pytestReport/failures":                           large(request((*server).failures)),
 	"pytestReport/passing":                            request((*server).passing),
 	"pytestReport/editSettings":                       request((*server).editSettings),

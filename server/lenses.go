@@ -31,7 +31,7 @@ func commandOf(offer view.Offer, uri string) *protocol.Command {
 	if offer.AtSite {
 		command.Arguments = []any{arguments{URI: uri, Line: offer.Site.Line}}
 	} else if offer.Test != "" {
-		command.Arguments = []any{arguments{Test: offer.Test, History: offer.History}}
+		command.Arguments = []any{arguments{Test: offer.Test, History: offer.History, Diagnose: offer.Diagnose}}
 	}
 	return command
 }

@@ -20,7 +20,8 @@ import (
 // opened is the result of a command that opens a file.
 type opened struct {
 	Path string `json:"path"`
-	Kind string `json:"kind"` // html, details, summary or failure
+	Kind string `json:"kind"`          // html, details, summary or failure
+	Test string `json:"test,omitzero"` // the ID of a failure's first test
 	// The sides of a failure's comparison, when they are known.
 	Expected *string `json:"expected,omitzero"`
 	Actual   *string `json:"actual,omitzero"`
@@ -50,7 +51,7 @@ func (s *server) openReport(args arguments) (any, error) {
 			return s.present(args, opened{Path: html, Kind: "html"}), nil
 		}
 	}
-	s.say(protocol.MessageTypeInfo, "There is no HTML report; pytest-html-reporter's --html-report writes one. Here is the detailed report.")
+	// Only pytest-html-reporter writes a page of its own.
 	return s.openDetails(arguments{Client: args.Client})
 }
 

@@ -2,16 +2,21 @@ package server
 
 import (
 	"errors"
+	"fmt"
+	"os"
+	"slices"
 	"strings"
 
+	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/view"
+	"pytest-report-lsp/reportcore/view/terminal"
 )
 
 // everyFailure stands for them all where a test's id is expected.
 const everyFailure = "*"
 
-// launch is a command for the client to start. The server starts none.
+// launch is this program's own command line, for the client to start in a terminal. The server starts none.
 type launch struct {
 	Cwd  string            `json:"cwd"`
 	Argv []string          `json:"argv"`
@@ -19,31 +24,126 @@ type launch struct {
 	Then []launch          `json:"then,omitempty"`
 }
 
-func noRunner(tests []*snapshot.Test) error { return errors.New(view.NoRerun(tests[0], "this test")) }
+// runOrder is what to run in each workspace folder.
+type runOrder struct {
+	folders []string
+	words   map[string][]string
+}
+
+func (o *runOrder) add(folder, word string) {
+	if o.words[folder] == nil {
+		o.folders = append(o.folders, folder)
+	}
+	if !slices.Contains(o.words[folder], word) {
+		o.words[folder] = append(o.words[folder], word)
+	}
+}
+
+// passesUnchanged reports whether a name reaches the command as one plain argument. No shell is involved, but
+// VS Code expands "${command:…}" in arguments, and Windows joins them with quotes.
+func passesUnchanged(name string) bool {
+	return name != "" && name[0] != '-' && !strings.Contains(name, "${") && !strings.ContainsAny(name, `"\`)
+}
+
+// addItem names an item, or else each of the tests below it. A test's id is safe, as it holds no report text.
+func (o *runOrder) addItem(list *itemList, it item) {
+	switch {
+	case passesUnchanged(it.name):
+		o.add(it.folder, it.name)
+	case it.Test != "":
+		o.add(it.folder, it.Test)
+	default:
+		for _, child := range list.items {
+			if child.Parent == it.ID {
+				o.addItem(list, child)
+			}
+		}
+	}
+}
 
 func (s *server) rerun(args arguments) (any, error) {
 	if !args.Client {
 		return s.copyRerunCommand(args)
 	}
-	tests, err := s.toRerun(args)
+	order, err := s.whatToRun(args)
 	if err != nil {
 		return nil, err
 	}
+	program, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	start := []string{program, "rerun"}
+	if args.Diagnose {
+		start[1] = "diagnose"
+	}
 	var launches []launch
-	for _, command := range s.view.Reruns(tests...) {
-		env := map[string]string{}
-		for _, variable := range command.Env {
-			name, value, _ := strings.Cut(variable, "=")
-			env[name] = value
+	for _, folder := range order.folders {
+		overrides := s.overrides()
+		if own, found := s.settings.answers[folder]; found {
+			overrides.Editor = own
 		}
-		launches = append(launches, launch{Cwd: command.Dir, Argv: view.Argv(command), Env: env})
+		env := map[string]string{settings.HandoverVariable: overrides.Handover()}
+		launches = append(launches, launch{Cwd: folder, Argv: slices.Concat(start, order.words[folder]), Env: env})
 	}
 	if len(launches) == 0 {
-		return nil, noRunner(tests)
+		return nil, errors.New("there is no test to run")
 	}
 	first := launches[0]
 	first.Then = launches[1:]
 	return first, nil
+}
+
+func (s *server) whatToRun(args arguments) (*runOrder, error) {
+	order := &runOrder{words: map[string][]string{}}
+	if args.Affected || args.Items != nil {
+		s.chooseItems(order, args)
+		return order, nil
+	}
+	tests, err := s.toRerun(args)
+	if err != nil {
+		return nil, err
+	}
+	for _, test := range tests {
+		name := terminal.TestID(s.view, test)
+		switch {
+		case args.Test == everyFailure:
+			order.add(s.view.FolderOf(test), "--failed")
+			continue
+		case args.Test == "" && args.URI != "":
+			name = fmt.Sprintf("%s:%d", s.view.Relative(s.pathOf(args.URI)), args.Line+1)
+		}
+		if passesUnchanged(name) {
+			order.add(s.view.FolderOf(test), name)
+		} else if test.Key != nil { // A test that no report has is known only by its name.
+			order.add(s.view.FolderOf(test), test.ID())
+		}
+	}
+	return order, nil
+}
+
+// chooseItems takes the items that were asked for, or every workspace folder that has tests.
+func (s *server) chooseItems(order *runOrder, args arguments) {
+	list, wanted := listItems(s.view, &s.uris), map[string]bool{}
+	for _, id := range args.Items {
+		wanted[id] = true
+	}
+	for _, it := range list.items {
+		switch {
+		case wanted[it.Parent]:
+			wanted[it.ID] = true // It runs with its parent.
+		case len(args.Items) > 0 && !wanted[it.ID]:
+		case args.Affected:
+			order.add(it.folder, "--affected")
+			if args.Watch {
+				order.add(it.folder, "--watch")
+			}
+		case len(args.Items) > 0:
+			order.addItem(list, it)
+		default:
+			order.add(it.folder, ".")
+		}
+	}
 }
 
 func (s *server) copyRerunCommand(args arguments) (any, error) {
@@ -53,7 +153,7 @@ func (s *server) copyRerunCommand(args arguments) (any, error) {
 	}
 	text := s.view.RerunCommand(tests...)
 	if text == "" {
-		return nil, noRunner(tests)
+		return nil, errors.New(view.NoRerun(tests[0], "this test"))
 	}
 	return s.copied(args, text, "the rerun command"), nil
 }

@@ -38,6 +38,7 @@ type server struct {
 	done       <-chan struct{} // closed when the server is to exit
 	stop       func()          // closes done, from any goroutine
 	lastTest   atomic.Value    // the ID of the test last hovered or offered actions
+	sentItems  sentItems
 
 	// The rest belongs to the event loop.
 	client     client

@@ -92,11 +92,15 @@ func (s *server) didChangeFiles(params *protocol.DidChangeWatchedFilesParams) {
 	}
 }
 
+func (s *server) overrides() settings.Overrides {
+	return settings.Overrides{
+		InitializationOptions: s.settings.initial, Editor: s.settings.pushed, Reports: s.Reports, Builds: s.Builds,
+	}
+}
+
 // configure starts to follow the workspace, or tells the follower what has changed.
 func (s *server) configure() {
-	config := reportcore.Config{Editor: s.settings.answers, Overrides: settings.Overrides{
-		InitializationOptions: s.settings.initial, Editor: s.settings.pushed, Reports: s.Reports, Builds: s.Builds,
-	}}
+	config := reportcore.Config{Editor: s.settings.answers, Overrides: s.overrides()}
 	for _, folder := range s.uris.folders {
 		config.Folders = append(config.Folders, folder.real)
 	}

@@ -53,7 +53,7 @@ func TestNeovimFollowsRunsBesideRuff(t *testing.T) {
 			// Neovim's own lens refresh stops working after an edit.
 			term.enter(":call append(1, '# unsaved') | call search('def test_price')")
 			term.followRuns()
-			term.see(`flaky · 33%.*Copy error.*Open report`)
+			term.see(`Copy error.*Open report.*flaky · 33%`)
 
 			runLens(term, "Copy error")
 			u.waitForFile("clipboard", "assert 2 == 7")

@@ -4,8 +4,8 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { cp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { after, before, describe, test } from 'node:test';
-import { briefly, eventually, here, Workbench } from './workbench.mjs';
+import { after, before, describe } from 'node:test';
+import { briefly, eventually, here, step, Workbench } from './workbench.mjs';
 
 const treeRow = '.customview-tree .monaco-list-row';
 const problem = '.markers-panel .monaco-list-row';
@@ -41,17 +41,6 @@ describe('the VS Code extension', () => {
     await tab.waitFor(briefly);
   }
 
-  // After one failure the rest would only wait out their deadlines.
-  let broken = false;
-  function step(name, body) {
-    test(name, async () => {
-      assert.ok(!broken, 'an earlier step failed');
-      broken = true;
-      await body();
-      broken = false;
-    });
-  }
-
   before(async () => {
     bench = await Workbench.create();
     await bench.installExtension();
@@ -69,7 +58,7 @@ describe('the VS Code extension', () => {
     await rename(join(bench.home, 'uninstalled'), join(bench.home, 'bin/pytest-report-lsp'));
     await bench.find(`${toast} .monaco-button`, 'Try Again').click();
     await bench.find('.activitybar [aria-label^="pytest Report"]').click();
-    await bench.see('.welcome-view-content', 'No test report yet');
+    await bench.see('.welcome-view-content', /No test report yet.*its plugin records/);
     assert.equal(existsSync(join(bench.home, 'planted-ran')), false);
   });
 
@@ -216,7 +205,8 @@ describe('the VS Code extension', () => {
   });
 
   step('restarts from the path in the user’s settings, with no error shown', async () => {
-    await bench.write('other-server', `#!/bin/sh\necho started > "$HOME/other-ran"\nexec node '${here}/slow-tree-server.mjs' "$@"\n`);
+    const script = `#!/bin/sh\necho started > "$HOME/other-ran"\nexec node '${here}/slow-tree-server.mjs' "$@"\n`;
+    await bench.write('other-server', script);
     await bench.command('pytest Report: Set Server Path');
     await bench.find('[data-key="pytestReport.serverPath"] input').fill('~/other-server');
     await eventually(() => bench.read('other-ran'));

@@ -7,6 +7,7 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { chromium } from 'playwright-core';
@@ -34,6 +35,18 @@ export async function eventually(check) {
       if (Date.now() > end) throw error;
     }
   }
+}
+
+let broken = false;
+
+/** A test that builds on those before it. After one failure, the rest would only wait out their deadlines. */
+export function step(name, body) {
+  test(name, async () => {
+    assert.ok(!broken, 'an earlier step failed');
+    broken = true;
+    await body();
+    broken = false;
+  });
 }
 
 export async function installBuildTools() {

@@ -88,8 +88,12 @@ func (in input) isNamed() bool { return len(in.named)+len(in.builds) > 0 || in.p
 
 // config keeps nothing of standard input, which has no name to tell one suite's runs from another's.
 func (in input) config() reportcore.Config {
+	overrides := settings.HandedOver()
+	if in.isNamed() || len(in.builds) > 0 {
+		overrides.Reports, overrides.Builds, overrides.NoDiscovery = in.named, in.builds, in.isNamed()
+	}
 	return reportcore.Config{
-		Folders: []string{in.folder}, Overrides: settings.Overrides{Reports: in.named, Builds: in.builds, NoDiscovery: in.isNamed()},
+		Folders: []string{in.folder}, Overrides: overrides,
 		OnlyReports: in.isNamed(), Input: in.piped, Unkept: in.piped != nil, NoRoots: in.piped != nil || len(in.builds) > 0,
 	}
 }

@@ -91,7 +91,7 @@ func TestSpellings(t *testing.T) {
 	for _, from := range []sources{
 		{"editor": `{"MAX_ERROR-length": 7.0}`},
 		{"editor": `{"pytestReport.maxErrorLength": 7}`},
-		{"editor": `{"pytest_report": {"maxErrorLength": 7, "serverPath": "x", "passingMarks": false, "trace": {"server": "off"}}, "pylsp": {"a": 1}}`},
+		{"editor": `{"pytest_report": {"maxErrorLength": 7, "serverPath": "x", "testing": false, "trace": {"server": "off"}}, "pylsp": {"a": 1}}`},
 		{"editor": `{"maxErrorLength": 7, "reports": {}, "history": []}`},
 		{"pyproject.toml": utf16},
 		{"pyproject.toml": "[tool]\npytest_report_lsp = {maxErrorLength = 7}"},

@@ -31,7 +31,7 @@ const (
 var oldSections = []string{"pytestHtmlReporter", "xml-tests-explorer"}
 
 // clientKeys share the editor's section, but configure the VS Code client.
-var clientKeys = []string{"trace", "trace.server", "server", "server.path", "serverPath", "passingMarks"}
+var clientKeys = []string{"trace", "trace.server", "server", "server.path", "serverPath", "testing"}
 
 // editorLayer reads what the editor sent: our settings, and those it passes on
 // from the old extensions.

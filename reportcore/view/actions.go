@@ -28,11 +28,15 @@ func (v *View) Actions(path string, line int, tests []Placed, canRerun bool) (of
 	}
 	first := tests[0]
 	offer := func(when bool, title string, command Command, test Placed) {
-		if len(tests) > 1 && slices.Contains([]Command{CopyError, CopyPlainError, CopyMarkdown, JumpToTest, Forget}, command) {
+		ofOneCase := []Command{CopyError, CopyPlainError, CopyMarkdown, JumpToTest, Forget, Rerun}
+		if len(tests) > 1 && slices.Contains(ofOneCase, command) {
 			title += ": " + Cut(Name(test.Name), 60)
 		}
 		if when {
-			offers = append(offers, Offer{Title: title, Command: command, Test: test.ID(), History: command == Forget && !test.Leftover()})
+			offers = append(offers, Offer{
+				Title: title, Command: command, Test: test.ID(),
+				History: command == Forget && !test.Leftover(), Diagnose: command == Rerun,
+			})
 		}
 	}
 	failing := first.Status.Failing()
@@ -44,13 +48,17 @@ func (v *View) Actions(path string, line int, tests []Placed, canRerun bool) (of
 		offers = append(offers, rerunOffer("Copy rerun command", CopyRerunCommand, here, first, tests))
 	}
 	offer(hasError, "Copy error", CopyPlainError, first)
-	offer(hasError && result.Coloured(first.Message) != result.Plain(first.Message), "Copy error with colours", CopyError, first)
+	coloured := result.Coloured(first.Message) != result.Plain(first.Message)
+	offer(hasError && coloured, "Copy error with colours", CopyError, first)
 	if i := slices.IndexFunc(tests, func(test Placed) bool { return test.Leftover() }); i >= 0 {
 		offer(true, "Forget this "+LeftoverWords(tests[i].Test), Forget, tests[i])
 	}
+	flaky := first.Verdict == judge.Flaky
+	offer(canRerun && first.Report.Pytest && !first.Gone && (failing || flaky), "Diagnose", Rerun, first)
 	offer(len(v.Destinations(first)) > 1 || first.Real.File != nil, "Go to the test's definition", JumpToTest, first)
 	offer(true, "Open report", OpenReport, first)
-	offer(!first.Leftover() && (first.Verdict == judge.Flaky || !failing && first.Verdict != judge.NoVerdict), "Forget this test's history", Forget, first)
+	hasHistory := flaky || !failing && first.Verdict != judge.NoVerdict
+	offer(!first.Leftover() && hasHistory, "Forget this test's history", Forget, first)
 	offer(true, "Copy as Markdown", CopyMarkdown, first)
 	offer(true, "Open detailed report", OpenDetails, first)
 	offer(true, "Show test summary", ShowSummary, first)

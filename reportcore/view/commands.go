@@ -26,10 +26,11 @@ const (
 
 // Offer is a command under a title, as a lens or a code action.
 type Offer struct {
-	Site    locate.Site // of a lens
-	Title   string
-	Command Command
-	Test    string // an ID, or empty
-	AtSite  bool   // it is about all the tests at Site
-	History bool   // for Forget
+	Site     locate.Site // of a lens
+	Title    string
+	Command  Command
+	Test     string // an ID, or empty
+	AtSite   bool   // it is about all the tests at Site
+	History  bool   // for Forget
+	Diagnose bool   // for Rerun
 }

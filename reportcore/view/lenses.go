@@ -36,8 +36,7 @@ func (v *View) Lenses(path string, canRerun bool) (lenses []Offer) {
 		lens := Offer{Site: spot.site, Command: OpenDetails, Test: first.ID()}
 		switch {
 		case first.Status.Failing():
-			lens.Title, lens.Command = v.failureTitle(first.Test, spot.tests), ShowFailure
-			lenses = append(lenses, lens)
+			// The long one goes last, where a narrow window cuts off least.
 			if canRerun && v.canRun(first.Test) {
 				lenses = append(lenses, rerunOffer("Rerun", Rerun, spot.site, first, spot.tests))
 			}
@@ -46,6 +45,8 @@ func (v *View) Lenses(path string, canRerun bool) (lenses []Offer) {
 					Offer{Site: spot.site, Title: "Copy error", Command: CopyPlainError, Test: lens.Test},
 					Offer{Site: spot.site, Title: "Open report", Command: OpenReport, Test: lens.Test})
 			}
+			lens.Title, lens.Command = v.failureTitle(first.Test, spot.tests), ShowFailure
+			lenses = append(lenses, lens)
 		case first.Verdict != judge.NoVerdict && first.Verdict != judge.Broken:
 			lens.Title = Join(Dot, Badge(first.Test), Ticks(Trend(first.Test)), parameterID(first.Name))
 			lenses = append(lenses, lens)

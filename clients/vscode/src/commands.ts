@@ -3,13 +3,12 @@
 import * as vscode from 'vscode';
 import type { Location } from 'vscode-languageclient';
 import { showDetails } from './detailsTabs';
-import { showFailure } from './failure';
 import { showHtmlReport } from './htmlTab';
 import { jump } from './jump';
-import type { CommandArgument, Page, TreeNode } from './protocol';
+import type { CommandArgument, Page } from './protocol';
 import { switchReport } from './reportPickers';
-import { rerun } from './rerun';
 import type { Server } from './server';
+import type { Testing } from './testing';
 
 export const copyCommands = ['copyError', 'copyPlainError', 'copyMarkdown', 'copyRerunCommand'];
 export const pageCommands = ['showSummary', 'openDetails', 'openReport'];
@@ -19,7 +18,15 @@ async function copy(text: string): Promise<void> {
   void vscode.window.showInformationMessage('Copied to the clipboard.');
 }
 
-async function showPage(page: Page, subject?: string, node?: string): Promise<void> {
+/** The failure's document goes beside the source, where the peek has the two sides of its comparison. */
+async function showFailure(testing: Testing, { path, test, expected, actual }: Page): Promise<void> {
+  if (test && (expected !== undefined || actual !== undefined)) {
+    await testing.peek(test);
+  }
+  await vscode.commands.executeCommand('markdown.showPreviewToSide', vscode.Uri.file(path));
+}
+
+async function showPage(testing: Testing, page: Page, subject?: string, node?: string): Promise<void> {
   const { path, kind } = page;
   switch (kind) {
     case 'html':
@@ -27,19 +34,24 @@ async function showPage(page: Page, subject?: string, node?: string): Promise<vo
     case 'details':
       return showDetails(path, subject, node);
     case 'failure':
-      return showFailure(page);
+      return showFailure(testing, page);
     case 'summary':
       return vscode.commands.executeCommand('markdown.showPreview', vscode.Uri.file(path));
   }
 }
 
 /** @param subject names the tab, if the command opens one. */
-export async function run(server: Server, name: string, argument?: CommandArgument, subject?: string): Promise<void> {
+export async function run(
+  { server, testing }: { server: Server; testing: Testing },
+  name: string,
+  argument?: CommandArgument,
+  subject?: string,
+): Promise<void> {
   if (name === 'selectReport' && argument?.report === undefined) {
     return switchReport(server);
   }
   if (name === 'rerun') {
-    return rerun(server, argument);
+    return testing.run(argument);
   }
   const result = await server.execute(name, argument);
   if (result === null) {
@@ -48,7 +60,7 @@ export async function run(server: Server, name: string, argument?: CommandArgume
   if (copyCommands.includes(name)) {
     await copy(result as string);
   } else if (pageCommands.includes(name) || name === 'showFailure') {
-    await showPage(result as Page, subject, argument?.node as string | undefined);
+    await showPage(testing, result as Page, subject, argument?.node as string | undefined);
   } else if (name === 'jumpToTest') {
     await jump(result as Location[]);
   }
@@ -62,11 +74,11 @@ export async function resumeSummary(server: Server): Promise<void> {
   }
 }
 
-/** Names the test of a tree line, or else the one under the cursor. */
-export function testArgument(node?: TreeNode): CommandArgument {
+/** Names a test, or else the one under the cursor. */
+export function testArgument(test?: string): CommandArgument {
   const editor = vscode.window.activeTextEditor;
-  if (node?.test) {
-    return { test: node.test };
+  if (test) {
+    return { test };
   }
   return editor ? { uri: editor.document.uri.toString(), line: editor.selection.active.line } : {};
 }

@@ -12,7 +12,7 @@ export interface Report {
 
 export interface Status {
   state: 'loading' | 'no-report' | 'error' | 'empty' | 'running' | 'all-passed' | 'results';
-  summary: Record<Count | 'total', number> & { interrupted: boolean; runSince: boolean; stale: boolean };
+  summary: Record<Count | 'total', number> & { outcome: 'failed' | 'unfinished' | 'partial' | 'passed' };
   text: string;
   tooltip: string;
   reports: Report[];
@@ -43,6 +43,7 @@ export interface TreeQuery {
 export interface Page {
   path: string;
   kind: 'html' | 'details' | 'summary' | 'failure';
+  test?: string;
   expected?: string;
   actual?: string;
 }
@@ -54,9 +55,27 @@ export interface Process {
   then?: Process[];
 }
 
-export interface Passing {
-  lines: number[];
-  staleLines: number[];
+export interface Item {
+  id: string;
+  parent?: string;
+  label: string;
+  description?: string;
+  uri?: string;
+  line?: number;
+  test?: string;
+  state?: 'passed' | 'failed' | 'error' | 'skipped';
+  when?: number;
+  milliseconds?: number;
+  outdated?: boolean;
+  failure?: { text: string; expected?: string; actual?: string; uri?: string; line?: number };
+}
+
+export interface Tests {
+  version: number;
+  whole: boolean;
+  running: boolean;
+  items: Item[];
+  removed: string[];
 }
 
 export type Scope = 'folder' | 'workspace' | 'user';

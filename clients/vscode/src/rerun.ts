@@ -1,65 +1,75 @@
-// Runs the server's rerun command in a terminal.
+// Starts the program's own `rerun` or `diagnose` in a terminal, which takes input and Ctrl-C.
 //
-// The extension starts the process itself. A task or a plain terminal would expand
-// `${command:…}` in a test's name.
+// It is a task, as that alone starts a program with no shell and keeps its output on show afterwards.
+// VS Code expands `${…}` in a task's arguments, so the server gives none that holds it.
 
-import { type ChildProcess, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import * as vscode from 'vscode';
 import type { CommandArgument, Process } from './protocol';
 import type { Server } from './server';
 
+const taskType = 'pytestReport';
 const controlC = '\x03';
-let lastFinished: vscode.Terminal | undefined;
 
-class Runner implements vscode.Pseudoterminal {
-  private readonly written = new vscode.EventEmitter<string>();
-  readonly onDidWrite = this.written.event;
-  private child?: ChildProcess;
-  private stopped = false;
+/** A command in its terminal. */
+export class Command {
+  readonly ended: Promise<void>;
+  private readonly terminal: Promise<vscode.Terminal | undefined>;
 
-  constructor(
-    private readonly processes: Process[],
-    private readonly onFinish: () => void,
-  ) {}
+  constructor({ cwd, argv: [program, ...parameters], env }: Process) {
+    const definition = { type: taskType, command: JSON.stringify([cwd, ...parameters]) };
+    const scope = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(cwd)) ?? vscode.TaskScope.Workspace;
+    const execution = new vscode.ProcessExecution(program, parameters, { cwd, env });
+    const task = new vscode.Task(definition, scope, title(parameters), 'pytest Report', execution, []);
+    task.presentationOptions = { clear: true, echo: false, showReuseMessage: false };
 
-  open(size?: vscode.TerminalDimensions): void {
-    this.runAll(size?.columns ?? 80)
-      .catch((error: Error) => this.write(`${error.message}\n`))
-      .finally(this.onFinish);
+    const listeners: vscode.Disposable[] = [];
+    const isOurs = (event: vscode.TaskEndEvent): boolean =>
+      event.execution.task.definition.command === definition.command;
+    this.terminal = new Promise((resolve) => {
+      listeners.push(vscode.tasks.onDidStartTaskProcess((event) => isOurs(event) && resolve(terminalOf(event))));
+    });
+    this.ended = new Promise<void>((resolve, reject) => {
+      listeners.push(vscode.tasks.onDidEndTask((event) => isOurs(event) && resolve()));
+      vscode.tasks.executeTask(task).then(undefined, reject);
+    })
+      .catch((error: Error) => void vscode.window.showErrorMessage(error.message))
+      .finally(() => vscode.Disposable.from(...listeners).dispose());
   }
 
-  /** An interrupted runner still writes its report. */
-  close(): void {
-    this.stopped = true;
-    this.child?.kill('SIGINT');
+  /** As Ctrl-C, after which a runner still writes its report. */
+  async interrupt(): Promise<void> {
+    (await this.terminal)?.sendText(controlC, false);
   }
 
-  handleInput(keys: string): void {
-    if (keys.includes(controlC)) {
-      this.close();
-    }
+  async show(): Promise<void> {
+    (await this.terminal)?.show(true);
   }
+}
 
-  private write(text: string): void {
-    this.written.fire(text.replaceAll('\n', '\r\n'));
-  }
+function title(parameters: string[]): string {
+  const text = parameters.join(' ').replaceAll('$(', '$ (');
+  return text.length > 60 ? `${text.slice(0, 59)}…` : text;
+}
 
-  private async runAll(columns: number): Promise<void> {
-    for (const { cwd, argv, env } of this.processes) {
-      if (this.stopped) {
-        return;
-      }
-      const [program, ...parameters] = argv;
-      const variables = { ...process.env, COLUMNS: String(columns), ...env };
-      const child = (this.child = spawn(program, parameters, { cwd, env: variables, stdio: ['ignore', 'pipe', 'pipe'] }));
-      for (const stream of [child.stdout, child.stderr]) {
-        stream.setEncoding('utf8').on('data', (text: string) => this.write(text));
-      }
-      const [status, signal] = await once(child, 'close');
-      this.write(`\n[Ended with ${status ?? signal}]\n`);
-    }
+async function terminalOf({ processId }: vscode.TaskProcessStartEvent): Promise<vscode.Terminal | undefined> {
+  const isIt = async (terminal: vscode.Terminal): Promise<vscode.Terminal> =>
+    (await terminal.processId) === processId ? terminal : Promise.reject(new Error());
+  return Promise.any(vscode.window.terminals.map(isIt)).catch(() => undefined);
+}
+
+const going = new Map<string, Command>();
+
+/** A command that is still going on is shown, and not started again. So a double click starts one run. */
+function start(process: Process): Command {
+  const key = JSON.stringify([process.cwd, process.argv]);
+  let command = going.get(key);
+  if (command) {
+    void command.show();
+  } else {
+    going.set(key, (command = new Command(process)));
+    void command.ended.then(() => going.delete(key));
   }
+  return command;
 }
 
 async function askForTrust(): Promise<void> {
@@ -68,19 +78,16 @@ async function askForTrust(): Promise<void> {
   }
 }
 
-export async function rerun(server: Server, argument?: CommandArgument): Promise<void> {
+/** Starts one command for each workspace folder that has some of the tests. With none, the user has been told why. */
+export async function rerun(server: Server, argument?: CommandArgument): Promise<Command[]> {
   if (!vscode.workspace.isTrusted) {
-    return askForTrust();
+    void askForTrust();
+    return [];
   }
-  // VS Code's own test runs follow this setting.
+  // A line number must mean the same to the command as to the editor.
   if (vscode.workspace.getConfiguration('testing').get('saveBeforeTest')) {
     await vscode.workspace.saveAll();
   }
   const first = await server.execute<Process>('rerun', argument);
-  if (first) {
-    lastFinished?.dispose();
-    const pty = new Runner([first, ...(first.then ?? [])], () => (lastFinished = terminal));
-    const terminal: vscode.Terminal = vscode.window.createTerminal({ name: 'Rerun', pty, iconPath: new vscode.ThemeIcon('beaker') });
-    terminal.show(true);
-  }
+  return first ? [first, ...(first.then ?? [])].map(start) : [];
 }

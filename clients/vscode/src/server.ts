@@ -1,9 +1,10 @@
 // The language server's process, and the messages to and from it.
 
 import * as vscode from 'vscode';
-import { LanguageClient, type LanguageClientOptions, RevealOutputChannelOn, State, type StaticFeature } from 'vscode-languageclient/node';
+import type { LanguageClientOptions, StaticFeature } from 'vscode-languageclient/node';
+import { LanguageClient, RevealOutputChannelOn, State } from 'vscode-languageclient/node';
 import { configuredPath, explainMissingBinary, findBinary } from './binary';
-import type { CommandArgument, Passing, SettingsAnswer, SettingsChange, Status, TreeNode, TreeQuery } from './protocol';
+import type { CommandArgument, SettingsAnswer, SettingsChange, Status, Tests, TreeNode, TreeQuery } from './protocol';
 import { commandPrefix } from './protocol';
 import { applyEdit, scopesOf, section, serverSettings } from './settings';
 
@@ -57,7 +58,8 @@ export class Server implements vscode.Disposable {
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.settingsListener, this.statusChanged, this.pageChanged, this.becameReady, this.output).dispose();
+    const parts = [this.settingsListener, this.statusChanged, this.pageChanged, this.becameReady, this.output];
+    vscode.Disposable.from(...parts).dispose();
   }
 
   async execute<Result>(name: string, argument?: CommandArgument): Promise<Result | null> {
@@ -75,7 +77,8 @@ export class Server implements vscode.Disposable {
     }
     const uris = vscode.workspace.workspaceFolders?.map((folder) => folder.uri) ?? [undefined];
     const folders = uris.map((uri) => ({ uri: uri?.toString() ?? '', scopes: scopesOf(uri) }));
-    const answer = await this.client?.sendRequest<SettingsAnswer | null>('pytestReport/editSettings', { ...change, folders });
+    const params = { ...change, folders };
+    const answer = await this.client?.sendRequest<SettingsAnswer | null>('pytestReport/editSettings', params);
     for (const edit of answer?.edits ?? []) {
       await applyEdit(edit);
     }
@@ -89,8 +92,17 @@ export class Server implements vscode.Disposable {
     return (await this.client.sendRequest<{ nodes: TreeNode[] }>('pytestReport/tree', query)).nodes;
   }
 
-  async passing(uri: vscode.Uri): Promise<Passing | undefined> {
-    return this.client?.isRunning() ? this.client.sendRequest('pytestReport/passing', { uri: uri.toString() }) : undefined;
+  async tests(since: number): Promise<Tests | undefined> {
+    return this.ready ? this.client?.sendRequest('pytestReport/tests', { since }) : undefined;
+  }
+
+  /** Has the reports read again, and waits for the status that follows, or for the server's end. */
+  refreshed(): Promise<void> {
+    return new Promise((resolve) => {
+      const done = (): void => (listener.dispose(), resolve());
+      const listener = this.onStatus((status) => status?.state !== 'loading' && done());
+      this.execute('refresh', { explore: false }).then(() => this.ready || done(), done);
+    });
   }
 
   private async start(): Promise<void> {

@@ -10,7 +10,7 @@ type Table = Record<string, unknown>;
 export const section = 'pytestReport';
 export const xmlExplorerSection = 'xml-tests-explorer';
 const inheritedSections = ['pytestHtmlReporter', xmlExplorerSection];
-const clientOnlyKeys = ['serverPath', 'trace', 'passingMarks'];
+const clientOnlyKeys = ['serverPath', 'trace', 'testing'];
 
 function isTable(value: unknown): value is Table {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -72,9 +72,10 @@ const targets: Record<Scope, vscode.ConfigurationTarget> = {
 /** What is written at each scope that applies to a folder, strongest first. */
 export function scopesOf(folder?: vscode.Uri): { scope: Scope; settings: Table }[] {
   const configuration = vscode.workspace.getConfiguration(undefined, folder);
+  const sections = [section, ...inheritedSections];
   const at = (scope: Scope, field: 'workspaceFolderValue' | 'workspaceValue' | 'globalValue') => ({
     scope,
-    settings: Object.fromEntries([section, ...inheritedSections].map((name) => [name, configuration.inspect(name)?.[field]])),
+    settings: Object.fromEntries(sections.map((name) => [name, configuration.inspect(name)?.[field]])),
   });
   return [
     ...(folder ? [at('folder', 'workspaceFolderValue')] : []),

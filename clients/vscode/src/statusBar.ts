@@ -3,6 +3,8 @@ import type { Status } from './protocol';
 import { type Server, setContext } from './server';
 import { withoutIcons } from './text';
 
+const icons = { failed: 'error', unfinished: 'warning', partial: 'history', passed: 'pass' };
+
 function showResults(item: vscode.StatusBarItem, status?: Status): void {
   if (status?.state === 'loading') {
     return;
@@ -11,12 +13,10 @@ function showResults(item: vscode.StatusBarItem, status?: Status): void {
     item.hide();
     return;
   }
-  const failing = status.summary.failed + status.summary.errors > 0;
-  const doubtful = status.state !== 'all-passed' || status.summary.runSince;
-  const outcome = failing ? 'error' : doubtful ? 'warning' : status.summary.stale ? 'history' : 'pass';
-  item.text = `$(${status.state === 'running' ? 'sync~spin' : outcome}) ${withoutIcons(status.text)}`;
+  const { outcome } = status.summary;
+  item.text = `$(${status.state === 'running' ? 'sync~spin' : icons[outcome]}) ${withoutIcons(status.text)}`;
   item.tooltip = status.tooltip;
-  item.backgroundColor = failing ? new vscode.ThemeColor('statusBarItem.errorBackground') : undefined;
+  item.backgroundColor = outcome === 'failed' ? new vscode.ThemeColor('statusBarItem.errorBackground') : undefined;
   item.show();
 }
 
@@ -34,7 +34,7 @@ function showExploring(item: vscode.StatusBarItem, root = ''): void {
 export function createStatusBar(server: Server): vscode.Disposable {
   const results = vscode.window.createStatusBarItem('results', vscode.StatusBarAlignment.Left);
   results.name = 'Test Results';
-  results.command = 'pytestReport.tree.focus';
+  results.command = 'pytestReport.ui.showResults';
 
   const exploring = vscode.window.createStatusBarItem('exploring', vscode.StatusBarAlignment.Left);
   exploring.name = 'Test Root Exploration';

@@ -1,4 +1,4 @@
-// The Test Results view. Children are fetched as lines unfold.
+// The Reports view: the tree of roots and reports. Children are fetched as lines unfold.
 
 import * as vscode from 'vscode';
 import type { Status, TreeNode } from './protocol';
@@ -16,6 +16,8 @@ const icons: Record<string, [id: string, colour?: string]> = {
   error: ['issues', 'testing.iconErrored'],
   skipped: ['debug-step-over', 'testing.iconSkipped'],
   carried: ['history', 'list.warningForeground'],
+  partial: ['pass', 'disabledForeground'],
+  running: ['sync~spin'],
   interrupted: ['debug-pause', 'list.warningForeground'],
   missing: ['folder', 'testing.iconFailed'],
   unreadable: ['warning', 'testing.iconFailed'],
@@ -66,7 +68,9 @@ function describe(view: vscode.TreeView<TreeNode>, status?: Status): void {
   const selected = status?.reports.filter((report) => report.selected) ?? [];
   view.badge = { value: failing, tooltip: status?.text ?? '' };
   view.description = selected.length === 1 ? selected[0]?.label : undefined;
-  view.message = status?.state === 'error' && status.summary.total > 0 ? status.tooltip : undefined;
+  // A run can fail though none of its tests does.
+  const unexplained = status?.summary.outcome === 'failed' && failing + status.summary.carried === 0;
+  view.message = unexplained || (status?.state === 'error' && status.summary.total > 0) ? status.tooltip : undefined;
   setContext('severalReports', (status?.reports.length ?? 0) > 1);
 }
 

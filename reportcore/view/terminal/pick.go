@@ -77,7 +77,15 @@ func pick(v *view.View, name string, at func(path string, line int) []*snapshot.
 	return tests, nil
 }
 
+var protocolID = plain.Regexp(`^[0-9a-z]{1,13}$`)
+
 func pickByID(v *view.View, name string) (tests []*snapshot.Test, err error) {
+	// An editor gives the protocol's id, where it cannot pass a name on unchanged.
+	if protocolID().MatchString(name) {
+		if test := v.Find(name); test != nil {
+			return []*snapshot.Test{test}, nil
+		}
+	}
 	var functions []string
 	var whole []*snapshot.Test
 	mayFit := func(_, reported string) bool {

@@ -16,6 +16,8 @@ def test_receipt():
 
 
 def test_slow():
+    with (Path.home() / "started").open("a") as starts:
+        starts.write("x")
     # The editor's test lets this end, by writing a file or by removing the project.
     while not (Path.home() / "go-on").exists() and Path(__file__).exists():
         time.sleep(0.05)
