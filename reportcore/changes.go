@@ -10,7 +10,10 @@ import (
 
 	"pytest-report-lsp/reportcore/input/find"
 	"pytest-report-lsp/reportcore/input/track"
+	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/source/code"
 	"pytest-report-lsp/reportcore/source/lang"
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
@@ -101,6 +104,21 @@ func (w *Workspace) CodeFolders() (folders []string) {
 		}
 	}
 	return folders
+}
+
+// CodeChangeFromNow returns a function that says whether a later load has found other code than the last one did.
+func (w *Workspace) CodeChangeFromNow() func() bool {
+	marks, now := map[string]code.Mark{}, result.At(clock.Now())
+	for _, p := range w.projects {
+		if p.Code.Tree != nil {
+			marks[p.Root] = code.Mark{Version: p.Code.Tree.Version()}
+		}
+	}
+	return func() bool {
+		return slices.ContainsFunc(w.projects, func(p *project) bool {
+			return p.Code.Tree != nil && p.Code.Tree.Differs(marks[p.Root], now)
+		})
+	}
 }
 
 // CodeMayHaveChanged has the next CodeJob read each project that holds one of the paths. nil stands for any path.

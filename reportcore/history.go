@@ -134,3 +134,10 @@ func (w *Workspace) WitnessEnd(ctx context.Context, note *witness.Note) (*snapsh
 	loaded, err := l.finish(found, nil)
 	return loaded, errors.Join(err, unsaved)
 }
+
+// WitnessNoRun drops the note of a command that turned out to be no run, as for a usage error.
+func (w *Workspace) WitnessNoRun(note *witness.Note) {
+	for _, p := range w.projects {
+		p.History.Notes.Drop(note.ID)
+	}
+}

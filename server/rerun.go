@@ -151,7 +151,7 @@ func (s *server) copyRerunCommand(args arguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := s.view.RerunCommand(tests...)
+	text := view.ShellCommand(s.view.FolderOf(tests[0]), s.view.Reruns(tests...)...)
 	if text == "" {
 		return nil, errors.New(view.NoRerun(tests[0], "this test"))
 	}

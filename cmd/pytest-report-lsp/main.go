@@ -62,7 +62,7 @@ func newRoot(args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use: reportcore.Name,
 		Long: `Shows the results of test runs in your editor and your terminal. It reads
-pytest-html-reporter's output.json, JUnit XML and CppUnit XML. Only rerun runs tests.
+pytest-html-reporter's output.json, JUnit XML and CppUnit XML. Only run and rerun run tests.
 
 With no command it is a language server on standard input and output.`,
 		Example: `  pytest-report-lsp setup neovim    print the configuration for an editor
@@ -80,7 +80,7 @@ With no command it is a language server on standard input and output.`,
 		// A client that says --stdio may add flags of its own. A person's slip should still be told.
 		command.FParseErrWhitelist.UnknownFlags = slices.Contains(args, "--stdio")
 	}
-	root.AddCommand(newStatus(), newExplain(), newFlaky(), newTree(), newExport(), newDoctor(), newForget(), newRerun(), withHelixWriting(newSetup()), serve)
+	root.AddCommand(newStatus(), newExplain(), newFlaky(), newTree(), newExport(), newDoctor(), newForget(), newRun(), newRerun(), withHelixWriting(newSetup()), serve)
 	root.AddCommand(newWitness(), newDiagnose())
 	return root
 }

@@ -25,6 +25,9 @@ type startingRun struct {
 	SiteFolders []string        `json:"siteFolders"`
 }
 
+// maxNotedPaths keeps a note small. A rerun replaces the choice of tests anyway.
+const maxNotedPaths = 100
+
 // newWitness is the command that the pytest plugin starts in the background.
 func newWitness() *cobra.Command {
 	return &cobra.Command{
@@ -33,6 +36,9 @@ func newWitness() *cobra.Command {
 			var run startingRun
 			if err := json.UnmarshalRead(os.Stdin, &run, jsontext.AllowInvalidUTF8(true)); err != nil {
 				return err
+			}
+			if len(run.Command.Paths) > maxNotedPaths {
+				run.Command, _ = runner.Choosing(run.Command, []string{}, nil)
 			}
 			note := &witness.Note{
 				ID: run.ID, Command: run.Command, Commit: run.Commit, Options: runner.SeriesOptions(run.Command),

@@ -84,3 +84,8 @@ func (r *Report) BuildOf(run int) string {
 	}
 	return r.Builds[run]
 }
+
+// Downloaded reports whether the file is of a build or of a run elsewhere, as one in a zip is.
+func (r *Report) Downloaded() bool {
+	return r.Build != "" || len(r.Window) > 0 && r.Runs[r.Window[len(r.Window)-1]].Elsewhere
+}

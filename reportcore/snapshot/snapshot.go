@@ -48,6 +48,7 @@ type Snapshot struct {
 
 // Reruns gives the commands that run tests again. finder places the tests in the text that the user sees.
 // brief says that finder is used for too short a time for anything on disk to change, as for one export.
+// Such commands are to be shared, so none of them is a witnessed one.
 type Reruns func(finder *lang.Finder, brief bool, tests []*Test) []rerun.Command
 
 // OtherFile is a file that was looked at and is no report.

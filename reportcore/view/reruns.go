@@ -35,27 +35,46 @@ func (v *View) FailuresToRerun() (tests []*snapshot.Test) {
 // RunnableAt lists the tests under the cursor. Those that the source shows stand for all of their
 // cases, and need not be in any report, so they are fit only for Reruns.
 func (v *View) RunnableAt(path string, line int) []*snapshot.Test {
-	tests, file := v.PickAround(v.TestsIn(path), path, line), v.finder.File(path)
+	tests := v.PickAround(v.TestsIn(path), path, line)
 	// In most languages, a report says more of a test than its source does.
-	language := lang.OfFile(path)
-	if file == nil || len(tests) > 0 && !lang.RunsFromSource(language) {
+	if len(tests) > 0 && !lang.RunsFromSource(lang.OfFile(path)) {
 		return tests
 	}
-	name, targets := language.TestsAt(v.finder.Sources, file, line)
-	if len(targets)+len(tests) == 0 {
+	declared := v.declaredAt(path, line, tests)
+	if len(declared)+len(tests) == 0 {
 		return v.testsThatRan(path, line)
 	}
-	if len(targets) == 0 || slices.ContainsFunc(tests, func(test *snapshot.Test) bool { return result.Function(test.Name) != name }) {
+	if len(declared) == 0 || slices.ContainsFunc(tests, func(test *snapshot.Test) bool {
+		return result.Function(test.Name) != declared[0].Name
+	}) {
 		return tests
 	}
-	// The other languages' commands need a report to write.
-	report := v.reportFor(path, tests)
-	if report.Path == "" && !lang.RunsFromSource(language) {
+	return declared
+}
+
+// DeclaredAt lists the tests that the source has around a line. They are fit only for Reruns.
+func (v *View) DeclaredAt(path string, line int) []*snapshot.Test {
+	return v.declaredAt(path, line, nil)
+}
+
+func (v *View) declaredAt(path string, line int, results []*snapshot.Test) (tests []*snapshot.Test) {
+	file, language := v.finder.File(path), lang.OfFile(path)
+	if file == nil {
 		return nil
 	}
-	tests = nil
+	name, targets := language.TestsAt(v.finder.Sources, file, line)
+	if len(targets) == 0 {
+		return nil
+	}
+	like := v.neighbour(path, results)
+	// The other languages' commands need a report to write.
+	if like.Report.Path == "" && !lang.RunsFromSource(language) {
+		return nil
+	}
 	for _, target := range targets {
-		tests = append(tests, &snapshot.Test{Case: &result.Case{Name: name}, Report: report, Target: target})
+		tests = append(tests, &snapshot.Test{
+			Case: &result.Case{Name: name}, Report: like.Report, Entry: like.Entry, Target: target,
+		})
 	}
 	return tests
 }
@@ -68,25 +87,38 @@ func (v *View) testsThatRan(path string, line int) []*snapshot.Test {
 	return nil
 }
 
-// reportFor is the report that a file's test belongs in: its own, its neighbours', or the nearest project's.
-func (v *View) reportFor(path string, tests []*snapshot.Test) *snapshot.Report {
-	if known := slices.Concat(tests, v.TestsIn(path)); len(known) > 0 {
-		return known[0].Report
+// neighbour is a result whose report and command suit a file's test: its own, its file's, or the nearest project's.
+func (v *View) neighbour(path string, results []*snapshot.Test) *snapshot.Test {
+	if known := slices.Concat(results, v.TestsIn(path)); len(known) > 0 {
+		return known[0]
 	}
-	nearest, language := &snapshot.Report{}, lang.OfFile(path).Name()
+	nearest, language := &snapshot.Test{Report: &snapshot.Report{}}, lang.OfFile(path).Name()
 	for _, report := range v.Shown() {
-		inLanguage := slices.ContainsFunc(report.Tests, func(test snapshot.Test) bool { return test.Target.Language == language })
-		if inLanguage && !report.Superseded && disk.Within(report.Rootdir, path) && len(report.Rootdir) > len(nearest.Rootdir) {
-			nearest = report
+		i := slices.IndexFunc(report.Tests, func(test snapshot.Test) bool { return test.Target.Language == language })
+		if i >= 0 && !report.Superseded && disk.Within(report.Rootdir, path) &&
+			len(report.Rootdir) > len(nearest.Report.Rootdir) {
+			nearest = &report.Tests[i]
 		}
 	}
 	return nearest
 }
 
+// WholeFunction stands for every case of a test's function, where its runner can be asked for that.
+func WholeFunction(test *snapshot.Test) *snapshot.Test {
+	function := result.Function(test.Name)
+	if function == test.Name || !lang.RunsFromSource(lang.Named(test.Target.Language)) || !test.Report.Pytest {
+		return test
+	}
+	whole := *test
+	whole.Case = &result.Case{Suite: test.Suite, Name: function, Status: test.Status}
+	return &whole
+}
+
 // RerunCommand is the shell command that runs tests again from their workspace folder. It is empty when none is known.
+// It is fit to be shared, as it is never a witnessed one.
 func (v *View) RerunCommand(tests ...*snapshot.Test) string {
 	if len(tests) == 0 {
 		return ""
 	}
-	return ShellCommand(v.FolderOf(tests[0]), v.Reruns(tests...)...)
+	return ShellCommand(v.FolderOf(tests[0]), v.Snapshot.Reruns(v.finder, true, tests)...)
 }

@@ -25,7 +25,9 @@ func ShellCommand(from string, commands ...rerun.Command) string {
 		}
 		program := string(command.Program)
 		if filepath.IsAbs(program) {
-			program = rerun.Path(command.Dir, program)
+			if program = rerun.Path(command.Dir, program); !strings.Contains(program, "/") {
+				program = "./" + program
+			}
 		}
 		lines = append(lines, spell(folder, command.Env, append([]string{program}, command.Args...)))
 	}

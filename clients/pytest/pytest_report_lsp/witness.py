@@ -26,6 +26,7 @@ def start_witness(config: pytest.Config, run: dict[str, object]) -> None:
         "program": executable,
         "args": [*args, *map(str, config.invocation_params.args)],
         "dir": str(config.invocation_params.dir),
+        "paths": [*map(str, getattr(config.option, "file_or_dir", ()))],
         "addopts": os.environ.get("PYTEST_ADDOPTS", ""),
     }
     sites = [path for path in sys.path if os.path.basename(path) in ("site-packages", "dist-packages")]

@@ -2,10 +2,17 @@
 package reruns
 
 import (
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"pytest-report-lsp/reportcore/past/witness"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/source/lang"
 	"pytest-report-lsp/reportcore/source/lang/rerun"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 // Of answers for a snapshot.
@@ -15,31 +22,100 @@ func Of(s *snapshot.Snapshot) snapshot.Reruns {
 	}
 }
 
-// commandsFor gives the commands that run some tests again: one or more for each report and language.
-func commandsFor(s *snapshot.Snapshot, finder *lang.Finder, brief bool, tests []*snapshot.Test) (commands []rerun.Command) {
-	type group struct {
-		report   *snapshot.Report
-		language string
-	}
-	var order []group
-	requests := map[group]*rerun.Request{}
+// commandsFor gives the commands that run some tests again: one or more for each language, and each report or
+// witnessed command. What is brief is made to be shared, so it has no witnessed command, which can hold secrets.
+func commandsFor(s *snapshot.Snapshot, finder *lang.Finder, brief bool, tests []*snapshot.Test) []rerun.Command {
+	var order []*group
+	groups, kinds := map[groupKey]*group{}, map[*witness.Note]string{}
 	for _, test := range tests {
-		key := group{test.Report, test.Target.Language}
-		if requests[key] == nil {
-			order = append(order, key)
-			requests[key] = &rerun.Request{
-				Report: test.Report.Path, Format: test.Report.Format, Rootdir: test.Report.Rootdir, Folder: s.FolderOf(test),
-				Sources: finder.Sources,
-				Brief:   brief, Files: filesToWrite(test.Report),
-				Environment: test.Report.Environment, Foreign: !test.Report.Pytest && test.Report.Format != "",
+		key, note := groupKey{report: test.Report, language: test.Target.Language}, NoteOf(test)
+		if brief {
+			note = nil
+		}
+		if note != nil {
+			if kinds[note] == "" {
+				kinds[note] = kindOf(note, test, finder)
+			}
+			key.kind = kinds[note]
+			if note.Wrapped != nil { // One command can write a report for each class.
+				key.report, key.folder = nil, filepath.Dir(test.Report.Path)
 			}
 		}
-		requests[key].Tests = append(requests[key].Tests, rerun.Test{Case: caseToRerun(test), Target: test.Target, Placement: finder.Place(test.Target, test.Name)})
+		g := groups[key]
+		if g == nil {
+			g = &group{language: lang.Named(key.language), Request: rerun.Request{
+				Report: test.Report.Path, Format: test.Report.Format, Rootdir: test.Report.Rootdir,
+				Folder: s.FolderOf(test), Sources: finder.Sources, Brief: brief, Files: filesToWrite(test.Report),
+				Environment: test.Report.Environment, Foreign: !test.Report.Pytest && test.Report.Format != "",
+			}}
+			groups[key], order = g, append(order, g)
+		}
+		// The later runs of a kind are mostly its reruns, with an option for the occasion.
+		if note != nil && (g.note == nil || note.Start < g.note.Start) {
+			g.note = note
+		}
+		g.Tests = append(g.Tests, rerun.Test{
+			Case: caseToRerun(test), Target: test.Target, Placement: finder.Place(test.Target, test.Name),
+		})
 	}
-	for _, key := range order {
-		commands = append(commands, lang.Named(key.language).Rerun(*requests[key])...)
+	var commands []rerun.Command
+	for _, g := range order {
+		for _, command := range g.commands() {
+			if !slices.ContainsFunc(commands, func(c rerun.Command) bool { return reflect.DeepEqual(c, command) }) {
+				commands = append(commands, command)
+			}
+		}
 	}
 	return commands
+}
+
+type groupKey struct {
+	report                 *snapshot.Report
+	language, kind, folder string
+}
+
+// group is the tests that one command can run.
+type group struct {
+	rerun.Request
+	language lang.Language
+	note     *witness.Note // nil if the command is to be built
+}
+
+func (g *group) commands() []rerun.Command {
+	if g.note == nil {
+		return g.language.Rerun(g.Request)
+	}
+	seen := Witnessed(g.note.Command)
+	seen.ByPlugin, g.Seen = g.note.Wrapped == nil, &seen
+	if narrowed := g.language.Rerun(g.Request); len(narrowed) > 0 {
+		return narrowed
+	}
+	return []rerun.Command{seen.Command(seen.Argv, seen.Addopts)}
+}
+
+// kindOf is the same for the commands that differ in nothing that could change a result.
+func kindOf(note *witness.Note, test *snapshot.Test, finder *lang.Finder) string {
+	if note.Wrapped == nil {
+		return fmt.Sprintf("%q", []string{note.Options.Key, note.Interpreter, note.Command.Dir})
+	}
+	// Two commands are of a kind if they would run some test in the same way.
+	some := rerun.Test{Case: &result.Case{Suite: "any", Name: "any"}, Target: locate.Target{File: "any"}}
+	g := group{language: lang.Named(test.Target.Language), note: note}
+	g.Sources, g.Tests = finder.Sources, []rerun.Test{some}
+	return fmt.Sprintf("%q", g.commands())
+}
+
+// NoteOf is the witness's note on the run that gave a result, or nil.
+func NoteOf(test *snapshot.Test) *witness.Note {
+	// A test that has never run borrows the run of a neighbour, which could have been too narrow to include it.
+	if test.Entry.Run() >= len(test.Report.Runs) ||
+		test.Key == nil && !lang.RunsFromSource(lang.Named(test.Target.Language)) {
+		return nil
+	}
+	if note := test.Run().Witness; note != nil && note.Command.Program != "" {
+		return note
+	}
+	return nil
 }
 
 // caseToRerun mends a result that is known only from history. That keeps a suite's name for failures alone, and gives
@@ -53,10 +129,10 @@ func caseToRerun(test *snapshot.Test) *result.Case {
 	return &mended
 }
 
+// filesToWrite leaves out what was downloaded, or lies where only a clone's settings point.
 func filesToWrite(report *snapshot.Report) (files []rerun.File) {
 	for _, file := range append([]*snapshot.Report{report}, report.Companions...) {
-		// What came from CI, or lies where only a clone's settings point, is not ours to write over.
-		if file.Build == "" && !file.Unasked {
+		if !file.Unasked && !report.Downloaded() {
 			files = append(files, rerun.File{Path: file.Path, Format: file.Format, HTML: file.HTML})
 		}
 	}

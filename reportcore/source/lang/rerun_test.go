@@ -31,12 +31,12 @@ func mochaReport(class, name string) string {
 func TestAJavaScriptRerunSelectsItsTest(t *testing.T) {
 	for _, c := range javaScriptReruns {
 		dir := emptyProject(t)
-		write(t, dir, "package.json", "{}")
+		write(t, dir, "package.json", `{"devDependencies": {"mocha": "*"}}`)
 		write(t, dir, "test/a.js", c.source)
 		write(t, dir, "junit.xml", c.report)
 		shown := load(t, dir)
 		args := shown.Reruns(shown.FailuresToRerun()...)[0].Args
-		_, filter, _ := strings.Cut(args[len(args)-2], "=")
+		_, filter, _ := strings.Cut(args[slices.IndexFunc(args, regexp.MustCompile(`^--(grep|.*pattern)=`).MatchString)], "=")
 		pattern := regexp.MustCompile(filter)
 		if !slices.Contains(args, c.argument) || pattern.MatchString("another") || slices.ContainsFunc(c.matches, func(name string) bool { return !pattern.MatchString(name) }) {
 			t.Errorf("%s: got %q", c.source, args)
@@ -56,7 +56,8 @@ func TestPackagesThatShareAReportAreRerunTogether(t *testing.T) {
 	write(t, dir, "junit.xml", "<testsuite>"+cases+"</testsuite>")
 	shown := load(t, dir)
 	commands := shown.Reruns(shown.FailuresToRerun()...)
-	if len(commands) != 1 || commands[0].Dir != dir || !strings.HasSuffix(strings.Join(commands[0].Args, " "), " api/a.test.js web/a.test.js") {
-		t.Errorf("got %q", commands)
+	if len(commands) != 1 || commands[0].Dir != dir ||
+		!strings.Contains(strings.Join(commands[0].Args, " "), " api/a.test.js web/a.test.js ") {
+		t.Errorf("got %v", commands)
 	}
 }

@@ -31,21 +31,57 @@ func PickTests(v *view.View, name string) ([]*snapshot.Test, error) {
 	})
 }
 
-// PickRunnable is PickTests, but a line may also hold a test that no report has.
+// PickRunnable is PickTests, but a name may also be that of a class, a file or a folder,
+// and a line may hold a test that no report has.
 func PickRunnable(v *view.View, name string) ([]*snapshot.Test, error) {
 	tests, err := pick(v, name, v.RunnableAt)
+	if errors.Is(err, errNoSuchTest) {
+		if group := pickGroup(v, name); len(group) > 0 {
+			return group, nil
+		}
+	}
 	// A case that the last run left out may be gone, and would then stop the runner. Its function is safe to ask for.
-	for _, test := range tests {
-		function := result.Function(test.Name)
-		if test.Presence == snapshot.Absent && strings.HasSuffix(name, view.Name(function)) &&
-			lang.RunsFromSource(lang.Named(test.Target.Language)) {
-			whole := *test
-			whole.Case = &result.Case{Suite: test.Suite, Name: function}
-			return []*snapshot.Test{&whole}, nil
+	leftOut := slices.ContainsFunc(tests, func(test *snapshot.Test) bool { return test.Presence == snapshot.Absent })
+	for i, test := range tests {
+		if leftOut && !strings.HasSuffix(name, "]") {
+			tests[i] = view.WholeFunction(test)
 		}
 	}
 	return tests, err
 }
+
+// pickGroup finds the tests of a file, a folder or a class. Those of a file that the source alone shows count too.
+func pickGroup(v *view.View, name string) (tests []*snapshot.Test) {
+	path, _ := filepath.Abs(name)
+	path = disk.Real(path)
+	for _, test := range v.Tests {
+		id := "/" + TestID(v, test)
+		if !test.Gone && (test.Target.File != "" && disk.Within(path, test.Target.File) ||
+			strings.Contains(id, "/"+slashed(name)+"::") || strings.Contains(id, "::"+name+"::") ||
+			strings.Contains(id, "."+name+"::")) {
+			tests = append(tests, view.WholeFunction(test))
+		}
+	}
+	if file := v.Text(path); file != nil && lang.RunsFromSource(lang.OfFile(path)) {
+		for line := range file.Lines() {
+			if strings.Contains(file.Line(line), "def ") {
+				tests = append(tests, v.DeclaredAt(path, line)...)
+			}
+		}
+	}
+	return tests
+}
+
+// slashed spells the path in an id as reports do, though a shell on Windows completes it as .\tests\test_a.py.
+func slashed(id string) string {
+	path, _, _ := strings.Cut(id, "::")
+	if strings.Contains(path, "[") && path == id {
+		return id
+	}
+	return strings.TrimPrefix(strings.ReplaceAll(path, `\`, "/"), "./") + id[len(path):]
+}
+
+var errNoSuchTest = errors.New("no test is named")
 
 // known lists the wanted tests, with those that the current runs left out.
 func known(v *view.View, wanted func(path, name string) bool) (tests []*snapshot.Test) {
@@ -62,6 +98,9 @@ var position = plain.Regexp(`^(.+?):(\d{1,9})(:\d+)?$`)
 
 func pick(v *view.View, name string, at func(path string, line int) []*snapshot.Test) ([]*snapshot.Test, error) {
 	tests, err := pickByID(v, name)
+	if errors.Is(err, errNoSuchTest) && slashed(name) != name {
+		tests, err = pickByID(v, slashed(name))
+	}
 	parts := position().FindStringSubmatch(name)
 	if err == nil || parts == nil {
 		return tests, err
@@ -108,7 +147,7 @@ func pickByID(v *view.View, name string) (tests []*snapshot.Test, err error) {
 	functions = slices.Compact(functions)
 	switch len(functions) {
 	case 0:
-		return nil, fmt.Errorf("no test is named %s", name)
+		return nil, fmt.Errorf("%w %s", errNoSuchTest, name)
 	case 1:
 		return tests, nil
 	}

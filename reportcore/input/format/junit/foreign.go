@@ -21,6 +21,10 @@ func appendForeign(cases []result.Case, s stretch) []result.Case {
 			dot := strings.LastIndexByte(r.classname[:at], '.')
 			r.classname, r.name = r.classname[:max(dot, 0)], r.classname[dot+1:]+"."+r.name
 		}
+		// Playwright runs a test once in each project, and names that only when it is asked to.
+		if prefix := "[" + s.project + "] "; s.project != "" && !strings.HasPrefix(r.name, prefix) {
+			r.name = prefix + r.name
+		}
 		r.classname, r.name = cmp.Or(r.classname, s.name), cmp.Or(r.name, result.Unnamed)
 		file, line := s.file, ""
 		if r.detail != nil {

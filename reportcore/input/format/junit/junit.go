@@ -12,6 +12,7 @@ import (
 
 	"pytest-report-lsp/reportcore/input/format/xmldoc"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // Name is the Format of the runs that this package reads.
@@ -24,6 +25,7 @@ const Files = "*.xml"
 type suite struct {
 	name, file string
 	path       string // its name after those of the suites around it, where the root has none
+	project    string // Playwright's, such as a browser
 	declared   int    // its own count of tests
 	noPasses   bool   // its own counts leave room for none, nor for a failure
 	pytest     bool   // something in it is written by pytest alone
@@ -31,6 +33,8 @@ type suite struct {
 
 // maxPath keeps deep nesting from costing its square.
 const maxPath = 1 << 10
+
+var scriptEnding = plain.Regexp(`\.[cm]?[jt]sx?$`)
 
 // stretch is consecutive cases of one suite.
 type stretch struct {
@@ -45,6 +49,7 @@ type parser struct {
 	start, end time.Time
 	elapsed    time.Duration // the longest that an element declares
 	unknown    string        // the first element that JUnit does not have
+	playwright bool          // the root has an empty id and an empty name, as only Playwright writes them
 	plain      bool          // the root is a testsuites element with no attributes
 
 	classname string // the last one, shared by the cases that repeat it
@@ -60,6 +65,7 @@ func Recognise(doc *xmldoc.Reader) bool {
 func Read(doc *xmldoc.Reader) (*result.Run, error) {
 	root := doc.Name()
 	p := parser{doc: doc, plain: root == "testsuites" && doc.AttrCount() == 0}
+	p.playwright = doc.Raw("id") != nil && doc.Raw("name") != nil && doc.Attr("id")+doc.Attr("name") == ""
 	p.readSuite(&suite{})
 	if err := doc.Finish(); err != nil {
 		return nil, err
@@ -93,6 +99,9 @@ func (p *parser) readSuite(parent *suite) {
 	s := &suite{name: cmp.Or(p.doc.Attr("name"), parent.name), file: parent.file}
 	if p.plain && s.name != "" {
 		s.path = result.Line(parent.path[max(0, len(parent.path)-maxPath):] + " " + s.name)
+	}
+	if p.playwright && scriptEnding().MatchString(s.name) {
+		s.project = p.doc.Attr("hostname")
 	}
 	s.declared, _ = strconv.Atoi(p.doc.Attr("tests"))
 	s.pytest, s.noPasses = p.isPytestSuite(s, parent), p.declaresNoPasses()

@@ -104,12 +104,22 @@ func (Language) Rerun(request rerun.Request) []rerun.Command {
 			names = append(names, "^"+regexp.QuoteMeta(test.Name)+"$")
 		}
 	}
-	if folder == "" || len(names) == 0 {
+	// CTest takes a pattern that it cannot compile, as a very long one, for one that matches nothing.
+	const maxPattern = 16_000
+	choice := []string{"--tests-regex", strings.Join(names, "|")}
+	if len(choice[1]) > maxPattern {
+		choice = nil
+	}
+	switch seen := request.Seen; {
+	case len(names) == 0:
+		return nil
+	case seen != nil && seen.Starts(string(CTest)):
+		return seen.Replacing(1, choice, "-R", "--tests-regex")
+	case seen != nil || folder == "":
 		return nil
 	}
-	args := []string{"--output-on-failure", "--output-junit", rerun.Path(folder, request.Report),
-		"--tests-regex", strings.Join(names, "|")}
-	return []rerun.Command{{Dir: folder, Program: CTest, Args: args}}
+	args := []string{"--output-on-failure", "--output-junit", rerun.Path(folder, request.Output())}
+	return []rerun.Command{{Dir: folder, Program: CTest, Args: append(args, choice...)}}
 }
 
 // WhyNoRerun explains the reports that Rerun does not serve.

@@ -3,14 +3,12 @@ package golang
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/lang/outline"
-	"pytest-report-lsp/reportcore/source/lang/rerun"
 	"pytest-report-lsp/reportcore/source/locate"
 	"pytest-report-lsp/reportcore/system/plain"
 )
@@ -86,33 +84,4 @@ func (l Language) Peers(test locate.Test) func(path string, key result.TestKey) 
 		return nil
 	}
 	return func(path string, _ result.TestKey) bool { return l.Owns(path) }
-}
-
-// Gotestsum is the program that reruns Go's tests, since go test itself writes no XML.
-const Gotestsum rerun.Program = "gotestsum"
-
-const needsGotestsum = "go test writes no report by itself; install it with: go install gotest.tools/gotestsum@latest"
-
-// Rerun makes one command for each module.
-func (Language) Rerun(request rerun.Request) (commands []rerun.Command) {
-	for module, tests := range request.ByFolder("go.mod") {
-		var patterns, packages []string
-		for _, test := range tests {
-			levels := strings.Split(test.Name, "/")
-			for i, level := range levels {
-				levels[i] = "^" + regexp.QuoteMeta(level) + "$"
-			}
-			if isPackage(test.Name) {
-				levels = []string{"."}
-			}
-			patterns = append(patterns, strings.Join(levels, "/"))
-			folder := rerun.Path(module, filepath.Dir(test.Target.File))
-			packages = append(packages, "./"+strings.TrimPrefix(folder, "./"))
-		}
-		args := []string{"--junitfile=" + rerun.Path(module, request.Report), "--", "-count=1",
-			"-run=" + strings.Join(patterns, "|")}
-		commands = append(commands, rerun.Command{Dir: module, Program: Gotestsum,
-			Args: append(args, rerun.Unique(packages)...), IfMissing: needsGotestsum})
-	}
-	return commands
 }

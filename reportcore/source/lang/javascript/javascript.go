@@ -1,4 +1,4 @@
-// Package javascript finds the tests of Jest, Vitest, Mocha and node --test, in JavaScript and TypeScript.
+// Package javascript finds the tests of Jest, Vitest, Mocha, Playwright and node --test, in JavaScript and TypeScript.
 package javascript
 
 import (
@@ -27,10 +27,29 @@ var JavaScript = Language{&outline.Language{
 
 func isPath(name string) bool { return slices.Contains(endings, path.Ext(name)) }
 
-// isSuite recognises a file that did not load, and a hook of Mocha's.
+// isSuite recognises a file that did not load, a hook of Mocha's, and an error that Vitest caught outside a test.
 func isSuite(name string) bool {
 	return isPath(name) && (!strings.Contains(name, " ") || filepath.IsAbs(name)) ||
-		strings.Contains(name, `" hook`) || strings.Contains(name, "Test suite failed to run")
+		strings.Contains(name, `" hook`) || strings.Contains(name, "Test suite failed to run") ||
+		unhandled().MatchString(name)
+}
+
+var unhandled = plain.Regexp(`^(Unhandled (Rejection|Error)|Uncaught Exception): `)
+
+// Peers gives an unhandled error the tests of the file that it came from.
+func (Language) Peers(test locate.Test) func(path string, key result.TestKey) bool {
+	if !unhandled().MatchString(test.Name) {
+		return nil
+	}
+	return func(path string, _ result.TestKey) bool { return path == test.Target.File }
+}
+
+// cutProject parts a name of Playwright's, such as "[phone] menu › folds".
+func cutProject(name string) (project, rest string) {
+	if project, rest, found := strings.Cut(name, "] "); found && strings.HasPrefix(project, "[") {
+		return project[1:], rest
+	}
+	return "", name
 }
 
 // rootSuites are what runners call the top of a file.
@@ -46,7 +65,9 @@ func scopeOf(c *result.Case) string {
 
 // fullNames are what a test's suites and title may add up to. Some reporters repeat a part of the name as the scope.
 func fullNames(scope, name string) []string {
-	switch {
+	switch project, rest := cutProject(name); {
+	case scope == "" && project != "":
+		return []string{normal(name), normal(rest)}
 	case scope == "":
 		return []string{normal(name)}
 	case strings.Contains(name, scope) || slices.Contains(rootSuites, scope):

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pytest-report-lsp/reportcore/source/lang/rerun"
@@ -20,11 +21,15 @@ const (
 
 // IsGradleFolder recognises the folder of one task's reports.
 func IsGradleFolder(folder string) bool {
-	return filepath.Base(filepath.Dir(folder)) == "test-results" && filepath.Base(filepath.Dir(filepath.Dir(folder))) == "build"
+	return filepath.Base(filepath.Dir(folder)) == "test-results" &&
+		filepath.Base(filepath.Dir(filepath.Dir(folder))) == "build"
 }
 
 // Rerun runs whole methods, from the top of the build. Both tools write their reports where they did before.
 func (Language) Rerun(request rerun.Request) (commands []rerun.Command) {
+	if request.Seen != nil {
+		return repeat(request)
+	}
 	if !IsGradleFolder(filepath.Dir(request.Report)) {
 		for module, tests := range request.ByFolder("pom.xml") {
 			commands = append(commands, maven(request, module, tests))
@@ -38,18 +43,49 @@ func (Language) Rerun(request rerun.Request) (commands []rerun.Command) {
 	return commands
 }
 
+// repeat narrows a witnessed command of Maven's, or one of Gradle's that names the tests' task.
+func repeat(request rerun.Request) []rerun.Command {
+	seen, task := request.Seen, filepath.Base(filepath.Dir(request.Report))
+	if seen.Starts("mvn", "mvnw", "mvnd") {
+		_, choice := mavenChoice(request, request.Tests)
+		filter, _, _ := strings.Cut(choice[0], "=")
+		lenient, _, _ := strings.Cut(choice[1], "=")
+		return seen.Replacing(1, choice, filter, lenient)
+	}
+	// Without its project's path, a task is also that of projects with none of these tests, which Gradle refuses.
+	for module, tests := range request.ByFolder("build.gradle", "build.gradle.kts") {
+		built := gradle(request, module, tests).Args
+		at := slices.IndexFunc(seen.Argv, func(word string) bool { return word == task || word == built[0] })
+		if at > 0 && seen.Starts("gradle", "gradlew") && len(tests) == len(request.Tests) {
+			commands := seen.Replacing(at+1, built[1:], "--tests")
+			commands[0].Args[at-1] = built[0]
+			return commands
+		}
+	}
+	return nil
+}
+
+// mavenChoice is the option that chooses tests, and one that lets a module have none of them.
+func mavenChoice(request rerun.Request, tests []rerun.Test) (goal string, choice []string) {
+	filter := strings.Join(selectors(tests, "#"), ",")
+	if filepath.Base(filepath.Dir(request.Report)) == "failsafe-reports" {
+		return "verify", []string{"-Dit.test=" + filter, "-Dfailsafe.failIfNoSpecifiedTests=false"}
+	}
+	return "test", []string{"-Dtest=" + filter, "-Dsurefire.failIfNoSpecifiedTests=false"}
+}
+
 func maven(request rerun.Request, module string, tests []rerun.Test) rerun.Command {
 	top := module
 	for top != filepath.Dir(top) && request.Sources.File(filepath.Join(filepath.Dir(top), "pom.xml")) != nil {
 		top = filepath.Dir(top)
 	}
-	filter := strings.Join(selectors(tests, "#"), ",")
-	args := []string{"test", "-Dtest=" + filter}
-	if filepath.Base(filepath.Dir(request.Report)) == "failsafe-reports" {
-		args = []string{"verify", "-Dit.test=" + filter, "-Dfailsafe.failIfNoSpecifiedTests=false"}
-	}
+	goal, choice := mavenChoice(request, tests)
+	args := []string{goal, choice[0]}
 	if top != module {
-		args = append(args, "--projects="+rerun.Path(top, module), "--also-make", "-Dsurefire.failIfNoSpecifiedTests=false")
+		args = append(args, "--projects="+rerun.Path(top, module), "--also-make")
+	}
+	if top != module || goal != "test" {
+		args = append(args, choice[1])
 	}
 	return rerun.Command{Dir: top, Program: wrapped(request, top, MavenWrapper, Maven), Args: args}
 }

@@ -25,6 +25,11 @@ func (o Option) Label() string {
 	return o.Name
 }
 
+// saysTheDefault reports whether the option names the current folder as the rootdir, or its configuration.
+func (o Option) saysTheDefault() bool {
+	return o.Name == "--rootdir" && o.Value == "." || o.Name == "-c" && slices.Contains(pytestconfig.Files, o.Value)
+}
+
 // CommandLine is a pytest command, taken apart.
 type CommandLine struct {
 	Start   []string // from the program to the word that names pytest
@@ -95,7 +100,7 @@ func parseOptions(words []string, seen rerun.Witnessed) (options []Option) {
 		if !joined && len(words) > 0 && row.takes(words[0], known, seen) {
 			option.Value, option.Words, words = words[0], []string{word, words[0]}, words[1:]
 		}
-		if option.Name == "-o" && outputSetting().MatchString(option.Value) {
+		if option.Name == "-o" && outputSetting().MatchString(option.Value) || option.saysTheDefault() {
 			option.Effect = ChangesOutput
 		}
 		options = append(options, option)
@@ -142,26 +147,27 @@ func (line CommandLine) Without(unwanted func(Option) bool) CommandLine {
 	return line
 }
 
+func (line CommandLine) has(name string) bool {
+	return slices.ContainsFunc(slices.Concat(line.Addopts, line.Options), func(o Option) bool { return o.Name == name })
+}
+
+const noThreshold = "--cov-fail-under=0"
+
 // Choosing is the same command with only its choice of tests replaced, and the PYTEST_ADDOPTS that go with it.
 // The ids come first, where no option can take one for its value.
 func (line CommandLine) Choosing(ids []string) (argv []string, addopts string) {
-	has := func(name string) bool {
-		return slices.ContainsFunc(slices.Concat(line.Addopts, line.Options), func(o Option) bool {
-			return o.Name == name
-		})
-	}
 	kept := line.Without(func(o Option) bool { return o.Effect == ChoosesTests || o.Name == "--cov-fail-under" })
 	argv = slices.Concat(line.Start, ids)
 	for _, option := range kept.Options {
 		argv = append(argv, option.Words...)
 	}
 	for _, name := range []string{"-k", "-m"} {
-		if has(name) { // It overrode any in the configuration, which would now leave the tests out.
+		if line.has(name) { // It overrode any in the configuration, which would now leave the tests out.
 			argv = append(argv, name, "")
 		}
 	}
-	if has("--cov") || has("--cov-fail-under") { // A threshold is for the whole suite.
-		argv = append(argv, "--cov-fail-under=0")
+	if line.has("--cov") || line.has("--cov-fail-under") { // A threshold is for the whole suite.
+		argv = append(argv, noThreshold)
 	}
 	var words []string
 	for _, option := range kept.Addopts {

@@ -2,6 +2,7 @@ package python
 
 import (
 	"cmp"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,10 +25,11 @@ type start struct {
 // Rerun builds the command that runs tests as their run did.
 // Where a result could be of several tests, it runs them all.
 func (Language) Rerun(request rerun.Request) []rerun.Command {
+	if request.Seen != nil {
+		return repeat(request)
+	}
 	if request.Foreign {
-		if command, known := rerunUnittest(request); known {
-			return []rerun.Command{command}
-		}
+		return rerunUnittest(request)
 	}
 	f, first := In(request.Sources), request.Tests[0].Target.File
 	rootdir := request.Rootdir
@@ -41,10 +43,6 @@ func (Language) Rerun(request rerun.Request) []rerun.Command {
 	}) {
 		dir = request.Folder
 	}
-	selection := selectTests(request.Tests, dir)
-	if len(selection) == 0 {
-		return nil
-	}
 	key := [4]string{request.Report, request.Folder, dir, c.path}
 	begun, known := f.starts[key]
 	if !known || !request.Brief {
@@ -53,28 +51,80 @@ func (Language) Rerun(request rerun.Request) []rerun.Command {
 	}
 	command := begun.command
 	command.Args = slices.Clip(command.Args)
-	// pytest takes its rootdir from the configuration that is nearest to its arguments.
+	command.Args = append(command.Args, configFlags(request, dir, rootdir)...)
+	var commands []rerun.Command
+	options := slices.Concat(command.Args, begun.reportFlags)
+	for _, tests := range inTurns(request.Tests) {
+		if needed, ids := selectTests(tests, dir, rerun.MaxCommand); len(ids) > 0 {
+			command.Args = slices.Concat(options, needed, ids)
+			commands = append(commands, command)
+		}
+	}
+	return commands
+}
+
+// configFlags keep pytest to a run's configuration. By itself it takes the one that is nearest to its arguments.
+func configFlags(request rerun.Request, dir, rootdir string) (flags []string) {
+	f := In(request.Sources)
+	c := f.configIn(rootdir)
 	if slices.ContainsFunc(request.Tests, func(test rerun.Test) bool {
 		return test.Target.File != "" && f.configAbove(test.Target.File).path != c.path
 	}) {
-		if command.Args = append(command.Args, "--rootdir="+rerun.Path(dir, rootdir)); c.path != "" {
-			command.Args = append(command.Args, "-c", rerun.Path(dir, c.path))
+		if flags = []string{"--rootdir=" + rerun.Path(dir, rootdir)}; c.path != "" {
+			flags = append(flags, "-c", rerun.Path(dir, c.path))
 		}
 	}
-	// A conftest.py that is still broken stops pytest before it runs or writes anything, so the other tests
-	// go first. The last command has them again, as it replaces their report if it gets that far.
-	selections := [][]string{selection}
-	others := selectTests(clearOfBrokenConftests(request.Tests), dir)
-	if len(others) > 0 && !slices.Equal(others, selection) {
-		selections = [][]string{others, selection}
+	return flags
+}
+
+// repeat narrows a witnessed command of pytest's.
+func repeat(request rerun.Request) (commands []rerun.Command) {
+	seen, room := request.Seen, rerun.MaxCommand
+	line, isPytest := Split(*seen)
+	if !isPytest {
+		return nil
 	}
-	var commands []rerun.Command
-	options := slices.Concat(command.Args, begun.reportFlags)
-	for _, selection := range selections {
-		command.Args = slices.Concat(options, selection)
+	if seen.ByPlugin { // It can be told any number of tests.
+		room = math.MaxInt
+	}
+	// tox and nox name the series, and the place of the cache, by variables.
+	tool, variables := toolEnvironment([]string{seen.Dir, request.Rootdir, request.Folder}, request, pytest)
+	for _, tests := range inTurns(request.Tests) {
+		needed, ids := selectTests(tests, seen.Dir, room)
+		if len(ids) == 0 {
+			continue
+		}
+		argv, addopts := line.Choosing(ids)
+		needed = slices.DeleteFunc(needed, func(option string) bool { return slices.Contains(argv, option) })
+		if !line.has("-c") && !line.has("--rootdir") && request.Rootdir != "" {
+			needed = append(needed, configFlags(request, seen.Dir, request.Rootdir)...)
+		}
+		// The configuration may ask for coverage too, and a threshold is for the whole suite.
+		added := In(request.Sources).configIn(request.Rootdir).Words("addopts")
+		if slices.ContainsFunc(added, asksForCoverage) && !slices.Contains(argv, noThreshold) {
+			needed = append(needed, noThreshold)
+		}
+		command := seen.Command(append(argv, needed...), addopts)
+		if tool != "" && disk.Within(string(tool), seen.Argv[0]) {
+			command.Env = append(command.Env, variables...)
+		}
+		if seen.ByPlugin {
+			command.Paths = ids
+		}
 		commands = append(commands, command)
 	}
 	return commands
+}
+
+func asksForCoverage(word string) bool { return word == "--cov" || strings.HasPrefix(word, "--cov=") }
+
+// inTurns gives the tests of each command. A conftest.py that is still broken stops pytest before it runs or writes
+// anything, so the other tests go first. The last command has them again, as it replaces their report.
+func inTurns(tests []rerun.Test) [][]rerun.Test {
+	if others := clearOfBrokenConftests(tests); len(others) < len(tests) {
+		return [][]rerun.Test{others, tests}
+	}
+	return [][]rerun.Test{tests}
 }
 
 // clearOfBrokenConftests leaves out the folders whose conftest.py could not be imported.
@@ -91,9 +141,10 @@ func clearOfBrokenConftests(tests []rerun.Test) []rerun.Test {
 	return others
 }
 
-// selectTests gives the node ids of tests, after the options without which pytest would not collect them.
-func selectTests(tests []rerun.Test, dir string) []string {
-	var options, ids, files []string
+// selectTests gives the node ids of tests, and the options without which pytest would not collect them.
+// Ids that need more room than there is give way to their files.
+func selectTests(tests []rerun.Test, dir string, room int) (options, ids []string) {
+	var files []string
 	for _, test := range tests {
 		path := test.Target.File
 		if path == "" {
@@ -126,14 +177,15 @@ func selectTests(tests []rerun.Test, dir string) []string {
 		}
 		files = append(files, path)
 	}
-	if len(strings.Join(ids, " ")) > rerun.MaxCommand {
+	if len(strings.Join(ids, " ")) > room {
 		ids = files
 	}
 	seen := map[string]bool{}
-	return slices.DeleteFunc(append(options, ids...), func(word string) (again bool) {
+	repeated := func(word string) (again bool) {
 		again, seen[word] = seen[word], true
 		return again
-	})
+	}
+	return slices.DeleteFunc(options, repeated), slices.DeleteFunc(ids, repeated)
 }
 
 // ownName is the name by which a test's runner selects it.

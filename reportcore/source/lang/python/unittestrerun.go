@@ -13,7 +13,8 @@ var unittestLabel = plain.Regexp(`^[\pL_][\pL\pN_.]*(:\d+)?$`)
 
 // rerunUnittest builds the command of Django, nose2 or xmlrunner, where the project or the
 // report's name shows which it was.
-func rerunUnittest(request rerun.Request) (command rerun.Command, known bool) {
+func rerunUnittest(request rerun.Request) []rerun.Command {
+	var command rerun.Command
 	report, dir := filepath.Base(request.Report), request.Rootdir
 	var options []string
 	switch {
@@ -32,7 +33,7 @@ func rerunUnittest(request rerun.Request) (command rerun.Command, known bool) {
 		command = interpreter(request, dir, "xmlrunner")
 		options = []string{"--output-file=" + rerun.Path(dir, request.Report)}
 	default:
-		return command, false
+		return nil
 	}
 	if len(request.Files) == 0 {
 		options = nil
@@ -52,6 +53,9 @@ func rerunUnittest(request rerun.Request) (command rerun.Command, known bool) {
 			labels = append(labels, label)
 		}
 	}
+	if len(labels) == 0 {
+		return nil
+	}
 	command.Args = slices.Concat(command.Args, options, rerun.Unique(labels))
-	return command, len(labels) > 0
+	return []rerun.Command{command}
 }

@@ -81,12 +81,20 @@ func (Language) Rerun(request rerun.Request) []rerun.Command {
 	for _, test := range request.Tests {
 		filters = append(filters, "(binary_id(="+escape(test.Suite)+") & test(="+escape(test.Name)+"))")
 	}
+	filter := "--filterset=" + strings.Join(filters, " | ")
+	if seen := request.Seen; seen != nil {
+		at := slices.Index(seen.Argv, "nextest")
+		if !seen.Starts("cargo", "cargo-nextest") || at < 0 || slices.Index(seen.Argv, "run") != at+1 {
+			return nil
+		}
+		return seen.Replacing(at+2, []string{filter}, "-E", "--filterset", "--filter-expr", "--partition")
+	}
 	folder := cmp.Or(rerun.Above(request.Sources, request.Report, "Cargo.toml"),
 		rerun.Above(request.Sources, request.Tests[0].Target.File, "Cargo.toml"))
 	if folder == "" {
 		return nil
 	}
-	args := []string{"nextest", "run", "--workspace", "--no-fail-fast", "--filterset=" + strings.Join(filters, " | ")}
+	args := []string{"nextest", "run", "--workspace", "--no-fail-fast", filter}
 	if profile := filepath.Dir(request.Report); filepath.Base(filepath.Dir(profile)) == "nextest" {
 		args = append(args, "--profile="+filepath.Base(profile))
 	}
