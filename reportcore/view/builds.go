@@ -18,7 +18,8 @@ func (v *View) BuildsRead() string {
 	if omitted == 0 {
 		return ""
 	}
-	return fmt.Sprintf("This is from the newest %s, and leaves out %d older. history.maxBuilds sets how many count.", Count(read, "build"), omitted)
+	return fmt.Sprintf("This is from the newest %s, and leaves out %d older. history.maxBuilds sets how many count.",
+		Count(read, "build"), omitted)
 }
 
 // BuildsHint names --builds when many reports repeat the same tests and are not taken as builds. Otherwise it is empty.
@@ -34,7 +35,8 @@ func (v *View) BuildsHint() string {
 	if reports < many || 2*results < (2*many-1)*len(v.Tests) {
 		return ""
 	}
-	return Count(reports, "report") + " repeat the same tests, and were read as environments of one build. If they are successive builds, name their folder with --builds."
+	return Count(reports, "report") + " repeat the same tests, and were read as environments of one build. " +
+		"If they are successive builds, name their folder with --builds."
 }
 
 // FailuresPerBuild is "2 1 0 3", oldest first, or empty with one build. A build's counts are of all its shards.

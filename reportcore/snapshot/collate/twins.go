@@ -43,7 +43,8 @@ func (x *collator) findTwins() {
 	for i, id := range ids {
 		first := firsts[i]
 		one, other := x.Keys[first].Series, x.Keys[id].Series
-		if count := shared[[2]string{one, other}]; id == first || count < 2 || 4*count < 3*min(sizes[one], sizes[other]) {
+		count := shared[[2]string{one, other}]
+		if id == first || count < 2 || 4*count < 3*min(sizes[one], sizes[other]) {
 			continue
 		}
 		if x.twins[first] == nil {

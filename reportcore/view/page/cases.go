@@ -102,7 +102,8 @@ func (x *builder) message(raw, plain string) int32 {
 		last := int32(0)
 		for line := range strings.Lines(text) {
 			// Shared lines mostly come in the order in which they were first met.
-			if line = strings.TrimSuffix(line, "\n"); int(last)+1 < len(x.lines.values) && x.lines.values[last+1] == line {
+			if line = strings.TrimSuffix(line, "\n"); int(last)+1 < len(x.lines.values) &&
+				x.lines.values[last+1] == line {
 				last++
 			} else {
 				last = x.lines.add(line)

@@ -15,7 +15,8 @@ import (
 const ungrouped = "Other"
 
 // bareAssertion is an error that unrelated tests have in common.
-var bareAssertion = regexp.MustCompile(`^(AssertionError:? ?)?(assert (False|None|0|not True)|False is not true|True is not false)?$`)
+var bareAssertion = regexp.MustCompile(
+	`^(AssertionError:? ?)?(assert (False|None|0|not True)|False is not true|True is not false)?$`)
 
 // grouping is the builder's part that sorts cases into groups.
 type grouping struct {
@@ -57,7 +58,8 @@ func (x *builder) startGroups(typed bool) {
 		}
 		g := group{
 			Kind: byCause, Label: x.lines.add(x.shorten(label)),
-			Source: x.lines.add(x.shortPath(x.view.Location(site))), File: x.link(site.File.Path), Line: int32(site.Line + 1),
+			Source: x.lines.add(x.shortPath(x.view.Location(site))), File: x.link(site.File.Path),
+			Line: int32(site.Line + 1),
 		}
 		for _, test := range cause.Tests {
 			for _, seen := range append([]*snapshot.Test{test}, test.Others...) {
@@ -81,12 +83,14 @@ func (x *builder) addToGroups(c *tree.Case, r *record) {
 	}
 	index, name := len(x.doc.Cases), cmp.Or(c.FailureType, view.ExceptionName(c.Snippet))
 	x.classified = x.classified || name != ""
-	x.failureTypes = append(x.failureTypes, member{group{Kind: byFailureType, Label: x.lines.add(cmp.Or(name, ungrouped))}, index})
+	x.failureTypes = append(x.failureTypes,
+		member{group{Kind: byFailureType, Label: x.lines.add(cmp.Or(name, ungrouped))}, index})
 	// A cause is the line that a failure shares with others or, failing that, its error.
 	if g, shared := x.atLine[c.Test]; shared {
 		x.causes = append(x.causes, member{g, index})
 	} else if c.Message != "" && !bareAssertion.MatchString(c.Snippet) {
-		x.causes = append(x.causes, member{group{Kind: byCause, Label: x.lines.add(c.Snippet), whole: wholeError(c)}, index})
+		x.causes = append(x.causes,
+			member{group{Kind: byCause, Label: x.lines.add(c.Snippet), whole: wholeError(c)}, index})
 	}
 }
 
@@ -138,7 +142,8 @@ func (x *builder) addBySize(members []member, field, least int) {
 			}
 		}
 	}
-	slices.SortStableFunc(order, func(a, b group) int { return cmp.Or(int(min(b.Line, 1)-min(a.Line, 1)), sizes[b]-sizes[a]) })
+	slices.SortStableFunc(order,
+		func(a, b group) int { return cmp.Or(int(min(b.Line, 1)-min(a.Line, 1)), sizes[b]-sizes[a]) })
 	for _, g := range order {
 		x.groups.add(g)
 	}

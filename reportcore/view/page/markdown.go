@@ -59,8 +59,9 @@ func (d *document) overall(tallies []tally) map[string]string {
 		}
 	}
 	values := map[string]string{
-		"files": strconv.Itoa(files), "filesPassing": strconv.Itoa(filesPassing), "filters": "", "unfiltered": "1", "oldest": "",
-		"rate": view.Percent(float64(all.counts[passing]) / float64(max(1, all.counts[decided]))),
+		"files": strconv.Itoa(files), "filesPassing": strconv.Itoa(filesPassing), "filters": "", "unfiltered": "1",
+		"oldest": "",
+		"rate":   view.Percent(float64(all.counts[passing]) / float64(max(1, all.counts[decided]))),
 	}
 	values["uncompared"] = "1"
 	if all.counts[compared] > 0 || all.counts[total] == 0 {
@@ -84,9 +85,11 @@ func (d *document) markdown() []byte {
 			} else if slot == "latest" {
 				return d.Times[tallies[b.Group].latest].Markdown
 			}
-			return strconv.Itoa(tallies[b.Group].counts[slices.IndexFunc(d.Counters, func(w wording) bool { return w.Name == slot })])
+			c := slices.IndexFunc(d.Counters, func(w wording) bool { return w.Name == slot })
+			return strconv.Itoa(tallies[b.Group].counts[c])
 		}
-		if b.Source != nil && d.Sources[*b.Source].Root != nil || b.When != "" && (valueOf(b.When) == "" || valueOf(b.When) == "0") {
+		isUnderRoot := b.Source != nil && d.Sources[*b.Source].Root != nil
+		if isUnderRoot || b.When != "" && (valueOf(b.When) == "" || valueOf(b.When) == "0") {
 			continue
 		}
 		fillSlots(&out, b.Text, valueOf)

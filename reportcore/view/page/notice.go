@@ -86,11 +86,13 @@ func (x *builder) addNotice(node *tree.Node) {
 	say := func(state view.State, title, text string) { x.doc.Notice = &notice{string(state), title, text} }
 	if x.view.IsRunning() {
 		x.doc.Interrupted = true
-		say(view.Results, "A run is going on", "Some tests have not run yet, so there may be failures that are not shown.")
+		say(view.Results, "A run is going on",
+			"Some tests have not run yet, so there may be failures that are not shown.")
 		return
 	}
 	if x.doc.Interrupted {
-		say(view.Results, "The run was interrupted", "Some tests did not run, so there may be failures that are not shown.")
+		say(view.Results, "The run was interrupted",
+			"Some tests did not run, so there may be failures that are not shown.")
 		return
 	}
 	var counts result.Counts

@@ -91,7 +91,8 @@ func (o *outliner) summary() {
 		o.add(0, "", "- %s\n", view.Code(note))
 	}
 	if !o.OnlyFailures && !o.Interrupted && len(o.RunNotes) == 0 {
-		o.add(0, "decided", "- Score: **{passing}/{decided}**, {rate} pass rate\n- Files passing: {filesPassing}/{files}\n")
+		o.add(0, "decided", "- Score: **{passing}/{decided}**, {rate} pass rate\n")
+		o.add(0, "decided", "- Files passing: {filesPassing}/{files}\n")
 	}
 	o.add(0, "total", "- Tests: {total}")
 	for _, c := range []counter{failed, errored, passed, skipped, xfailed, xpassed} {
@@ -146,7 +147,8 @@ func (o *outliner) causes() {
 	o.add(0, "shared", "\n## Shared causes\n\n| Tests | Error | Line |\n|--:|---|---|\n")
 	for i, g := range o.Groups {
 		if g.Kind == byCause {
-			o.add(int32(i), "failing", "| {failing} | %s | %s |\n", view.Cell(o.lines[g.Label]), view.Cell(o.lines[g.Source]))
+			o.add(int32(i), "failing", "| {failing} | %s | %s |\n", view.Cell(o.lines[g.Label]),
+				view.Cell(o.lines[g.Source]))
 		}
 	}
 }
@@ -175,7 +177,8 @@ func (o *outliner) failures(title string, c counter) {
 		}
 		for _, suite := range files[kind] {
 			heading := slots("\n%s %s\n", level, view.Code(o.lines[o.Groups[suite].Label]))
-			o.blocks = append(o.blocks, block{Text: heading, Group: suite, When: when, Cases: members[suite], Full: true})
+			o.blocks = append(o.blocks,
+				block{Text: heading, Group: suite, When: when, Cases: members[suite], Full: true})
 		}
 	}
 }

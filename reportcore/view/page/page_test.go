@@ -82,9 +82,11 @@ func wantAll(t *testing.T, text string, parts ...string) {
 func run(start int, tests ...string) string {
 	for i, test := range tests {
 		fields := append(strings.SplitN(test, " ", 3), "")
-		tests[i] = fmt.Sprintf(`"%d": {"test_name": %q, "status": %q, "message": %q}`, i, fields[0], fields[1], fields[2])
+		tests[i] = fmt.Sprintf(`"%d": {"test_name": %q, "status": %q, "message": %q}`, i, fields[0], fields[1],
+			fields[2])
 	}
-	return fmt.Sprintf(`{"content": {"suites": {"0": {"suite_name": "test_a.py", "tests": {%s}}}}, "start_time": %d}`, strings.Join(tests, ","), 1_700_000_000+start)
+	return fmt.Sprintf(`{"content": {"suites": {"0": {"suite_name": "test_a.py", "tests": {%s}}}}, "start_time": %d}`,
+		strings.Join(tests, ","), 1_700_000_000+start)
 }
 
 const demo = "../../../testdata/demo"
@@ -92,10 +94,12 @@ const demo = "../../../testdata/demo"
 func TestMarkdownHoldsEachFailureWhole(t *testing.T) {
 	v := load(t, demo)
 	text := markdownOf(t, v, "")
-	wantAll(t, text, "Score: **14/22**, 64% pass rate", "## Failing tests (8)", "| 4 | `KeyError: 'quantity'` | `shop/inventory.py:16` |", "| 8/11 | `tests/test_cart.py` | 3 | 2 | 1 | 0 |")
+	wantAll(t, text, "Score: **14/22**, 64% pass rate", "## Failing tests (8)",
+		"| 4 | `KeyError: 'quantity'` | `shop/inventory.py:16` |", "| 8/11 | `tests/test_cart.py` | 3 | 2 | 1 | 0 |")
 	for _, test := range v.Tests {
 		if test.Status.Failing() {
-			wantAll(t, text, view.Fence(test.Message), view.Badge(test), view.Evidence(test), view.Code(v.RerunCommand(test)), view.ZonedDate(test.When()))
+			wantAll(t, text, view.Fence(test.Message), view.Badge(test), view.Evidence(test),
+				view.Code(v.RerunCommand(test)), view.ZonedDate(test.When()))
 		}
 	}
 }
@@ -112,9 +116,11 @@ func TestAPageTellsNoAgeThatWouldGoStale(t *testing.T) {
 
 func TestEveryNodeHasAPageWithItsOwnCounts(t *testing.T) {
 	v := load(t, "../../../testdata/xml/worked-example")
-	for nodes := tree.Build(v, tree.Options{}).Nodes(nil, 0); len(nodes) > 0; nodes = append(nodes[1:], nodes[0].Children...) {
+	for nodes := tree.Build(v, tree.Options{}).Nodes(nil, 0); len(nodes) > 0; nodes = append(nodes[1:],
+		nodes[0].Children...) {
 		counts := nodes[0].Counts
-		wantAll(t, markdownOf(t, v, nodes[0].ID), view.Code(nodes[0].Label), fmt.Sprintf("**%d/%d**", counts.Passing(), counts.Total))
+		wantAll(t, markdownOf(t, v, nodes[0].ID), view.Code(nodes[0].Label),
+			fmt.Sprintf("**%d/%d**", counts.Passing(), counts.Total))
 	}
 	for _, render := range []func(*view.View, string) ([]byte, error){exportedHTML, Markdown} {
 		if _, err := render(v, "nowhere"); err == nil {
@@ -126,8 +132,9 @@ func TestEveryNodeHasAPageWithItsOwnCounts(t *testing.T) {
 func TestEachStateWithoutFailuresSaysWhy(t *testing.T) {
 	const configured = "reports = ['output.json', 'other.xml']"
 	for want, files := range map[string]map[string]string{
-		"No test report was found":     {},
-		"No report could be read":      {"pytest-report-lsp.toml": configured, "output.json": `{"content": {"suites": {`},
+		"No test report was found": {},
+		"No report could be read": {"pytest-report-lsp.toml": configured,
+			"output.json": `{"content": {"suites": {`},
 		"No tests":                     {"junit.xml": `<testsuite name="pytest" tests="0"/>`},
 		"All tests passed":             {"output.json": run(0, "test_a PASS")},
 		"No failures":                  {"output.json": run(0, "test_a PASS", "test_b SKIP")},
@@ -151,7 +158,8 @@ func TestASubsetRunKeepsCarriedAndFlakyTests(t *testing.T) {
 		"archive/output_3.json": run(3, "test_a PASS", "test_b PASS", "test_c FAIL assert 0"),
 		"output.json":           run(4, "test_a PASS"),
 	}))
-	wantAll(t, markdownOf(t, v, ""), "**1/1**", "## Carried failures (1)", "not in the last run; failed on ", "## Flaky tests (1)", "oldest first: 0 1 1 (0); a partial run", "| `test_b` | passed | ✓✗✓ likely flaky")
+	wantAll(t, markdownOf(t, v, ""), "**1/1**", "## Carried failures (1)", "not in the last run; failed on ",
+		"## Flaky tests (1)", "oldest first: 0 1 1 (0); a partial run", "| `test_b` | passed | ✓✗✓ likely flaky")
 	doc, err := build(v, "", false)
 	must(t, err)
 	var histories []string
@@ -182,15 +190,18 @@ func TestAnInterruptedRunIsPartialHoweverLateItStopped(t *testing.T) {
 	folder := project(t, map[string]string{"junit.xml": `<testsuite name="pytest">` + passed + `<testcase time="0"/></testsuite>`})
 	w := open(t, folder)
 	viewOf(t, w)
-	must(t, os.WriteFile(filepath.Join(folder, "junit.xml"), []byte(`<testsuite name="pytest" timestamp="2026-01-02T03:04:05">`+passed+`</testsuite>`), 0o600))
+	must(t, os.WriteFile(filepath.Join(folder, "junit.xml"),
+		[]byte(`<testsuite name="pytest" timestamp="2026-01-02T03:04:05">`+passed+`</testsuite>`), 0o600))
 	wantAll(t, markdownOf(t, viewOf(t, w), ""), "(0) 0; a partial run is in brackets")
 }
 
 func TestOnlyEqualErrorsShareACause(t *testing.T) {
 	long := "ValueError: " + strings.Repeat("x", 200)
 	text := markdownOf(t, load(t, project(t, map[string]string{"output.json": run(0,
-		"test_a FAIL OSError: full", "test_b FAIL OSError: full", "test_c FAIL "+long+"1", "test_d FAIL "+long+"2", "test_e FAIL", "test_f FAIL")})), "")
-	wantAll(t, text, "|--:|---|---|\n| 2 | `OSError: full` |  |\n\n## Failing tests (6)", "| `ValueError` | 2 |", "| `Other` | 2 |")
+		"test_a FAIL OSError: full", "test_b FAIL OSError: full", "test_c FAIL "+long+"1", "test_d FAIL "+long+"2",
+		"test_e FAIL", "test_f FAIL")})), "")
+	wantAll(t, text, "|--:|---|---|\n| 2 | `OSError: full` |  |\n\n## Failing tests (6)", "| `ValueError` | 2 |",
+		"| `Other` | 2 |")
 }
 
 func TestAnExportHoldsNoPathOfTheMachineAndNoCapturedOutput(t *testing.T) {
@@ -217,20 +228,23 @@ func TestAnExportHoldsNoPathOfTheMachineAndNoCapturedOutput(t *testing.T) {
 
 func TestOnlyAWholeFolderIsShortened(t *testing.T) {
 	p := newPaths(view.New(&snapshot.Snapshot{Folders: []settings.Folder{{Path: "/app"}}}), false)
-	if got, want := p.shorten("/app/a /src/app/b /apple \x1b[1m/app/c"), "./a /src/app/b /apple \x1b[1m./c"; got != want {
+	if got, want := p.shorten("/app/a /src/app/b /apple \x1b[1m/app/c"),
+		"./a /src/app/b /apple \x1b[1m./c"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestOneRunIsNotThreeZeros(t *testing.T) {
 	text := markdownOf(t, load(t, project(t, map[string]string{"output.json": run(0, "test_a FAIL")})), "")
-	if wantAll(t, text, "- Changes: only one run is known", "| 1 | – | – | – |"); strings.Contains(text, "New errors: ") {
+	if wantAll(t, text, "- Changes: only one run is known", "| 1 | – | – | – |"); strings.Contains(text,
+		"New errors: ") {
 		t.Errorf("changes are counted in:\n%s", text)
 	}
 }
 
 func TestReportTextCannotLeaveThePagesData(t *testing.T) {
-	v := load(t, project(t, map[string]string{"output.json": run(0, "test_a[</script><!--{{script}}] FAIL <script>{{data}}</script>")}))
+	v := load(t, project(t, map[string]string{"output.json": run(0,
+		"test_a[</script><!--{{script}}] FAIL <script>{{data}}</script>")}))
 	html, err := exportedHTML(v, "")
 	must(t, err)
 	for part, want := range map[string]int{"<script": 2, "</script": 2, "<!--": 0, "function start()": 1} {

@@ -16,7 +16,8 @@ const FAILS = {
 };
 
 function testcase(module, name, environment, build) {
-  const isSlow = build >= 50 && (name === 'test_search' && environment === 'py311' || name === 'test_export' && environment === 'py312');
+  const isSlow = build >= 50 &&
+    (name === 'test_search' && environment === 'py311' || name === 'test_export' && environment === 'py312');
   const failure = FAILS[name]?.[environment]?.includes(build)
     ? `<failure message="assert 89.99 == 90">def ${name}():\n&gt;       assert ${name.slice(5)}() == 90\n` +
       `E       assert ${name.length}.99 == 90\n\ntests/${module}.py:1: AssertionError</failure>`
@@ -35,8 +36,9 @@ export function matrix({ source, from = 41 }) {
     for (let build = from; build <= 52; build++) {
       ['py311', 'py312'].forEach((environment, minute) => {
         const cases = names.map((name) => testcase(module, name, environment, build)).join('');
-        files[`builds/${build}/junit-${environment}-shard-${shard + 1}/junit.xml`] = '<testsuites name="pytest tests">' +
-          `<testsuite name="pytest" timestamp="2024-03-${build - 30}T10:0${minute}:0${shard}+00:00">${cases}</testsuite></testsuites>`;
+        const timestamp = `2024-03-${build - 30}T10:0${minute}:0${shard}+00:00`;
+        files[`builds/${build}/junit-${environment}-shard-${shard + 1}/junit.xml`] =
+          `<testsuites><testsuite name="pytest" timestamp="${timestamp}">${cases}</testsuite></testsuites>`;
       });
     }
   });

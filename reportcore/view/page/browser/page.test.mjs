@@ -20,7 +20,8 @@ const pages = {};
 function pluginReport(suites, start = 1_700_000_000) {
   const content = Object.entries(suites).map(([suite_name, tests]) => ({
     suite_name,
-    tests: { ...tests.map(([test_name, status, message = '', duration = 0]) => ({ test_name, status, message, duration, rerun: '0' })) },
+    tests: { ...tests.map(([test_name, status, message = '', duration = 0]) =>
+      ({ test_name, status, message, duration, rerun: '0' })) },
   }));
   return JSON.stringify({ content: { suites: { ...content } }, start_time: start });
 }
@@ -39,7 +40,8 @@ before(async () => {
       'tests/<b>`#%?.py': 'def test_x(): pass\n',
       'output.json': pluginReport({
         'tests/<b>`#%?.py': [
-          [`test_x[${MARKUP}${ESCAPES}${MARKDOWN}]`, 'FAIL', `  \x1b[31mred\x1b[0m \x1b[1;38;5;46mgreen\x1b[0m${ESCAPES}\n  ${MARKUP}\n  \`\`\`\n  # ${MARKDOWN}`, 1],
+          [`test_x[${MARKUP}${ESCAPES}${MARKDOWN}]`, 'FAIL',
+            `  \x1b[31mred\x1b[0m \x1b[1;38;5;46mgreen\x1b[0m${ESCAPES}\n  ${MARKUP}\n  \`\`\`\n  # ${MARKDOWN}`, 1],
           ['__proto__', 'FAIL'],
         ],
       }),
@@ -62,7 +64,8 @@ before(async () => {
     }),
     carried: await harness.project('carried', {
       'a.py': 'def test_a(): pass\ndef test_b(): pass\n',
-      'archive/output_1.json': pluginReport({ 'a.py': [['test_a', 'PASS'], ['test_b', 'FAIL', 'assert 0']] }, 1_600_000_000),
+      'archive/output_1.json': pluginReport({ 'a.py': [['test_a', 'PASS'], ['test_b', 'FAIL', 'assert 0']] },
+        1_600_000_000),
       'output.json': pluginReport({ 'a.py': [['test_a', 'PASS']] }),
     }),
     empty: await harness.project('empty', { 'junit.xml': '<testsuite name="pytest" tests="0"/>' }),
@@ -71,13 +74,16 @@ before(async () => {
     'conftest.py': 'def db():\n    raise OSError\n',
     'tests/test_a.py': numbered(124, (i) => `def test_${i}(): pass\n`).join(''),
     'junit.xml': `<testsuite name="pytest">${numbered(124, (i) => `<testcase classname="tests.test_a" name="test_${i}"><failure>${
-      i < 27 ? 'E   assert False' : i < 47 ? 'E   OSError\n\nconftest.py:2: OSError' : i < 70 ? 'E   KeyError: 1' : `E   ValueError: ${i} ${'word '.repeat(40)}`
+      i < 27 ? 'E   assert False' : i < 47 ? 'E   OSError\n\nconftest.py:2: OSError' : i < 70 ? 'E   KeyError: 1'
+        : `E   ValueError: ${i} ${'word '.repeat(40)}`
     }</failure></testcase>`).join('')}<testcase classname="gone.test_b.TestB" name="test_c[a b]"/></testsuite>`,
   });
   projects.changed = await harness.project('changed', {
-    'archive/output_1.json': pluginReport({ 'a.py': [['test_kept', 'PASS'], ['test_broke', 'PASS'], ['test_mended', 'FAIL']] }, 1_600_000_000),
+    'archive/output_1.json': pluginReport({ 'a.py': [['test_kept', 'PASS'], ['test_broke', 'PASS'],
+      ['test_mended', 'FAIL']] }, 1_600_000_000),
     'archive/output_2.json': pluginReport({ 'a.py': [['test_kept', 'PASS']] }, 1_650_000_000),
-    'output.json': pluginReport({ 'a.py': [['test_kept', 'PASS'], ['test_broke', 'FAIL'], ['test_mended', 'PASS'], ['test_new', 'PASS'], ['test_new_bad', 'FAIL']] }),
+    'output.json': pluginReport({ 'a.py': [['test_kept', 'PASS'], ['test_broke', 'FAIL'], ['test_mended', 'PASS'],
+      ['test_new', 'PASS'], ['test_new_bad', 'FAIL']] }),
   });
   projects.matrix = await harness.project('matrix', matrix({ source: true }));
   projects['matrix without source'] = await harness.project('downloaded', matrix({ source: false }));
@@ -116,7 +122,8 @@ const section = (page, key) => page.locator(`[data-fold="${key}"]`);
 const texts = (locator) => locator.allTextContents();
 const press = (scope, name) => scope.getByRole('button', { name, exact: true }).first().click();
 const card = (page, name) => section(page, 'failing').locator('.card', { hasText: name });
-const column = (scope, n = 1) => scope.locator(`.row td:nth-child(${n})`).evaluateAll((cells) => cells.map((cell) => cell.title));
+const column = (scope, n = 1) =>
+  scope.locator(`.row td:nth-child(${n})`).evaluateAll((cells) => cells.map((cell) => cell.title));
 const style = (locator, name) => locator.evaluate((element, property) => getComputedStyle(element)[property], name);
 const width = async (locator) => Math.round((await locator.boundingBox()).width);
 
@@ -135,17 +142,21 @@ async function copied(page, scope, name) {
 test('the summary and the sections show the demo, failures first', async (t) => {
   const page = await open(t, 'demo');
   assert.equal(await page.locator('.ring.failed').getAttribute('aria-label'), '64% pass rate');
-  assert.deepEqual(await texts(page.locator('.chips li')), ['13 passed', '4 failed', '4 errors', '1 skipped', '1 xfailed']);
+  assert.deepEqual(await texts(page.locator('.chips li')),
+    ['13 passed', '4 failed', '4 errors', '1 skipped', '1 xfailed']);
   assert.deepEqual(await texts(page.locator('.bars small')), ['3', '3', '5', '3', '3', '5', '7', '8']);
   assert.deepEqual(Object.entries(await figures(page)).slice(0, 5),
     [['Score', '14/22'], ['Files passing', '1/4'], ['New errors', '2'], ['Fixed', '1'], ['New tests', '0']]);
   assert.deepEqual(await texts(page.locator('h2')),
-    ['Shared causes1', 'Failing tests8', 'Flaky tests2', 'Fixed tests1', 'History10', 'By failure type3', 'By file4', 'Slowest tests10', 'All tests23']);
-  assert.deepEqual(await texts(page.locator('h4')), ['tests/test_cart.py3', 'tests/test_inventory.py4', 'tests/test_money.py1']);
+    ['Shared causes1', 'Failing tests8', 'Flaky tests2', 'Fixed tests1', 'History10', 'By failure type3', 'By file4',
+      'Slowest tests10', 'All tests23']);
+  assert.deepEqual(await texts(page.locator('h4')),
+    ['tests/test_cart.py3', 'tests/test_inventory.py4', 'tests/test_money.py1']);
   assert.deepEqual(await texts(card(page, 'test_checkout').locator('.pill')), ['failed', 'likely flaky · 63%']);
   assert.equal(await card(page, 'test_checkout').locator('.trend .failed').count(), 3);
   assert.equal(await card(page, 'test_unknown_code').locator('.trend').count(), 0);
-  assert.equal(await section(page, 'history').locator('.row', { hasText: 'test_refund' }).getByRole('img').getAttribute('aria-label'),
+  assert.equal(await section(page, 'history').locator('.row',
+    { hasText: 'test_refund' }).getByRole('img').getAttribute('aria-label'),
     'passed, passed, failed, passed, passed, failed, passed, passed');
   assert.match(await page.locator('#exported').textContent(), /^Exported \d{4}-\d\d-\d\d \d\d:\d\d UTC$/);
 });
@@ -162,7 +173,8 @@ test('in an editor’s page, links lead to sources, to XML reports and to the pl
   const target = (scope, name) => scope.getByRole('link', { name }).first().getAttribute('href');
   const page = await open(t, 'demo in an editor');
   assert.equal(await target(page, 'tests/test_cart.py:13'), pathToFileURL(join(demo, 'tests/test_cart.py')).href);
-  assert.equal(await target(page, 'Open HTML report'), pathToFileURL(join(demo, 'report/pytest_html_report.html')).href);
+  assert.equal(await target(page, 'Open HTML report'),
+    pathToFileURL(join(demo, 'report/pytest_html_report.html')).href);
   const xml = await open(t, 'xml in an editor');
   assert.match(await target(section(xml, 'file'), 'Radio'), /^file:.*\/Radio\/Unit\/cppunit\.xml$/);
   assert.equal(await xml.getByRole('link', { name: 'Open HTML report' }).count(), 0);
@@ -261,8 +273,10 @@ test('a header sorts up, down and back, by the kind of its values', async (t) =>
 });
 
 test('dates sort in time, not as text', async (t) => {
-  const report = (name, date) => `<testsuite name="s" timestamp="${date}T00:00:00Z"><testcase classname="s" name="${name}"/></testsuite>`;
-  const folder = await harness.project('dates', { 'a.xml': report('later', '2024-02-01'), 'b.xml': report('sooner', '2024-01-31') });
+  const report = (name, date) =>
+    `<testsuite name="s" timestamp="${date}T00:00:00Z"><testcase classname="s" name="${name}"/></testsuite>`;
+  const folder = await harness.project('dates',
+    { 'a.xml': report('later', '2024-02-01'), 'b.xml': report('sooner', '2024-01-31') });
   const page = await open(t, await harness.export(folder, 'dates.html'));
   await press(section(page, 'all'), 'Time');
   assert.deepEqual(await column(section(page, 'all')), ['sooner', 'later']);
@@ -292,7 +306,8 @@ test('columns resize and hide in every table of a kind, through a search and a r
 
   await page.reload();
   assert.equal(await page.getByRole('searchbox').inputValue(), 'failed');
-  assert.deepEqual(await texts(failing.locator('table').last().locator('th')), ['Test', 'Failure type', 'Source', 'Time', 'Status']);
+  assert.deepEqual(await texts(failing.locator('table').last().locator('th')),
+    ['Test', 'Failure type', 'Source', 'Time', 'Status']);
   assert.deepEqual([await width(headers.first()), await width(headers.last())], [wanted, wanted]);
   assert.equal(await failing.locator('[aria-sort="ascending"]').count(), 2);
   assert.equal(await section(page, 'type').locator('table').count(), 0);
@@ -328,11 +343,13 @@ test('Copy as Markdown follows the search, and a case copies its message or itse
   const message = await copied(page, page, 'Copy message');
   assert.match(message, /^AssertionError: assert '¥12.50'/);
   const whole = await copied(page, page, 'Copy case');
-  assert.ok(whole.startsWith('`test_format_price[jpy]` **failed** · broken · 0/8') && whole.includes(message) && report.includes(whole));
+  assert.ok(whole.startsWith('`test_format_price[jpy]` **failed** · broken · 0/8') && whole.includes(message) &&
+    report.includes(whole));
 });
 
 test('a refused copy says so', async (t) => {
-  const page = await open(t, 'demo', { prepare: () => Object.assign(navigator.clipboard ?? {}, { writeText: () => Promise.reject(new Error('denied')) }) });
+  const page = await open(t, 'demo', { prepare: () =>
+    Object.assign(navigator.clipboard ?? {}, { writeText: () => Promise.reject(new Error('denied')) }) });
   await press(page, 'Copy message');
   assert.match(await page.locator('#toast').textContent(), /^Nothing was copied/);
 });
@@ -341,17 +358,21 @@ test('report text stays text, and colour codes become colours', async (t) => {
   const page = await open(t, 'hostile in an editor');
   assert.deepEqual(await texts(page.locator('.card .name')), [`test_x[${MARKUP}${MARKDOWN}]`, '__proto__']);
   assert.equal(await page.locator('h4 .path').textContent(), 'tests/<b>`#%?.py');
-  assert.equal(await page.locator('.card a').first().getAttribute('href'), pathToFileURL(pages.hostile.folder).href + '/tests/%3Cb%3E%60%23%25%3F.py');
+  assert.equal(await page.locator('.card a').first().getAttribute('href'),
+    pathToFileURL(pages.hostile.folder).href + '/tests/%3Cb%3E%60%23%25%3F.py');
   assert.equal(await card(page, '__proto__').getByText('Copy message').count(), 0);
   await page.locator('.card .name').first().click();
   const plain = `red green\n${MARKUP}\n\`\`\`\n# ${MARKDOWN}`;
   assert.equal(await page.locator('pre').textContent(), plain);
-  assert.deepEqual(await Promise.all([0, 1].map((n) => style(page.locator('pre span').nth(n), 'color'))), ['rgb(198, 47, 59)', 'rgb(0, 255, 0)']);
+  assert.deepEqual(await Promise.all([0, 1].map((n) => style(page.locator('pre span').nth(n), 'color'))),
+    ['rgb(198, 47, 59)', 'rgb(0, 255, 0)']);
   assert.equal(await page.locator('img, main script').count(), 0);
   assert.equal(await copied(page, page, 'Copy message'), plain);
-  assert.ok((await copied(page, page, 'Copy with colours')).startsWith('\x1b[31mred\x1b[0m \x1b[1;38;5;46mgreen\x1b[0m\n'));
+  assert.ok((await copied(page, page,
+    'Copy with colours')).startsWith('\x1b[31mred\x1b[0m \x1b[1;38;5;46mgreen\x1b[0m\n'));
   const whole = await copied(page, page, 'Copy case');
-  assert.ok(whole.startsWith(`\`\`test_x[${MARKUP}${MARKDOWN}]\`\` **failed**`) && whole.includes(`\n\`\`\`\`text\n${plain}\n\`\`\`\`\n`), whole);
+  assert.ok(whole.startsWith(`\`\`test_x[${MARKUP}${MARKDOWN}]\`\` **failed**`) &&
+    whole.includes(`\n\`\`\`\`text\n${plain}\n\`\`\`\`\n`), whole);
   await page.getByRole('searchbox').fill('`x` <img red');
   assert.match(await copied(page, page, 'Copy as Markdown'), /match `` `x` <img red ``/);
 });
@@ -376,7 +397,8 @@ test('an interrupted run and a carried failure are not drawn green', async (t) =
 });
 
 test('an editor gets a page that names the report which cannot be read', async (t) => {
-  const folder = await harness.project('broken', { 'pytest-report-lsp.toml': 'reports = ["output.json"]', 'output.json': '{"content": {"suites": {' });
+  const folder = await harness.project('broken',
+    { 'pytest-report-lsp.toml': 'reports = ["output.json"]', 'output.json': '{"content": {"suites": {' });
   const page = await open(t, await harness.openDetails(folder, 'error'));
   assert.equal(await page.locator('.notice.error h2').textContent(), 'No report could be read');
   assert.match(await page.locator('.problems').textContent(), /output\.json/);
@@ -405,7 +427,8 @@ test('the keyboard reaches everything, and keeps its place', async (t) => {
   assert.equal(await page.locator(':focus').textContent(), 'Columns');
   assert.ok(await page.getByRole('checkbox', { name: 'Status' }).isVisible());
   await keys('Escape', 'Tab', 'Enter');
-  assert.deepEqual(await column(section(page, 'flaky')), ['test_checkout_charges_the_total', 'TestGateway::test_refund']);
+  assert.deepEqual(await column(section(page, 'flaky')),
+    ['test_checkout_charges_the_total', 'TestGateway::test_refund']);
   assert.equal(await page.locator('[aria-sort] :focus').count(), 1);
   const before = await width(page.locator('th').first());
   await keys('Tab', 'ArrowRight', 'ArrowRight');
@@ -416,13 +439,15 @@ test('the keyboard reaches everything, and keeps its place', async (t) => {
 });
 
 test('it follows the colour and motion preferences, and fits a phone', async (t) => {
-  const page = await open(t, 'demo', { colorScheme: 'dark', reducedMotion: 'reduce', viewport: { width: 360, height: 700 } });
+  const page = await open(t, 'demo',
+    { colorScheme: 'dark', reducedMotion: 'reduce', viewport: { width: 360, height: 700 } });
   assert.equal(await style(page.locator('body'), 'backgroundColor'), 'rgb(17, 20, 25)');
   assert.equal(await style(page.locator('#fold'), 'transitionDuration'), '0s');
   await page.locator('.card .name').nth(3).click();
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
   const cutOff = await page.locator('.scroller, pre, td .pill, td .grid i').evaluateAll((all) =>
-    all.filter((element) => element.scrollWidth > element.clientWidth || element.getBoundingClientRect().right > innerWidth - 14).map((element) => element.outerHTML));
+    all.filter((element) => element.scrollWidth > element.clientWidth ||
+      element.getBoundingClientRect().right > innerWidth - 14).map((element) => element.outerHTML));
   assert.deepEqual(cutOff, []);
   await page.emulateMedia({ colorScheme: 'light', reducedMotion: 'no-preference' });
   await page.locator('html[data-theme="light"]').waitFor();
@@ -431,7 +456,8 @@ test('it follows the colour and motion preferences, and fits a phone', async (t)
 
 test('it works when storage is refused', async (t) => {
   const page = await open(t, 'demo', {
-    prepare: () => Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('refused', 'SecurityError'); } }),
+    prepare: () => Object.defineProperty(window, 'localStorage',
+      { get() { throw new DOMException('refused', 'SecurityError'); } }),
   });
   await page.getByRole('searchbox').fill('money');
   assert.equal(await page.locator('.card').count(), 1);
@@ -475,7 +501,8 @@ test('in a webview it posts messages, and keeps its view when it is replaced', a
 test('each figure names its tests, and one run is not three zeros', async (t) => {
   const page = await open(t, 'changed');
   assert.deepEqual(await column(section(page, 'new')), ['test_new', 'test_new_bad']);
-  for (const [figure, names] of Object.entries({ 'New errors': ['test_broke', 'test_new_bad'], Fixed: ['test_mended'], 'New tests': ['test_new', 'test_new_bad'] })) {
+  for (const [figure, names] of Object.entries({ 'New errors': ['test_broke', 'test_new_bad'], Fixed: ['test_mended'],
+    'New tests': ['test_new', 'test_new_bad'] })) {
     const button = page.locator('.figures div', { hasText: figure }).getByRole('button');
     await button.click();
     assert.deepEqual(await column(section(page, 'all')), names);
@@ -501,7 +528,8 @@ test('the status and the badge filter, and the page says what they hide', async 
 });
 
 test('a node id finds its test, with or without its file', async (t) => {
-  for (const [name, id] of [['demo', 'tests/test_cart.py::TestCoupons::test_unknown_code_is_refused'], ['crowded', 'gone/test_b.py::TestB::test_c[a b]']]) {
+  for (const [name, id] of [['demo', 'tests/test_cart.py::TestCoupons::test_unknown_code_is_refused'],
+    ['crowded', 'gone/test_b.py::TestB::test_c[a b]']]) {
     const page = await open(t, name);
     for (const query of [id, `'${id}'`, `"./${id}"`, ` ./${id}`]) {
       await page.getByRole('searchbox').fill(query);
@@ -515,7 +543,8 @@ test('a node id finds its test, with or without its file', async (t) => {
 
 test('a shared line outranks a shared error, and a bare assertion is no cause', async (t) => {
   const page = await open(t, 'crowded');
-  assert.deepEqual(await texts(page.locator('.cause > header')), ['20 testsOSErrorconftest.py:2', '23 testsKeyError: 1']);
+  assert.deepEqual(await texts(page.locator('.cause > header')),
+    ['20 testsOSErrorconftest.py:2', '23 testsKeyError: 1']);
 });
 
 test('an export has no link to this machine, and no other export’s search', async (t) => {
@@ -536,7 +565,8 @@ test('Show more moves the focus to the first new item, and paper gets every fail
   }
   const fresh = await open(t, 'crowded', { colorScheme: 'dark' });
   await press(fresh, 'Fold all');
-  await fresh.evaluate(() => addEventListener('beforeprint', () => (window.printed = [document.querySelectorAll('.card').length, document.documentElement.dataset.theme])));
+  await fresh.evaluate(() => addEventListener('beforeprint', () =>
+    (window.printed = [document.querySelectorAll('.card').length, document.documentElement.dataset.theme])));
   await fresh.pdf({ pageRanges: '1' });
   assert.deepEqual(await fresh.evaluate(() => window.printed), [124, 'light']);
   assert.equal(await fresh.locator('.card').count(), 0);
@@ -547,21 +577,27 @@ test('a folder of CppUnit builds opens on the newest, in the workspace or outsid
     `<FailedTest><Name>${name}</Name><FailureType>Error</FailureType><Message>uncaught exception</Message></FailedTest>`).join('')
   }</FailedTests><SuccessfulTests>${passed.map((name) => `<Test><Name>${name}</Name></Test>`).join('')}</SuccessfulTests></TestRun>`;
   const builds = {
-    'ci/2024-03-09/card.xml': cppunit(['Card::mount'], ['Card::read']), 'ci/2024-03-09/radio.xml': cppunit([], ['Radio::send']),
-    'ci/2024-03-10/card.xml': cppunit([], ['Card::mount', 'Card::read']), 'ci/2024-03-10/radio.xml': cppunit(['Radio::send'], []),
+    'ci/2024-03-09/card.xml': cppunit(['Card::mount'], ['Card::read']),
+      'ci/2024-03-09/radio.xml': cppunit([], ['Radio::send']),
+    'ci/2024-03-10/card.xml': cppunit([], ['Card::mount', 'Card::read']),
+      'ci/2024-03-10/radio.xml': cppunit(['Radio::send'], []),
   };
   const outside = join(await harness.project('server', builds), 'ci');
   const exports = [
     await harness.export(await harness.project('inside', builds), 'inside.html'),
-    await harness.export(await harness.project('rooted', { ...builds, 'pytest-report-lsp.toml': 'test_roots = ["ci"]' }), 'rooted.html'),
-    await harness.export(await harness.project('outside', { 'pytest-report-lsp.toml': `test_roots = ['${outside}']` }), 'outside.html', '--root', outside),
+    await harness.export(await harness.project('rooted',
+      { ...builds, 'pytest-report-lsp.toml': 'test_roots = ["ci"]' }), 'rooted.html'),
+    await harness.export(await harness.project('outside', { 'pytest-report-lsp.toml': `test_roots = ['${outside}']` }),
+      'outside.html', '--root', outside),
   ];
   for (const path of exports) {
     const page = await open(t, path);
     assert.equal((await figures(page)).Score, '2/3', path);
-    assert.match((await texts(section(page, 'failing').locator('.card'))).join('|'), /^[^|]*send[^|]*build: 2024-03-10[^|]*$/, path);
+    assert.match((await texts(section(page, 'failing').locator('.card'))).join('|'),
+      /^[^|]*send[^|]*build: 2024-03-10[^|]*$/, path);
     assert.deepEqual(await column(section(page, 'all'), 3), numbered(3, () => '2024-03-10'), path);
-    await page.locator('#source').selectOption(await page.locator('#source option', { hasText: 'card.xml' }).textContent());
+    await page.locator('#source').selectOption(await page.locator('#source option',
+      { hasText: 'card.xml' }).textContent());
     assert.equal((await figures(page)).Score, '2/2', path);
   }
 });
@@ -569,8 +605,10 @@ test('a folder of CppUnit builds opens on the newest, in the workspace or outsid
 test('a failure names the lines that changed, and the page says when the code has moved on', async (t) => {
   const report = (outcome) => `<testsuite name="pytest"><testcase classname="test_a" name="test_a">${outcome}</testcase></testsuite>`;
   const steps = [
-    { 'cart.py': 'import os\nRATE = "old secret"\n', 'test_a.py': 'import cart\ndef test_a(): pass\n' }, { 'junit.xml': report('') },
-    { 'cart.py': 'import os\nRATE = "new secret"\n' }, { 'junit.xml': report('<failure>assert 0</failure>') }, { 'other.py': 'x = 1\n' },
+    { 'cart.py': 'import os\nRATE = "old secret"\n', 'test_a.py': 'import cart\ndef test_a(): pass\n' },
+      { 'junit.xml': report('') },
+    { 'cart.py': 'import os\nRATE = "new secret"\n' }, { 'junit.xml': report('<failure>assert 0</failure>') },
+      { 'other.py': 'x = 1\n' },
   ];
   let path;
   for (const files of steps) {
@@ -589,21 +627,27 @@ for (const name of ['matrix', 'matrix without source']) {
     const page = await open(t, name);
     assert.deepEqual(Object.values(await figures(page)).slice(0, 2), ['8/11', '1/2']);
     assert.deepEqual(await texts(page.locator('figcaption :last-child')), ['all of py311', 'all of py312']);
-    const lines = (testName) => section(page, 'history').locator('.row', { hasText: testName }).locator('.series > span')
+    const lines = (testName) =>
+      section(page, 'history').locator('.row', { hasText: testName }).locator('.series > span')
       .evaluateAll((all) => all.map((line) => [
-        line.previousSibling.textContent, [...line.querySelectorAll('.failed')].map((cell) => cell.textContent).join(' '),
+        line.previousSibling.textContent,
+          [...line.querySelectorAll('.failed')].map((cell) => cell.textContent).join(' '),
         line.querySelectorAll('i').length, line.childNodes[1]?.textContent,
       ]));
     assert.deepEqual(await lines('test_discount'), [
       ['py311', '51 52', 12, 'failing since 51, last passed in 50'],
       ['py312', '48 49 50 51 52', 12, 'failing since 48, last passed in 47'],
     ]);
-    assert.deepEqual(await lines('test_login'), [['py311', '42 44 47 50', 12, undefined], ['py312', '', 12, undefined]]);
-    assert.equal(await card(page, 'test_rounding').locator('.verdict').textContent(), 'failing for 8 runs · fails only in py312');
-    assert.match(await card(page, 'test_rounding').locator('footer').textContent(), /failing since 45, last passed in 44/);
+    assert.deepEqual(await lines('test_login'),
+      [['py311', '42 44 47 50', 12, undefined], ['py312', '', 12, undefined]]);
+    assert.equal(await card(page, 'test_rounding').locator('.verdict').textContent(),
+      'failing for 8 runs · fails only in py312');
+    assert.match(await card(page, 'test_rounding').locator('footer').textContent(),
+      /failing since 45, last passed in 44/);
     assert.equal(await card(page, 'test_rounding').locator('.trend .failed').count(), 8);
     assert.equal(await card(page, 'test_tax').locator('.verdict').textContent(), 'fails only in py312');
-    assert.deepEqual(await column(section(page, 'slower'), 2), ['slower in py311 · 0.2 s → 3.6 s', 'slower in py312 · 0.2 s → 3.6 s']);
+    assert.deepEqual(await column(section(page, 'slower'), 2),
+      ['slower in py311 · 0.2 s → 3.6 s', 'slower in py312 · 0.2 s → 3.6 s']);
   });
 }
 
@@ -651,7 +695,8 @@ test('a partial run lists the tests that it left out, and the next full run find
   const passing = (count) => ({ 'a.py': numbered(count, (i) => [`test_${i}`, 'PASS']) });
   const source = { 'a.py': numbered(5, (i) => `def test_${i}(): pass\n`).join('') };
   const exported = async (name, first, second) => open(t, await harness.export(await harness.project(name, {
-    ...source, 'archive/output_1.json': pluginReport(passing(first), 1_600_000_000), 'output.json': pluginReport(passing(second)),
+    ...source, 'archive/output_1.json': pluginReport(passing(first), 1_600_000_000),
+      'output.json': pluginReport(passing(second)),
   }), `${name}.html`));
   const partial = await exported('partial', 5, 2);
   assert.deepEqual(await column(section(partial, 'leftOut')), ['test_2', 'test_3', 'test_4']);

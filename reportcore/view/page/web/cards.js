@@ -27,14 +27,16 @@ function copyButtons(test, key, open) {
   const hasColours = open && messageOf(test) !== withoutColours(messageOf(test));
   return h('span', 'copies',
     hasMessage && button(`message:${key}`, 'Copy message', () => copy('the message', withoutColours(messageOf(test)))),
-    hasColours && button(`colours:${key}`, 'Copy with colours', () => copy('the message with its colour codes', messageOf(test))),
+    hasColours && button(`colours:${key}`, 'Copy with colours', () =>
+      copy('the message with its colour codes', messageOf(test))),
     test.markdown && button(`case:${key}`, 'Copy case', () => copy('the case as Markdown', caseMarkdown(test))),
     !isInEditor && button(`link:${key}`, 'Copy link', () => copy('a link to the test', linkTo(test))));
 }
 
 /** @param {Case} test */
 function linkTo(test) {
-  return new URL(`#${encodeURIComponent(idOf(test)).replaceAll('%2F', '/').replaceAll('%3A', ':')}`, location.href).href;
+  const id = encodeURIComponent(idOf(test)).replaceAll('%2F', '/').replaceAll('%3A', ':');
+  return new URL(`#${id}`, location.href).href;
 }
 
 /**
@@ -50,7 +52,8 @@ function particulars(test, key) {
     Report: test.suite.file !== test.file && sourceLink(test.suite),
   });
   return [
-    message ? h('pre', { class: 'plate', tabindex: 0, 'data-key': `text:${key}` }, coloured(shown.join('\n'))) : test.snippet && h('p', 'plate', test.snippet),
+    message ? h('pre', { class: 'plate', tabindex: 0, 'data-key': `text:${key}` }, coloured(shown.join('\n')))
+      : test.snippet && h('p', 'plate', test.snippet),
     more,
     !key.startsWith('history:') && historyGrid(test),
     h('dl', 'particulars', facts.map(([name, value]) => value && h('div', '', h('dt', '', name), h('dd', '', value)))),
@@ -65,7 +68,8 @@ function particulars(test, key) {
 function footer(test, key, open) {
   const failureType = !test.snippet.startsWith(test.failureType.label) && test.failureType.label;
   const notes = [!open && failureType, test.build && `build: ${test.build}`, test.notes].filter(Boolean).join(' · ');
-  return h('footer', '', test.source && h('span', '', sourceLink(test)), notes && h('span', '', notes), copyButtons(test, key, open));
+  return h('footer', '', test.source && h('span', '', sourceLink(test)), notes && h('span', '', notes),
+    copyButtons(test, key, open));
 }
 
 /**
@@ -86,7 +90,8 @@ function card(test, list) {
   const [click, open] = [unfolder(key), isUnfolded(key, list !== 'cause')];
   return h('article', `case card ${test.status}`,
     h('header', { click },
-      unfoldButton(key, open, h('span', 'name', test.name)), statusPill(test), pill(`verdict ${test.verdict}`, test.badge),
+      unfoldButton(key, open, h('span', 'name', test.name)), statusPill(test),
+        pill(`verdict ${test.verdict}`, test.badge),
       h('span', 'aside', trendStrip(test), test.duration)),
     open ? particulars(test, key) : test.snippet && h('p', { class: 'plate snippet', click }, test.snippet),
     footer(test, key, open));
@@ -106,7 +111,8 @@ export function cardsBySuite(list, tests, size) {
     return first || !folded;
   });
   const { shown, more } = paged(list, visible, FIRST_CARDS);
-  const panels = [...new Set(shown.map((test) => test.suite))].map((suite) => h('div', 'panel', fold('h4', `${list}:${keyOf(suite)}`,
+  const panels = [...new Set(shown.map((test) => test.suite))].map((suite) =>
+    h('div', 'panel', fold('h4', `${list}:${keyOf(suite)}`,
     [h('span', { class: 'path', title: suite.label }, h('bdi', '', suite.label)), pill('failed', digits(size(suite)))],
     () => shown.filter((test) => test.suite === suite).map((test) => card(test, list)))));
   return [...panels, more];
@@ -120,10 +126,12 @@ export function causeList(causes, found) {
   const { shown, more } = paged('causes', causes, 5);
   const items = shown.map((cause) => {
     const key = keyOf(cause);
-    const members = state.unfolded[key] ? paged(key, found.cases.filter((test) => test.cause === cause), FIRST_CARDS) : undefined;
+    const members = state.unfolded[key] ? paged(key, found.cases.filter((test) => test.cause === cause), FIRST_CARDS)
+      : undefined;
     return h('div', 'cause',
       h('header', { click: unfolder(key) },
-        unfoldButton(key, Boolean(members), pill('failed', amount('total', found.count('failing', cause))), h('span', 'error-text', cause.label)), sourceLink(cause)),
+        unfoldButton(key, Boolean(members), pill('failed', amount('total', found.count('failing', cause))),
+          h('span', 'error-text', cause.label)), sourceLink(cause)),
       members?.shown.map((test) => card(test, 'cause')), members?.more);
   });
   return h('div', 'panel', items, more);

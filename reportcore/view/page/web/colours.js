@@ -5,7 +5,12 @@ import { h } from './dom.js';
 // eslint-disable-next-line no-control-regex -- the escape character is the subject here
 const COLOUR_CODE = /\x1b\[([\d;:]*)m/g;
 
-/** @typedef {{color?: string, backgroundColor?: string, fontWeight?: string, opacity?: string, fontStyle?: string, textDecoration?: string}} Pen */
+/**
+ * @typedef {{
+ *   color?: string, backgroundColor?: string, fontWeight?: string, opacity?: string, fontStyle?: string,
+ *   textDecoration?: string
+ * }} Pen
+ */
 
 /** @type {Record<number, Pen>} */
 const EFFECTS = {
@@ -59,7 +64,8 @@ function applyCodes(pen, parameters) {
         colour = codes.shift() === 5 ? paletteColour(Number(codes.shift())) : `rgb(${codes.splice(0, 3)})`;
       }
       // A tint keeps the text on it readable in both themes.
-      pen = tens % 2 ? { ...pen, color: colour } : { ...pen, backgroundColor: `color-mix(in srgb, ${colour} 25%, transparent)` };
+      pen = tens % 2 ? { ...pen, color: colour }
+        : { ...pen, backgroundColor: `color-mix(in srgb, ${colour} 25%, transparent)` };
     }
   }
   return pen;

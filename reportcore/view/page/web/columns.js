@@ -18,17 +18,22 @@ function groupLink(group) {
 /** @satisfies {Record<string, CaseColumn>} */
 export const CASE = {
   name: { title: 'Test', width: 330, shrinks: true, style: 'name', value: (test) => test.name },
-  status: { title: 'Status', width: cases.some(is('outdated')) ? 160 : 96, value: (test) => test.status, cell: statusPill },
-  verdict: { title: 'Verdict', width: 200, style: 'badge', value: (test) => test.badge, cell: (test) => pill(`verdict ${test.verdict}`, test.badge) },
-  trend: { title: 'Trend', width: 120, value: (test) => (test.trend ? test.trend.split('F').length : 0), cell: trendStrip },
+  status: { title: 'Status', width: cases.some(is('outdated')) ? 160 : 96, value: (test) => test.status,
+    cell: statusPill },
+  verdict: { title: 'Verdict', width: 200, style: 'badge', value: (test) => test.badge,
+    cell: (test) => pill(`verdict ${test.verdict}`, test.badge) },
+  trend: { title: 'Trend', width: 120, value: (test) => (test.trend ? test.trend.split('F').length : 0),
+    cell: trendStrip },
   evidence: { title: 'History', width: 300, shrinks: true, value: (test) => test.evidence },
   build: { title: 'Build', width: 130, shrinks: true, value: (test) => test.build },
   type: { title: 'Type', width: 110, value: (test) => test.type.label },
   failureType: { title: 'Failure type', width: 130, value: (test) => test.failureType.label },
   message: { title: 'Message', width: 250, shrinks: true, style: 'code', value: (test) => test.snippet },
-  file: { title: 'File', width: 200, shrinks: true, value: (test) => test.suite.label, cell: (test) => groupLink(test.suite) },
+  file: { title: 'File', width: 200, shrinks: true, value: (test) => test.suite.label,
+    cell: (test) => groupLink(test.suite) },
   source: { title: 'Source', width: 230, shrinks: true, value: (test) => test.source, cell: sourceLink },
-  duration: { title: 'Duration', width: 100, style: 'number', value: (test) => test.microseconds, cell: (test) => test.duration },
+  duration: { title: 'Duration', width: 100, style: 'number', value: (test) => test.microseconds,
+    cell: (test) => test.duration },
   time: { title: 'Time', width: 204, value: (test) => test.time, cell: (test) => timeOf(test.time) },
 };
 
@@ -50,7 +55,8 @@ export function caseColumns(...wanted) {
  * @returns {CaseColumn}
  */
 export function durationBar(longest) {
-  const cell = (/** @type {Case} */ test) => h('span', 'measure', h('span', '', test.duration), sized(h('i', 'meter'), test.microseconds / longest));
+  const cell = (/** @type {Case} */ test) =>
+    h('span', 'measure', h('span', '', test.duration), sized(h('i', 'meter'), test.microseconds / longest));
   return { ...CASE.duration, width: 300, style: undefined, cell };
 }
 
@@ -69,8 +75,10 @@ export const gridColumn = {
 export function groupColumns(found, kind, title) {
   /** @type {(title: string, counter: string, tone: string) => GroupColumn} */
   const counted = (title, counter, tone) => ({
-    title, width: 96, style: 'number', live: true, hidden: counter !== 'failing' && !found.count('compared'), value: (group) => found.count(counter, group),
-    cell: (group) => h('span', found.count(counter, group) ? `toned ${tone}` : 'nil', digits(found.count(counter, group))),
+    title, width: 96, style: 'number', live: true, hidden: counter !== 'failing' && !found.count('compared'),
+      value: (group) => found.count(counter, group),
+    cell: (group) => h('span', found.count(counter, group) ? `toned ${tone}` : 'nil',
+      digits(found.count(counter, group))),
   });
   const rate = (/** @type {Group} */ group) => found.count('passing', group) / (found.count('decided', group) || 1);
   /** @type {GroupColumn} */
@@ -83,15 +91,18 @@ export function groupColumns(found, kind, title) {
   /** @type {GroupColumn} */
   const label = { title, width: 260, shrinks: true, value: (group) => group.label, cell: groupLink };
   /** @type {GroupColumn} */
-  const time = { title: kind === 'file' ? 'Time' : 'Last run', width: 204, live: true, value: (group) => found.latest(group), cell: (group) => timeOf(found.latest(group)) };
+  const time = { title: kind === 'file' ? 'Time' : 'Last run', width: 204, live: true,
+    value: (group) => found.latest(group), cell: (group) => timeOf(found.latest(group)) };
   const [failing, newErrors] = [counted('Failing', 'failing', 'failed'), counted('New errors', 'newError', 'failed')];
   if (kind === 'failureType') {
     return [label, failing, newErrors, time];
   }
   /** @type {GroupColumn[]} */
   const whereabouts = kind === 'file' ? [
-    { title: 'Type', width: 100, value: (group) => groups[group.parent].label, hidden: !groups.some((group) => group.parent) },
+    { title: 'Type', width: 100, value: (group) => groups[group.parent].label,
+      hidden: !groups.some((group) => group.parent) },
     { title: 'Path', width: 280, value: (group) => group.source, hidden: true },
   ] : [];
-  return [scored, label, ...whereabouts, failing, newErrors, counted('Fixed', 'fixed', 'passed'), counted('New', 'newTest', 'new'), time];
+  return [scored, label, ...whereabouts, failing, newErrors, counted('Fixed', 'fixed', 'passed'),
+    counted('New', 'newTest', 'new'), time];
 }

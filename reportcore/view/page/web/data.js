@@ -20,7 +20,11 @@
  *   source?: number
  * }} Block
  */
-/** @typedef {{kind: string, label: number, parent?: number, file?: number, line?: number, source?: number}} GroupRecord */
+/**
+ * @typedef {{
+ *   kind: string, label: number, parent?: number, file?: number, line?: number, source?: number
+ * }} GroupRecord
+ */
 
 /**
  * @typedef {object} Document

@@ -32,7 +32,8 @@ function fill(element, attributes, children) {
  * @param {...(Child | Child[])} children
  */
 export function h(tag, attributes, ...children) {
-  return fill(document.createElement(tag), typeof attributes === 'string' ? { class: attributes || undefined } : attributes, children);
+  const all = typeof attributes === 'string' ? { class: attributes || undefined } : attributes;
+  return fill(document.createElement(tag), all, children);
 }
 
 /**

@@ -16,7 +16,8 @@ const STATUSES = [
  * @param {string} badge
  */
 function kindsIn(badge) {
-  return badge.split(' · ').filter((part) => /\p{L}{4}/u.test(part)).map((part) => part.replace(/(?<!\S)\d+(?!\S)/g, 'N'));
+  return badge.split(' · ').filter((part) => /\p{L}{4}/u.test(part)).map((part) =>
+    part.replace(/(?<!\S)\d+(?!\S)/g, 'N'));
 }
 
 const kindsOf = new Map([...new Set(cases.map((test) => test.badge))].map((badge) => [badge, kindsIn(badge)]));
@@ -25,7 +26,8 @@ const occurring = cases.reduce((flags, test) => flags | test.flags, 0);
 /** Each filter's choices: the value in the state, and its text. */
 export const choices = {
   source: new Map(data.sources.length > 1 ? data.sources.map(({ label }) => [label, label]) : []),
-  status: new Map(STATUSES.filter((counter) => is(counter)({ flags: occurring })).map((counter) => [counter, nounFor(counter, 2)])),
+  status: new Map(STATUSES.filter((counter) => is(counter)({ flags: occurring })).map((counter) =>
+    [counter, nounFor(counter, 2)])),
   badge: new Map([...kindsOf.values()].flat().sort().map((kind) => [kind, kind])),
 };
 
@@ -48,13 +50,15 @@ export function setFilters(filters) {
  */
 export function isFrom(source) {
   const [inAll, inReport] = [is('inAll'), is('inReport')];
-  return source < 0 ? inAll : (test) => (test.origin === source ? inReport(test) : data.sources[test.origin].root === source && inAll(test));
+  return source < 0 ? inAll : (test) =>
+    (test.origin === source ? inReport(test) : data.sources[test.origin].root === source && inAll(test));
 }
 
 /** @returns {(test: Case) => boolean} */
 export function hasStatusAndBadge() {
   const hasStatus = is(state.status);
-  return (test) => (!state.status || hasStatus(test)) && (!state.badge || Boolean(kindsOf.get(test.badge)?.includes(state.badge)));
+  return (test) => (!state.status || hasStatus(test)) &&
+    (!state.badge || Boolean(kindsOf.get(test.badge)?.includes(state.badge)));
 }
 
 /**
@@ -66,6 +70,7 @@ export function statusButton(counter, ...content) {
   const chosen = state.status === counter;
   return h('button', {
     type: 'button', class: 'narrows', 'data-key': `status:${counter}`, 'aria-pressed': chosen,
-    title: chosen ? 'Show every status' : `Show only: ${nounFor(counter, 2)}`, click: () => setFilters({ status: chosen ? '' : counter }),
+    title: chosen ? 'Show every status' : `Show only: ${nounFor(counter, 2)}`,
+      click: () => setFilters({ status: chosen ? '' : counter }),
   }, ...content);
 }

@@ -25,7 +25,8 @@ export class Found {
       this.reruns += test.reruns;
       alike++;
       const next = kept[i + 1];
-      if (next?.flags !== test.flags || next.suite !== test.suite || next.time !== test.time || next.failureType !== test.failureType || next.cause !== test.cause) {
+      if (next?.flags !== test.flags || next.suite !== test.suite || next.time !== test.time ||
+        next.failureType !== test.failureType || next.cause !== test.cause) {
         this.#add(test, alike);
         alike = 0;
       }

@@ -50,7 +50,8 @@ export function link(attributes, url, message, text) {
       editor.postMessage(message);
     }
   };
-  return h('a', { ...attributes, href: editor ? '#' : url, target: editor ? undefined : '_blank', rel: 'noreferrer', click }, text);
+  return h('a', { ...attributes, href: editor ? '#' : url, target: editor ? undefined : '_blank', rel: 'noreferrer',
+    click }, text);
 }
 
 let toastTimer = 0;

@@ -86,7 +86,8 @@ function draw() {
   byId('filters').textContent = filters.length > 0 ? `Only tests that match: ${filters.join(' ')}` : '';
   byId('matches').textContent = searching ? `${amount('total', found.cases.length)} found` : '';
 
-  const lines = [...data.runNotes.map((note) => h('li', 'toned failed', note)), ...data.problems.map((text) => h('li', '', text))];
+  const lines = [...data.runNotes.map((note) => h('li', 'toned failed', note)),
+    ...data.problems.map((text) => h('li', '', text))];
   const problems = lines.length > 0 && h('ul', { class: 'problems', 'aria-label': 'Problems' }, lines);
   const notice = data.notice && !searching && (!source || data.notice.state === 'results') && noticePanel(data.notice);
   const hiding = hidden > 0 && h('p', 'hiding', `The search hides ${amount('failing', hidden)}.`, clearButton());
@@ -94,7 +95,8 @@ function draw() {
     const below = sections(found, searching || source !== undefined);
     redraw(byId('content'), [problems, hiding, summary(found, source, searching), notice, ...below]);
   } else if (searching || source) {
-    const nothing = noticePanel({ state: 'empty', title: 'No test matches', text: 'A test must hold every word of the search, and pass every filter.' });
+    const nothing = noticePanel({ state: 'empty', title: 'No test matches',
+      text: 'A test must hold every word of the search, and pass every filter.' });
     nothing.append(clearButton());
     redraw(byId('content'), [problems, nothing]);
   } else {

@@ -44,7 +44,8 @@ export function reportMarkdown(found, source, filters) {
   return data.outline.map((block) => {
     const group = groups[block.group];
     /** @param {string} slot */
-    const valueOf = (slot) => overall[slot] ?? (slot === 'latest' ? data.times[found.latest(group)].markdown : found.count(slot, group));
+    const valueOf = (slot) => overall[slot] ??
+      (slot === 'latest' ? data.times[found.latest(group)].markdown : found.count(slot, group));
     const about = block.source === undefined ? undefined : data.sources[block.source];
     if ((block.when && !valueOf(block.when)) || (about && (source ? about !== source : about.root !== undefined))) {
       return '';

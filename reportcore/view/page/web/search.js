@@ -47,7 +47,8 @@ function narrow(kept, word) {
   }
   const inMessage = data.messages.map((message) => message.some((line) => inLine[line]));
   // A status matches from its start, so that "failed" leaves out "xfailed".
-  const statuses = data.counters.reduce((mask, { keyword }, position) => (keyword?.startsWith(word) ? mask | (1 << position) : mask), 0);
+  const statuses = data.counters.reduce((mask, { keyword }, position) =>
+    (keyword?.startsWith(word) ? mask | (1 << position) : mask), 0);
   for (let i = 0, at = 0; i < kept.length; i++, at += STRIDE) {
     let holds = (packed[at] & statuses) !== 0 || inMessage[packed[at + 1]];
     for (let field = 2; field < STRIDE && !holds; field++) {

@@ -26,7 +26,8 @@ const groupsOf = (kind) => groups.filter((group) => group.kind === kind);
 const bySuite = (counter) => cases.filter(is(counter)).sort((a, b) => a.suite.index - b.suite.index);
 
 const lists = {
-  failing: bySuite('failing'), carried: bySuite('carried'), flaky: cases.filter(is('flaky')), fixed: cases.filter(is('fixed')),
+  failing: bySuite('failing'), carried: bySuite('carried'), flaky: cases.filter(is('flaky')),
+    fixed: cases.filter(is('fixed')),
   slower: cases.filter(is('slower')), newTest: cases.filter(is('newTest')),
   troubled: cases.filter(is('troubled')), slowest: data.slowest.map((index) => cases[index]),
   leftOut: cases.filter(is('leftOut')), outdated: cases.filter(is('outdated')),
@@ -69,10 +70,12 @@ function failingSection(found) {
     fold('h3', keyOf(type), [type.label, pill('failed', digits(found.count('failing', type)))],
       () => body(keyOf(type), (test) => test.type === type && found.has(test))));
   const layouts = Object.entries({ cards: 'Cards', table: 'Table' }).map(([layout, text]) =>
-    button(`layout:${layout}`, text, () => update(() => (state.layout = layout)), { 'aria-pressed': state.layout === layout }));
+    button(`layout:${layout}`, text, () => update(() => (state.layout = layout)),
+      { 'aria-pressed': state.layout === layout }));
   return section('failing', 'Failing tests', found.count('failing'),
     () => (lists.type.length > 1 ? byType() : body('failing', (test) => found.has(test))),
-    () => h('div', 'tools', state.layout === 'table' && columnChooser('failing', columns), h('div', { class: 'switch', role: 'group', 'aria-label': 'Layout' }, layouts)));
+    () => h('div', 'tools', state.layout === 'table' && columnChooser('failing', columns),
+      h('div', { class: 'switch', role: 'group', 'aria-label': 'Layout' }, layouts)));
 }
 
 /** @param {CaseColumn} column */
@@ -80,7 +83,8 @@ const withoutBuild = (column) => (column === CASE.build ? { ...column, hidden: t
 
 /** @param {Found} found */
 function historySection(found) {
-  const legend = h('span', 'legend', Object.values(OUTCOMES).map((outcome) => h('span', 'grid', h('i', outcome), outcome)));
+  const legend = h('span', 'legend',
+    Object.values(OUTCOMES).map((outcome) => h('span', 'grid', h('i', outcome), outcome)));
   return caseSection(found, 'history', 'History', found.count('troubled'),
     { rows: lists.troubled, columns: caseColumns(CASE.name, gridColumn, CASE.verdict).map(withoutBuild) }, legend);
 }
@@ -89,7 +93,8 @@ function historySection(found) {
 function slowestSection(found) {
   const longest = lists.slowest.find((test) => found.has(test))?.microseconds ?? 0;
   return caseSection(found, 'slowest', 'Slowest tests', Math.min(SLOWEST, found.count('timed')),
-    { rows: lists.slowest, limit: SLOWEST, columns: caseColumns(CASE.name, durationBar(longest), CASE.status, whereabouts) });
+    { rows: lists.slowest, limit: SLOWEST,
+      columns: caseColumns(CASE.name, durationBar(longest), CASE.status, whereabouts) });
 }
 
 /**
@@ -117,7 +122,8 @@ function reportsSection() {
   const columns = [
     { title: 'Report', width: 240, value: (source) => source.label },
     { title: 'Run', width: 460, value: (source) => data.sources.indexOf(source), cell: (source) => source.facts },
-    { title: 'HTML report', width: 160, hidden: !data.sources.some((source) => source.html), value: (source) => source.html?.label ?? '', cell: (source) => htmlReportLink(source) },
+    { title: 'HTML report', width: 160, hidden: !data.sources.some((source) => source.html),
+      value: (source) => source.html?.label ?? '', cell: (source) => htmlReportLink(source) },
   ];
   return section('reports', 'Reports', topSources.length,
     () => drawTable({ kind: 'reports', columns, rows: topSources, keep: () => true, key: (source) => source.label }),
@@ -134,7 +140,8 @@ export function sections(found, narrowed) {
     section('causes', 'Shared causes', causes.length, () => causeList(causes, found)),
     failingSection(found),
     section('carried', 'Carried failures', found.count('carried'),
-      () => cardsBySuite('carried', lists.carried.filter((test) => found.has(test)), (suite) => found.count('carried', suite))),
+      () => cardsBySuite('carried', lists.carried.filter((test) => found.has(test)), (suite) =>
+        found.count('carried', suite))),
     caseSection(found, 'flaky', 'Flaky tests', found.count('flaky'),
       { rows: lists.flaky, columns: caseColumns(CASE.name, CASE.status, CASE.verdict, CASE.trend, CASE.evidence) }),
     caseSection(found, 'slower', 'Slower tests', found.count('slower'),
@@ -154,7 +161,8 @@ export function sections(found, narrowed) {
     tallySection(found, 'file', 'File'),
     slowestSection(found),
     caseSection(found, 'all', 'All tests', found.cases.length,
-      { rows: cases, columns: caseColumns(CASE.name, CASE.status, CASE.verdict, whereabouts, CASE.duration, CASE.time) }),
+      { rows: cases, columns: caseColumns(CASE.name, CASE.status, CASE.verdict, whereabouts, CASE.duration,
+        CASE.time) }),
     !narrowed && topSources.length > 1 && reportsSection(),
   ];
 }

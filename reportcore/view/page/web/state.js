@@ -2,7 +2,11 @@
 
 import { recall, remember } from './host.js';
 
-/** @typedef {{sort?: {column: string, down: boolean}, widths?: Record<string, number>, shown?: Record<string, boolean>}} TableState */
+/**
+ * @typedef {{
+ *   sort?: {column: string, down: boolean}, widths?: Record<string, number>, shown?: Record<string, boolean>
+ * }} TableState
+ */
 
 const defaults = {
   query: '',

@@ -25,7 +25,8 @@ function ring(found) {
   const percent = decided && found.percent();
   const tone = !decided ? 'skipped' : rate === 1 && isPassed ? 'passed' : rate >= 0.9 ? 'warning' : 'failed';
   const circle = { cx: 50, cy: 50, r: 45, pathLength: 100 };
-  return h('div', { class: `ring ${tone}`, role: 'img', 'aria-label': decided ? `${percent}% pass rate` : 'No pass rate' },
+  const label = decided ? `${percent}% pass rate` : 'No pass rate';
+  return h('div', { class: `ring ${tone}`, role: 'img', 'aria-label': label },
     svg('svg', { viewBox: '0 0 100 100' }, svg('circle', circle),
       percent > 0 && svg('circle', { ...circle, class: 'arc', 'stroke-dasharray': `${percent} 100` })),
     h('b', '', decided ? `${percent}%` : '–'), h('small', '', 'pass rate'));
@@ -36,7 +37,8 @@ function distribution(found) {
   return h('div', 'distribution', SEGMENTS.map((status) => {
     const n = found.count(status);
     const tone = status === 'passed' && !found.count('failing') && !isPassed ? 'warning' : status;
-    return n > 0 && sized(h('i', { class: tone, title: amount(status, n) }), 100 * Math.max(SMALLEST_SEGMENT, n / found.count('total')));
+    return n > 0 && sized(h('i', { class: tone, title: amount(status, n) }),
+      100 * Math.max(SMALLEST_SEGMENT, n / found.count('total')));
   }));
 }
 
@@ -58,10 +60,13 @@ function chips(found) {
 function chart({ runs: builds }, scope) {
   const most = Math.max(...builds.map((build) => build.failing));
   const bars = builds.map(({ failing, partial, title }) => sized(
-    h('span', { class: `${failing ? 'failed' : partial ? 'skipped' : 'passed'}${partial ? ' partial' : ''}`, title }, builds.length <= 16 && h('small', '', failing), h('i', '')), failing / (most || 1)));
+    h('span', { class: `${failing ? 'failed' : partial ? 'skipped' : 'passed'}${partial ? ' partial' : ''}`, title },
+      builds.length <= 16 && h('small', '', failing), h('i', '')), failing / (most || 1)));
+  const counts = builds.map((build) => build.failing + (build.partial ? ' in a partial run' : ''));
   return h('figure', 'chart',
-    h('figcaption', '', h('span', '', 'Failures per build'), h('span', '', scope || (builds.length > 16 && `at most ${digits(most)}`))),
-    h('div', { class: 'bars', role: 'img', 'aria-label': `Oldest first: ${builds.map((build) => build.failing + (build.partial ? ' in a partial run' : '')).join(', ')}` }, bars),
+    h('figcaption', '', h('span', '', 'Failures per build'),
+      h('span', '', scope || (builds.length > 16 && `at most ${digits(most)}`))),
+    h('div', { class: 'bars', role: 'img', 'aria-label': `Oldest first: ${counts.join(', ')}` }, bars),
     builds[0].build && h('p', 'axis', h('span', '', builds[0].build), h('span', '', builds.at(-1)?.build)),
     builds.some((build) => build.partial) && h('p', 'key', 'Striped: only some of the tests ran'));
 }
@@ -96,7 +101,8 @@ function figures(found) {
       figure('Files passing', `${digits(files.passing)}/${digits(files.decided)}`),
     ],
     found.count('compared') > 0
-      ? [counted('New errors', 'newError', 'failed'), counted('Fixed', 'fixed', 'passed'), counted('New tests', 'newTest', 'new')]
+      ? [counted('New errors', 'newError', 'failed'), counted('Fixed', 'fixed', 'passed'),
+        counted('New tests', 'newTest', 'new')]
       : found.count('total') > 0 && figure('Changes', data.noChanges, 'nil unknown'),
     found.oldest() !== found.latest() && figure('Oldest run', timeOf(found.oldest()), 'date'),
     found.latest() > 0 && figure('Latest run', timeOf(found.latest()), 'date'));
@@ -114,7 +120,8 @@ export function summary(found, source, searching) {
   return h('section', { class: 'panel summary', 'aria-label': 'Summary' },
     h('div', 'glance', ring(found),
       h('div', 'counts',
-        h('p', 'hero', h('b', '', failing ? amount('failing', failing) : amount('total', found.count('total'))), ' ', h('span', '', facts.filter(Boolean).join(' · '))),
+        h('p', 'hero', h('b', '', failing ? amount('failing', failing) : amount('total', found.count('total'))), ' ',
+          h('span', '', facts.filter(Boolean).join(' · '))),
         h('p', 'outcome', searching || source ? 'Outcome of all tests ' : 'Outcome ',
           pill(OUTCOME_TONES[data.outcome], data.outcome), data.caveats),
         distribution(found), chips(found)),

@@ -149,8 +149,10 @@ function resizer(element, kind, columns, index, key) {
     };
   };
   const handle = h('span', {
-    class: 'resizer', role: 'separator', tabindex: 0, 'aria-orientation': 'vertical', 'aria-label': `Resize ${title}`, 'data-key': `resize:${key}`,
-    'aria-valuenow': settingsOf(kind).widths?.[title] ?? columns[index].width, title: 'Drag to resize; double-click to reset',
+    class: 'resizer', role: 'separator', tabindex: 0, 'aria-orientation': 'vertical', 'aria-label': `Resize ${title}`,
+      'data-key': `resize:${key}`,
+    'aria-valuenow': settingsOf(kind).widths?.[title] ?? columns[index].width,
+      title: 'Drag to resize; double-click to reset',
     pointerdown: (/** @type {PointerEvent} */ down) => {
       const resize = begin();
       handle.setPointerCapture(down.pointerId);
@@ -189,7 +191,8 @@ export function drawTable(table) {
 
   const headers = columns.map(({ title, style }, index) => {
     const sort = settings.sort?.column === title ? settings.sort : undefined;
-    const click = () => update(() => (settings.sort = sort?.down ? undefined : { column: title, down: sort !== undefined }));
+    const click = () => update(() =>
+      (settings.sort = sort?.down ? undefined : { column: title, down: sort !== undefined }));
     return h('th', { scope: 'col', class: style, 'aria-sort': sort && (sort.down ? 'descending' : 'ascending') },
       h('button', { type: 'button', 'data-key': `sort:${id}:${title}`, click }, title),
       resizer(element, kind, columns, index, `${id}:${title}`));
@@ -205,7 +208,8 @@ export function drawTable(table) {
       cell.title = [...cell.childNodes].slice(index === 0 ? 1 : 0).map((node) => node.textContent).join('');
       return cell;
     });
-    const detail = open && table.detail && h('tr', 'detail', h('td', { colspan: columns.length }, table.detail(row, key)));
+    const detail = open && table.detail &&
+      h('tr', 'detail', h('td', { colspan: columns.length }, table.detail(row, key)));
     return [h('tr', { class: open ? 'row open' : 'row', click: unfolder(key) }, cells), detail];
   });
 
@@ -228,7 +232,8 @@ export function columnChooser(kind, columns) {
     box.disabled = box.checked && shown.length === 1;
     return h('label', '', box, column.title);
   });
-  const summary = h('summary', { 'data-key': `columns:${kind}`, click: () => (chooserOpen = chooser.open ? '' : kind) }, 'Columns');
+  const summary = h('summary', { 'data-key': `columns:${kind}`, click: () => (chooserOpen = chooser.open ? '' : kind) },
+    'Columns');
   const chooser = h('details', { class: 'chooser', 'data-kind': kind }, summary, h('div', 'menu', choices));
   chooser.open = chooserOpen === kind;
   return chooser;

@@ -73,7 +73,8 @@ export function sourceLink({ file, line, source }) {
 /** @param {import('./data.js').Case} test */
 export function trendStrip(test) {
   const outcomes = [...test.trend].map((letter) => OUTCOMES[letter]);
-  const attributes = { class: 'trend', role: 'img', 'aria-label': `Oldest first: ${outcomes.join(', ')}`, title: test.evidence };
+  const attributes = { class: 'trend', role: 'img', 'aria-label': `Oldest first: ${outcomes.join(', ')}`,
+    title: test.evidence };
   return test.trend && h('span', attributes, outcomes.map((outcome) => h('i', outcome)));
 }
 
@@ -98,7 +99,8 @@ export function isOpen(key) {
  */
 export function fold(level, key, title, body, tools) {
   const open = isOpen(key);
-  const attributes = { type: 'button', class: 'twisty', 'aria-expanded': open, 'data-key': `fold:${key}`, click: () => toggle(state.folded, key) };
+  const attributes = { type: 'button', class: 'twisty', 'aria-expanded': open, 'data-key': `fold:${key}`, click: () =>
+    toggle(state.folded, key) };
   return h('section', { class: `fold ${level}`, 'data-fold': key },
     h('header', '', h(level, '', h('button', attributes, title)), open && tools?.()),
     open && body());
@@ -116,7 +118,8 @@ export function paged(key, items, length, printed = true) {
   length = Math.max(state.lengths[key] ?? length, medium.print && printed ? MOST_PRINTED : 0);
   const more = items.length > length && h('p', 'more',
     // With a new key each time, the focus goes on to the first new item.
-    button(`more:${key}:${length}`, 'Show more', () => update(() => (state.lengths[key] = length + Math.max(length, 50)))),
+    button(`more:${key}:${length}`, 'Show more', () =>
+      update(() => (state.lengths[key] = length + Math.max(length, 50)))),
     `${digits(length)} of ${digits(items.length)} shown`);
   return { shown: items.slice(0, length), more };
 }
