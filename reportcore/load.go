@@ -81,7 +81,7 @@ func (w *Workspace) begin(ctx context.Context) *load {
 	for i := range w.folders {
 		l.projectOf(w.folders[i])
 		if w.config.Unkept {
-			w.folders[i].History.Enabled = false
+			w.folders[i].History.Enabled = w.config.earlier && len(w.folders[i].Builds) > 0
 		}
 	}
 	return l

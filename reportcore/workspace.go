@@ -127,6 +127,10 @@ type Config struct {
 	NoRoots bool
 	// NoExplorations leaves out the last explorations of the roots, for a caller that does not show them.
 	NoExplorations bool
+	// Dropped names the environments whose reports a build need not have.
+	Dropped []string
+
+	earlier bool // it is read for its history, though that is not kept
 }
 
 // Configure takes effect at the next load.
@@ -140,6 +144,7 @@ func (w *Workspace) Configure(config Config) {
 	}
 	config.Folders = folders
 	w.config, w.Tracker.Input, w.Tracker.NoRoots = config, config.Input, config.NoRoots
+	w.Tracker.Dropped = config.Dropped
 }
 
 // Folders are the workspace's, with their settings as they were last read.

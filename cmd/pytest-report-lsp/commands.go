@@ -25,6 +25,9 @@ func newStatus() *cobra.Command {
 	all := command.Flags().Bool("all", false, "list passing and skipped tests too")
 	exitCode := command.Flags().Bool("exit-code", false, "exit with 1 when a test failed or the run was interrupted, and 2 when a report is unreadable or missing")
 	return reading{gate: &gateFlags{}, do: func(s *session) (err error) {
+		if hint := s.view.BuildsHint(); hint != "" {
+			s.view.Problems = append(s.view.Problems, hint)
+		}
 		switch format.value {
 		case "json":
 			err = s.out.StatusJSON(s.view, *all)
@@ -37,7 +40,7 @@ func newStatus() *cobra.Command {
 		}
 		switch {
 		case err != nil || !*exitCode:
-		case s.view.Untrusted():
+		case s.view.Untrusted() || s.view.Missing:
 			return unusable
 		case s.view.Summary.Outcome == snapshot.Failed || s.view.Summary.Outcome == snapshot.Unfinished:
 			return testsFailed

@@ -2,9 +2,9 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,52 +18,61 @@ import (
 
 // gateFlags is the flags that say which failures count against a run.
 type gateFlags struct {
-	baseline   []string
-	allowFlaky bool
+	baseline, dropped []string
+	allowFlaky        bool
 }
 
 func (g *gateFlags) addFlags(command *cobra.Command) {
-	command.Flags().StringArrayVar(&g.baseline, "baseline", nil, "compare with the report, zip or build at this `PATH`, so that only new failures count")
-	command.Flags().BoolVar(&g.allowFlaky, "allow-flaky", false, "do not count the failure of a test that earlier builds showed to be flaky")
+	flags := command.Flags()
+	flags.StringArrayVar(&g.baseline, "baseline", nil,
+		"compare with the report, zip, build or folder of builds at this `PATH`, so that only new failures count")
+	flags.BoolVar(&g.allowFlaky, "allow-flaky", false,
+		"do not count a failure whose cause earlier builds showed to be flaky")
+	flags.StringArrayVar(&g.dropped, "dropped", nil,
+		"do not miss the reports of earlier builds that have this `NAME` in their paths; can be repeated")
 }
 
-// apply compares the results with the baseline. earlier are folders of builds that only say which tests are flaky.
-func (g *gateFlags) apply(ctx context.Context, folder string, earlier []string, loaded *snapshot.Snapshot) (*snapshot.Snapshot, error) {
-	rules := gate.Gate{AllowFlaky: g.allowFlaky}
+// rules reads what the run of in is compared with. It adds what the user should know of that to the run's problems.
+func (g *gateFlags) rules(ctx context.Context, in input, run *snapshot.Snapshot) (rules gate.Gate, err error) {
+	rules = gate.Gate{AllowFlaky: g.allowFlaky, Dropped: g.dropped}
 	paths, err := absolute(g.baseline)
 	if err != nil {
-		return nil, err
+		return rules, err
 	}
+	baseline := input{folder: in.folder, dropped: g.dropped}
 	for i, path := range paths {
-		if _, err := os.Stat(path); err != nil {
-			return nil, fmt.Errorf("the baseline %s: %w", g.baseline[i], disk.Cause(err))
+		switch _, err := os.Stat(path); {
+		case disk.IsMissing(err): // Nothing is there before the first build.
+		case err != nil:
+			return rules, fmt.Errorf("the baseline %s: %w", g.baseline[i], disk.Cause(err))
+		case slices.Contains(slices.Concat(in.builds, in.earlier), path) || reportcore.HoldsBuilds(path, run):
+			baseline.builds = append(baseline.builds, path)
+		default:
+			baseline.named = append(baseline.named, path)
 		}
 	}
-	if len(paths) > 0 {
-		if rules.Baseline, err = loadUnkept(ctx, input{folder: folder, named: paths}); err != nil {
-			return nil, fmt.Errorf("the baseline cannot be read: %w", err)
+	if baseline.isNamed() {
+		loaded, err := reportcore.LoadEarlier(ctx, baseline.config(), run)
+		if err != nil {
+			return rules, err
+		}
+		hasResults := baseline.hasResults(view.New(loaded), false)
+		if loaded.HasUnreadable() || !hasResults && len(baseline.named) > 0 {
+			return rules, fmt.Errorf("the baseline cannot be read: %s", strings.Join(loaded.Problems, "\n"))
+		} else if hasResults {
+			rules.Baseline = loaded
 		}
 	}
-	if len(earlier) > 0 {
-		if rules.Earlier, err = loadUnkept(ctx, input{folder: folder, builds: earlier}); err != nil && rules.Earlier == nil {
-			return nil, err
+	if len(paths) > 0 && rules.Baseline == nil {
+		run.Problems = append(run.Problems,
+			"the baseline "+strings.Join(g.baseline, ", ")+" has no complete build, so every failure counts")
+	}
+	if len(in.earlier) > 0 && !slices.Equal(in.earlier, baseline.builds) {
+		earlier := input{folder: in.folder, builds: in.earlier, dropped: g.dropped}
+		if rules.Earlier, err = reportcore.LoadEarlier(ctx, earlier.config(), run); err != nil {
+			return rules, err
 		}
-		loaded.Problems = append(loaded.Problems, rules.Earlier.Problems...)
+		run.Problems = append(run.Problems, rules.Earlier.Problems...)
 	}
-	return rules.Apply(loaded), nil
-}
-
-// loadUnkept reads reports that leave no trace in the project's history. With an error, the snapshot has what could be read.
-func loadUnkept(ctx context.Context, in input) (*snapshot.Snapshot, error) {
-	config := in.config()
-	config.Unkept, config.NoRoots, config.NoExplorations = true, true, true
-	workspace := reportcore.Open(config)
-	loaded, err := workspace.Load(ctx, nil)
-	if err = errors.Join(err, workspace.Close()); err != nil {
-		return nil, err
-	}
-	if v := view.New(loaded); v.Missing || v.HasUnreadable() || !in.hasResults(v, false) {
-		return loaded, errors.New(strings.Join(loaded.Problems, "\n"))
-	}
-	return loaded, nil
+	return rules, nil
 }

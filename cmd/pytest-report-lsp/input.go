@@ -25,6 +25,7 @@ type input struct {
 	named   []string
 	builds  []string
 	earlier []string // folders of builds that only say which tests are flaky
+	dropped []string // environments whose reports are not missed
 	piped   []byte   // a report from standard input, or nil
 	roots   []string // to explore, though only the project names them
 	only    string   // a report file given alone, which hides the roots' reports too
@@ -33,11 +34,13 @@ type input struct {
 }
 
 func addReports(command *cobra.Command) *[]string {
-	return command.Flags().StringArray("report", nil, "read this `PATH` (file, folder or glob) and discover no others; can be repeated")
+	return command.Flags().StringArray("report", nil,
+		"read this `PATH` (file, folder or glob) and discover no others; can be repeated")
 }
 
 func addBuilds(command *cobra.Command) *[]string {
-	return command.Flags().StringArray("builds", nil, "read each child of this `FOLDER` as one CI build, and discover no other reports; can be repeated")
+	return command.Flags().StringArray("builds", nil,
+		"read each child of this `FOLDER` as one CI build, and discover no other reports; can be repeated")
 }
 
 // absolute resolves the links in each path's folder, as a workspace does in its own.
@@ -64,7 +67,8 @@ func newInput(argument string, reports, builds []string) (in input, err error) {
 	if argument == standardInput {
 		argument = "."
 	}
-	if in, err = inputAt(argument, slices.DeleteFunc(reports, func(path string) bool { return path == standardInput })); err != nil {
+	reports = slices.DeleteFunc(reports, func(path string) bool { return path == standardInput })
+	if in, err = inputAt(argument, reports); err != nil {
 		return in, err
 	}
 	if piped || len(builds) > 0 {
@@ -93,7 +97,7 @@ func (in input) config() reportcore.Config {
 		overrides.Reports, overrides.Builds, overrides.NoDiscovery = in.named, in.builds, in.isNamed()
 	}
 	return reportcore.Config{
-		Folders: []string{in.folder}, Overrides: overrides,
+		Folders: []string{in.folder}, Overrides: overrides, Dropped: in.dropped,
 		OnlyReports: in.isNamed(), Input: in.piped, Unkept: in.piped != nil, NoRoots: in.piped != nil || len(in.builds) > 0,
 	}
 }

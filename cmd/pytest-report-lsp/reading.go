@@ -90,6 +90,9 @@ func (r reading) run(in input) error {
 	if r.gate != nil && (len(r.gate.baseline) > 0 || r.gate.allowFlaky) && (len(in.named) > 0 || in.piped != nil) {
 		in.earlier, in.builds = in.builds, nil
 	}
+	if r.gate != nil {
+		in.dropped = r.gate.dropped
+	}
 	r.explores = r.explores && in.only == ""
 	config := in.config()
 	config.NoExplorations = !r.explores
@@ -162,9 +165,11 @@ func (r reading) load(s *session, in input, stderr *terminal.Printer) error {
 		return err
 	}
 	if r.gate != nil {
-		if loaded, err = r.gate.apply(ctx, in.folder, in.earlier, loaded); err != nil {
+		rules, err := r.gate.rules(ctx, in, loaded)
+		if err != nil {
 			return errors.Join(err, s.workspace.Close())
 		}
+		loaded = rules.Apply(loaded)
 	}
 	s.view = view.New(loaded)
 	return nil

@@ -131,6 +131,8 @@ type Extra struct {
 	// Actual and Expected are the left and right sides of the == that failed.
 	Actual   string `json:"actual,omitempty"`
 	Expected string `json:"expected,omitempty"`
+	// Attempt is the last failed attempt of a test that was retried, where the report has it.
+	Attempt *Case `json:"-"`
 }
 
 // More returns the case's rare fields, all zero when it has none.

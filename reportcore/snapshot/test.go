@@ -41,6 +41,7 @@ type Test struct {
 	Gone    bool
 	Verdict judge.Verdict
 	Judged  *judge.Reading // shared by the quiet tests that have one History; read it through Reading
+	Facts   *judge.Facts   // nil for a test that has had no trouble
 	// Breakage is what changed between its last pass and its failure. It is nil when nothing is known to have.
 	Breakage *blame.Breakage
 	// PackageChanges are those between its last pass and its failure.

@@ -2,9 +2,12 @@ package view
 
 import (
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 // BuildsRead says how many builds the verdicts rest on, when older ones were left out. Otherwise it is empty.
@@ -22,20 +25,29 @@ func (v *View) BuildsRead() string {
 		Count(read, "build"), omitted)
 }
 
-// BuildsHint names --builds when many reports repeat the same tests and are not taken as builds. Otherwise it is empty.
+// notABuild matches what a path has besides the number of a build: a version, a shard, and all but digits.
+var notABuild = plain.Regexp(`(?i)(?:py|python|node|jdk|java|go|ruby|shard|split|group|part|chunk)s?[-_ /]?[\d.]+|` +
+	`\d+(?:\.\d+)+|\D`)
+
+// BuildsHint names --builds when numbered folders repeat the same tests and are not taken as builds. It can be empty.
 func (v *View) BuildsHint() string {
-	const many = 3
-	reports, results := 0, 0
+	numbers, repeated := map[*snapshot.Report]string{}, 0
 	for _, report := range v.Shown() {
-		if report.Build == "" && !report.Superseded && len(report.Window) < 2 {
-			reports, results = reports+1, results+len(report.Tests)
+		if report.Build == "" {
+			numbers[report] = notABuild().ReplaceAllString(filepath.ToSlash(v.Relative(report.Name)), "")
 		}
 	}
-	// On average a test must be in 2.5 reports: a little under three, as tests come and go.
-	if reports < many || 2*results < (2*many-1)*len(v.Tests) {
+	for _, test := range v.Tests {
+		own := numbers[test.Report]
+		isRepeat := func(t *snapshot.Test) bool { return numbers[t.Report] != "" && numbers[t.Report] != own }
+		if own != "" && slices.ContainsFunc(test.Others, isRepeat) {
+			repeated++
+		}
+	}
+	if v.HasBaseline || 2*repeated <= len(v.Tests) {
 		return ""
 	}
-	return Count(reports, "report") + " repeat the same tests, and were read as environments of one build. " +
+	return "Reports with numbers in their paths repeat the same tests, and were read as environments of one build. " +
 		"If they are successive builds, name their folder with --builds."
 }
 

@@ -60,7 +60,9 @@ func (v *View) CauseSite(cause *Cause) (locate.Site, bool) { return v.finder.Fol
 // causeMessage is "37 tests fail here", with the error if they share it.
 func (v *View) causeMessage(cause *Cause) string {
 	message, first := Count(len(cause.Tests), "test")+" fail here", cause.Tests[0]
-	if first.Report.ShowErrorSnippets && !slices.ContainsFunc(cause.Tests, func(t *snapshot.Test) bool { return v.gist(t) != v.gist(first) }) {
+	shared := lang.CauseOf(first.Case)
+	differs := func(t *snapshot.Test) bool { return t != first && !shared.Same(lang.CauseOf(t.Case)) }
+	if first.Report.ShowErrorSnippets && !slices.ContainsFunc(cause.Tests, differs) {
 		message += ": " + v.Snippet(first)
 	}
 	return message

@@ -59,25 +59,29 @@ func (v *View) OutcomeLine() string {
 	f := v.Failures()
 	word, other := "Passed", "failure"
 	var doubts []string
-	if v.Untrusted() {
-		word, doubts = "Incomplete", append(doubts, "a report is missing or unreadable")
+	if len(v.FailedRuns) > 0 {
+		doubts = append(doubts, "the run itself failed")
+	}
+	if v.Untrusted() || v.Missing {
+		doubts = append(doubts, "a report is missing or unreadable")
 	}
 	if v.Summary.Interrupted {
-		word, doubts = "Incomplete", append(doubts, "the run was interrupted")
+		doubts = append(doubts, "the run was interrupted")
 	}
 	if v.IsRunning() {
-		word, doubts = "Incomplete", append(doubts, "the run is still going on")
+		doubts = append(doubts, "the run is still going on")
 	}
 	if len(f.New) > 0 {
 		other = "other failure"
 	}
-	switch {
-	case len(f.New)+len(f.Other) > 0:
+	switch outcome := v.Summary.Outcome; {
+	case outcome == snapshot.Failed:
 		word = "Failed"
-	case word != "Passed":
-	case v.Summary.Total == 0:
+	case outcome == snapshot.Unfinished:
+		word = "Incomplete"
+	case v.Summary.Passing()+v.Summary.Failing() == 0:
 		word = "No test ran"
-	case v.Summary.Failing()+v.Summary.Carried > 0:
+	case outcome == snapshot.Partial:
 		word = "No new failure"
 	}
 	groups := f.Groups()

@@ -52,6 +52,9 @@ func (v *View) PullRequestMarkdown(all bool, escape func(string) string) string 
 	defer func() { v.Exported = false }()
 	out := &boundedDocument{escape: escape}
 	fmt.Fprintf(out, "# %s\n\n%s\n", v.OutcomeLine(), v.Headline())
+	for _, note := range v.RunNotes() {
+		out.add("\n"+Code(note)+"\n", maxFolded)
+	}
 	for i, problem := range v.Problems {
 		if i == maxProblems {
 			fmt.Fprintf(out, "- and %s\n", Count(len(v.Problems)-i, "more problem"))
@@ -105,7 +108,8 @@ func foldedTraceback(test *snapshot.Test) string {
 		return ""
 	}
 	if len(text) > maxTraceback {
-		text = slices.Concat(text[:maxTraceback/4], []rune(fmt.Sprintf("\n… %d characters left out …\n", len(text)-maxTraceback)), text[len(text)-maxTraceback*3/4:])
+		gap := fmt.Sprintf("\n… %d characters left out …\n", len(text)-maxTraceback)
+		text = slices.Concat(text[:maxTraceback/4], []rune(gap), text[len(text)-maxTraceback*3/4:])
 	}
 	block := "\n<details><summary>Traceback</summary>\n\n" + Fence(string(text)) + "\n</details>\n"
 	var indented strings.Builder

@@ -108,6 +108,7 @@ func (f *finder) namedFolder(folder string) (reason string) {
 	before := f.offered
 	f.watchNewest(folder, entered, settingWatches)
 	f.takeListed(folder, s, bySetting)
+	f.noteUnread(folder)
 	if f.offered == before && !isRotating(filepath.Join(folder, jsonReport)) {
 		return "no report in this folder"
 	}
@@ -135,6 +136,7 @@ func (f *finder) namedGlob(path string) (reason string) {
 			}
 		case IsTemporary(filepath.Base(match)):
 		default:
+			f.noteUnread(match)
 			if err := Sniff(match); err == nil || hasExtension(match, ".zip") || errors.Is(err, fs.ErrPermission) {
 				s.Reports = append(s.Reports, match)
 			} else {

@@ -2,6 +2,7 @@
 package format
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 
@@ -68,6 +69,10 @@ func Read(data []byte) (*result.Run, error) {
 }
 
 func readBuiltIn(data []byte) (*result.Run, error) {
+	// The other kinds of XML are named below. JSON would be taken for a damaged report.
+	if kind := Unread(data); kind != "" && !bytes.Contains(data[:min(len(data), 8)], []byte("<")) {
+		return nil, fmt.Errorf("%w in a format that is read, but %s", result.ErrNotReport, kind)
+	}
 	if read := choose(byteReaders, data[:min(len(data), HeadSize)]); read != nil {
 		return read(data)
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"pytest-report-lsp/reportcore/system/disk"
+	"pytest-report-lsp/reportcore/system/plain"
 )
 
 const (
@@ -25,8 +26,8 @@ func isNumber(word string) bool { return strings.Trim(word, "0123456789") == "" 
 
 // isHash tells a commit's hash from a number, and from a word such as "defaced".
 func isHash(word string) bool {
-	return len(word) >= shortHash && strings.Trim(word, "0123456789abcdef") == "" && strings.ContainsAny(word, "0123456789") &&
-		(!isNumber(word) || len(word) == 40)
+	return len(word) >= shortHash && strings.Trim(word, "0123456789abcdef") == "" &&
+		strings.ContainsAny(word, "0123456789") && (!isNumber(word) || len(word) == 40)
 }
 
 // isTemporary reports whether a name ends in a random number that could be taken for seconds since 1970.
@@ -42,6 +43,38 @@ func CommitOf(build string) string {
 		return ""
 	}
 	return hashes[0][:shortHash]
+}
+
+// dayFirst is a date that does not sort by its numbers.
+var dayFirst = plain.Regexp(`\b\d\d?[-_.]\d\d?[-_.]20\d\d\b`)
+
+// numberOf is a build's name without its hashes. It is empty if that leaves no number to go by.
+func numberOf(build string) string {
+	name := strings.Join(slices.DeleteFunc(wordsOf(build), isHash), "-")
+	if !strings.ContainsAny(name, "0123456789") || dayFirst().MatchString(name) {
+		return ""
+	}
+	return name
+}
+
+// AreBuilds tells the children of a folder of builds from the shards and environments of one build. Most of them have
+// a number or a hash, and none is named like a part of the paths of a run's own reports.
+func AreBuilds(children, reports []string) bool {
+	stem := func(name string) string { return strings.TrimSuffix(strings.TrimSuffix(name, ".zip"), ".xml") }
+	parts, numbered := map[string]bool{}, 0
+	for _, report := range reports {
+		for part := range strings.SplitSeq(filepath.ToSlash(report), "/") {
+			parts[stem(part)] = true
+		}
+	}
+	for _, child := range children {
+		if parts[stem(child)] && strings.ContainsAny(child, "0123456789") || shardNumber().MatchString(child) {
+			return false
+		} else if strings.ContainsAny(child, "0123456789") {
+			numbered++
+		}
+	}
+	return len(children) == 0 || 2*numbered > len(children)
 }
 
 // ShapeOf is a name without its numbers and hashes, which the builds of one pipeline share.

@@ -30,8 +30,20 @@ type BuildFile struct {
 	Stamp        disk.Stamp
 }
 
-// InOrder sorts builds, oldest first: by their runs' own dates, else by name. The time of a download never decides.
+// HowToDrop ends a message about a missing report.
+const HowToDrop = "if its environment was dropped on purpose, add --dropped NAME, with the name that the path gives it"
+
+// InOrder sorts builds, oldest first: by their numbers, as an old build can be run again, else by their runs' own
+// dates, else by name. The time of a download never decides.
 func InOrder(all []*Build) []*Build {
+	if !slices.ContainsFunc(all, func(b *Build) bool {
+		return numberOf(b.Name) == "" || ShapeOf(b.Name) != ShapeOf(all[0].Name)
+	}) {
+		slices.SortStableFunc(all, func(a, b *Build) int {
+			return cmp.Or(mapped.CompareLabels(numberOf(a.Name), numberOf(b.Name)), cmp.Compare(a.Start, b.Start))
+		})
+		return all
+	}
 	slices.SortStableFunc(all, func(a, b *Build) int { return mapped.CompareLabels(a.Name, b.Name) })
 	byStart := func(a, b *Build) int { return cmp.Compare(a.Start, b.Start) }
 	dated := slices.DeleteFunc(slices.Clone(all), func(b *Build) bool { return b.Start == 0 })
@@ -68,17 +80,28 @@ func (b *Build) PathOf(pattern, name string) string {
 // Lack is a report that the newest build should have and has not.
 type Lack struct{ LastingName, Why string }
 
-// Lacks compares the last of some builds with those before it, so that a lost shard is never a pass. has holds the lasting
-// names of its reports. covers says whether it ran every test that an earlier build ran in a report's series.
-func Lacks(builds []*Build, has map[string]bool, covers func(earlier *Build, name string) bool) (lacks []Lack) {
-	last, seen := len(builds)-1, map[string]bool{}
-	for _, earlier := range slices.Backward(builds[max(0, last-recentBuilds):last]) {
+// Lacks compares the last of some builds with those before it, so that a lost shard is never a pass. has holds the
+// lasting names of its reports. covers says whether a build can do without a report of an earlier one.
+func Lacks(builds []*Build, has map[string]bool, covers func(later, earlier *Build, name string) bool) (lacks []Lack) {
+	last, seen := builds[len(builds)-1], map[string]bool{}
+	builds = slices.DeleteFunc(slices.Clone(builds), func(b *Build) bool { return len(b.Files) == 0 && b != last })
+	builds = builds[max(0, len(builds)-1-recentBuilds):]
+	for i, earlier := range slices.Backward(builds[:len(builds)-1]) {
 		for _, file := range earlier.Files {
-			if name := file.Report; !has[name] && !seen[name] && !covers(earlier, name) {
-				lacks = append(lacks, Lack{name, fmt.Sprintf("build %s lacks this report, which build %s had", builds[last].Name, earlier.Name)})
+			name := file.Report
+			retires := func(later *Build) bool { return covers(later, earlier, name) }
+			if !has[name] && !seen[name] && !slices.ContainsFunc(builds[i+1:], retires) {
+				why := fmt.Sprintf("build %s lacks this report, which build %s had", last.Name, earlier.Name)
+				lacks = append(lacks, Lack{name, why + "; " + HowToDrop})
 			}
-			seen[file.Report] = true
+			seen[name] = true
 		}
 	}
 	return lacks
+}
+
+// IsDropped reports whether a report's path has one of some names, in whole words.
+func IsDropped(report string, names []string) bool {
+	spaced := func(text string) string { return " " + strings.Join(wordsOf(text), " ") + " " }
+	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(spaced(report), spaced(name)) })
 }

@@ -64,13 +64,16 @@ func replaceBelow(folder, path string, pattern func() *regexp.Regexp, with strin
 	return replaced.names[key]
 }
 
-// SharedWords counts the words of one path that another has too.
+// SharedWords counts the words of one path that another has too. Those that both end in count twice.
 func SharedWords(a, b string) (count int) {
-	words := wordsOf(a)
-	for _, word := range wordsOf(b) {
+	words, others := wordsOf(a), wordsOf(b)
+	for _, word := range others {
 		if slices.Contains(words, word) {
 			count++
 		}
+	}
+	for i := 1; i <= min(len(words), len(others)) && words[len(words)-i] == others[len(others)-i]; i++ {
+		count++
 	}
 	return count
 }

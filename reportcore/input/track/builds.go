@@ -30,6 +30,7 @@ type Builds struct {
 	Pattern string // a build's path with a * for its name
 	Folder  settings.Folder
 	All     []*layout.Build
+	Dropped []string // environments whose reports are not missed
 
 	files map[*layout.Build][]wanted
 }
@@ -52,12 +53,14 @@ func (s *search) listBuilds(folder settings.Folder, byPattern map[string]*Builds
 		confined := folder.FromProject(entry)
 		entries, err := os.ReadDir(top)
 		if confined && !disk.Within(folder.Path, top) {
-			entries, err = nil, errors.New("a project's own settings cannot read builds outside the workspace; name them with --builds or in your own settings")
+			entries, err = nil, errors.New("a project's own settings cannot read builds outside the workspace; "+
+				"name them with --builds or in your own settings")
 		} else {
 			s.Watched = append(s.Watched, top)
 		}
 		var found []wanted
-		complete := err != nil || find.Walker{Limit: maxBuildEntries, Skip: checkout.Samples}.Run(s.ctx, top, func(f find.Folder) func() bool {
+		walker := find.Walker{Limit: maxBuildEntries, Skip: checkout.Samples}
+		complete := err != nil || walker.Run(s.ctx, top, func(f find.Folder) func() bool {
 			return func() bool {
 				found = append(found, buildFilesIn(f, f.Path == top, confined, folder)...)
 				return true
@@ -73,13 +76,17 @@ func (s *search) listBuilds(folder settings.Folder, byPattern map[string]*Builds
 			err = errors.New("no build in this folder has a report")
 		}
 		if err != nil {
-			s.Problems, s.Missing = append(s.Problems, result.Line(fmt.Sprintf("%s: %s (builds setting)", entry, err))), true
+			s.Problems = append(s.Problems, result.Line(fmt.Sprintf("%s: %s (builds setting)", entry, err)))
+			s.Missing = true
 			continue
 		}
 		builds := &Builds{Pattern: filepath.Join(top, "*"), Folder: folder}
 		byPattern[builds.Pattern], files = builds, append(files, found...)
 		for _, child := range entries {
-			builds.All = append(builds.All, newBuild(top, filepath.Join(top, child.Name())))
+			path := filepath.Join(top, child.Name())
+			if !slices.ContainsFunc(s.LeftOut, func(file string) bool { return disk.Within(path, file) }) {
+				builds.All = append(builds.All, newBuild(top, path))
+			}
 		}
 	}
 	return files
@@ -97,7 +104,8 @@ func buildFilesIn(f find.Folder, anyName, confined bool, folder settings.Folder)
 	}
 	for _, entry := range f.Entries {
 		name, path := entry.Name(), filepath.Join(f.Path, entry.Name())
-		if !entry.IsDir() && !find.IsTemporary(name) && (isZip(name) || format.TakesName(name) || anyName && format.TakesExtension(name)) &&
+		named := isZip(name) || format.TakesName(name) || anyName && format.TakesExtension(name)
+		if !entry.IsDir() && !find.IsTemporary(name) && named &&
 			(entry.Type().IsRegular() || !confined || disk.Within(folder.Path, disk.Real(path))) {
 			add(path, nil)
 		}
@@ -172,7 +180,7 @@ func (s *search) byBuild(folder settings.Folder, project string, files []wanted)
 	}
 	for _, pattern := range slices.Sorted(maps.Keys(byPattern)) {
 		builds := byPattern[pattern]
-		builds.files = filesOf
+		builds.files, builds.Dropped = filesOf, s.Dropped
 		builds.arrange()
 		if len(builds.All) > 0 && !slices.ContainsFunc(s.Builds, func(b *Builds) bool { return b.Pattern == pattern }) {
 			newest := builds.Newest()
@@ -182,6 +190,9 @@ func (s *search) byBuild(folder settings.Folder, project string, files []wanted)
 				s.Watched = append(s.Watched, newest.Path)
 			}
 			s.dropFromRoots(builds)
+			if slices.ContainsFunc(folder.Builds, func(named string) bool { return disk.Within(disk.Real(named), pattern) }) {
+				s.noteUnread(newest.Path)
+			}
 		}
 	}
 	return withoutMerged(reports)
@@ -198,7 +209,8 @@ func (b *Builds) arrange() {
 	}
 	// A build that left no report at all is told from any other folder by its name.
 	b.All = slices.DeleteFunc(b.All, func(build *layout.Build) bool {
-		return len(build.Files) == 0 && (!shapes[layout.ShapeOf(build.Name)] || !isZip(build.Path) && !disk.IsFolder(build.Path))
+		return len(build.Files) == 0 &&
+			(!shapes[layout.ShapeOf(build.Name)] || !isZip(build.Path) && !disk.IsFolder(build.Path))
 	})
 	b.All = layout.InOrder(b.All)
 }
@@ -222,13 +234,16 @@ func (s *search) dropFromRoots(builds *Builds) {
 		}
 	}
 	for i := range s.Roots {
-		s.Roots[i].Files = slices.DeleteFunc(slices.Clone(s.Roots[i].Files), func(f roots.File) bool { return older[f.Path] })
+		s.Roots[i].Files = slices.DeleteFunc(slices.Clone(s.Roots[i].Files),
+			func(f roots.File) bool { return older[f.Path] })
 	}
 }
 
 // ReadEarlier reads, in parallel, the files of the earlier builds in the window that are not known.
 // It hands them to take one at a time, and returns a line for each that cannot be read.
-func (b *Builds) ReadEarlier(ctx context.Context, known func(layout.BuildFile) bool, take func(*layout.Build, *File)) (problems []string) {
+func (b *Builds) ReadEarlier(
+	ctx context.Context, known func(layout.BuildFile) bool, take func(*layout.Build, *File),
+) (problems []string) {
 	var unread []*wanted
 	window := b.All[max(0, len(b.All)-b.Window()):]
 	for _, build := range window[:len(window)-1] {
@@ -269,6 +284,7 @@ func (b *Builds) ReadEarlier(ctx context.Context, known func(layout.BuildFile) b
 // Lacking stands for a report that the newest build should have and has not.
 func (b *Builds) Lacking(name, why string) *Report {
 	newest := b.Newest()
-	candidate := find.Candidate{Path: newest.PathOf(b.Pattern, name), LastingName: name, Origin: "an earlier build", Named: true}
+	candidate := find.Candidate{Path: newest.PathOf(b.Pattern, name), LastingName: name, Origin: "an earlier build",
+		Named: true}
 	return &Report{wanted: wanted{Candidate: candidate, Folder: b.Folder, Build: newest}, Problem: errors.New(why)}
 }

@@ -109,9 +109,10 @@ func (g *preview) look() bool {
 type filePreview struct {
 	stamp   disk.Stamp
 	reports []preview
+	unread  []find.Passed // in a zip
 }
 
-func previewsOf(file wanted, stamp disk.Stamp) (reports []preview) {
+func previewsOf(file wanted, stamp disk.Stamp) (reports []preview, unread []find.Passed) {
 	whole := preview{content: file.content, path: file.Path, stamp: stamp}
 	var members []member
 	switch {
@@ -120,20 +121,22 @@ func previewsOf(file wanted, stamp disk.Stamp) (reports []preview) {
 	case isZip(file.Path):
 		members, whole.refusal = listZip(fileOnDisk(file.Path), stamp.Size)
 	case !whole.look() && !file.Named:
-		return nil
+		return nil, nil
 	default:
-		return []preview{whole}
+		return []preview{whole}, nil
 	}
 	if whole.refusal != nil {
-		return []preview{whole}
+		return []preview{whole}, nil
 	}
 	for _, m := range members {
 		g := preview{content: content{holder: file.holder, member: m.file}, path: filepath.Join(file.Path, m.name), stamp: stamp}
-		if g.look() {
+		if format.TakesName(filepath.Base(g.path)) && g.look() {
 			reports = append(reports, g)
+		} else if why := find.WhyUnread(g.part(false)); why != "" {
+			unread = append(unread, find.Passed{Path: g.path, Reason: why})
 		}
 	}
-	return reports
+	return reports, unread
 }
 
 // open puts each zip's reports in its place, dates the files, and drops those that are no reports.
@@ -147,7 +150,8 @@ func (s *search) open(files []wanted) (reports []wanted) {
 		stamp, err := files[i].stat()
 		looks[i] = s.previews[files[i].Path]
 		if !disk.IsMissing(err) && !looks[i].stamp.Vouches(stamp) {
-			looks[i] = filePreview{stamp, previewsOf(files[i], stamp)}
+			looks[i].stamp = stamp
+			looks[i].reports, looks[i].unread = previewsOf(files[i], stamp)
 		} else if disk.IsMissing(err) {
 			looks[i] = filePreview{}
 		}
@@ -172,6 +176,7 @@ func (s *search) openZips(files []wanted) (reports []wanted) {
 		if !isZip(file.Path) && !bytes.HasPrefix(file.input, []byte("PK")) {
 			reports = append(reports, file)
 		} else if inside := s.open([]wanted{file}); len(inside) > 0 {
+			s.noteUnread(file.Path)
 			reports = append(reports, inside...)
 		} else {
 			file.refusal, file.Named = errNoReports, true

@@ -61,7 +61,7 @@ func (s *search) findReports() {
 		path := unavailable[problem]
 		excused := path != "" && slices.ContainsFunc(unseen, func(w wanted) bool {
 			return (w.Path == path || w.Entry == path) && s.byName[w.LastingName] != nil
-		})
+		}) || s.byName[path] != nil && s.byName[path].UnderRoot // A mapping reads it.
 		s.Missing = s.Missing || path != "" && !excused
 		return excused
 	})

@@ -24,8 +24,10 @@ type Tracker struct {
 	Selected  string                  // the report or root on show; empty for all
 	Walks     map[string]find.Listing // what the last walk of each folder found
 	Sources   SourceIndex
-	Input     []byte // a report or a zip from standard input, or nil
-	NoRoots   bool   // roots give only their mappings, to the reports that are found otherwise
+	Input     []byte   // a report or a zip from standard input, or nil
+	NoRoots   bool     // roots give only their mappings, to the reports that are found otherwise
+	Dropped   []string // environments whose reports a build need not have
+	LeftOut   []string // files whose builds are not read
 
 	folders   []settings.Folder
 	byName    map[string]*Report

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,7 +14,9 @@ import (
 	"sync"
 	"weak"
 
+	"pytest-report-lsp/reportcore/input/find"
 	"pytest-report-lsp/reportcore/input/format"
+	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
@@ -79,6 +82,9 @@ func (l *zipListing) add(data io.ReaderAt, size int64, within string) error {
 			inner = append(inner, m)
 		case format.TakesName(path.Base(name)):
 			l.members = append(l.members, m)
+		case format.MayBeUnread(name): // Only its start is unpacked.
+			l.members = append(l.members, m)
+			continue
 		default:
 			continue
 		}
@@ -143,4 +149,17 @@ func (path fileOnDisk) ReadAt(buffer []byte, offset int64) (int, error) {
 	}
 	defer file.Close()
 	return file.ReadAt(buffer, offset)
+}
+
+// noteUnread tells of the test reports in a folder or a zip that no reader takes, so that they never pass unseen.
+func (s *search) noteUnread(top string) {
+	unread := find.UnreadIn(top)
+	for _, holder := range slices.Sorted(maps.Keys(s.previewsNow)) {
+		if disk.Within(top, holder) {
+			unread = append(unread, s.previewsNow[holder].unread...)
+		}
+	}
+	for _, file := range unread {
+		s.Problems, s.Missing = append(s.Problems, result.Line(file.Path+": "+file.Reason)), true
+	}
 }

@@ -14,12 +14,13 @@ import (
 )
 
 func (r *Record) isOf(file layout.BuildFile) bool {
-	return r.Build != "" && r.Report == file.Report && r.Size == file.Stamp.Size && r.Arrived == result.At(file.Stamp.Modified)
+	return r.Build != "" && r.Report == file.Report && r.Size == file.Stamp.Size &&
+		r.Arrived == result.At(file.Stamp.Modified)
 }
 
 // PlaceBuilds makes the records whose names start with a pattern agree with the builds on disk, which are in order.
 // Only the last window of them count. It returns a test for the files that need not be read.
-func (h *History) PlaceBuilds(pattern string, builds []*layout.Build, window int) (known func(layout.BuildFile) bool) {
+func (h *History) PlaceBuilds(pattern string, builds []*layout.Build, window int) func(layout.BuildFile) bool {
 	stored := map[string][]*Record{}
 	var names []string
 	for report, records := range h.byReport {
@@ -80,7 +81,8 @@ func (h *History) PlaceBuilds(pattern string, builds []*layout.Build, window int
 		}
 	}
 	return func(file layout.BuildFile) bool {
-		return kept[file.Path] < h.Since(file.Report) || slices.ContainsFunc(h.byReport[file.Report], func(r *Record) bool { return r.Path == file.Path })
+		return kept[file.Path] < h.Since(file.Report) ||
+			slices.ContainsFunc(h.byReport[file.Report], func(r *Record) bool { return r.Path == file.Path })
 	}
 }
 
@@ -115,28 +117,32 @@ func (h *History) DraftBuilt(build *layout.Build, file *track.File) *Record {
 	return draft
 }
 
-// Covers reports whether one build ran every test that another ran in a report's series, as after a change in the number of shards.
-func (h *History) Covers(root string, build, other *layout.Build, report string) bool {
+// Key says which test has a number.
+func (h *History) Key(id ID) result.TestKey { return h.tests.keys[id] }
+
+// Covers reports whether one build ran every test that another ran in a report's series, as after a change in the
+// number of shards. It need not have run those that have been deleted.
+func (h *History) Covers(root string, build, other *layout.Build, report string, deleted func(*Record, ID) bool) bool {
 	series := layout.SeriesName(root, report)
-	testsOf := func(b *layout.Build) (tests []ID) {
+	recordsOf := func(b *layout.Build) (records []*Record) {
 		for _, file := range b.Files {
-			if layout.SeriesName(root, file.Report) != series {
-				continue
-			}
 			for _, record := range h.byReport[file.Report] {
-				if record.Path == file.Path {
-					tests = append(tests, record.Tests...)
+				if record.Path == file.Path && layout.SeriesName(root, file.Report) == series {
+					records = append(records, record)
 				}
 			}
 		}
-		return tests
+		return records
 	}
-	ran := h.newTestSet()
-	for _, id := range testsOf(build) {
-		ran.add(id)
+	ran, earlier := h.newTestSet(), recordsOf(other)
+	for _, record := range recordsOf(build) {
+		for _, id := range record.Tests {
+			ran.add(id)
+		}
 	}
-	earlier := testsOf(other)
-	return len(earlier) > 0 && !slices.ContainsFunc(earlier, func(id ID) bool { return !ran.has(id) })
+	return len(earlier) > 0 && !slices.ContainsFunc(earlier, func(r *Record) bool {
+		return len(r.Tests) == 0 || slices.ContainsFunc(r.Tests, func(id ID) bool { return !ran.has(id) && !deleted(r, id) })
+	})
 }
 
 // joinBuilds gives each shard the size and failures of its whole build in its series. It also drops the

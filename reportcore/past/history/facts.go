@@ -3,11 +3,7 @@ package history
 import (
 	"iter"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
-
-	"github.com/cespare/xxhash/v2"
 
 	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/result"
@@ -19,8 +15,8 @@ const tick = 10 * time.Millisecond
 
 // noteFacts keeps what verdicts need of a run's messages and durations, while those are at hand.
 func (r *Record) noteFacts(run *result.Run) {
-	each := func(number func(*result.Case) uint32) result.Sparse {
-		return result.NewSparse(func(yield func(int, uint32) bool) {
+	each := func(number func(*result.Case) uint64) result.Sparse {
+		return result.NewSparse(func(yield func(int, uint64) bool) {
 			for i, c := range run.Tests(r.Attempts) {
 				if !yield(i, number(c)) {
 					return
@@ -28,13 +24,14 @@ func (r *Record) noteFacts(run *result.Run) {
 			}
 		})
 	}
-	r.Causes, r.Times = each(causeOf), timesOf(run)
-	r.Ticks = each(func(c *result.Case) uint32 {
+	r.Times = timesOf(run)
+	r.Causes = each(func(c *result.Case) uint64 { return uint64(lang.CauseOf(c)) })
+	r.Ticks = each(func(c *result.Case) uint64 {
 		r.Timed = r.Timed || c.Duration > 0
 		if c.Duration < timeline.Brief {
 			return 0
 		}
-		return uint32(c.Duration / tick)
+		return uint64(c.Duration / tick)
 	})
 }
 
@@ -71,23 +68,4 @@ func (r *Record) SetMessages(run *result.Run) {
 	if r.Open {
 		r.failures = failuresOf(run, r)
 	}
-}
-
-// causeOf is a short digest of a failure's error, or zero.
-func causeOf(c *result.Case) uint32 {
-	if !c.Status.Failing() {
-		return 0
-	}
-	line := lang.ErrorLine(c)
-	if line == "" {
-		return 0
-	}
-	// Only its values tell one assertion from another. Other errors name each test's own address, port or path.
-	if !strings.Contains(strings.ToLower(line), "assert") {
-		line = strings.Join(slices.DeleteFunc(strings.Fields(line), func(word string) bool {
-			return strings.ContainsFunc(word, func(r rune) bool { return unicode.IsDigit(r) || r == '/' || r == '\\' })
-		}), " ")
-	}
-	const threeBytes = 1<<21 - 1
-	return uint32(xxhash.Sum64String(line)%threeBytes) + 1
 }

@@ -15,11 +15,11 @@ func timesOf(run *result.Run) result.Sparse {
 		return nil
 	}
 	step := max(20*time.Millisecond, slices.Max(run.Ends)/1000)
-	return result.NewSparse(func(yield func(int, uint32) bool) {
+	return result.NewSparse(func(yield func(int, uint64) bool) {
 		var last time.Duration
 		for position, end := range run.Ends {
 			if gap := (end - last).Truncate(time.Millisecond); gap >= step {
-				if last += gap; !yield(position, uint32(gap.Milliseconds())) {
+				if last += gap; !yield(position, uint64(gap.Milliseconds())) {
 					return
 				}
 			}

@@ -3,11 +3,14 @@ package intake
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"pytest-report-lsp/reportcore/input/layout"
 	"pytest-report-lsp/reportcore/input/track"
 	"pytest-report-lsp/reportcore/past/history"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/source/lang"
+	"pytest-report-lsp/reportcore/source/locate"
 )
 
 // importBuilds brings the history up to date with a folder of builds.
@@ -49,12 +52,39 @@ func (p *Project) importBuilds(ctx context.Context, builds *track.Builds) {
 	}
 	// A report that the newest build lacks is shown as unreadable, so that a lost shard is never a pass.
 	h.Fit()
-	covers := func(earlier *layout.Build, name string) bool { return h.Covers(p.Root, newest, earlier, name) }
+	styles := sync.OnceValue(p.stylesFound)
+	deleted := func(record *history.Record, id history.ID) bool {
+		key := h.Key(id)
+		target := locate.Target{Class: key.Scope, Certainty: locate.Named, Language: lang.OfFile(key.File).Name()}
+		if key.File != "" {
+			target.File = p.Sources.Path(key)
+		}
+		return p.Sources.Finder.Deleted(target, key.Name, styles()[lang.StyleOf(record.Naming != result.Foreign, key.Scope)])
+	}
+	covers := func(later, earlier *layout.Build, name string) bool {
+		return layout.IsDropped(name, builds.Dropped) || h.Covers(p.Root, later, earlier, name, deleted)
+	}
 	for _, lack := range layout.Lacks(builds.All, has, covers) {
 		report := builds.Lacking(lack.LastingName, lack.Why)
 		p.Reports = append(p.Reports, &Report{Report: report, project: p})
 		p.Problems = append(p.Problems, result.Line(report.Path+": "+lack.Why))
 	}
+}
+
+// stylesFound has the styles of the current reports' suites whose source is at hand.
+func (p *Project) stylesFound() map[lang.SuiteStyle]bool {
+	found := map[lang.SuiteStyle]bool{}
+	for _, r := range p.Reports {
+		if r.File == nil || r.Current == nil {
+			continue
+		}
+		for i, c := range r.File.Run.Tests(r.Current.Attempts) {
+			if i < len(r.Current.Tests) && p.History.Key(r.Current.Tests[i]).File != "" {
+				found[lang.StyleOf(r.Current.Naming != result.Foreign, c.Suite)] = true
+			}
+		}
+	}
+	return found
 }
 
 func countBuildsWith(builds []*layout.Build, report string) (count int) {

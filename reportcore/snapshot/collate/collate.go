@@ -262,7 +262,7 @@ func (x *collator) complete(owner *Source, test *snapshot.Test, id history.ID, e
 	if failing || test.Name != result.CollectionError {
 		x.facts[id].FlakyFlips = owner.History.FlakyFlips
 		test.Judged = new(judge.Read(x.Runs, test.History, test.Entry, x.facts[id]))
-		test.Verdict = test.Judged.Verdict
+		test.Verdict, test.Facts = test.Judged.Verdict, x.facts[id]
 	}
 	if !failing && test.Name == result.CollectionError {
 		test.Presence = snapshot.Overruled

@@ -8,6 +8,7 @@ import (
 	"pytest-report-lsp/reportcore/past/history"
 	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/past/witness"
+	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/verdict/judge"
 )
@@ -24,7 +25,7 @@ func (x *collator) gatherFacts(all troubled) {
 		main := session.Records[0]
 		for i, cause := range main.Causes.Below(len(main.Tests)) {
 			if facts := x.facts[main.Tests[i]]; facts != nil {
-				facts.Causes = append(facts.Causes, judge.Caused{Run: run, Cause: judge.Cause(cause)})
+				facts.Causes = append(facts.Causes, judge.Caused{Run: run, Cause: result.Cause(cause)})
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package lang
 
 import (
 	"slices"
-	"strings"
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source"
@@ -81,23 +80,14 @@ func Gist(language string, c *result.Case, message string) string {
 	if language != "" {
 		return Named(language).Gist(c, message)
 	}
+	return printedBy(message).Gist(c, message)
+}
+
+func printedBy(message string) Language {
 	return first(func(l Language) bool {
 		outlined, is := l.(Outlined)
 		return is && outlined.Printed(message)
-	}).Gist(c, message)
-}
-
-// ErrorLine is the first line of the error that ended a test, or else of the report's own summary.
-// Unlike Gist it needs no language and reads only the message's end, so it is cheap enough for every stored failure.
-func ErrorLine(c *result.Case) string {
-	const tail = 4 << 10
-	marked := python.MarkedError(c.Message[max(0, len(c.Message)-tail):])
-	for _, text := range []string{marked, c.More().Headline, c.Message} {
-		if line, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); line != "" {
-			return line
-		}
-	}
-	return ""
+	})
 }
 
 func first(matches func(Language) bool) Language {

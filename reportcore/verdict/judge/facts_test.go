@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pytest-report-lsp/reportcore/past/timeline"
+	"pytest-report-lsp/reportcore/result"
 )
 
 func judgeLast(runs timeline.Runs, entries timeline.History, facts Facts) Reading {
@@ -109,7 +110,7 @@ func TestAnOutageIsNoEvidence(t *testing.T) {
 		for i := range c.tests {
 			facts := &Facts{}
 			for run := range runs {
-				facts.Causes = append(facts.Causes, Caused{run, Cause(1 + i%c.causes)})
+				facts.Causes = append(facts.Causes, Caused{run, result.Cause(1 + i%c.causes)})
 			}
 			suspects = append(suspects, Suspect{entries, facts})
 		}

@@ -53,9 +53,8 @@ func countFlips(t timeline.Runs, entries timeline.History, facts *Facts) (flips 
 
 // isLoneFailure reports whether a test failed once between two passes, and no break and fix can explain that.
 func isLoneFailure(t timeline.Runs, part stretch, facts *Facts) bool {
-	onceBetweenPasses := part.first == part.last && part.passBefore != none && part.passAfter != none
 	editsAreKnown := facts.Differ != nil && facts.File != ""
-	if !onceBetweenPasses || !editsAreKnown {
+	if !part.isSingle() || !editsAreKnown {
 		return false
 	}
 	touched, failure := []string{facts.File}, part.entries[part.first]

@@ -31,7 +31,8 @@ func tell(story string) (runs timeline.Runs, entries timeline.History) {
 			version = code.Version(letter - '0')
 			continue
 		}
-		run := timeline.Run{SeriesName: "big", Code: code.Mark{Read: true, Version: version}}
+		run := timeline.Run{Order: result.Instant(len(runs)), SeriesName: "big",
+			Code: code.Mark{Read: true, Version: version}}
 		if unicode.IsLower(letter) {
 			run.Series, run.SeriesName = 1, "small"
 		}

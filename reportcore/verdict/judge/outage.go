@@ -6,20 +6,18 @@ import (
 	"slices"
 
 	"pytest-report-lsp/reportcore/past/timeline"
+	"pytest-report-lsp/reportcore/result"
 )
 
-// Cause is a digest of a failure's error.
-type Cause uint32
-
-const unknownCause Cause = 0
+const unknownCause result.Cause = 0
 
 // Caused is a Cause in one run.
 type Caused struct {
 	Run   int
-	Cause Cause
+	Cause result.Cause
 }
 
-func (f *Facts) causeOf(failure timeline.Entry) Cause {
+func (f *Facts) causeOf(failure timeline.Entry) result.Cause {
 	byRun := func(c Caused, run int) int { return c.Run - run }
 	if i, found := slices.BinarySearchFunc(f.Causes, failure.Run(), byRun); found {
 		return f.Causes[i].Cause
@@ -42,24 +40,34 @@ type stretch struct {
 
 const none = -1
 
-// FindOutages fills in each test's Facts.Excused. An outage is many tests failing with one cause when no change of
-// the code accounts for it. For each test it lasts until the test passes, or fails with another cause.
+// incident is a cause in one build, whose shards and environments share their place in the history.
+type incident struct {
+	order result.Instant
+	cause result.Cause
+}
+
+func (f *Facts) incidentOf(t timeline.Runs, e timeline.Entry) incident {
+	return incident{t[e.Run()].Order, f.causeOf(e).OnAnyLine()}
+}
+
+// FindOutages fills in each test's Facts.Excused. An outage is many tests of a build failing with one cause when no
+// change of the code accounts for it. For each test it lasts until the test passes, or fails with another cause.
 func FindOutages(t timeline.Runs, suspects []Suspect) {
 	outages := outagesAmong(t, suspects)
 	if len(outages) == 0 {
 		return
 	}
 	for _, s := range suspects {
+		inOutage := func(e timeline.Entry) bool { return outages[s.Facts.incidentOf(t, e)] > 0 }
+		s.Facts.Excused = append(s.Facts.Excused, s.History.Where(passedOnRetry).Where(inOutage)...)
 		for part := range stretches(t, s.History) {
-			failures, excused := part.failures(), map[Cause]bool{}
-			for _, failure := range failures {
-				if cause := s.Facts.causeOf(failure); outages[Caused{failure.Run(), cause}] > 0 {
-					excused[cause] = true
-					excused[unknownCause] = true // Nothing says that such a failure had another cause.
-				}
+			failures, excused := part.failures(), map[result.Cause]bool{}
+			for _, failure := range failures.Where(inOutage) {
+				excused[s.Facts.causeOf(failure).OnAnyLine()] = true
+				excused[unknownCause] = true // Nothing says that such a failure had another cause.
 			}
 			for _, failure := range failures {
-				if excused[s.Facts.causeOf(failure)] {
+				if excused[s.Facts.causeOf(failure).OnAnyLine()] {
 					s.Facts.Excused = append(s.Facts.Excused, failure)
 				}
 			}
@@ -67,27 +75,52 @@ func FindOutages(t timeline.Runs, suspects []Suspect) {
 	}
 }
 
-// outagesAmong counts the unexplained failures of each cause in each run, and keeps the counts that are large enough.
-func outagesAmong(t timeline.Runs, suspects []Suspect) map[Caused]int {
+func passedOnRetry(e timeline.Entry) bool { return e.Outcome().PassedOnRetry() }
+
+// outagesAmong counts the tests that each incident failed for no known reason, and keeps the large counts.
+func outagesAmong(t timeline.Runs, suspects []Suspect) map[incident]int {
 	if len(suspects) < timeline.OutageSize {
 		return nil
 	}
-	sizes := map[Caused]int{}
+	sizes := map[incident]int{}
 	for _, s := range suspects {
+		unexplained, counted := slices.Clip(s.History.Where(passedOnRetry)), map[incident]bool{}
 		for part := range stretches(t, s.History) {
-			if !isUnexplained(t, part, s.Facts) {
-				continue
+			if isUnexplained(t, part, s.Facts) {
+				unexplained = append(unexplained, part.failures()...)
 			}
-			for _, failure := range part.failures() {
-				// A plain run's failures have no messages, so they are counted as having one cause.
-				if cause := s.Facts.causeOf(failure); cause != unknownCause || t[failure.Run()].Plain {
-					sizes[Caused{failure.Run(), cause}]++
-				}
+		}
+		for _, entry := range unexplained {
+			// A plain run's failures have no messages, so they are counted as having one cause.
+			if in := s.Facts.incidentOf(t, entry); !counted[in] && (in.cause != unknownCause || t[entry.Run()].Plain) {
+				sizes[in], counted[in] = sizes[in]+1, true
 			}
 		}
 	}
-	maps.DeleteFunc(sizes, func(_ Caused, size int) bool { return size < timeline.OutageSize })
+	maps.DeleteFunc(sizes, func(_ incident, size int) bool { return size < timeline.OutageSize })
 	return sizes
+}
+
+// ShowsFlaky reports whether a test's results show that a cause comes and goes by itself: by a pass on a retry, by
+// both results on the same code, or by failures that each lasted one build. An outage shows nothing.
+func ShowsFlaky(t timeline.Runs, entries timeline.History, facts *Facts, cause result.Cause) bool {
+	counts := func(e timeline.Entry) bool { return facts.causeOf(e).Same(cause) && !slices.Contains(facts.Excused, e) }
+	for _, entry := range entries.Where(counts) {
+		isSuchAPass := func(e timeline.Entry) bool { return e.Passing() && t.SameConditions(e, entry) }
+		if passedOnRetry(entry) || slices.ContainsFunc(entries, isSuchAPass) {
+			return true
+		}
+	}
+	builds := map[result.Instant]bool{}
+	for part := range stretches(t, entries) {
+		failure := part.entries[part.first]
+		run := &t[failure.Run()]
+		// Where the edits are known, they may show a break and its fix.
+		if part.isSingle() && counts(failure) && (run.Elsewhere || !run.Proven() || isLoneFailure(t, part, facts)) {
+			builds[run.Order] = true
+		}
+	}
+	return len(builds) >= loneFailuresForPattern
 }
 
 func stretches(t timeline.Runs, entries timeline.History) iter.Seq[stretch] {
@@ -113,6 +146,11 @@ func stretches(t timeline.Runs, entries timeline.History) iter.Seq[stretch] {
 			}
 		}
 	}
+}
+
+// isSingle reports whether the test failed once between two passes.
+func (s stretch) isSingle() bool {
+	return s.first == s.last && s.passBefore != none && s.passAfter != none
 }
 
 func (s stretch) failures() timeline.History {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/view"
@@ -32,7 +33,7 @@ func (p *Printer) GitHub(v *view.View) {
 		top = disk.Real(workspace)
 	}
 	room := maxAnnotations
-	if v.Untrusted() {
+	if v.Untrusted() || v.Missing {
 		problems := view.Cut(v.Shorten(strings.Join(v.Problems, "\n")), maxDetails)
 		p.write(span{normal, withoutCommands("::error title=A report is missing or unreadable::" +
 			commandData.Replace(problems))})
@@ -40,6 +41,11 @@ func (p *Printer) GitHub(v *view.View) {
 	}
 	if v.Summary.Interrupted {
 		p.write(span{normal, "::error title=The run was interrupted::Some tests did not run."})
+		room--
+	}
+	for _, run := range v.FailedRuns[:min(len(v.FailedRuns), room/2)] {
+		reason := commandData.Replace(view.Cut(result.Plain(run.Reason), maxDetails))
+		p.write(span{normal, withoutCommands("::error title=The run failed::" + reason)})
 		room--
 	}
 	failures := mostUsefulFirst(v)

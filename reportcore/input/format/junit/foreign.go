@@ -40,6 +40,42 @@ func appendForeign(cases []result.Case, s stretch) []result.Case {
 	return cases
 }
 
+// foldGoReruns makes one test of the attempts of gotestsum's --rerun-fails. It lists a package's failures before its
+// passes. go test -count looks the same, and no pass ends a failure there, but it leaves no test that ran only once.
+func (p *parser) foldGoReruns() {
+	type id struct{ classname, name string }
+	counts, ranOnce := map[id]int{}, false
+	for _, s := range p.stretches {
+		for i := 0; s.golang && i < len(s.records); i++ {
+			r := s.records[i]
+			if counts[id{r.classname, r.name}]++; strings.Contains(r.verdict().body, "panic: ") {
+				return // Nothing is run again after a panic.
+			}
+		}
+	}
+	for _, s := range p.stretches {
+		ranOnce = ranOnce || s.golang && slices.ContainsFunc(s.records, func(r record) bool {
+			return counts[id{r.classname, r.name}] == 1 && r.verdict().status == result.Passed
+		})
+	}
+	for i, s := range p.stretches {
+		if !ranOnce || !s.golang {
+			continue
+		}
+		tests, places := s.records[:0], map[id]int{}
+		for _, r := range s.records {
+			at, repeated := places[id{r.classname, r.name}]
+			if !repeated || r.classname == "" || r.verdict().status == result.Skipped {
+				places[id{r.classname, r.name}], tests = len(tests), append(tests, r)
+			} else if earlier := tests[at]; earlier.verdict().status.Failing() || r.verdict().status.Failing() {
+				r.more().retries, r.more().attempt = earlier.more().retries+1, &earlier
+				tests[at] = r
+			}
+		}
+		p.stretches[i].records = tests
+	}
+}
+
 // foreignText is the body, after the message where the body does not repeat it.
 func foreignText(o outcome) string {
 	body := strings.TrimSpace(o.body)
@@ -60,15 +96,19 @@ func (p *parser) readPanic(s *suite) {
 		return
 	}
 	for _, r := range slices.Backward(p.stretches[len(p.stretches)-1].records) {
-		if function, _, _ := strings.Cut(r.name, "/"); r.verdict().status.Failing() && (strings.Contains(output, "."+function+"(") || strings.Contains(output, "."+function+".func")) {
+		function, _, _ := strings.Cut(r.name, "/")
+		onStack := strings.Contains(output, "."+function+"(") || strings.Contains(output, "."+function+".func")
+		if r.verdict().status.Failing() && onStack {
 			r.output = output
 			return
 		}
 	}
 }
 
-// couldNotStart recognises a test that CTest marks as not run for a reason other than its own wish, such as a missing executable.
+// couldNotStart recognises a test that CTest marks as not run against its own wish, as for a missing
+// executable.
 func couldNotStart(r *record, status string) bool {
 	return status == "notrun" && r.classname == r.name && r.detail != nil && len(r.outcomes) == 1 &&
-		r.outcomes[0].message != "" && !strings.HasPrefix(r.outcomes[0].message, "SKIP_") && !strings.EqualFold(r.outcomes[0].message, "disabled")
+		r.outcomes[0].message != "" && !strings.HasPrefix(r.outcomes[0].message, "SKIP_") &&
+		!strings.EqualFold(r.outcomes[0].message, "disabled")
 }

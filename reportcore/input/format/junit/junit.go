@@ -29,6 +29,7 @@ type suite struct {
 	declared   int    // its own count of tests
 	noPasses   bool   // its own counts leave room for none, nor for a failure
 	pytest     bool   // something in it is written by pytest alone
+	golang     bool
 }
 
 // maxPath keeps deep nesting from costing its square.
@@ -74,6 +75,7 @@ func Read(doc *xmldoc.Reader) (*result.Run, error) {
 		return nil, fmt.Errorf("%w: <%s> holds <%.60s> where JUnit has <testcase>", result.ErrNotReport, root, result.Line(p.unknown))
 	}
 	run := &result.Run{Format: Name, Start: p.start, Elapsed: max(p.elapsed, p.end.Sub(p.start)), Cases: make([]result.Case, 0, p.count)}
+	p.foldGoReruns()
 	fromPytest, fromOthers := 0, 0
 	for i, s := range p.stretches {
 		if i > 0 {
@@ -142,6 +144,7 @@ func (p *parser) readMembers(s *suite) {
 		case "properties":
 			for range p.doc.Children() {
 				s.pytest = s.pytest || string(p.doc.Raw("name")) == "pytest-html-reporter"
+				s.golang = s.golang || string(p.doc.Raw("name")) == "go.version"
 			}
 		case "system-out":
 			p.readPanic(s)

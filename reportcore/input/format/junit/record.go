@@ -29,7 +29,8 @@ type detail struct {
 	output     string // kept only where a failure has no text of its own
 	captured   string // what a failure printed, where that is not its text
 	retries    int32
-	repeats    int32 // the later records folded into this one
+	repeats    int32   // the later records folded into this one
+	attempt    *record // the last that failed, before a retry
 }
 
 // outcome is a failure, error or skipped element.
@@ -82,6 +83,15 @@ func (p *parser) readCase(s *suite) {
 			r.more().retries++
 		case "flakyFailure", "flakyError":
 			r.more().retries++
+			o := outcome{status: result.Failed, kind: doc.Attr("type"), message: doc.Attr("message")}
+			for child := range doc.Children() {
+				if string(child) == "stackTrace" {
+					o.body = trimBlankLines(doc.Text())
+				}
+			}
+			if o.message+o.body != "" {
+				r.attempt = &record{detail: &detail{outcomes: []outcome{o}}}
+			}
 		case "system-out", "system-err":
 			p.output = append(doc.AppendText(p.output), '\n')
 		case "properties":
@@ -207,8 +217,12 @@ func (r *record) toCase(text func(outcome) string, file string, line int) result
 		}
 		c.Message, c.Retries = paragraphs(append(texts, r.output)...), r.retries
 		extra.Time, extra.Owners, extra.Severity = r.time, r.owners, r.severity
+		if r.attempt != nil {
+			extra.Attempt = new(r.attempt.toCase(text, "", 0))
+		}
 	}
-	if extra.File != "" || extra.Output != "" || extra.Headline != "" || extra.FailureType != "" || extra.Severity != "" || extra.Owners != nil || !extra.Time.IsZero() {
+	if extra.File != "" || extra.Output != "" || extra.Headline != "" || extra.FailureType != "" ||
+		extra.Severity != "" || extra.Owners != nil || !extra.Time.IsZero() || extra.Attempt != nil {
 		c.Extra = new(extra)
 	}
 	return c

@@ -74,9 +74,10 @@ func (t *Tail) add(r *record) (index int, changed bool) {
 	}
 	c := &t.run.Cases[at.index]
 	if at.retrying {
-		retries := c.Retries + 1
+		attempt := *c
 		*c = r.newCase()
-		c.Retries = retries
+		more := c.More()
+		more.Attempt, c.Retries, c.Extra = &attempt, attempt.Retries+1, &more
 	}
 	at.retrying = r.outcome == "rerun"
 	t.cases[r.nodeID] = at

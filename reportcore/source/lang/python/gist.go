@@ -40,19 +40,9 @@ func (Language) Gist(c *result.Case, message string) string {
 	return lines[chosen].text
 }
 
-// MarkedError is the first line of the last error in a message that pytest has marked with E, or else empty.
-func MarkedError(message string) string {
-	if !strings.Contains(message, "E ") && !strings.Contains(message, "E\x1b") {
-		return "" // Taking the colours off is slow.
-	}
-	if message = result.Plain(message); !hasMarkedLine(message) {
-		return ""
-	}
-	lines := errorLines(message)
-	if len(lines) == 0 {
-		return ""
-	}
-	return lines[max(lastError(lines, ""), 0)].text
+// Printed reports whether a message, which has no colours, is from pytest or Python.
+func Printed(message string) bool {
+	return hasMarkedLine(message) || strings.Contains(message, "Traceback (most recent call last)")
 }
 
 // lastError is the index of the line that starts the last error, or -1.

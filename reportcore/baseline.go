@@ -1,0 +1,55 @@
+package reportcore
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"pytest-report-lsp/reportcore/input/format"
+	"pytest-report-lsp/reportcore/input/layout"
+	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/system/disk"
+)
+
+// HoldsBuilds reports whether a baseline's path is a folder of builds, rather than the reports of one.
+func HoldsBuilds(path string, run *snapshot.Snapshot) bool {
+	entries, err := os.ReadDir(path)
+	var children, reports []string
+	for _, entry := range entries {
+		if name := entry.Name(); entry.IsDir() || format.TakesExtension(name) || filepath.Ext(name) == ".zip" {
+			children = append(children, name)
+		}
+	}
+	for _, report := range run.Reports {
+		if !disk.Within(disk.Real(path), report.Path) {
+			reports = append(reports, report.Path)
+		}
+	}
+	return err == nil && layout.AreBuilds(children, reports)
+}
+
+// LoadEarlier reads what a run is compared with, and keeps nothing of it. Of a folder of builds, the newest complete
+// one is current, and the run's own is left out. If there is no such build, the snapshot shows no report.
+func LoadEarlier(ctx context.Context, config Config, run *snapshot.Snapshot) (*snapshot.Snapshot, error) {
+	config.Unkept, config.NoRoots, config.NoExplorations, config.earlier = true, true, true, true
+	var leftOut []string
+	for loaded := run; ; {
+		for _, report := range loaded.Reports {
+			leftOut = append(leftOut, report.Path)
+		}
+		w := Open(config)
+		w.Tracker.LeftOut = leftOut
+		var err error
+		loaded, err = w.Load(ctx, nil)
+		if err = errors.Join(err, w.Close()); err != nil {
+			return nil, err
+		}
+		inBuild := func(r *snapshot.Report) bool { return r.Build != "" && !slices.Contains(leftOut, r.Path) }
+		complete := !loaded.Untrusted() && !loaded.Summary.Interrupted && len(loaded.Tests) > 0
+		if complete || len(config.Overrides.Builds) == 0 || !slices.ContainsFunc(loaded.Reports, inBuild) {
+			return loaded, nil
+		}
+	}
+}

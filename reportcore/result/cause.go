@@ -1,0 +1,32 @@
+package result
+
+import (
+	"github.com/cespare/xxhash/v2"
+)
+
+// Cause is a digest of why a test failed: the kind of error and its place. Zero means that it is not known.
+// Its low half tells apart the assertions of one file, where a report gives only their lines and values.
+type Cause uint64
+
+const (
+	lineBits       Cause = 0xff000000
+	firstValueBits Cause = 0x00fff000
+	lastValueBits  Cause = 0x00000fff
+)
+
+// NewCause takes an error and its place in words. The line and the values are empty where the words say enough.
+func NewCause(words string, line int, firstValue, lastValue string) Cause {
+	digest := func(text string) Cause { return Cause(xxhash.Sum64String(text)) }
+	return (digest(words)|1)<<32 | Cause(line)<<24&lineBits |
+		digest(firstValue)&firstValueBits | digest(lastValue)&lastValueBits
+}
+
+// Same reports whether two failures have one cause. An edit above an assertion moves its line, and the value that it
+// got can vary from run to run. So one of the three may differ. When more do, it may be another assertion.
+func (c Cause) Same(other Cause) bool {
+	differs := c ^ other
+	return c != 0 && (differs&^lineBits == 0 || differs&^firstValueBits == 0 || differs&^lastValueBits == 0)
+}
+
+// OnAnyLine is what the failures of different tests can share.
+func (c Cause) OnAnyLine() Cause { return c &^ lineBits }
