@@ -89,7 +89,8 @@ func (w *Workspace) Witness(ctx context.Context, note *witness.Note) error {
 	if p.History.Notes == nil {
 		return nil
 	}
-	if err := p.History.Notes.NotePackages(note); err != nil {
+	// Reading the code can take longer than the run, and a rerun that follows at once needs the command.
+	if err := errors.Join(p.History.Notes.NotePackages(note), p.History.Notes.Keep(note)); err != nil {
 		return err
 	}
 	// A whole load takes in the earlier runs, so that what they wrote is not taken for code.
@@ -99,7 +100,7 @@ func (w *Workspace) Witness(ctx context.Context, note *witness.Note) error {
 		note.Code = p.Code.Tree.At(p.Code.Starting)
 		note.Code.LastEdit = min(note.Code.LastEdit, note.Start)
 	}
-	p.Code.Starting = code.Session{}
+	p.Code.Starting, note.Code.Read = code.Session{}, true
 	if err = errors.Join(err, p.History.Notes.Keep(note)); err == nil {
 		p.Ran.Keep(snapshot.RunsBehind(p.shown.Reports))
 	}

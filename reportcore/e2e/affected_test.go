@@ -39,18 +39,18 @@ func (p *traps) pytest(exit int, args ...string) string {
 	command.Env = append(command.Env, "PYTEST_REPORT_LSP_BINARY="+binary)
 	out := expectExit(p.T, command, exit)
 	p.runs++
-	for ctx := patient(p.T); len(p.stored("*.json", p.dir)) < p.runs; time.Sleep(20 * time.Millisecond) {
+	for ctx := patient(p.T); len(p.stored("*.json", p.dir, `"read":true`)) < p.runs; time.Sleep(20 * time.Millisecond) {
 		must(p.T, ctx.Err())
 	}
 	return out
 }
 
-// stored lists the files among the witness's notes that hold some text.
-func (p *traps) stored(pattern, text string) []string {
+// stored lists the files among the witness's notes that hold some texts.
+func (p *traps) stored(pattern string, texts ...string) []string {
 	paths, _ := filepath.Glob(filepath.Join(os.Getenv("XDG_STATE_HOME"), "*", "*", "*.runs", pattern))
 	return slices.DeleteFunc(paths, func(path string) bool {
 		data, _ := os.ReadFile(path)
-		return !strings.Contains(string(data), text)
+		return slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(string(data), text) })
 	})
 }
 

@@ -73,11 +73,7 @@ func (p *patientProject) files(folder string, wanted func(path string) bool) map
 // pytest returns once the witness has noted the run.
 func (p *patientProject) pytest(status int, args ...string) {
 	p.t.Helper()
-	notes := func() int {
-		return len(p.files(p.state, func(path string) bool {
-			return strings.HasSuffix(path, ".json") && strings.IndexByte(filepath.Base(path), '-') == 16
-		}))
-	}
+	notes := func() int { return len(notesIn(p.t, p.state)) }
 	before := notes()
 	expectExit(p.t, p.command(p.python, append([]string{"-B", "-m", "pytest"}, args...)...), status)
 	p.await("the witness", func() bool { return notes() > before })

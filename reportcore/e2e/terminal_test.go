@@ -85,10 +85,10 @@ func (s *terminal) expectExit(exit int, program string, args ...string) string {
 func (s *terminal) notes() []witness.Note { return notesIn(s.T, s.home) }
 
 func notesIn(t *testing.T, home string) (notes []witness.Note) {
-	must(t, filepath.WalkDir(filepath.Join(home, "state"), func(path string, _ os.DirEntry, _ error) error {
+	must(t, filepath.WalkDir(home, func(path string, _ os.DirEntry, _ error) error {
 		var note witness.Note
 		if data, _ := os.ReadFile(path); filepath.Ext(path) == ".json" && json.Unmarshal(data, &note) == nil {
-			if note.ID != "" && note.Wrapped == nil {
+			if note.Code.Read && note.Wrapped == nil {
 				notes = append(notes, note)
 			}
 		}

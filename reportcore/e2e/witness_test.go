@@ -220,3 +220,30 @@ func TestAWitnessThatCannotWorkCostsTheRunNothing(t *testing.T) {
 		s.expect("passed", "4 passed")
 	}
 }
+
+func TestStaleResultsStayStaleWhileARunGoesOn(t *testing.T) {
+	s := newSums(t)
+	s.pytest(0)
+	s.write("sums.py", rightSum+"LIMIT = 1\n")
+	paused := s.pausePytest()
+	defer paused.finish()
+	for _, row := range status(t, s.dir, s.env...) {
+		if row.Outdated != (row.Name != "test_add") {
+			t.Errorf("%s is outdated: %v", row.Name, row.Outdated)
+		}
+	}
+	s.expect("unfinished")
+}
+
+func TestPartialRunsWithJUnitAlone(t *testing.T) {
+	s := newSums(t)
+	s.env = append(s.env, "PYTEST_REPORT_LSP_OFF=1")
+	s.expectExit(0, wheelTool(t, "pytest"), "--junitxml=junit.xml", "-k", "other")
+	s.expect("partial")
+	// JUnit XML has no sign of a Ctrl-C in a fixture.
+	s.write("conftest.py", "def pytest_runtest_setup(item):\n    if 'last' in item.name: raise KeyboardInterrupt\n")
+	s.expectExit(2, wheelTool(t, "pytest"), "--junitxml=junit.xml")
+	if outcome := s.outcome(); outcome == "passed" {
+		t.Error(outcome)
+	}
+}

@@ -80,10 +80,10 @@ func (n *Notes) Refresh() {
 	}
 	changed := n.readFindings(entries) || !slices.Equal(before, n.ids)
 	for id, note := range n.read {
-		// Only a wrapped run's note is written more than once.
+		// A note is written again once its code has been read, and a wrapped run's when that ends.
 		if _, kept := slices.BinarySearch(n.ids, id); !kept || note == nil {
 			delete(n.read, id)
-		} else if note.Wrapped != nil && note.Wrapped.End == 0 {
+		} else if !note.Code.Read || note.Wrapped != nil && note.Wrapped.End == 0 {
 			delete(n.read, id)
 			changed = changed || !reflect.DeepEqual(note, n.Of(id))
 		}
