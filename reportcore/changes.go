@@ -11,6 +11,7 @@ import (
 	"pytest-report-lsp/reportcore/input/find"
 	"pytest-report-lsp/reportcore/input/track"
 	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/source/code"
 	"pytest-report-lsp/reportcore/source/lang"
 	"pytest-report-lsp/reportcore/system/clock"
@@ -28,7 +29,12 @@ func (w *Workspace) FoldersToWatch() []string {
 		folders, sources = slices.Clone(w.found.Watched), slices.Sorted(maps.Keys(w.sourceFolders))
 	}
 	for _, p := range w.projects {
-		if notes := p.History.Notes; notes != nil && w.Tracker.AutoRefresh() && disk.IsFolder(notes.Folder()) {
+		// A finding can be the first thing in the folder, so that is awaited while a test could be diagnosed.
+		troubled := slices.ContainsFunc(p.shown.Tests, func(test *snapshot.Test) bool {
+			return test.Report.Pytest && test.IsNotable()
+		})
+		notes := p.History.Notes
+		if notes != nil && w.Tracker.AutoRefresh() && (troubled || disk.IsFolder(notes.Folder())) {
 			folders = append(folders, notes.Folder())
 		}
 	}

@@ -98,10 +98,8 @@ func (p *project) attachFindings() {
 
 // holds is false once the code or the packages differ, or the test has passed where the finding says that it cannot.
 func holds(finding *witness.Finding, test *snapshot.Test, now code.Version) bool {
-	run := test.Run()
-	if finding.Code != now || now == 0 {
-		return false
-	} else if run.Start > finding.At && run.Packages != finding.Packages {
+	if note := test.Run().Witness; finding.Code != now || now == 0 ||
+		note != nil && note.PackagesNow() != finding.Packages {
 		return false
 	}
 	return test.Status.Failing() || finding.Kind == witness.Order || finding.Kind == witness.Random

@@ -49,6 +49,7 @@ func (p *project) forgetTest(test *snapshot.Test, withHistory bool) {
 	// With no known file, it has another key in each series.
 	for _, each := range test.InEachSeries() {
 		p.History.ForgetTest(*each.Key, times)
+		_ = p.History.Notes.KeepFinding(each.Key, each.Run().Witness, nil)
 	}
 }
 

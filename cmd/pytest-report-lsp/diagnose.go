@@ -55,7 +55,6 @@ func diagnoseTest(s *session, test *snapshot.Test, budget time.Duration, asJSON 
 	ctx, cancel := context.WithTimeoutCause(signalled, budget,
 		errors.New("the budget of "+budget.String()+" ran out; --budget sets another"))
 	defer cancel()
-	diagnose.Sweep()
 	past, progress := s.workspace.PastOf(test), terminal.ShowProgress(os.Stderr)
 	found, err := diagnose.Run(ctx, s.view, past, test, progress.Set)
 	if progress.Stop(); signalled.Err() != nil {

@@ -10,10 +10,12 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"pytest-report-lsp/reportcore"
+	"pytest-report-lsp/reportcore/runner/diagnose"
 	"pytest-report-lsp/reportcore/view/terminal"
 )
 
@@ -34,6 +36,9 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
+	var sweeping sync.WaitGroup
+	sweeping.Go(diagnose.Sweep)
+	defer sweeping.Wait()
 	root := newRoot(args)
 	root.SetArgs(args)
 	accepted := false

@@ -163,6 +163,21 @@ func TestDiagnoseShowsAnEditInTheEditorWhileItHolds(t *testing.T) {
 	leads(false)
 }
 
+func TestDiagnoseWithOnlyAJUnitFile(t *testing.T) {
+	p := newPatient(t, plainPytests(t)[2], "shop.py", prices, "test_shop.py", pricesTest)
+	p.env = append(p.env, "PYTEST_PLUGINS=", "VIRTUAL_ENV="+plainPytests(t)[2])
+	for exit, text := range []string{prices, strings.Replace(prices, "10", "20", 1)} {
+		writeFiles(t, p.dir, "shop.py", text)
+		expectExit(t, p.command(p.python, "-B", "-m", "pytest", "--junitxml=junit.xml"), exit)
+		status(t, p.dir, p.env...)
+	}
+	editor := serve(t, p.dir, p.env...)
+	expectExit(t, p.command(binary, "diagnose", "test_total"), 0)
+	must(t, editor.Await(patient(t), func(state fakeeditor.State) bool {
+		return strings.Contains(fmt.Sprint(state.Diagnostics), "[broken by shop.py:2] test_total")
+	}))
+}
+
 func TestDiagnoseEditsOfEveryKindOfFile(t *testing.T) {
 	files := []string{
 		"shop.py", prices, "limit.json", "13\n", "rules/old.py", "",
@@ -313,10 +328,13 @@ func TestDiagnoseLeavesNothingWhenItIsEnded(t *testing.T) {
 	}
 }
 
-func TestDiagnoseRefusesOtherRunners(t *testing.T) {
+func TestDiagnoseRefusesOtherRunnersAndSweepsOldCopies(t *testing.T) {
 	p := newPatient(t, "", "go.mod", "module shop\n", "shop_test.go", "package shop\n\nfunc TestTotal(t *testing.T) {}\n",
 		"junit.xml", `<testsuite><testcase classname="shop" name="TestTotal"><failure/></testcase></testsuite>`)
-	if out := expectExit(t, p.command(binary, "diagnose", "TestTotal"), 2); !strings.Contains(out, "only for tests that pytest") {
-		t.Error(out)
+	left := filepath.Join(p.temp, "pytest-report-lsp-diagnose-1-1-1") // No process of today began in 1970.
+	writeFiles(t, left, "copy/shop.py", "")
+	out := expectExit(t, p.command(binary, "diagnose", "TestTotal"), 2)
+	if _, err := os.Stat(left); err == nil || !strings.Contains(out, "only for tests that pytest") {
+		t.Error(err, out)
 	}
 }

@@ -77,12 +77,17 @@ func findingBadge(finding *witness.Finding) string {
 
 // FindingSentence says what was shown, with each name quoted by code. The finding's paths are as they are to be shown.
 func FindingSentence(finding *witness.Finding, code func(string) string) string {
+	packages := packageWords(finding.PackageChanges)
+	if packages != "" {
+		packages = " These packages have changed: " + code(packages) + "."
+	}
 	switch finding.Kind {
 	case witness.Edit:
+		const passes = "It passes on the code of its last pass, and is broken by "
 		if len(finding.Changes) > 1 {
-			return "It passes without the changes at " + changesOf(finding, code) + ", which break it together."
+			return passes + "these changes together: " + changesOf(finding, code) + "."
 		}
-		return "It is broken by the change at " + changesOf(finding, code) + "."
+		return passes + "the change at " + changesOf(finding, code) + "."
 	case witness.Order:
 		if finding.Needs {
 			return "It fails alone, and passes after " + testsOf(finding, code) + "."
@@ -95,13 +100,9 @@ func FindingSentence(finding *witness.Finding, code func(string) string) string 
 		}
 		return fmt.Sprintf("It failed %d of %d runs %s, on the same code.", finding.Failures, finding.Runs, where)
 	case witness.NotTheCode:
-		packages := packageWords(finding.PackageChanges)
-		if packages != "" {
-			packages = "These packages have changed: " + code(packages) + "."
-		}
-		return Join(" ", "It now fails on the code of its last pass too.", packages)
+		return "It now fails on the code of its last pass too." + packages
 	default:
-		return "No cause was proved."
+		return "No cause was proved." + packages
 	}
 }
 

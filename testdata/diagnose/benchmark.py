@@ -160,8 +160,8 @@ def order(name: str) -> None:
     print(name, "right" if right else found, {key: found[key] for key in ("runs", "seconds", "cpu")}, end=" ")
     if name.startswith(("function", "environment")):
         os.environ["PYTEST_ADDOPTS"] += " -p no:report-lsp"
-        tool = [sys.executable, "-m", "detect_test_pollution", "--failing-test", node(VICTIM), "--tests", "tests"]
-        output, seconds, cpu = timed(*tool)
+        tool = str(Path(sys.executable).with_name("detect-test-pollution"))
+        output, seconds, cpu = timed(tool, "--failing-test", node(VICTIM), "--tests", "tests")
         print("detect-test-pollution", want[0] in output, seconds, cpu, f"{seconds / found['seconds']:.1f}x", end="")
     print()
 

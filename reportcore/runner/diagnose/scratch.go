@@ -20,8 +20,10 @@ import (
 	"pytest-report-lsp/reportcore/system/process"
 )
 
-// scratchName begins with the id of the process that owns the folder, and when it made it.
-const scratchName = "pytest-report-lsp-diagnose-%d-%d-"
+const (
+	scratchPrefix = "pytest-report-lsp-diagnose-"
+	scratchName   = scratchPrefix + "%d-%d-" // the id of the process that owns the folder, and when it made it
+)
 
 // Larger files are linked, and so are all once the copy has grown too large.
 const maxCopiedFile, maxCopied = 64 << 20, 2 << 30
@@ -41,13 +43,13 @@ type entry struct {
 
 // Sweep removes the folders that a killed diagnosis has left.
 func Sweep() {
-	entries, _ := os.ReadDir(os.TempDir())
-	for _, e := range entries {
+	names, _ := fs.Glob(os.DirFS(os.TempDir()), scratchPrefix+"*")
+	for _, name := range names {
 		var owner int
 		var made int64
-		_, err := fmt.Sscanf(e.Name(), scratchName, &owner, &made)
-		if err == nil && e.IsDir() && !process.Alive(owner, time.Unix(made, 0)) {
-			removeAll(filepath.Join(os.TempDir(), e.Name()))
+		_, err := fmt.Sscanf(name, scratchName, &owner, &made)
+		if err == nil && !process.Alive(owner, time.Unix(made, 0)) {
+			removeAll(filepath.Join(os.TempDir(), name))
 		}
 	}
 }

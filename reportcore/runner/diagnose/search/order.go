@@ -36,7 +36,7 @@ func (s *search) order(run Order, want Outcome) (result Result, found bool) {
 		suspects = s.scan(run, want)
 	}
 	if suspects == nil && !enough(upTo(len(ids))) {
-		s.note("The %d tests that ran before it make no difference.", len(run.Tests))
+		s.note("It does the same after the tests that ran before it (%d).", len(run.Tests))
 		return result, false
 	} else if suspects == nil {
 		suspects = run.suspects(0, len(ids))

@@ -73,7 +73,7 @@ type Result struct {
 	Needs bool
 	// Runs counts the starts of pytest, and Failures is zero; but for chance, both are of the runs that measured it.
 	Runs, Failures int
-	Shown          []string // what else the experiments showed, in sentences
+	Shown          []string // what was ruled out, or what else should be known, in sentences
 	Err            error    // the Lab's, if that is why the Kind is unknown
 }
 
@@ -93,7 +93,9 @@ func Diagnose(c Case, lab Lab) Result {
 	if result.Kind != witness.Random {
 		result.Runs = s.runs
 	}
-	result.Shown = s.shown
+	if result.Kind == witness.Unknown {
+		result.Shown = s.shown
+	}
 	return result
 }
 
@@ -164,11 +166,12 @@ func (s *search) steady(before []string) Result {
 
 // edit finds the hunks that break a test which passes without any.
 func (s *search) edit(before []string) Result {
+	s.note("It passed without the changes since its last pass.")
 	all := upTo(s.Hunks)
 	undo := func(hunks []int) Setup { return Setup{Undone: hunks, Before: before} }
 	breaks := minimiser(func(hunks []int) bool { return s.once(undo(without(all, hunks...))) == Failed })
 	hunks := breaks.minimise(ranked(all))
-	control := undo(hunks)
+	control, caveats := undo(hunks), []string(nil)
 	if s.again(control, repeats); s.once(control) != Passed {
 		// Either other hunks break it too, or these are half of a change that is sound as a whole.
 		mends := minimiser(func(hunks []int) bool { return s.once(undo(hunks)) == Passed })
@@ -178,11 +181,11 @@ func (s *search) edit(before []string) Result {
 		} else if !s.always(undo(without(all, hunks...)), Failed) {
 			hunks = nil
 		} else {
-			s.note("Undoing only this is not enough to make it pass.")
+			caveats = []string{"Other changes break it too, so undoing only this is not enough to make it pass."}
 		}
 	}
 	if len(hunks) > 0 && s.always(undo(nil), Failed) && s.always(control, Passed) && !s.varied {
-		return Result{Kind: witness.Edit, Hunks: slices.Sorted(slices.Values(hunks)), Tests: before}
+		return Result{Kind: witness.Edit, Hunks: slices.Sorted(slices.Values(hunks)), Tests: before, Shown: caveats}
 	}
 	return s.chance(before, s.count(before, counted))
 }
@@ -193,7 +196,7 @@ func (s *search) chance(before []string, outcomes []Outcome) Result {
 	if isChance(outcomes) {
 		return Result{Kind: witness.Random, Tests: before, Runs: failures + passes, Failures: failures}
 	}
-	s.note("In %d more runs it failed %d times and passed %d times.", len(outcomes), failures, passes)
+	s.note("Of %d more runs, it failed %d and passed %d.", len(outcomes), failures, passes)
 	if s.varied {
 		s.note("Its results changed between experiments, so a run may leave something behind outside the project.")
 	}
