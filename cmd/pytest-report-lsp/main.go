@@ -67,7 +67,7 @@ func newRoot(args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use: reportcore.Name,
 		Long: `Shows the results of test runs in your editor and your terminal. It reads
-pytest-html-reporter's output.json, JUnit XML and CppUnit XML. Only run and rerun run tests.
+pytest-html-reporter's output.json, JUnit XML and CppUnit XML. Only run, rerun and diagnose run tests.
 
 With no command it is a language server on standard input and output.`,
 		Example: `  pytest-report-lsp setup neovim    print the configuration for an editor

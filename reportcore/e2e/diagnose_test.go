@@ -255,6 +255,15 @@ func TestDiagnoseNamesAnUpgradedPackage(t *testing.T) {
 	p.diagnose("test_total", "not-the-code shop 1.0 2.0")
 }
 
+func TestDiagnoseDoesNotTakeAFaultOfTheCopyForTheCause(t *testing.T) {
+	p := newPatient(t, plainPytests(t)[2], "shop.py", prices,
+		"test_shop.py", "import os\n"+strings.Replace(pricesTest, "assert", "assert os.path.exists('.git')\n    assert", 1))
+	p.pytest(0)
+	writeFiles(t, p.dir, "shop.py", strings.Replace(prices, "10", "20", 1))
+	p.pytest(1)
+	p.diagnose("test_total", "unknown")
+}
+
 func TestDiagnoseOrder(t *testing.T) {
 	const tests = "import os\n\n\ndef test_one():\n    %s\n\n\ndef test_two():\n    pass\n\n\n" +
 		"def test_three():\n    %s\n"

@@ -65,6 +65,10 @@ func Run(ctx context.Context, v *view.View, past reportcore.Past, asked *snapsho
 		Test: l.test, Duration: test.Duration, Hunks: len(l.hunks), NoOldCode: l.gap,
 		PackagesChanged: len(finding.PackageChanges) > 0, Failing: failing, Passing: passing,
 	}, func(e search.Experiment) ([]search.Outcome, error) { return l.run(ctx, e) })
+	if found.Kind == witness.NotTheCode && !l.saysTheSame(asked.Message) {
+		found.Kind, found.Shown = witness.Unknown, []string{"In a copy of the project it fails on the code of its " +
+			"last pass too, but not as its report says. Run it again, and see if it needs the .git folder."}
+	}
 
 	finding.Kind, finding.Tests, finding.Needs = found.Kind, found.Tests, found.Needs
 	finding.Runs, finding.Failures = found.Runs, found.Failures

@@ -22,7 +22,7 @@ _plan: dict[str, Any] = json.loads(Path(os.environ.pop("PYTEST_REPORT_LSP_PLAN")
 # Options that name a report, which could be anywhere on the disk.
 _REPORTS = ("xmlpath", "report_log", "htmlpath", "json_report_file", "allure_report_dir", "log_file", "basetemp")
 # Options that would stop the session, wait for a person, or hand the tests to other processes.
-_SWITCHES = {
+_SWITCHES: dict[str, object] = {
     "maxfail": 0, "usepdb": False, "trace": False, "stepwise": False, "looponfail": False, "pastebin": None,
     "numprocesses": 0, "dist": "no", "distload": False, "tx": [], "pyargs": False, "no_cov": True,
     "json_report": False, "testmon": False, "tbstyle": "line",
@@ -174,7 +174,7 @@ def pytest_runtest_makereport(call: pytest.CallInfo[None]) -> Generator[None, An
     report = (yield).get_result()
     _outcomes.add(report.outcome)
     if report.failed:
-        failure = {"when": call.when}
+        failure: dict[str, str] = {"when": call.when}
         if call.excinfo:
             place = call.excinfo.traceback[-1]
             failure.update(error=call.excinfo.typename, where=place.name, message=call.excinfo.exconly()[:500])

@@ -39,7 +39,8 @@ type lab struct {
 	// reported is the failure that experiments have to give again. It is nil if any will do.
 	reported *result.Case
 
-	cause   string // of the first failure that counted
+	cause   string   // of the first failure that counted
+	words   []string // of its message, as far as every such failure has had them
 	seed    int
 	runs    int
 	longest time.Duration // that a session has taken on today's code
@@ -145,7 +146,10 @@ func (l *lab) judge(r record, e search.Experiment) search.Outcome {
 	}
 	isToday, isOld := len(e.Undone) == 0, len(e.Undone) > 0 && len(e.Undone) == len(l.hunks)
 	if r.Outcome == "failed" && l.cause == "" && isToday && l.isReported(r) {
-		l.cause = cause
+		l.cause, l.words = cause, wordsOf(r)
+	}
+	if cause == l.cause && isToday {
+		l.words = slices.DeleteFunc(l.words, func(word string) bool { return !slices.Contains(wordsOf(r), word) })
 	}
 	if file := l.importedElsewhere(l.project, r.Outside); file != "" && isOld {
 		l.remark = file + " is imported from an installed copy, so its old code was not what ran."
@@ -166,6 +170,20 @@ func (l *lab) isReported(r record) bool {
 	}
 	text := result.Plain(l.reported.Message)
 	return strings.Contains(text, r.Error) || r.Error == "AssertionError" && strings.Contains(text, "assert")
+}
+
+// saysTheSame reports whether today's code failed in the copy with the words of a reported message. If it did not,
+// the copy may lack something, such as the .git folder, and then any code would fail there.
+func (l *lab) saysTheSame(message string) bool {
+	text := result.Plain(message)
+	return text != "" && !slices.ContainsFunc(l.words, func(word string) bool { return !strings.Contains(text, word) })
+}
+
+// wordsOf gives the first line of an error, without its type, its paths, and the values that pytest has shortened.
+func wordsOf(r record) []string {
+	return slices.DeleteFunc(strings.Fields(firstLine(r.Message)), func(word string) bool {
+		return strings.HasSuffix(word, r.Error+":") || strings.ContainsAny(word, `/\`) || strings.Contains(word, "...")
+	})
 }
 
 func firstLine(text string) string {
