@@ -205,7 +205,8 @@ def trials(project: Path, work: Path) -> Iterator[dict[str, Any]]:
 
 def outdated(root: Path) -> set[str]:
     status = subprocess.run([PROGRAM, "status", "--all", "--format=json"], cwd=root, capture_output=True, check=False)
-    return {test["id"] for test in json.loads(status.stdout)["tests"] if test.get("outdated")}
+    tests = [test for test in json.loads(status.stdout)["tests"] if test["outdated"]]
+    return {"::".join(filter(None, (test["suite"], test.get("class"), test["name"]))) for test in tests}
 
 
 def measure(project: Path, work: Path, totals: defaultdict[str, Counter[str]]) -> Iterator[None]:
