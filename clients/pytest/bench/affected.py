@@ -63,7 +63,7 @@ def faults_in(root: Path, path: Path) -> Iterator[Fault]:
         if isinstance(node, ast.JoinedStr) or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
             return
         if isinstance(node, ast.Constant) and isinstance(node.value, (int, str, type(None))):
-            value = node.value
+            value: Any = node.value
             wrong = not value if isinstance(value, bool) else 1 if value is None else value + type(value)(1)
             yield replace(kind, node, f"({wrong!r})")
         elif isinstance(node, ast.If):
@@ -212,7 +212,8 @@ def outdated(root: Path) -> set[str]:
 def measure(project: Path, work: Path, totals: defaultdict[str, Counter[str]]) -> Iterator[None]:
     root = fresh_copy(project, work / "ours")
     environment = {**os.environ, "PYTHONPATH": str(root / "src")}
-    subprocess.run([sys.executable, "-m", "pytest", *arguments(root)], cwd=root, env=environment, capture_output=True)
+    command = [sys.executable, "-m", "pytest", *arguments(root)]
+    subprocess.run(command, cwd=root, env=environment, capture_output=True, check=False)
     while not any(str(root) in note.read_text() for note in work.glob("state/**/*.runs/1*.json")):
         time.sleep(0.1)  # for the witness
     for trial in trials(project, work):

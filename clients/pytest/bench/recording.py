@@ -13,7 +13,8 @@ import tempfile
 from pathlib import Path
 
 PLUGIN, TESTMON = ["-p", "pytest_report_lsp.plugin"], ["-p", "testmon.pytest_testmon", "--testmon-noselect"]
-COVERAGE = ["-p", "pytest_cov.plugin", "--cov=.", "--cov-report="]
+# pytest-testmon refuses to run beside branch coverage, which a project may ask for.
+COVERAGE = ["-p", "pytest_cov.plugin", "--cov=.", "--cov-report=", f"--cov-config={os.devnull}"]
 PR_SET_CHILD_SUBREAPER = 36
 
 

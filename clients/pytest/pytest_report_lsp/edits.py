@@ -62,7 +62,7 @@ class Edits:
 
 def name_of(code: CodeType) -> str:
     """A lambda or a generator expression counts as the function around it."""
-    qualified: str = code.co_qualname  # type: ignore[attr-defined]
+    qualified: str = code.co_qualname
     if "<" not in qualified:
         return qualified
     return ".".join(part for part in qualified.split(".") if not part.startswith("<"))

@@ -188,14 +188,14 @@ class Ran:
         return shared
 
     def _unwatched(self, modules: dict[str, int]) -> list[str]:
-        packages = set(sys.stdlib_module_names)  # type: ignore[attr-defined]
+        packages = set(sys.stdlib_module_names)
         for name, module in list(sys.modules.items()):
             if (package := name.partition(".")[0]) not in packages:
                 with contextlib.suppress(AttributeError, KeyError):  # A lazy module would load itself for getattr.
                     file = object.__getattribute__(module, "__dict__")["__file__"]
                     if isinstance(file, str) and self._tracer.path_of(file) not in modules:
                         packages.add(package)
-        return sorted(packages - sys.stdlib_module_names)  # type: ignore[attr-defined]
+        return sorted(packages - sys.stdlib_module_names)
 
 
 def _above(path: str, name: str, modules: dict[str, int]) -> list[int]:

@@ -30,8 +30,8 @@ _AUDITED = frozenset(
 _USES_PROCESS = frozenset(("BaseProcess.start", "ProcessPoolExecutor.submit", "Pool._check_running"))
 # What these read is not the test's input.
 _TOOLS = ("_pytest", "importlib", "_frozen_importlib", "_frozen_importlib_external", "coverage", __package__)
-# Tests replace these, as with pyfakefs.
-_realpath, _getframe = os.path.realpath, sys._getframe
+_LIBRARIES = (os.path.dirname(threading.__file__) + os.sep, os.path.dirname(__file__) + os.sep)
+_realpath, _getframe = os.path.realpath, sys._getframe  # Tests replace these.
 _monitoring: Any = getattr(sys, "monitoring", None)
 
 
@@ -53,7 +53,6 @@ class Tracer:
         self._off: set[int] = set()  # the code that has run, and is not listened to until the next test
         self._keepers: list[int] = []  # those that are running
         self._calls: dict[int, int] = {}
-        self._libraries = (os.path.dirname(_realpath(os.__file__)) + os.sep, os.path.dirname(__file__) + os.sep)
         self._on = False
 
     def start(self) -> bool:
@@ -106,9 +105,9 @@ class Tracer:
         """The real path of a Python file that is not a library's, or else nothing."""
         path = self._paths.get(filename)
         if path is None:
-            installed = "site-packages" in filename or "dist-packages" in filename
-            path = _realpath(filename) if filename.endswith(".py") and not installed else ""
-            path = self._paths[filename] = "" if path.startswith(self._libraries) else path
+            # Libraries are told by name alone, as a test may have replaced the functions that look at the disk.
+            library = filename.startswith(_LIBRARIES) or "site-packages" in filename or "dist-packages" in filename
+            path = self._paths[filename] = _realpath(filename) if filename.endswith(".py") and not library else ""
         return path
 
     def _listen_again(self) -> None:
@@ -128,10 +127,12 @@ class Tracer:
 
     def _found(self, code: CodeType, offset: int) -> object:
         try:
-            if code.co_qualname in _USES_PROCESS:  # type: ignore[attr-defined]
+            if code.co_qualname in _USES_PROCESS:
                 self._watch(code, self.point("", PROCESS), _START)
             elif self._paths.get(code.co_filename) != "" and id(code) not in self.codes:
                 self._meet(code, _getframe(1).f_globals)
+        except RecursionError:
+            return None  # The code is met again at its next start.
         except Exception:  # noqa: BLE001
             self.failed = True  # It would be raised in the user's code.
         return _DISABLE
@@ -158,7 +159,7 @@ class Tracer:
             events |= _RETURN
         if self._edits.is_recent(path, name):
             events |= _LINE
-            for _, _, line in code.co_lines():  # type: ignore[attr-defined]
+            for _, _, line in code.co_lines():
                 if line and (line != code.co_firstlineno or code.co_name.startswith("<")):
                     self._lines[id(code), line] = self.point(path, name, line)
         self._watch(code, point, events)
@@ -230,7 +231,7 @@ def _is_tool(frame: FrameType | None) -> bool:
     """Whether the first caller outside the standard library is a tool."""
     while frame:
         package = str(frame.f_globals.get("__name__")).partition(".")[0]
-        if package in _TOOLS or package not in sys.stdlib_module_names:  # type: ignore[attr-defined]
+        if package in _TOOLS or package not in sys.stdlib_module_names:
             return package in _TOOLS
         frame = frame.f_back
     return False

@@ -22,7 +22,9 @@ type Edit struct {
 // ReachesAll reports whether a change cannot be put down to code that ran, as one of data or configuration.
 // A new module can hide another, or be found by a search for plugins. A new file of tests is only collected.
 func ReachesAll(change code.Change) bool {
-	return path.Ext(change.Path) != ".py" || change.Before == 0 && !IsTestFile(change.Path)
+	name := path.Base(change.Path)
+	isTest := strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test.py")
+	return path.Ext(name) != ".py" || name == "setup.py" || name == "noxfile.py" || change.Before == 0 && !isTest
 }
 
 // EditOf compares the two sides of a change to a Python file. text gives what a file held, if that is known.
@@ -43,12 +45,6 @@ func EditOf(change code.Change, text func(path string, content code.Digest) (str
 		}
 	}
 	return edit
-}
-
-// IsTestFile reports whether a path has a name that pytest collects by default.
-func IsTestFile(file string) bool {
-	name, isPython := strings.CutSuffix(path.Base(file), ".py")
-	return isPython && (strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test"))
 }
 
 // Reach is how far some edits go among the tests of one run. A nil Reach goes to all.
