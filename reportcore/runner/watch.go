@@ -3,8 +3,10 @@ package runner
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"pytest-report-lsp/reportcore/source/lang"
@@ -91,7 +93,7 @@ func (r *Runner) prepareFor(v *view.View) {
 // runUntilSave interrupts pytest when a source file is edited, as its results would come too late and be outdated.
 // Any other runner is left to finish: one Ctrl-C may not reach all that it has started.
 func (r *Runner) runUntilSave(commands []rerun.Command, watcher *watch.Watcher) (_ Ending, cut bool, _ error) {
-	saved, ended, left := make(chan struct{}), make(chan struct{}), make(chan struct{})
+	edited, ended, left := make(chan struct{}), make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(left)
 		for {
@@ -99,17 +101,17 @@ func (r *Runner) runUntilSave(commands []rerun.Command, watcher *watch.Watcher) 
 			case <-ended:
 				return
 			case <-watcher.Changed():
-				if slices.ContainsFunc(watcher.Drain(), lang.IsSource) {
-					close(saved)
+				if slices.ContainsFunc(saved(watcher), lang.IsSource) {
+					close(edited)
 					return
 				}
 			}
 		}
 	}()
-	end, err := r.runAll(commands, saved)
+	end, err := r.runAll(commands, edited)
 	close(ended)
 	<-left
-	return end, isClosed(saved) && end.Status != 0, err
+	return end, isClosed(edited) && end.Status != 0, err
 }
 
 func (r *Runner) awaitChange(ctx context.Context, watcher *watch.Watcher) {
@@ -124,14 +126,32 @@ func (r *Runner) awaitChange(ctx context.Context, watcher *watch.Watcher) {
 func (r *Runner) settle(ctx context.Context, watcher *watch.Watcher) {
 	lock := filepath.Join(checkout.ProjectOf(r.Workspace.Folders()[0].Path), ".git", "index.lock")
 	for range maxCheckout {
-		watcher.Drain()
+		saved(watcher)
 		pause := savePause
 		if disk.Exists(lock) {
 			pause = checkoutPause
 		}
 		time.Sleep(pause)
-		if ctx.Err() != nil || pause == savePause && len(watcher.Drain()) == 0 && !disk.Exists(lock) {
+		if ctx.Err() != nil || pause == savePause && len(saved(watcher)) == 0 && !disk.Exists(lock) {
 			return
 		}
 	}
+}
+
+// saved gives the paths that have changed, and removes what Python compiled from them. It would trust that after
+// an edit that keeps a file's size and the second of its time.
+func saved(watcher *watch.Watcher) []string {
+	paths := watcher.Drain()
+	for _, path := range paths {
+		if module, isPython := strings.CutSuffix(filepath.Base(path), ".py"); isPython {
+			cache := filepath.Join(filepath.Dir(path), "__pycache__")
+			entries, _ := os.ReadDir(cache)
+			for _, entry := range entries {
+				if strings.HasPrefix(entry.Name(), module+".") && strings.HasSuffix(entry.Name(), ".pyc") {
+					_ = os.Remove(filepath.Join(cache, entry.Name()))
+				}
+			}
+		}
+	}
+	return paths
 }

@@ -9,11 +9,12 @@ import contextlib
 import importlib
 import json
 import os
+import runpy
 import signal
 import sys
 
 
-def main() -> int:
+def main() -> None:
     script = sys.argv[1:]
     folder = sys.path.pop(0) if sys.path[0] == os.getcwd() else None  # or the project could hide a module below
     on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)  # there is nothing to interrupt yet
@@ -22,7 +23,7 @@ def main() -> int:
     _import_what_every_run_needs()
     told = sys.stdin.buffer.read()
     if not told:
-        return 0
+        return
     signal.signal(signal.SIGINT, on_interrupt)
     with contextlib.suppress(OSError), open("CONIN$" if sys.platform == "win32" else "/dev/tty", "rb") as terminal:
         os.dup2(terminal.fileno(), 0)  # for a debugger
@@ -34,7 +35,7 @@ def main() -> int:
     sys.argv = [*(script or [os.path.join(os.path.dirname(pytest.__file__), "__main__.py")]), *arguments]
     importlib.invalidate_caches()  # files have come and gone during the wait
     del sys.modules[__package__]  # pytest warns of a plugin that was imported before it
-    return pytest.console_main()
+    runpy.run_module("pytest", run_name="__main__")
 
 
 def _import_what_every_run_needs() -> None:
@@ -47,4 +48,4 @@ def _import_what_every_run_needs() -> None:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -25,14 +25,14 @@ var optionTable = map[Effect]string{
 		--collect-in-virtualenv --co,--collect-only,--collectonly --markers --fixtures,--funcargs --fixtures-per-test
 		--cache-show? --setup-only,--setuponly --setup-plan,--setupplan -V,--version -h,--help -f,--looponfail
 		--testmon --testmon-noselect --testmon-nocollect --testmon-forceselect --no-testmon --picked?
-		--splits= --group= --shard-id= --num-shards=`,
+		--continue-on-collection-errors --splits= --group= --shard-id= --num-shards=`,
 	// Those that let pytest collect more are here too, as a rerun cannot do without them.
 	ChangesOutput: `--pdb --pdbcls= --trace --capture= -s --durations= --durations-min= -v,--verbose -q,--quiet
 		--verbosity= --no-header --no-summary --no-fold-skipped --force-short-summary -r,--report-chars=
 		--disable-warnings,--disable-pytest-warnings -l,--showlocals --no-showlocals --tb= --xfail-tb --show-capture=
 		--full-trace,--fulltrace --color= --code-highlight= --pastebin= --trace-config,--traceconfig --debug?
 		--setup-show,--setupshow --doctest-report= --doctest-continue-on-failure
-		--doctest-modules --doctest-glob= --doctest-ignore-import-errors --continue-on-collection-errors
+		--doctest-modules --doctest-glob= --doctest-ignore-import-errors
 		--log-format= --log-date-format= --log-cli-level= --log-cli-format= --log-cli-date-format= --log-file=
 		--log-file-mode= --log-file-level= --log-file-format= --log-file-date-format= --log-auto-indent=
 		--junitxml,--junit-xml= --junitprefix,--junit-prefix= --report-log= --report-junit= --html-report=
