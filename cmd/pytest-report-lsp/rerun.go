@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -54,9 +55,9 @@ a class, a file, a folder or path:line. Arguments after -- are added to the comm
 		}
 		namesNoTest = r.failed || r.affected
 		if dash := command.ArgsLenAtDash(); dash == 0 && !namesNoTest && len(args) > 0 {
-			r.added = args[1:] // The test's name may start with a dash.
+			r.added = slices.Clone(args[1:]) // The test's name may start with a dash.
 		} else if dash >= 0 {
-			r.added = args[dash:]
+			r.added = slices.Clone(args[dash:])
 		}
 		return check(command, args[:len(args)-len(r.added)])
 	}
@@ -113,7 +114,7 @@ func (r *rerunning) carryOut() error {
 	end, err := starter.Rerun(r.plan)
 	if err != nil {
 		return err
-	} else if end.Interrupted && end.Status == 0 {
+	} else if end.Interrupted {
 		return interrupted
 	}
 	return exitStatus(end.Status)
