@@ -21,6 +21,7 @@ from pathlib import Path
 from typing import IO, Any
 
 PATIENCE = 300
+TYPING = 8
 
 
 def messages_of(stream: IO[bytes], into: queue.Queue[tuple[float, Any]]) -> None:
@@ -58,7 +59,7 @@ class Watched:
     def rest(self) -> None:
         assert self.watch.stdout
         next(line for line in self.watch.stdout if line.startswith(b"Waiting for a save"))
-        time.sleep(3)  # as a person would take to type
+        time.sleep(TYPING)
 
     def time_to_failure(self, file: Path, text: str) -> float:
         start = time.perf_counter()

@@ -6,6 +6,7 @@ With an argument it stands in for that pytest script, and otherwise for `python 
 from __future__ import annotations
 
 import contextlib
+import gc
 import importlib
 import json
 import os
@@ -21,6 +22,7 @@ def main() -> None:
     import pytest
 
     _import_what_every_run_needs()
+    gc.freeze()  # so that no collection during the run goes through all of that
     told = sys.stdin.buffer.read()
     if not told:
         return
@@ -42,7 +44,8 @@ def _import_what_every_run_needs() -> None:
     """Only pytest's own modules and Python's. Any other plugin is pytest's to import, as it rewrites their asserts."""
     from _pytest.config import default_plugins
 
-    for name in (*(f"_pytest.{plugin}" for plugin in default_plugins), "pdb", "unittest", "xml.etree.ElementTree"):
+    standard = ("csv", "faulthandler", "glob", "gzip", "pdb", "pickle", "subprocess", "sysconfig", "unittest")
+    for name in (*(f"_pytest.{plugin}" for plugin in default_plugins), *standard):
         with contextlib.suppress(ImportError):
             importlib.import_module(name)
 
