@@ -80,6 +80,8 @@ var importRules = []rule{
 	{"only the runner and the question to git start a program",
 		`^(reportcore($|/[^rs]|/result|/s[^y]|/system/([^c]|clock))|server$|clients$)`,
 		`^os/exec$|cli/browser|clipboard`, ``},
+	{"the search is a function of its experiments", `^reportcore/runner/diagnose/search`,
+		`^(reportcore|os|io|syscall|math/rand)`, `^reportcore/past/witness$`},
 	{"no socket is opened", `^(reportcore|server|cmd/pytest|clients$)`, `^net($|/(http|rpc))`, ``},
 	{"the fake editor shares no mistake with the server", `^server/fakeeditor`, `glsp|^server|^reportcore`, ``},
 }

@@ -148,7 +148,8 @@ func TestDiagnoseShowsAnEditInTheEditorWhileItHolds(t *testing.T) {
 	leads := func(want bool) {
 		t.Helper()
 		must(t, editor.Await(patient(t), func(state fakeeditor.State) bool {
-			return strings.Contains(fmt.Sprint(state.Diagnostics), "[broken by shop.py:2, shop.py:6] test_total") == want
+			shown := fmt.Sprint(state.Diagnostics)
+			return strings.Contains(shown, "[broken by shop.py:2, shop.py:6] test_total") == want
 		}))
 	}
 	leads(true)
@@ -256,8 +257,8 @@ func TestDiagnoseNamesAnUpgradedPackage(t *testing.T) {
 }
 
 func TestDiagnoseDoesNotTakeAFaultOfTheCopyForTheCause(t *testing.T) {
-	p := newPatient(t, plainPytests(t)[2], "shop.py", prices,
-		"test_shop.py", "import os\n"+strings.Replace(pricesTest, "assert", "assert os.path.exists('.git')\n    assert", 1))
+	test := "import os\n" + strings.Replace(pricesTest, "assert", "assert os.path.exists('.git')\n    assert", 1)
+	p := newPatient(t, plainPytests(t)[2], "shop.py", prices, "test_shop.py", test)
 	p.pytest(0)
 	writeFiles(t, p.dir, "shop.py", strings.Replace(prices, "10", "20", 1))
 	p.pytest(1)
@@ -313,7 +314,8 @@ func TestDiagnoseLeavesNothingWhenItIsEnded(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
 		t.Run(signal.String(), func(t *testing.T) {
 			p := newPatient(t, plainPytests(t)[2], "test_slow.py", "import os, subprocess\n\n\ndef test_slow():\n"+
-				"    subprocess.run(['sh', '-c', 'echo $$ > $CHILD; exec sleep 100']) if 'CHILD' in os.environ else 1 / 0\n")
+				"    assert 'CHILD' in os.environ\n"+
+				"    subprocess.run(['sh', '-c', 'echo $$ > $CHILD; exec sleep 100'])\n")
 			p.pytest(1)
 			defer p.untouched()()
 			file, child := filepath.Join(tempDir(t), "child"), 0
@@ -338,7 +340,8 @@ func TestDiagnoseLeavesNothingWhenItIsEnded(t *testing.T) {
 }
 
 func TestDiagnoseRefusesOtherRunnersAndSweepsOldCopies(t *testing.T) {
-	p := newPatient(t, "", "go.mod", "module shop\n", "shop_test.go", "package shop\n\nfunc TestTotal(t *testing.T) {}\n",
+	p := newPatient(t, "", "go.mod", "module shop\n",
+		"shop_test.go", "package shop\n\nfunc TestTotal(t *testing.T) {}\n",
 		"junit.xml", `<testsuite><testcase classname="shop" name="TestTotal"><failure/></testcase></testsuite>`)
 	left := filepath.Join(p.temp, "pytest-report-lsp-diagnose-1-1-1") // No process of today began in 1970.
 	writeFiles(t, left, "copy/shop.py", "")

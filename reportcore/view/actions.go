@@ -54,7 +54,7 @@ func (v *View) Actions(path string, line int, tests []Placed, canRerun bool) (of
 		offer(true, "Forget this "+LeftoverWords(tests[i].Test), Forget, tests[i])
 	}
 	flaky := first.Verdict == judge.Flaky
-	offer(canRerun && first.Report.Pytest && !first.Gone && (failing || flaky), "Diagnose", Rerun, first)
+	offer(canRerun && CanDiagnose(first.Test) && (failing || flaky), "Diagnose", Rerun, first)
 	offer(len(v.Destinations(first)) > 1 || first.Real.File != nil, "Go to the test's definition", JumpToTest, first)
 	offer(true, "Open report", OpenReport, first)
 	hasHistory := flaky || !failing && first.Verdict != judge.NoVerdict

@@ -172,7 +172,8 @@ func (l *lab) reproduction(command witness.Command, finding witness.Finding) rer
 	}
 	inOrder := len(ids) > 1
 	command, _ = runner.Choosing(command, slices.Compact(ids), func(option python.Option) bool {
-		return inOrder && (option.Name == "-n" || option.Name == "--dist" || strings.HasPrefix(option.Name, "--randomly"))
+		name := option.Name
+		return inOrder && (name == "-n" || name == "--dist" || strings.HasPrefix(name, "--randomly"))
 	})
 	if inOrder && slices.Contains(l.plugins, "randomly") {
 		options = append(options, "-p", "no:randomly")

@@ -100,7 +100,7 @@ func committedText(ctx context.Context, root, commit string, change code.Change)
 	return "", false
 }
 
-// rank puts the hunks in the order that blame has given them. That may have been of earlier code, so some are not in it.
+// rank puts the hunks in blame's order. That may be of earlier code, so those that it lacks go last.
 func (e *edits) rank(root string, ranking *blame.Breakage) {
 	if ranking == nil {
 		return

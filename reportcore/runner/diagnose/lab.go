@@ -98,7 +98,8 @@ func (l *lab) start(ctx context.Context, output, plan string, seed int) (printed
 	plugins := filepath.Join(l.folder, "plugin")
 	if l.runs == 1 {
 		l.seed = rand.IntN(1 << 30)
-		err = errors.Join(os.Mkdir(plugins, 0o700), os.WriteFile(filepath.Join(plugins, pluginName+".py"), plugin, 0o600))
+		module := filepath.Join(plugins, pluginName+".py")
+		err = errors.Join(os.Mkdir(plugins, 0o700), os.WriteFile(module, plugin, 0o600))
 	}
 	log, logErr := os.Create(filepath.Join(output, "printed"))
 	// The plugin watches this pipe, to learn if we are killed.
@@ -107,8 +108,8 @@ func (l *lab) start(ctx context.Context, output, plan string, seed int) (printed
 	if err = errors.Join(err, logErr, pipeErr); err != nil {
 		return nil, err
 	}
-	args := slices.Concat(l.command.Args, []string{"-p", pluginName, "-o", "cache_dir=" + filepath.Join(output, "cache"),
-		"-o", "log_file="})
+	args := slices.Concat(l.command.Args,
+		[]string{"-p", pluginName, "-o", "cache_dir=" + filepath.Join(output, "cache"), "-o", "log_file="})
 	moved := strings.NewReplacer(l.project+string(filepath.Separator), l.copy+string(filepath.Separator))
 	for i, arg := range args {
 		if name, isRoot := strings.CutSuffix(arg, "="+l.project); isRoot {

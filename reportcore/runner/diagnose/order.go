@@ -76,7 +76,8 @@ func ordersOf(v *view.View, past reportcore.Past, test *snapshot.Test, rootdir s
 
 func neighboursIn(log *result.Run) (tests []search.Neighbour) {
 	for _, c := range log.Cases {
-		tests = append(tests, search.Neighbour{ID: view.Join("::", c.Suite, c.More().Class, c.Name), Duration: c.Duration})
+		id := view.Join("::", c.Suite, c.More().Class, c.Name)
+		tests = append(tests, search.Neighbour{ID: id, Duration: c.Duration})
 	}
 	return tests
 }

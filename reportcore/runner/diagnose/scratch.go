@@ -84,9 +84,8 @@ func newScratch(ctx context.Context, project string) (*scratch, error) {
 		if e.info, err = d.Info(); err != nil {
 			return ctx.Err()
 		}
-		marks := func(mark string) bool { return disk.Exists(filepath.Join(path, mark)) }
 		switch {
-		case d.IsDir() && (checkout.Installed.Covers(d.Name()) || slices.ContainsFunc(checkout.EnvironmentMarks, marks)):
+		case d.IsDir() && (checkout.Installed.Covers(d.Name()) || isEnvironment(path)):
 			e.link, err = path, fs.SkipDir
 		case d.IsDir() && (checkout.Dependencies.Covers(d.Name()) || path == s.folder):
 			return fs.SkipDir
@@ -105,6 +104,11 @@ func newScratch(ctx context.Context, project string) (*scratch, error) {
 	})
 }
 
+func isEnvironment(folder string) bool {
+	holds := func(mark string) bool { return disk.Exists(filepath.Join(folder, mark)) }
+	return slices.ContainsFunc(checkout.EnvironmentMarks, holds)
+}
+
 // inCopy gives a path in the project its place in the copy. Any other stays as it is.
 func (s *scratch) inCopy(path string) string {
 	if within, err := filepath.Rel(s.project, path); err == nil && filepath.IsLocal(within) {
@@ -120,8 +124,8 @@ func (s *scratch) reset(ctx context.Context) error {
 		made[filepath.Join(s.copy, e.path)] = e.made
 	}
 	intact := map[string]bool{}
-	_ = filepath.WalkDir(s.copy, func(path string, d fs.DirEntry, err error) error {
-		if err != nil || path == s.copy {
+	_ = filepath.WalkDir(s.copy, func(path string, d fs.DirEntry, _ error) error {
+		if path == s.copy {
 			return nil
 		}
 		was := made[path]

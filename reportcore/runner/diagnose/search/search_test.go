@@ -132,7 +132,8 @@ func TestFindsTheTestsAndImportsThatMatter(t *testing.T) {
 		w := world(func(_ func(int) bool, ran func(string) bool, _ int) Outcome {
 			return failsIf(every(want, ran) != needs)
 		})
-		if got := Diagnose(c, w.lab); got.Kind != witness.Order || got.Needs != needs || !slices.Equal(got.Tests, want) {
+		got := Diagnose(c, w.lab)
+		if got.Kind != witness.Order || got.Needs != needs || !slices.Equal(got.Tests, want) {
 			t.Fatalf("got %+v, want %v", got, want)
 		}
 	})
@@ -174,7 +175,8 @@ func TestChanceIsNeverAnEditOrAnOrder(t *testing.T) {
 
 func TestASteadyFailureIsNeverRandom(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		c, dice := caseOf(rapid.IntRange(0, 9).Draw(t, "hunks"), 15), rapid.SampledFrom([]Outcome{Other, Passed, Failed})
+		c := caseOf(rapid.IntRange(0, 9).Draw(t, "hunks"), 15)
+		dice := rapid.SampledFrom([]Outcome{Other, Passed, Failed})
 		// Other code than today's may do anything.
 		w := world(func(applied func(int) bool, _ func(string) bool, _ int) Outcome {
 			if every(upTo(c.Hunks), applied) {

@@ -96,8 +96,8 @@ func (t *trials) count(before []string, runs int) (outcomes []Outcome) {
 func isChance(outcomes []Outcome) bool { return flips(outcomes) > 1 }
 
 func flips(outcomes []Outcome) int {
-	clear := slices.DeleteFunc(slices.Clone(outcomes), func(outcome Outcome) bool { return outcome == Other })
-	return max(0, len(slices.Compact(clear))-1)
+	decided := slices.DeleteFunc(slices.Clone(outcomes), func(outcome Outcome) bool { return outcome == Other })
+	return max(0, len(slices.Compact(decided))-1)
 }
 
 func countOf(outcomes []Outcome, want Outcome) (n int) {
