@@ -14,6 +14,7 @@ import (
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/past/ran"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/view"
 )
 
 // traps is testdata/oracle/traps.txtar, with no editor open.
@@ -190,6 +191,10 @@ func TestRecordsLastOverPartialRuns(t *testing.T) {
 	if out := p.command("rerun", "--print", "shop/plain.py:14"); !strings.Contains(out, "test_negative") ||
 		!strings.Contains(out, "test_positive") || strings.Contains(out, "test_total") {
 		t.Errorf("the tests that ran a function are run by %s", out)
+	}
+	offers := view.New(p.load()).Actions(filepath.Join(p.dir, "shop/plain.py"), 14, nil, true)
+	if len(offers) != 1 || offers[0].Title != "Rerun the 2 tests that ran this function" {
+		t.Errorf("a function has the actions %v", offers)
 	}
 	p.command("forget")
 	if kept := p.stored("ran/"+filepath.Base(firstRun[0]), ""); len(kept) > 0 {
