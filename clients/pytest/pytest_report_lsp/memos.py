@@ -11,7 +11,7 @@ from typing import Any
 _WORD = r"(?:[cC]ache|[mM]emo|lazy|once|reify)"
 _DECORATED = re.compile(rf"@[\w.]*{_WORD}.*?\bdef (\w+)", re.DOTALL)
 _WRAPPED = re.compile(r"(?:cache|memo\w*|cached_property)(?:\([^()]*\))?\((?:\w+\.)?(\w+)\)")
-_NAMED = re.compile(r"cache|memo|lazy|singleton|_instance|\binstance", re.IGNORECASE)
+_NAMED = re.compile(r"cache|memo|lazy|singleton|_instance| instance")
 _SUSPENDS = 0x20 | 0x200  # CO_GENERATOR and CO_ASYNC_GENERATOR
 
 _STORE_GLOBAL, _STORE_DEREF, _STORE_ATTR, _STORE_ITEM = (
@@ -50,5 +50,7 @@ def may_keep_results(code: CodeType, namespace: dict[str, Any]) -> bool:
         issubclass(type(namespace.get(name)), (dict, list)) for name in names
     ):
         return True
+    if sets_item and code.co_freevars:
+        return True
     words = (code.co_name, *names, *code.co_freevars, *code.co_varnames)
-    return (sets_attribute or sets_item) and bool((sets_item and code.co_freevars) or _NAMED.search(" ".join(words)))
+    return (sets_attribute or sets_item) and bool(_NAMED.search(" ".join(words).lower()))

@@ -112,12 +112,11 @@ class Tracer:
 
     def _listen_again(self) -> None:
         off, self._off = self._off, set()
-        listen, codes = _monitoring.set_local_events, self.codes
         for key in tuple(off):
-            code, _, events = codes[key]
+            code, _, events = self.codes[key]
             if events & _LINE:
-                listen(_NOTER, code, 0)  # Unlike restart_events, this touches no other tool and no other code.
-            listen(_NOTER, code, events)
+                _listen(_NOTER, code, 0)  # Unlike restart_events, this touches no other tool and no other code.
+            _listen(_NOTER, code, events)
 
     def _note_stack(self, frame: FrameType | None) -> None:
         while frame:
@@ -166,7 +165,7 @@ class Tracer:
 
     def _watch(self, code: CodeType, point: int, events: int) -> None:
         self.codes[id(code)] = (code, point, events)
-        _monitoring.set_local_events(_NOTER, code, events)
+        _listen(_NOTER, code, events)
         self._started(code, 0)
 
     def _started(self, code: CodeType, offset: int) -> None:
@@ -176,17 +175,17 @@ class Tracer:
             return
         _, point, events = known
         self.ran.add(point)
-        keepers = self._keepers
-        for keeper in keepers[-1:]:
-            self.keeps[keeper].add(point)
+        if keepers := self._keepers:
+            for keeper in keepers[-1:]:  # Another thread may have emptied the list.
+                self.keeps[keeper].add(point)
         if events & _RETURN:
             calls = self._calls[key] = self._calls.get(key, 0) + 1
-            if calls == 1:
+            if calls == 1 and self._off:
                 self._listen_again()  # It may call what the test has run already.
             if calls <= _MAX_CALLS:
                 keepers.append(point)
                 return
-        _monitoring.set_local_events(_NOTER, code, events & _LINE)
+        _listen(_NOTER, code, events & _LINE)
         self._off.add(key)
 
     def _returned(self, code: CodeType, offset: int, value: object) -> None:
@@ -239,6 +238,6 @@ def _is_tool(frame: FrameType | None) -> bool:
 
 _numbering = threading.RLock()
 if _monitoring:
-    _DISABLE = _monitoring.DISABLE
+    _DISABLE, _listen = _monitoring.DISABLE, _monitoring.set_local_events
     _START = _monitoring.events.PY_START | _monitoring.events.PY_RESUME
     _RETURN, _LINE = _monitoring.events.PY_RETURN, _monitoring.events.LINE
