@@ -28,6 +28,8 @@ require (
 
 require github.com/aymanbagabas/go-udiff v0.4.2
 
+require gopkg.in/yaml.v3 v3.0.1
+
 require (
 	github.com/cespare/xxhash/v2 v2.3.0
 	github.com/dustin/go-humanize v1.1.0 // indirect

@@ -34,7 +34,9 @@ import pytest
 BUILD, PYTHON, CHANGE = int(os.environ["BUILD"]), os.environ["PYTHON"], os.environ["CHANGE"]
 
 def test_flaky():
-    assert (BUILD, PYTHON) not in [(3, "py311"), (6, "py312"), (9, "py311"), (13, "py312"), (17, "py311")] and CHANGE != "flake"
+    unlucky = (BUILD, PYTHON) in [(3, "py311"), (6, "py312"), (9, "py311"), (13, "py312"), (17, "py311")]
+    answered = not unlucky and CHANGE != "flake"
+    assert answered
 
 def test_one_version():
     assert PYTHON == "py311" and CHANGE != "spread" or CHANGE == "fix"
@@ -50,8 +52,7 @@ def test_many(n):
     pass
 
 if CHANGE == "add":
-    def test_added():
-        assert False
+    globals()["test_added"] = lambda: 1 / 0
 `
 )
 

@@ -28,5 +28,24 @@ func (c Cause) Same(other Cause) bool {
 	return c != 0 && (differs&^lineBits == 0 || differs&^firstValueBits == 0 || differs&^lastValueBits == 0)
 }
 
+// SameAmong is Same for a test whose earlier failures are known. Where those show that one of an assertion's values
+// is different each time, that value says nothing, and the line may still move.
+func (c Cause) SameAmong(earlier []Cause) func(Cause) bool {
+	const enough = 3
+	for _, valueBits := range []Cause{firstValueBits, lastValueBits} {
+		alike := func(other Cause) bool { return c != 0 && (c^other)&^(lineBits|valueBits) == 0 }
+		values := map[Cause]bool{}
+		for _, other := range earlier {
+			if alike(other) {
+				values[other&valueBits] = true
+			}
+		}
+		if len(values) >= enough {
+			return alike
+		}
+	}
+	return c.Same
+}
+
 // OnAnyLine is what the failures of different tests can share.
 func (c Cause) OnAnyLine() Cause { return c &^ lineBits }

@@ -104,7 +104,12 @@ func outagesAmong(t timeline.Runs, suspects []Suspect) map[incident]int {
 // ShowsFlaky reports whether a test's results show that a cause comes and goes by itself: by a pass on a retry, by
 // both results on the same code, or by failures that each lasted one build. An outage shows nothing.
 func ShowsFlaky(t timeline.Runs, entries timeline.History, facts *Facts, cause result.Cause) bool {
-	counts := func(e timeline.Entry) bool { return facts.causeOf(e).Same(cause) && !slices.Contains(facts.Excused, e) }
+	var earlier []result.Cause
+	for _, entry := range entries {
+		earlier = append(earlier, facts.causeOf(entry))
+	}
+	same := cause.SameAmong(earlier)
+	counts := func(e timeline.Entry) bool { return same(facts.causeOf(e)) && !slices.Contains(facts.Excused, e) }
 	for _, entry := range entries.Where(counts) {
 		isSuchAPass := func(e timeline.Entry) bool { return e.Passing() && t.SameConditions(e, entry) }
 		if passedOnRetry(entry) || slices.ContainsFunc(entries, isSuchAPass) {
