@@ -1,6 +1,7 @@
 package ran
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/binary"
 	"errors"
@@ -14,6 +15,7 @@ import (
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/system/disk"
+	"pytest-report-lsp/reportcore/system/parallel"
 )
 
 // The names of points that are not functions. docs/dev/ran.md describes them with the file's format.
@@ -88,18 +90,22 @@ func readProcess(path string) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	if data, err = io.ReadAll(io.LimitReader(unpacked, disk.MaxReport)); err != nil {
-		return nil, err
-	}
-	first, rest, _ := bytes.Cut(data, []byte("\n"))
+	stream := bufio.NewReader(io.LimitReader(unpacked, disk.MaxReport))
+	first, _ := stream.ReadBytes('\n')
 	p := &process{}
-	err = json.Unmarshal(first, &p.header, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	if err != nil {
-		return nil, err
-	}
-	members := make([]uint32, len(rest)/4)
-	for i := range members {
-		members[i] = binary.LittleEndian.Uint32(rest[4*i:])
+	var members []uint32
+	var unread error
+	// The first save after a run waits for this.
+	parallel.Both(func() {
+		err = json.Unmarshal(first, &p.header, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	}, func() {
+		var rest []byte
+		rest, unread = io.ReadAll(stream)
+		members = make([]uint32, len(rest)/4)
+		_, _ = binary.Decode(rest, binary.LittleEndian, members)
+	})
+	if err != nil || unread != nil {
+		return nil, errDamaged
 	}
 	points := len(p.PointNames)
 	valid := p.Version == 1 && len(p.PointFiles) == points && len(p.PointLines) == points &&
