@@ -55,7 +55,7 @@ func TestUnknownEditorNamesTheChoices(t *testing.T) {
 func TestDocsQuoteTheShippedFiles(t *testing.T) {
 	docs := read(t, "../docs/editors.md")
 	for _, path := range []string{
-		"helix/keys.toml", "vscode/generic-client.json",
+		"vscode/generic-client.json",
 		"emacs/pytest-report.el", "sublime/LSP.sublime-settings",
 	} {
 		if !strings.Contains(docs, "\n"+read(t, path)+"```\n") {

@@ -16,8 +16,10 @@ const (
 	receiptFailure = `def test_receipt\(\):.*test_receipt: .*total 1`
 )
 
-func newPluginUser(t *testing.T) *user {
-	u := newUser(t, "testdata/live")
+func newPluginUser(t *testing.T) *user { return newPluginUserOf(t, "testdata/live") }
+
+func newPluginUserOf(t *testing.T, project string) *user {
+	u := newUser(t, project)
 	install := u.command(absolute(t, "install-plugin"), u.project, binaries+"/pytest-report-lsp")
 	install.Env = nil // pip needs its own settings
 	if output, err := install.CombinedOutput(); err != nil {

@@ -123,7 +123,7 @@ local function on_client(act)
       if err then
         vim.notify(err.message, vim.log.levels.ERROR)
       elseif out then
-        act(out)
+        act(out, arguments[1])
       end
     end)
   end
@@ -178,12 +178,11 @@ end)
 
 --- Runs processes in turn, each in a terminal. The next rerun closes those that have ended.
 ---@param processes { cwd: string, argv: string[], env: table<string, string> }[]
-local function run_in_terminal(processes)
+---@param added string[]? arguments for the runner
+local function run_in_terminal(processes, added)
   local process = table.remove(processes, 1)
-  -- Windows hands a batch file's arguments to cmd.exe, which would obey a test's name.
-  local extension = vim.fn.fnamemodify(vim.fn.exepath(process.argv[1]), ':e'):lower()
-  if (extension == 'cmd' or extension == 'bat') and table.concat(process.argv, '', 2):find('["%%&|<>^!\r\n]') then
-    return vim.notify('A batch file cannot be given these names safely: ' .. process.argv[1], vim.log.levels.ERROR)
+  if added then
+    vim.list_extend(process.argv, { '--', unpack(added) })
   end
   local buffer = vim.api.nvim_create_buf(false, true)
   local window = vim.api.nvim_open_win(buffer, false, { split = 'below', win = -1, height = 12 })
@@ -198,7 +197,7 @@ local function run_in_terminal(processes)
         end
         local interrupted = status > 128
         if #processes > 0 and not interrupted then
-          run_in_terminal(processes)
+          run_in_terminal(processes, added)
         end
       end,
     })
@@ -209,9 +208,13 @@ local function run_in_terminal(processes)
       vim.api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(problem, '\n'))
     end
   end)
+  if added then -- such as --pdb, which wants the keyboard
+    vim.api.nvim_set_current_win(window)
+    vim.cmd('startinsert')
+  end
 end
 
-local rerun = on_client(function(first)
+local rerun = on_client(function(first, argument)
   -- Files are written when :make would write them.
   if vim.o.autowrite or vim.o.autowriteall then
     vim.cmd('silent! wall')
@@ -224,7 +227,13 @@ local rerun = on_client(function(first)
       vim.api.nvim_buf_delete(buffer, { force = true })
     end
   end
-  run_in_terminal({ first, unpack(first['then'] or {}) })
+  local processes = { first, unpack(first['then'] or {}) }
+  if not argument.watch then
+    return run_in_terminal(processes, argument.added)
+  end
+  for _, process in ipairs(processes) do -- A watch never ends, so each folder has its own terminal.
+    run_in_terminal({ process })
+  end
 end)
 
 ---@type vim.lsp.Config

@@ -42,15 +42,20 @@ var (
 	}
 )
 
-var abilities = map[string]result.Abilities{
-	reportlog.Name:    {Detail: 3, Grows: true},
-	junit.Name:        {Detail: 2},
-	htmlreporter.Name: {Detail: 1, LosesResults: true, HasPage: true},
-	lastfailed.Name:   {OnlyFailures: true},
-}
-
 // Abilities are those of the format with a name. One that is not listed has none.
-func Abilities(name string) result.Abilities { return abilities[name] }
+func Abilities(name string) result.Abilities {
+	switch name {
+	case reportlog.Name:
+		return result.Abilities{Detail: 3, Grows: true}
+	case junit.Name:
+		return result.Abilities{Detail: 2}
+	case htmlreporter.Name:
+		return result.Abilities{Detail: 1, LosesResults: true, HasPage: true}
+	case lastfailed.Name:
+		return result.Abilities{OnlyFailures: true}
+	}
+	return result.Abilities{}
+}
 
 func choose[S any](readers []reader[S], source S) func(S) (*result.Run, error) {
 	for _, r := range readers {

@@ -51,13 +51,16 @@ local function cursor()
   return { uri = vim.uri_from_bufnr(0), line = vim.fn.line('.') - 1 }
 end
 
----@param which string
-local function rerun(which)
-  if which == '' or which == 'failed' then
-    server.execute('rerun', which == '' and cursor() or { test = '*' })
-  else
-    vim.notify('Use `rerun` or `rerun failed`.', vim.log.levels.WARN)
+---@param words string such as "failed -- --pdb"
+local function rerun(words)
+  local which, added = (' ' .. words .. ' '):match('^(.-) %-%- (.*)$')
+  which = vim.trim(which or words)
+  if which ~= '' and which ~= 'failed' then
+    return vim.notify('Use `rerun` or `rerun failed`, and put arguments after `--`.', vim.log.levels.WARN)
   end
+  local argument = which == '' and cursor() or { test = '*' }
+  argument.added = added and vim.split(added, '%s+', { trimempty = true })
+  server.execute('rerun', argument)
 end
 
 ---@type table<string, fun(argument: string)>
@@ -66,6 +69,9 @@ local subcommands = {
   failures = failures,
   explain = function() server.execute('showFailure', cursor()) end,
   rerun = rerun,
+  affected = function() server.execute('rerun', { affected = true }) end,
+  watch = function() server.execute('rerun', { affected = true, watch = true }) end,
+  diagnose = function() server.execute('rerun', vim.tbl_extend('error', cursor(), { diagnose = true })) end,
   tree = function() require('pytest-report.tree').open() end,
   details = function() server.execute('openDetails') end,
   open = function() server.execute('openReport') end,

@@ -26,6 +26,7 @@ local marks = {
   missing = { '?', 'DiagnosticError' },
   unreadable = { '?', 'DiagnosticError' },
   carried = { '✗', 'DiagnosticWarn' },
+  partial = { '~', 'DiagnosticWarn' },
   interrupted = { '?', 'DiagnosticWarn' },
   scanning = { '…', 'Comment' },
 }
