@@ -102,7 +102,8 @@ func (w *Workspace) Witness(ctx context.Context, note *witness.Note) error {
 		note.Code.LastEdit = min(note.Code.LastEdit, note.Start)
 	}
 	p.Code.Starting, note.Code.Read = code.Session{}, true
-	if err = errors.Join(err, p.History.Notes.Keep(note)); err == nil {
+	// The store is written first, so that whoever reads the note finds the text of its code.
+	if err = errors.Join(err, p.Store.Flush(closeTimeout), p.History.Notes.Keep(note)); err == nil {
 		p.Ran.Keep(snapshot.RunsBehind(p.shown.Reports))
 	}
 	return err
