@@ -233,7 +233,7 @@ func TestAnExportHasTheOutcomeAndNoCommand(t *testing.T) {
 	p.edit("code.py", "x = 1\n")
 	p.run("-k a:passed")
 	expect(p.expect("partial · 1 not run since your edits", "test_a fixed"), "Outcome: **partial** · 1 not run since",
-		"## Not in the last run (1)", "## Outdated tests (1)", "| `test_b` | passed, outdated |")
+		"## Not in the last run (1)", "| `test_b` | passed, outdated |")
 	p.run("a:passed b:passed")
 	expect(p.expect("passed"), "Outcome: **passed**")
 	p.run("a:passed b:passed run-failed")

@@ -55,8 +55,9 @@ func (d *document) outline() []block {
 	o.rows("## Fixed tests ({fixed})", fixed, o.where(fixed), 0)
 	o.rows("## New tests ({newTest})", newTest, o.where(newTest), 0)
 	o.rows("## Not in the last run ({leftOut})", leftOut, o.where(leftOut), 0)
-	// Where every test is outdated, the outcome says so.
-	if cases := o.where(outdated); len(cases) < len(o.Cases) {
+	// The list is left out where the outcome or the list above says as much.
+	wasInRun := func(i int32) bool { return o.Cases[i].is(total) }
+	if cases := o.where(outdated); len(cases) < len(o.Cases) && slices.ContainsFunc(cases, wasInRun) {
 		o.rows("## Outdated tests ({outdated})", outdated, cases, 0)
 	}
 	o.tally(byType, "Type", "Last run")

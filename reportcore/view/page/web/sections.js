@@ -34,6 +34,9 @@ const lists = {
   type: groupsOf('type'), failureType: groupsOf('failureType'), file: groupsOf('file'), cause: groupsOf('cause'),
 };
 
+// The list is left out where the outcome or the list of tests not in the last run says as much.
+const listsOutdated = lists.outdated.length < cases.length && lists.outdated.some(is('total'));
+
 /**
  * @param {string} key
  * @param {string} title
@@ -153,8 +156,7 @@ export function sections(found, narrowed) {
     historySection(found),
     caseSection(found, 'leftOut', 'Not in the last run', found.count('leftOut'),
       { rows: lists.leftOut, columns: caseColumns(CASE.name, CASE.status, whereabouts, CASE.time) }),
-    // Where every test is outdated, the outcome says so.
-    lists.outdated.length < cases.length && caseSection(found, 'outdated', 'Outdated tests', found.count('outdated'),
+    listsOutdated && caseSection(found, 'outdated', 'Outdated tests', found.count('outdated'),
       { rows: lists.outdated, columns: caseColumns(CASE.name, CASE.status, whereabouts, CASE.time) }),
     tallySection(found, 'type', 'Type'),
     tallySection(found, 'failureType', 'Failure type'),
