@@ -66,7 +66,7 @@ func (p *project) pytest(status int, arguments string) string {
 }
 
 func (p *project) logs() []string {
-	return must(filepath.Glob(filepath.Join(p.dir, ".pytest_cache/d/report-lsp/*")))
+	return must(filepath.Glob(filepath.Join(p.dir, ".pytest_cache/d/report-lsp/*.jsonl")))
 }
 
 func read(path string) *result.Run { return must(format.Read(must(os.ReadFile(path)))) }

@@ -247,3 +247,15 @@ func TestPartialRunsWithJUnitAlone(t *testing.T) {
 		t.Error(outcome)
 	}
 }
+
+func TestOtherOptionsAreAnotherSeries(t *testing.T) {
+	s := newSums(t, "test_old.py", "import warnings\ndef test_old():\n    warnings.warn('old')\n")
+	s.pytest(1, "-W", "error")
+	s.pytest(0)
+	s.expect("failed", "fails only with -W error", "!flaky")
+	s.witnessed(func() { s.expectExit(1, binary, "rerun", "--failed") })
+	s.write("test_old.py", "import warnings\ndef test_old():\n    warnings.warn('old')\n    assert 0\n")
+	s.pytest(1, "-W", "error")
+	s.pytest(1)
+	s.expect("failed", "another error with -W error")
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/past/witness"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/source/locate"
@@ -82,18 +83,29 @@ func (v *View) failsOtherwise(test, other *snapshot.Test) bool {
 // disagreement says where a failing test fails and where it does not, while its series differ.
 func (v *View) disagreement(test *snapshot.Test) string {
 	const named = 3
+	// The runs of one log can be of several series, as with other options.
+	where := func(t *snapshot.Test) string {
+		name := t.Report.Label
+		if slices.ContainsFunc(test.Others, func(other *snapshot.Test) bool { return other.Report == test.Report }) {
+			name = cmp.Or(t.Run().SeriesName, name)
+		}
+		if strings.HasPrefix(name, timeline.With) {
+			return name
+		}
+		return "in " + Name(name)
+	}
 	var others []string
 	for _, other := range test.Others {
 		if other.Status.Passing() && test.Status.Failing() && !v.passedEarlier(test, other) {
-			others = append(others, "passed in "+Name(other.Report.Label))
+			others = append(others, "passed "+where(other))
 		} else if v.failsOtherwise(test, other) {
-			others = append(others, "another error in "+Name(other.Report.Label))
+			others = append(others, "another error "+where(other))
 		}
 	}
 	if len(others) == 0 {
 		return ""
 	}
-	note := "failed in " + Name(test.Report.Label) + ", " + strings.Join(others[:min(len(others), named)], ", ")
+	note := "failed " + where(test) + ", " + strings.Join(others[:min(len(others), named)], ", ")
 	if len(others) > named {
 		note += " and " + Count(len(others)-named, "more report")
 	}
