@@ -150,7 +150,8 @@ func TestCtrlCStopsAGoRerun(t *testing.T) {
 	const source = "package a\nimport (\"testing\"; \"time\")\n" +
 		"func TestA(t *testing.T) { println(\"begun\"); time.Sleep(%d * time.Hour); t.Fail() }\n"
 	d := newDesk(t, map[string]string{"go.mod": "module a\n", "a_test.go": fmt.Sprintf(source, 0)})
-	d.start(reportcore.Name, "run", "--defer-failures", "--", "gotestsum", "--junitfile=j.xml", "-fstandard-verbose").ends(0)
+	d.start(reportcore.Name, "run", "--defer-failures", "--",
+		"gotestsum", "--junitfile=j.xml", "-fstandard-verbose").ends(0)
 	d.write("a_test.go", fmt.Sprintf(source, 1))
 	rerun := d.start(reportcore.Name, "rerun", "TestA")
 	rerun.until("begun")

@@ -36,16 +36,15 @@ def main() -> None:
         typed[typed.index("-m") :] = [*(script or ["-m", "pytest"]), *arguments]
     sys.argv = [*(script or [os.path.join(os.path.dirname(pytest.__file__), "__main__.py")]), *arguments]
     importlib.invalidate_caches()  # files have come and gone during the wait
-    del sys.modules[__package__]  # pytest warns of a plugin that was imported before it
     runpy.run_module("pytest", run_name="__main__")
 
 
 def _import_what_every_run_needs() -> None:
-    """Only pytest's own modules and Python's. Any other plugin is pytest's to import, as it rewrites their asserts."""
+    """Any other plugin is for pytest to import: it rewrites their asserts, and one may be the project's own."""
     from _pytest.config import default_plugins
 
-    standard = ("csv", "faulthandler", "glob", "gzip", "pdb", "pickle", "subprocess", "sysconfig", "unittest")
-    for name in (*(f"_pytest.{plugin}" for plugin in default_plugins), *standard):
+    others = (f"{__package__}.plugin", "faulthandler", "pdb", "pickle", "unittest")
+    for name in (*(f"_pytest.{plugin}" for plugin in default_plugins), *others):
         with contextlib.suppress(ImportError):
             importlib.import_module(name)
 

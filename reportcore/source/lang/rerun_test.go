@@ -36,7 +36,8 @@ func TestAJavaScriptRerunSelectsItsTest(t *testing.T) {
 		write(t, dir, "junit.xml", c.report)
 		shown := load(t, dir)
 		args := shown.Reruns(shown.FailuresToRerun()...)[0].Args
-		_, filter, _ := strings.Cut(args[slices.IndexFunc(args, regexp.MustCompile(`^--(grep|.*pattern)=`).MatchString)], "=")
+		isFilter := regexp.MustCompile(`^--(grep|.*pattern)=`).MatchString
+		_, filter, _ := strings.Cut(args[slices.IndexFunc(args, isFilter)], "=")
 		pattern := regexp.MustCompile(filter)
 		if !slices.Contains(args, c.argument) || pattern.MatchString("another") || slices.ContainsFunc(c.matches, func(name string) bool { return !pattern.MatchString(name) }) {
 			t.Errorf("%s: got %q", c.source, args)

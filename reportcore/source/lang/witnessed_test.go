@@ -70,7 +70,8 @@ func TestAWitnessedCommandKeepsAllButItsChoiceOfTests(t *testing.T) {
 
 func TestABuiltCommandFindsItsTest(t *testing.T) {
 	for constraint, want := range map[string]string{
-		"db": " -tags=db ", "!short && (db || web)": " -tags=db ", "a && b && go1.20": " -tags=a,b ", "!short": "-- -count",
+		"db": " -tags=db ", "!short && (db || web)": " -tags=db ",
+		"a && b && go1.20": " -tags=a,b ", "!short": "-- -count",
 	} {
 		files := map[string]string{"go.mod": "", "a_test.go": "//go:build " + constraint + "\n\npackage a"}
 		if got := spelt(t, files, "a_test.go", "j.xml", "", "A"); !strings.Contains(got, want) {

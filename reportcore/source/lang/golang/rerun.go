@@ -61,7 +61,8 @@ func choice(dir string, tests []rerun.Test) []string {
 }
 
 // valueless are the flags of go test that take no value.
-var valueless = plain.Regexp(`=|^--?(a|n|v|x|race|msan|asan|cover|short|failfast|json|fullpath|benchmem|trimpath|work)$`)
+var valueless = plain.Regexp(
+	`=|^--?(a|n|v|x|race|msan|asan|cover|short|failfast|json|fullpath|benchmem|trimpath|work)$`)
 
 // repeatSeen narrows gotestsum's command, where it hands its last words to go test.
 func repeatSeen(seen *rerun.Witnessed, tests []rerun.Test) []rerun.Command {
