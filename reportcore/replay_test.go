@@ -11,7 +11,7 @@ func TestTheDemoIsReplayedWithItsEdit(t *testing.T) {
 	command := exec.CommandContext(t.Context(), "go", "run", "./testdata/replay")
 	command.Dir, command.Env = "..", append(os.Environ(), "TMPDIR="+t.TempDir(), "XDG_STATE_HOME="+t.TempDir())
 	out, err := command.CombinedOutput()
-	if err != nil || !strings.Contains(string(out), "cart.py:37  1 test began to fail after this change") {
+	if err != nil || !strings.Contains(string(out), "Changes since it last passed: shop/cart.py:37") {
 		t.Errorf("%v\n%s", err, out)
 	}
 }

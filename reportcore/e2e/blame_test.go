@@ -52,7 +52,7 @@ func TestAnEditIsBlamedEverywhere(t *testing.T) {
 		t.Helper()
 		must(t, editor.Await(patient(t), func(s fakeeditor.State) bool { return s.Status.Summary.Stale == stale }))
 	}
-	broken := strings.NewReplacer("return 1", "return 2", "return 7", "return 8").Replace(goodCart)
+	broken := strings.NewReplacer("return 1", "return 2", "return 7", "return 7 / 0").Replace(goodCart)
 	for _, text := range []string{broken, goodCart, broken} {
 		write("cart.py", text)
 		awaitStale(text == broken)
@@ -60,8 +60,14 @@ func TestAnEditIsBlamedEverywhere(t *testing.T) {
 	run()
 	awaitStale(false)
 	must(t, editor.Await(patient(t), func(s fakeeditor.State) bool { return s.Status.State == "results" }))
-	if marks := editor.Diagnostics("cart.py"); len(marks) != 2 || marks[0].Message != "1 test began to fail after this change" {
-		t.Errorf("cart.py has %+v", marks)
+	var marked []int
+	for _, mark := range editor.Diagnostics("cart.py") {
+		if mark.Message == "1 test began to fail after this change" {
+			marked = append(marked, int(mark.Range.Start.Line))
+		}
+	}
+	if !slices.Equal(marked, []int{5}) {
+		t.Errorf("the marked lines are %v, want only the one on the traceback", marked)
 	}
 	at := fakeeditor.Position{Line: 5}
 	hover, err := editor.Hover(t.Context(), "cart.py", at)

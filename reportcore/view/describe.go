@@ -21,13 +21,13 @@ const (
 // Hover describes the tests on one line, as Markdown or as plain text.
 func (v *View) Hover(tests []Placed, markdown bool) string {
 	var parts []string
-	room, quiet := maxHoverText, 0
+	room, quiet, had := maxHoverText, 0, shown{}
 	for i, test := range tests {
 		if i >= maxHoverCases || room <= 0 || i >= 3 && urgency(test.Test) == 0 {
 			quiet++
 			continue
 		}
-		parts = append(parts, v.describe(test, detail{markdown: markdown, room: room, brief: true}))
+		parts = append(parts, v.describe(test, detail{markdown: markdown, room: room, brief: true, shown: had}))
 		room -= len(parts[len(parts)-1])
 	}
 	if quiet > 0 {
@@ -64,6 +64,28 @@ type detail struct {
 	brief    bool // for a hover, which cuts long parts and has no source
 	shared   bool // for other people, who are not given the output or the changed code
 	links    *document
+	shown    shown // nil for a single result
+}
+
+// shown is what a text about several results has had already.
+type shown map[any]bool
+
+// isAgain notes a part, and reports whether it was there before.
+func (s shown) isAgain(part any) bool {
+	had := s[part]
+	if s != nil {
+		s[part] = true
+	}
+	return had
+}
+
+// isLikeAnother reports whether another case of a test's def has failed at the same lines, after the same changes.
+func (s shown) isLikeAnother(test *snapshot.Test, frames []Frame) bool {
+	key := fmt.Sprint(test.Target.Class, result.Function(test.Name), likeliestHunks(test, maxChangeList))
+	for _, frame := range frames {
+		key += fmt.Sprint(frame.Position)
+	}
+	return len(frames) > 0 && s.isAgain(key)
 }
 
 // quoting returns the ways to set report text apart: in a line, and as a block.
@@ -110,21 +132,16 @@ func (v *View) failureParts(test *snapshot.Test, d detail) string {
 			out.WriteString(label + ":\n\n" + block(text) + "\n")
 		}
 	}
+	frames := v.frames(test)
+	if d.shown.isLikeAnother(test, frames) {
+		part("Output", result.Shorten(lastLines(output(test), maxHoverOutput), maxHoverPart, "\n…\n"))
+		return out.String() + "Its frames and changes are those of an earlier case.\n\n"
+	}
 	if expected, actual := Sides(test); !d.brief && !d.shared {
 		part("Expected", expected)
 		part("Actual", actual)
 	}
-	if changes := v.changeList(test, code); changes != "" {
-		out.WriteString("Changed since it passed: " + changes + "\n\n")
-		for i, hunk := range likeliestHunks(test, maxChangeList) {
-			if hunk.Diff != "" && !d.shared && !d.brief {
-				out.WriteString(block(hunk.Diff) + "\n")
-			} else if hunk.Diff != "" && d.brief && i < maxSuspects {
-				out.WriteString(block(Cut(hunk.Diff, maxHoverPart)) + "\n")
-			}
-		}
-	}
-	frames := v.frames(test)
+	out.WriteString(v.changeParts(test, d))
 	if len(frames) > 0 {
 		out.WriteString("Frames:\n\n")
 	}

@@ -78,8 +78,8 @@ func errorOf(test *snapshot.Test) (text string, whole bool) {
 
 func (v *View) changesAndDiffs(test *snapshot.Test) []ChangeAndDiff {
 	changes, all := v.Changes(test), []ChangeAndDiff{}
-	for i, hunk := range likeliestHunks(test, len(changes)) {
-		all = append(all, ChangeAndDiff{changes[i], result.Plain(hunk.Diff)})
+	for i, change := range changes {
+		all = append(all, ChangeAndDiff{change, result.Plain(test.Breakage.Hunks[i].Diff)})
 	}
 	return all
 }

@@ -48,8 +48,9 @@ func (v *View) FailureDocument(folder string, ids []string) string {
 		}
 		out.WriteString("\n")
 	}
+	d := detail{markdown: true, room: math.MaxInt, links: &out, shown: shown{}}
 	for _, test := range tests[:min(len(tests), maxHoverCases)] {
-		out.WriteString("## " + v.describe(Placed{test, v.Place(test)}, detail{markdown: true, room: math.MaxInt, links: &out}) + "\n")
+		out.WriteString("## " + v.describe(Placed{test, v.Place(test)}, d) + "\n")
 	}
 	return out.withTargets()
 }
@@ -57,8 +58,10 @@ func (v *View) FailureDocument(folder string, ids []string) string {
 // FailureText is the same as plain text, the failing cases first.
 func (v *View) FailureText(tests []*snapshot.Test) string {
 	var parts []string
-	for _, test := range slices.SortedStableFunc(slices.Values(tests), func(a, b *snapshot.Test) int { return urgency(b) - urgency(a) }) {
-		parts = append(parts, v.describe(Placed{test, v.Place(test)}, detail{room: math.MaxInt}))
+	d := detail{room: math.MaxInt, shown: shown{}}
+	byUrgency := func(a, b *snapshot.Test) int { return urgency(b) - urgency(a) }
+	for _, test := range slices.SortedStableFunc(slices.Values(tests), byUrgency) {
+		parts = append(parts, v.describe(Placed{test, v.Place(test)}, d))
 	}
 	return Join("\n", parts...)
 }

@@ -65,6 +65,7 @@ func (v *View) Notes(test *snapshot.Test, placement locate.Placement) (notes []s
 	case !v.Dated && v.Now.Sub(test.When()) > 24*time.Hour:
 		add(true, "ran "+v.Ago(test.When()))
 	}
+	add(ranNoChange(test), "it ran none of the changes since it last passed")
 	add(true, packageWords(test.PackageChanges))
 	add(true, streaks(test))
 	add(true, v.disagreement(test))

@@ -9,7 +9,7 @@ import (
 	"pytest-report-lsp/reportcore/verdict/blame"
 )
 
-// Suspect is one of a few hunks after which tests began to fail.
+// Suspect is a hunk, with the tests for which it leads the ranking and has evidence against it.
 type Suspect struct {
 	*blame.Hunk
 	Tests []*snapshot.Test
@@ -24,22 +24,32 @@ func (v *View) Suspects() (all []*Suspect) {
 	}
 	byKey := map[groupKey]*Suspect{}
 	for _, test := range v.Notable {
-		if !isBlamedOnEdit(test) || test.Gone || len(test.Breakage.Hunks) > maxSuspects {
+		if !isSuspected(test) || test.Gone {
 			continue
 		}
-		for _, hunk := range test.Breakage.Hunks {
-			if site, found := v.HunkSite(hunk); found && v.remains(hunk, site.File) {
-				_, lines, _ := strings.Cut(hunk.Diff, "\n")
-				key := groupKey{hunk.Path, lines, site.Line}
-				if byKey[key] == nil {
-					byKey[key] = &Suspect{Hunk: hunk}
-					all = append(all, byKey[key])
-				}
-				byKey[key].Tests = append(byKey[key].Tests, test)
+		hunk := test.Breakage.Hunks[0]
+		if site, found := v.HunkSite(hunk); found && v.remains(hunk, site.File) {
+			_, lines, _ := strings.Cut(hunk.Diff, "\n")
+			key := groupKey{hunk.Path, lines, site.Line}
+			if byKey[key] == nil {
+				byKey[key] = &Suspect{Hunk: hunk}
+				all = append(all, byKey[key])
 			}
+			byKey[key].Tests = append(byKey[key].Tests, test)
 		}
 	}
+	slices.SortStableFunc(all, func(a, b *Suspect) int { return len(b.Tests) - len(a.Tests) })
 	return all
+}
+
+// WithoutSuspect counts the tests that began to fail after changes, with no evidence against any one line.
+func (v *View) WithoutSuspect() (count int) {
+	for _, test := range v.Notable {
+		if isBlamedOnEdit(test) && !test.Gone && (!isSuspected(test) || test.Breakage.Hunks[0].After == nil) {
+			count++
+		}
+	}
+	return count
 }
 
 // remains reports whether any of a hunk is still in today's text.

@@ -33,7 +33,12 @@ class Bench:
             **os.environ,
             "PYTHONPATH": str(Path(self.work, "project", package).parent),
             "PYTHONDONTWRITEBYTECODE": "",
+            "PYTEST_REPORT_LSP_BINARY": str(self.runs / "witness"),
         }
+        # The plugin does not wait for its witness, and the project must not be put back while that reads it.
+        self.runs.mkdir(exist_ok=True)
+        (self.runs / "witness").write_text(f'#!/bin/sh\n"{program}" "$@"\ntouch "{self.runs}/witnessed"\n')
+        (self.runs / "witness").chmod(0o700)
         if not (self.runs / "green").exists():
             shutil.rmtree(self.work, ignore_errors=True)
             shutil.copytree(project, self.work / "project")
@@ -50,11 +55,14 @@ class Bench:
 
     def run(self, name: str) -> int:
         time.sleep(0.05)  # An edit must be older than the run.
+        (self.runs / "witnessed").unlink(missing_ok=True)
         if not (child := os.fork()):
-            limit(seconds=30)
+            limit(seconds=20)
             # Left beside the log, the JUnit file would be matched with it.
             os._exit(self.call("record", sys.executable, "-m", "pytest", "--junitxml=../x", *self.tests).returncode)
         code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        while code in (0, 1) and not (self.runs / "witnessed").exists():
+            time.sleep(0.05)
         if code in (0, 1):
             self.status("record")
             shutil.copy2(self.work / "x", self.work / "project" / "junit.xml")
@@ -75,14 +83,20 @@ class Bench:
             apply({edit.file: Path(edit.file).read_text(encoding="utf-8") for edit in edits}, edits)
             self.run(name)
         self.restore(name)
-        return (self.work / "exit").read_text() == "1"
+        return self.exit() == 1
 
-    def score(self, report: str, bugs: list[Edit]) -> dict[str, Any]:
-        """Places go by the first failing test, which is the one that a person sees first."""
+    def exit(self) -> int:
+        return int((self.work / "exit").read_text())
+
+    def failures(self, report: str) -> list[dict[str, Any]]:
         if REPORTS[report]:
             (self.work / "x").rename("junit.xml")
         tests = json.loads(self.status(report, "--format", "json"))["tests"]
-        lists = [test["changes"] for test in tests if test["status"] in ("failed", "error")]
+        return [test for test in tests if test["status"] in ("failed", "error")]
+
+    def score(self, report: str, bugs: list[Edit]) -> dict[str, Any]:
+        """Places go by the first failing test, which is the one that a person sees first."""
+        lists = [test["changes"] for test in self.failures(report)]
         culprits = {(bug.file, bug.line) for bug in bugs}
         found = [[change for change in changes if (change["file"], change["line"]) in culprits] for changes in lists]
         place = lists[0].index(found[0][0]) + 1 if found[0] else 0

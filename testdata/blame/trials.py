@@ -28,6 +28,11 @@ COMPANY = {"run": 6, "not run": 3, "module": 1}
 POOL = 4  # times as many are found, to draw from
 
 
+def sources(project: Path, package: str) -> dict[str, str]:
+    files = (file.relative_to(project) for file in sorted((project / package).rglob("*.py")))
+    return {file.as_posix(): (project / file).read_text(encoding="utf-8") for file in files if "tests" not in file.parts}
+
+
 def apply(originals: dict[str, str], edits: Iterable[Edit]) -> None:
     """Leave the files with just these edits."""
     lines = {file: text.split("\n") for file, text in originals.items()}
@@ -43,7 +48,7 @@ def limit(seconds: int) -> None:
     """Contain a bug that loops for ever."""
     resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
     resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))
-    signal.alarm(120)
+    signal.alarm(600)
 
 
 class Tracer:
@@ -79,9 +84,7 @@ class Only:
 
 class Project:
     def __init__(self, package: str, tests: str) -> None:
-        files = [file for file in sorted(Path(package).rglob("*.py")) if "tests" not in file.parts]
-        self.tests = tests.split()
-        self.originals = {file.as_posix(): file.read_text(encoding="utf-8") for file in files}
+        self.tests, self.originals = tests.split(), sources(Path(), package)
         out = Path("lines.json")
         if self.run([], self.tests, Tracer(self.originals, out)) != 0:
             sys.exit("the tests must pass before any edit")

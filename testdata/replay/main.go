@@ -74,6 +74,9 @@ func main() {
 	out := terminal.NewPrinter(os.Stdout)
 	out.Status(shown, false)
 	check(out.Flush())
+	fmt.Print("\n`explain` says of the first failure:\n\n")
+	out.Explain(shown, shown.Sections().Failing[0][:1])
+	check(out.Flush())
 }
 
 // record writes a report as if its run were now, and loads the project as any command does.

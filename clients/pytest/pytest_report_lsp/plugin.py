@@ -15,6 +15,7 @@ import pytest
 from .comparison import Comparisons
 from .ending import Ending
 from .files import RealFiles, runs_outside_rootdir
+from .frames import Frames, in_short_style
 from .ran import OPTION, Ran
 from .recorder import Recorder
 from .subset import is_subset
@@ -64,6 +65,8 @@ def pytest_sessionstart(session: pytest.Session) -> None:
     with contextlib.suppress(Exception):
         if _is_recorded(config, config.option):
             config.pluginmanager.register(Comparisons())
+            if getattr(config.option, "tbstyle", "") in ("no", "line"):
+                config.pluginmanager.register(Frames())
             if runs_outside_rootdir(config):
                 config.pluginmanager.register(RealFiles())
             if not hasattr(config, "workerinput"):  # xdist's controller gets every worker's reports
@@ -105,9 +108,7 @@ def _import_failure(conftest: str, error: BaseException) -> str:
     frames = error.__traceback__
     while frames and frames.tb_frame.f_code.co_filename != conftest:
         frames = frames.tb_next
-    lines = [f"ImportError while loading conftest '{conftest}'."]
-    for frame in traceback.extract_tb(frames):
-        if not frame.filename.startswith("<frozen "):
-            lines += [f"{frame.filename}:{frame.lineno}: in {frame.name}", f"    {frame.line}"]
+    place = in_short_style(frame for frame in traceback.extract_tb(frames) if not frame.filename.startswith("<frozen "))
     summary = "".join(traceback.format_exception_only(type(error), error))
-    return "\n".join(lines + [f"E   {line}" for line in summary.splitlines()])
+    marked = "\n".join(f"E   {line}" for line in summary.splitlines())
+    return f"ImportError while loading conftest '{conftest}'.\n{place}{marked}"

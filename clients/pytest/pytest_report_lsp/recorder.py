@@ -100,7 +100,7 @@ class Recorder:
 
     def _details(self, report: pytest.TestReport | pytest.CollectReport, data: dict[str, Any]) -> dict[str, object]:
         """The parts that have no bound of their own. A log that grows too large is not read at all."""
-        details = {"longrepr": None if "wasxfail" in data else data["longrepr"]}
+        details = {"longrepr": None if "wasxfail" in data else data.get("with_frames") or data["longrepr"]}
         if isinstance(details["longrepr"], dict) and details["longrepr"].get("chain"):
             details["longrepr"].pop("reprtraceback", None)  # the chain's last link repeats it
         if report.failed or report.outcome == "rerun":  # type: ignore[comparison-overlap]

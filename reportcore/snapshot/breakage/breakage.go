@@ -1,4 +1,4 @@
-// Package breakage gives each failure of a snapshot the changes since its test last passed, as package blame ranks them.
+// Package breakage gives each failure of a snapshot the changes since its test last passed, as blame ranks them.
 package breakage
 
 import (
@@ -10,6 +10,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"pytest-report-lsp/reportcore/past/intake"
+	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/code"
@@ -34,8 +35,24 @@ func keyOf(pair versions, test *snapshot.Test) blameKey {
 }
 
 type blamed struct {
-	message  uint64 // a digest of the error text that the hunks were ranked by
+	grounds  grounds
 	breakage *blame.Breakage
+}
+
+// grounds are what a ranking was made from, besides the hunks.
+type grounds struct {
+	message  uint64 // a digest
+	run      string // whose record says what the test ran
+	running  bool
+	failures int // that came with the same hunks
+}
+
+func groundsOf(test *snapshot.Test, failures int) grounds {
+	g := grounds{message: xxhash.Sum64String(test.Message), running: test.Run().Running, failures: failures}
+	if note := test.Run().Witness; note != nil {
+		g.run = note.ID
+	}
+	return g
 }
 
 // Memory holds what broke each of a project's failures, so that it is worked out once.
@@ -45,7 +62,8 @@ type Memory struct {
 
 	known       map[blameKey]blamed
 	differences map[versions]*blame.Difference
-	pending     map[versions][]*snapshot.Test
+	pending     map[versions][]*snapshot.Test // all the failures of each pair that is to be ranked
+	tests       []*snapshot.Test
 	erasures    int  // counts the calls of Erase, so that work begun before one is thrown away
 	withText    bool // whether source text was kept when these were made
 }
@@ -66,63 +84,74 @@ func (b *Memory) UseText(allowed bool) {
 // IsPending reports whether Attach met failures that there is Work to do for.
 func (b *Memory) IsPending() bool { return len(b.pending) > 0 }
 
-// versionsOf finds the code of a test's last pass, and of the first failure since whose code is known.
-func versionsOf(test *snapshot.Test) (found versions, changed bool) {
+// Span finds the runs of a test's last pass, and of the first failure since whose code is known. Either can be nil.
+// late is set when the test failed before that, on code that is not known.
+func Span(test *snapshot.Test) (passed, failed *timeline.Run, late bool) {
 	runs := test.Report.Runs
 	for _, entry := range slices.Backward(test.History) {
-		version := runs[entry.Run()].Code.Version
-		switch {
+		switch run := &runs[entry.Run()]; {
 		case entry.Run() > test.Entry.Run() || runs.Series(entry) != runs.Series(test.Entry):
 		case entry.Outcome().Passing():
-			found.passed = version
-			return found, version != 0 && found.failed != 0 && found.failed != version
-		case entry.Outcome().Failing() && version != 0:
-			found.failed = version
+			return run, failed, late
+		case entry.Outcome().Failing():
+			if late = run.Code.Version == 0; !late {
+				failed = run
+			}
 		}
 	}
-	return found, false
+	return nil, failed, late
+}
+
+func versionsOf(test *snapshot.Test) (found versions, changed bool) {
+	passed, failed, _ := Span(test)
+	if passed == nil || failed == nil {
+		return found, false
+	}
+	found = versions{passed.Code.Version, failed.Code.Version}
+	return found, found.passed != 0 && found.failed != found.passed
 }
 
 // Attach gives newly collated failures what is known of them, and notes the rest as pending.
 func (b *Memory) Attach(p *intake.Project, tests []*snapshot.Test) {
-	known, used := map[blameKey]blamed{}, map[versions]bool{}
-	b.pending = map[versions][]*snapshot.Test{}
-	attach := func(test *snapshot.Test) {
+	known, failures := map[blameKey]blamed{}, map[versions][]*snapshot.Test{}
+	note := func(test *snapshot.Test) {
 		if !test.Status.Failing() {
 			return
 		}
-		pair, changed := versionsOf(test)
-		if !changed {
-			return
-		}
-		if _, found := p.Code.Past().Changes(pair.passed, pair.failed); !found {
-			return
-		}
-		key := keyOf(pair, test)
-		was, found := b.known[key]
-		used[pair] = true
-		if found {
-			// An order from another message is better than none, until the new one comes.
-			known[key], test.Breakage = was, was.breakage
-		}
-		if !found || was.message != xxhash.Sum64String(test.Message) {
-			b.pending[pair] = append(b.pending[pair], test)
+		if pair, changed := versionsOf(test); changed {
+			if _, found := p.Code.Past().Changes(pair.passed, pair.failed); found {
+				failures[pair] = append(failures[pair], test)
+			}
 		}
 	}
 	for _, test := range tests {
-		attach(test)
+		note(test)
 		for _, other := range test.Others {
-			attach(other)
+			note(other)
+		}
+	}
+	b.pending, b.tests = map[versions][]*snapshot.Test{}, tests
+	for pair, together := range failures {
+		for _, test := range together {
+			key := keyOf(pair, test)
+			was, found := b.known[key]
+			if found {
+				// An order from other grounds is better than none, until the new one comes.
+				known[key], test.Breakage = was, was.breakage
+			}
+			if was.grounds != groundsOf(test, len(together)) {
+				b.pending[pair] = together
+			}
 		}
 	}
 	b.known = known
-	maps.DeleteFunc(b.differences, func(pair versions, _ *blame.Difference) bool { return !used[pair] })
+	maps.DeleteFunc(b.differences, func(pair versions, _ *blame.Difference) bool { return failures[pair] == nil })
 }
 
 // Work returns the work on the pending failures, which touches nothing else.
 // Its result is to be applied on the goroutine of the loads.
 func (b *Memory) Work(p *intake.Project) func(context.Context) (apply func()) {
-	pending, erasures, withText := b.pending, b.erasures, b.withText
+	pending, all, erasures, withText := b.pending, b.tests, b.erasures, b.withText
 	differences := map[versions]*blame.Difference{}
 	maps.Copy(differences, b.differences)
 	return func(ctx context.Context) func() {
@@ -136,10 +165,11 @@ func (b *Memory) Work(p *intake.Project) func(context.Context) (apply func()) {
 				if differences[pair] == nil {
 					differences[pair] = difference(p, pair, withText)
 				}
-				breakages = differences[pair].Rank(failuresOf(tests), files.Get)
+				traces := traces{project: p, failed: pair.failed, runs: map[*timeline.Run]*recorded{}}
+				breakages = differences[pair].Rank(failuresOf(tests, traces), traces.ofPasses(all, tests), files.Get)
 			})
 			for i, test := range tests {
-				found[keyOf(pair, test)] = blamed{xxhash.Sum64String(test.Message), breakages[i]}
+				found[keyOf(pair, test)] = blamed{groundsOf(test, len(tests)), breakages[i]}
 			}
 		}
 		return func() {
@@ -152,12 +182,14 @@ func (b *Memory) Work(p *intake.Project) func(context.Context) (apply func()) {
 	}
 }
 
-func failuresOf(tests []*snapshot.Test) []blame.Failure {
+func failuresOf(tests []*snapshot.Test, traces traces) []blame.Failure {
 	failures := make([]blame.Failure, len(tests))
 	for i, test := range tests {
+		_, _, late := Span(test)
 		failures[i] = blame.Failure{
 			File: test.Target.File, Class: test.Target.Class, Name: test.Name,
-			Message: test.Message, Frames: test.Target.Known().Frames,
+			Message: test.Message, Frames: test.Target.Known().Frames, Trace: traces.of(test),
+			OtherChanges: len(test.PackageChanges) > 0, Late: late,
 		}
 	}
 	return failures

@@ -4,11 +4,13 @@ package blame
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"pytest-report-lsp/reportcore/source"
+	"pytest-report-lsp/reportcore/source/lang"
 )
 
 const (
@@ -31,30 +33,52 @@ type Hunk struct {
 	First, End int
 	// Diff is the hunk in unified form. It is source text, which no export may hold.
 	Diff string
+	// Comment is set when only comments, docstrings and spacing differ.
+	Comment bool
 
-	words   []string // in the lines of either side
-	strings []string // those that came or went, in their quotes
-	effect  effect
+	functions []string // whose bodies have its lines, on either side; the empty name is for any other line
 }
 
 // Breakage is what changed between a test's last pass and its first failure.
 type Breakage struct {
 	Hunks []*Hunk // the likeliest first, and at most MaxRanked
 	Files int     // how many changed
+	// Candidates is how many hunks may have broken the test. The rest are comments, or in functions that it never ran.
+	Candidates int
+	// Evidence is what speaks for the first hunk. With none, the order is only a guess.
+	Evidence Evidence
 }
+
+// Evidence is a reason to suspect a hunk.
+type Evidence uint8
+
+// The reasons.
+const (
+	NoEvidence Evidence = iota
+	OnlyChange
+	OnTraceback
+	Ran
+)
+
+// IsCleared reports whether the test is known not to have run the hunk at some index.
+func (b *Breakage) IsCleared(i int) bool { return i >= b.Candidates && !b.Hunks[i].Comment }
 
 func (e Edit) hunks() (hunks []*Hunk) {
 	if e.Before == nil || e.After == nil {
 		return nil
 	}
 	before, after := e.Before.AllLines(), e.After.AllLines()
-	c := comparison{codeOf(before), codeOf(after), lcs.DiffLines(before, after)}
-	for _, d := range c.diffs {
-		was, now := strings.Join(before[d.Start:d.End], "\n"), strings.Join(after[d.ReplStart:d.ReplEnd], "\n")
+	oldCode, newCode := codeOf(before), codeOf(after)
+	for _, d := range lcs.DiffLines(before, after) {
+		was, now := oldCode[d.Start:d.End], newCode[d.ReplStart:d.ReplEnd]
 		hunk := &Hunk{Path: e.Path, First: d.ReplStart, End: d.ReplEnd, Diff: unified(before, after, d)}
-		hunk.words = wordsIn(was + " " + now)
-		effect, changed := c.effectOf(d, indentOf(was) != indentOf(now))
-		hunk.effect, hunk.strings = effect, only(changed, isString)
+		hunk.Comment = slices.Equal(was.tokens(), now.tokens())
+		hunk.functions = append(functionsOf(e.Before, d.Start, was), functionsOf(e.After, d.ReplStart, now)...)
+		hunk.functions = slices.Compact(hunk.functions)
+		// A function that becomes a generator changes its callers without being run.
+		if slices.Contains(slices.Concat(was, now).tokens(), "yield") {
+			hunk.functions = append(hunk.functions, "")
+		}
 		if e.After.Text != "" {
 			hunk.After = e.After
 		}
@@ -63,7 +87,19 @@ func (e Edit) hunks() (hunks []*Hunk) {
 	return hunks
 }
 
-func indentOf(text string) int { return len(text) - len(strings.TrimLeft(text, " \t")) }
+// functionsOf names the function of each line of a file's code, from first on.
+func functionsOf(file *source.File, first int, lines code) (names []string) {
+	bodies := lang.Bodies(file)
+	if bodies == nil || bodies.Broken {
+		return []string{""}
+	}
+	for i, line := range lines {
+		if line != "" {
+			names = append(names, bodies.At(first+i))
+		}
+	}
+	return names
+}
 
 // unified takes its context from the new text, so that it reads as the file does.
 func unified(before, after []string, d lcs.Diff) string {

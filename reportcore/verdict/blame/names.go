@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/lang"
 	"pytest-report-lsp/reportcore/source/locate"
@@ -15,9 +16,10 @@ import (
 
 // The bounds on following a test into the code.
 const (
-	maxImported = 600 // files, for one test file
-	maxCalls    = 5   // in a chain
-	maxFollowed = 100 // names at each step of it
+	maxImported = 600      // files, for one test file
+	maxCalls    = 5        // in a chain
+	maxFollowed = 100      // names at each step of it
+	maxMessage  = 16 << 10 // bytes at its end, in which names are looked for
 )
 
 // decay is the share of its weight that a declaration passes to a name in it.
@@ -117,7 +119,6 @@ func (d definition) names() []string {
 
 // scope is the code that a test file can reach.
 type scope struct {
-	distance map[string]int // in imports, by path
 	byName   map[string][]definition
 	implicit map[*locate.Declaration][]definition // by class
 }
@@ -127,23 +128,22 @@ func (d *Difference) scopeOf(path string) *scope {
 	if d.scoped == path && d.scope != nil {
 		return d.scope
 	}
-	s := &scope{distance: map[string]int{}, byName: map[string][]definition{},
-		implicit: map[*locate.Declaration][]definition{}}
+	s := &scope{byName: map[string][]definition{}, implicit: map[*locate.Declaration][]definition{}}
 	var modules []*module
-	if m := d.module(path); m != nil {
-		modules, s.distance[path] = append(modules, m), 0
+	met := map[*module]bool{nil: true}
+	add := func(m *module) {
+		if !met[m] {
+			modules, met[m] = append(modules, m), true
+		}
 	}
+	add(d.module(path))
 	for i := 0; i < len(modules) && len(modules) < maxImported; i++ {
 		for _, imported := range d.importsOf(modules[i]) {
-			if _, met := s.distance[imported.Path]; !met {
-				modules, s.distance[imported.Path] = append(modules, imported), s.distance[modules[i].Path]+1
-			}
+			add(imported)
 		}
 	}
 	for _, changed := range slices.Sorted(maps.Keys(d.after)) {
-		if _, met := s.distance[changed]; !met {
-			modules = append(modules, d.module(changed))
-		}
+		add(d.module(changed))
 	}
 	for _, m := range modules {
 		for _, declaration := range m.Declarations {
@@ -194,4 +194,43 @@ func strongest(names map[string]float64) []string {
 		return cmp.Or(cmp.Compare(names[b], names[a]), cmp.Compare(a, b))
 	})
 	return sorted[:min(len(sorted), maxFollowed)]
+}
+
+// unnamed is the weight of a hunk that no name leads to. It is not zero, because names miss some calls.
+const unnamed = 0.01
+
+// byNames weighs each hunk by how directly a test and its message name it.
+func (d *Difference) byNames(failure Failure) []float64 {
+	s, function, names := d.scopeOf(failure.File), result.Function(failure.Name), map[string]float64{}
+	use := func(words []string, weight float64) {
+		for _, word := range words {
+			if s.byName[word] != nil {
+				names[word] = max(names[word], weight)
+			}
+		}
+	}
+	use(wordsIn(withoutProse(result.Plain(failure.Message[max(0, len(failure.Message)-maxMessage):]))), 1)
+	use(wordsIn(failure.Name+" "+failure.Class), 1)
+	// A test is often named for what it tests.
+	use([]string{strings.TrimPrefix(function, "test_"), strings.TrimPrefix(failure.Class, "Test")}, 1.5)
+	own := slices.DeleteFunc(slices.Clone(s.byName[function]), func(found definition) bool {
+		otherClass := found.Class != nil && failure.Class != "" && !strings.HasSuffix(failure.Class, found.Class.Name)
+		return found.Path != failure.File || otherClass
+	})
+	for _, found := range own {
+		use(found.names(), 1)
+		delete(names, function) // Other tests may have its name.
+	}
+	reached := s.reach(names)
+	for _, found := range own {
+		reached[found.Declaration] = 2
+	}
+	weights := make([]float64, len(d.hunks))
+	for i, hunk := range d.hunks {
+		declaration := d.declarationOf(hunk)
+		if weights[i] = unnamed + reached[declaration]; declaration != nil && declaration.Class != nil {
+			weights[i] += reached[declaration.Class] / 10
+		}
+	}
+	return weights
 }

@@ -3,11 +3,10 @@ package blame
 import (
 	"cmp"
 	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"pytest-report-lsp/reportcore/result"
+	"pytest-report-lsp/reportcore/past/ran"
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/locate"
 )
@@ -17,18 +16,33 @@ const (
 	MaxRanked = 100
 	// maxHunks is how many a Difference has before further files go by their names.
 	maxHunks = 1000
-	// maxRankings is how many failures are ranked each for itself. Later ones share the order of another in their file.
-	maxRankings = 500
-	// maxCompared is how many failures, evenly spread, speak for all that began together.
-	maxCompared = 30
-	maxMessage  = 16 << 10 // bytes at its end, in which names are looked for
+	// maxNamed is how many failures have their names followed, which is the slow part.
+	maxNamed = 500
 )
+
+// How many times likelier a hunk is for its place in the traceback.
+const (
+	onFrameLine     = 1000
+	inFrameFunction = 10
+	inFrameFile     = 100 // for a file that is known only by name, and so stands for all its hunks
+)
+
+// separationPower lets what tests ran outweigh what they name, unless the scores are close.
+const separationPower = 4
+
+// Trace says whether one test ran a function, or with byLine, a hunk's lines in it. It is nil where nothing is known.
+type Trace func(hunk *Hunk, function string) (answer ran.Answer, byLine bool)
 
 // Failure is what is known of a failing test.
 type Failure struct {
 	File, Class, Name string
 	Message           string
 	Frames            []locate.Anchor // outermost first
+	Trace             Trace
+	// OtherChanges is set when more has changed than the hunks show, such as the installed packages.
+	OtherChanges bool
+	// Late is set when the hunks may include edits that were made after the test began to fail.
+	Late bool
 }
 
 // Difference is the hunks between two versions of a project. It is not safe for concurrent use.
@@ -55,7 +69,7 @@ func Between(root string, edits []Edit) *Difference {
 			hunks = edit.hunks()
 		}
 		if len(hunks) == 0 {
-			hunks = []*Hunk{{Path: edit.Path, effect: branched}}
+			hunks = []*Hunk{{Path: edit.Path}}
 		} else if hunks[0].After != nil {
 			d.after[edit.Path] = edit.After
 		}
@@ -64,116 +78,112 @@ func Between(root string, edits []Edit) *Difference {
 	return d
 }
 
-// Rank orders the hunks for each failure. lookup gives the files that did not change.
-func (d *Difference) Rank(failures []Failure, lookup source.Lookup) []*Breakage {
+// contact is how near a test came to a hunk.
+type contact uint8
+
+const (
+	cleared  contact = iota // it ran none of the hunk's functions
+	passedBy                // it ran them, but none of the hunk's lines
+	unknown
+	reached
+)
+
+func (trace Trace) contactWith(hunk *Hunk) (nearest contact) {
+	if trace == nil || len(hunk.functions) == 0 {
+		return unknown
+	}
+	for _, function := range hunk.functions {
+		switch answer, byLine := trace(hunk, function); {
+		case answer == ran.Yes:
+			return reached
+		case byLine:
+			nearest = max(nearest, passedBy)
+		case answer == ran.Unknown:
+			nearest = unknown
+		}
+	}
+	return nearest
+}
+
+// Rank orders the hunks for each of the failures that came with them.
+// passes are the tests that passed with the hunks, and lookup gives the files that did not change.
+func (d *Difference) Rank(failures []Failure, passes []Trace, lookup source.Lookup) []*Breakage {
 	work := *d
 	work.lookup, work.modules, work.edits = lookup, map[string]*module{}, source.Edits{}
-	together := work.together(failures)
-	ranked, byFile := make([]*Breakage, len(failures)), map[string]*Breakage{}
+	separation, ranked := work.separation(failures, passes), make([]*Breakage, len(failures))
 	for i, failure := range failures {
-		inFile := byFile[failure.File]
-		tooManyFiles := inFile == nil && len(byFile) >= maxRankings
-		switch {
-		case i > 0 && (len(d.hunks) == 1 || tooManyFiles):
-			ranked[i] = ranked[0]
-		case i >= maxRankings && inFile != nil:
-			ranked[i] = inFile
-		default:
-			ranked[i] = work.rank(failure, together)
-			byFile[failure.File] = ranked[i]
+		weights := slices.Clone(separation)
+		if i < maxNamed && len(d.hunks) > 1 {
+			for j, named := range work.byNames(failure) {
+				weights[j] *= math.Sqrt(named)
+			}
 		}
+		ranked[i] = work.rank(failure, weights)
 	}
 	return ranked
 }
 
-// together weighs each hunk by the names of all the failures.
-// The mean is geometric, as one cause must explain them all.
-func (d *Difference) together(failures []Failure) []float64 {
-	weights, count := slices.Repeat([]float64{1}, len(d.hunks)), min(len(failures), maxCompared)
-	for i := 0; i < count && len(d.hunks) > 1; i++ {
-		e := d.evidenceOf(failures[i*len(failures)/count])
-		for j, hunk := range d.hunks {
-			weights[j] *= math.Pow(e.byNames(hunk), 1/float64(count))
+// separation weighs each hunk by its Ochiai score, which is 1 if the tests that ran it are just those that fail.
+// The tests that only may have run it are counted if that raises the score.
+func (d *Difference) separation(failures []Failure, passes []Trace) []float64 {
+	scores := make([]float64, len(d.hunks))
+	for i, hunk := range d.hunks {
+		var failed, passed [reached + 1]float64
+		for _, failure := range failures {
+			failed[failure.Trace.contactWith(hunk)]++
 		}
-	}
-	return weights
-}
-
-func (d *Difference) rank(failure Failure, together []float64) *Breakage {
-	hunks := slices.Clone(d.hunks)
-	if len(hunks) > 1 {
-		e, scores := d.evidenceOf(failure), make(map[*Hunk]float64, len(hunks))
-		for i, hunk := range hunks {
-			scores[hunk] = e.score(hunk, together[i])
+		for j := 0; j < len(passes) && failed[cleared] < float64(len(failures)); j++ {
+			passed[passes[j].contactWith(hunk)]++
 		}
-		slices.SortStableFunc(hunks, func(a, b *Hunk) int { return cmp.Compare(scores[b], scores[a]) })
+		ochiai := func(failed, passed float64) float64 {
+			return failed / math.Sqrt(float64(len(failures))*max(failed+passed, 1))
+		}
+		scores[i] = max(ochiai(failed[reached], passed[reached]),
+			ochiai(failed[reached]+failed[unknown], passed[reached]+passed[unknown]))
+		scores[i] = math.Pow(scores[i], separationPower)
 	}
-	return &Breakage{Hunks: slices.Clone(hunks[:min(len(hunks), MaxRanked)]), Files: d.files}
+	return scores
 }
 
-// evidence is what one failure points at.
-type evidence struct {
-	*Difference
-	frames  []locate.Anchor
-	message string
-	words   map[string]bool // of the test and its message
-	reached map[*locate.Declaration]float64
-}
-
-func (d *Difference) evidenceOf(failure Failure) evidence {
-	s, function := d.scopeOf(failure.File), result.Function(failure.Name)
-	e, names := evidence{Difference: d, frames: failure.Frames, words: map[string]bool{}}, map[string]float64{}
-	e.message = result.Plain(failure.Message[max(0, len(failure.Message)-maxMessage):])
-	use := func(words []string, weight float64) {
-		for _, word := range words {
-			e.words[word] = true
-			if s.byName[word] != nil {
-				names[word] = max(names[word], weight)
+// rank takes the weight of each hunk, by its index, before the traceback counts.
+func (d *Difference) rank(failure Failure, weights []float64) *Breakage {
+	type scored struct {
+		*Hunk
+		contact     contact
+		onTraceback bool
+		score       float64
+	}
+	b, all := &Breakage{Files: d.files}, make([]scored, len(d.hunks))
+	for i, hunk := range d.hunks {
+		worth := d.byTraceback(hunk, failure.Frames)
+		s := scored{hunk, failure.Trace.contactWith(hunk), worth > 1 && hunk.After != nil, 0}
+		switch {
+		case hunk.Comment:
+			s.score = -2
+		case s.contact == cleared && !s.onTraceback:
+			s.score = -1
+		default:
+			if b.Candidates++; s.contact != passedBy {
+				s.score = worth * weights[i]
 			}
 		}
+		all[i] = s
 	}
-	use(wordsIn(withoutProse(e.message)), 1)
-	use(wordsIn(failure.Name+" "+failure.Class), 1)
-	// A test is often named for what it tests.
-	use([]string{strings.TrimPrefix(function, "test_"), strings.TrimPrefix(failure.Class, "Test")}, 1.5)
-	own := slices.DeleteFunc(slices.Clone(s.byName[function]), func(found definition) bool {
-		otherClass := found.Class != nil && failure.Class != "" && !strings.HasSuffix(failure.Class, found.Class.Name)
-		return found.Path != failure.File || otherClass
-	})
-	for _, found := range own {
-		use(found.names(), 1)
-		delete(names, function) // Other tests may have its name.
+	slices.SortStableFunc(all, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
+	for _, s := range all[:min(len(all), MaxRanked)] {
+		b.Hunks = append(b.Hunks, s.Hunk)
 	}
-	if m := d.module(failure.File); m != nil && len(m.Declarations) == 0 {
-		use(wordsIn(m.Text), 1)
+	switch {
+	case b.Candidates == 0 || failure.Late || all[0].contact == passedBy:
+	case len(all) > 1 && all[0].score == all[1].score:
+	case all[0].onTraceback:
+		b.Evidence = OnTraceback
+	case all[0].contact == reached:
+		b.Evidence = Ran
+	case !failure.OtherChanges && (len(all) == 1 || all[1].Comment):
+		b.Evidence = OnlyChange
 	}
-	e.reached = s.reach(names)
-	for _, found := range own {
-		e.reached[found.Declaration] = 2
-	}
-	return e
-}
-
-// The worth of a hunk's place in the traceback. The steps are so large that no other evidence can bridge them.
-const (
-	onFrame     = 1e12
-	besideFrame = 1e6
-)
-
-// unnamed is the weight of a hunk that no name leads to. It is not zero, because names miss some calls.
-const unnamed = 0.01
-
-// minQuoted is the length from which a string, with its quotes, is not in a message by chance.
-const minQuoted = 8
-
-// score takes the hunk's weight by the names of all the tests that began to fail together.
-func (e evidence) score(hunk *Hunk, together float64) float64 {
-	likelihood := float64(hunk.effect)
-	inMessage := func(s string) bool { return len(s) >= minQuoted && strings.Contains(e.message, s[1:len(s)-1]) }
-	if slices.ContainsFunc(hunk.strings, inMessage) {
-		likelihood = float64(altered)
-	}
-	return likelihood * e.byTraceback(hunk) * math.Sqrt(e.byNames(hunk)*together)
+	return b
 }
 
 // declarationOf is the one that a hunk is in, or nil.
@@ -188,44 +198,22 @@ func (d *Difference) declarationOf(hunk *Hunk) *locate.Declaration {
 	return cmp.Or(m.around(first), m.around(max(hunk.First, hunk.End)-1))
 }
 
-// byTraceback prefers an inner frame to an outer one. It is 1 for a file that has no frame.
-func (e evidence) byTraceback(hunk *Hunk) float64 {
+// byTraceback is how much likelier the frames make a hunk. An inner frame counts for more than an outer one.
+func (d *Difference) byTraceback(hunk *Hunk, frames []locate.Anchor) float64 {
 	score := 1.0
-	for i, frame := range e.frames {
+	for i, frame := range frames {
 		if frame.Origin.Path != hunk.Path {
 			continue
 		}
-		depth, worth := 1+float64(i+1)/float64(len(e.frames)), 1.0
+		depth, worth := 1+float64(i+1)/float64(len(frames)), 0.0
 		if hunk.After == nil {
-			worth = 1 / unnamed
-		} else if line := e.edits.Carry(frame.Origin, hunk.After, frame.Line); hunk.First <= line && line < hunk.End {
-			worth = onFrame
-		} else if in := e.declarationOf(hunk); in != nil && !in.IsClass && in.First <= line && line <= in.Last {
-			worth = besideFrame
+			worth = inFrameFile
+		} else if line := d.edits.Carry(frame.Origin, hunk.After, frame.Line); hunk.First <= line && line < hunk.End {
+			worth = onFrameLine
+		} else if in := d.declarationOf(hunk); in != nil && !in.IsClass && in.First <= line && line <= in.Last {
+			worth = inFrameFunction
 		}
 		score = max(score, worth*depth)
 	}
 	return score
-}
-
-// byNames leaves it to imports to order the hunks that no name leads to.
-func (e evidence) byNames(hunk *Hunk) float64 {
-	declaration := e.declarationOf(hunk)
-	weight := unnamed + e.reached[declaration]
-	if distance, found := e.scope.distance[hunk.Path]; found {
-		weight += unnamed / 10 / float64(1+distance)
-	}
-	if declaration != nil && declaration.Class != nil {
-		weight += e.reached[declaration.Class] / 10
-	}
-	if name := filepath.Base(hunk.Path); e.words[strings.TrimSuffix(name, filepath.Ext(name))] {
-		weight += 0.02
-	}
-	shared := 0
-	for _, word := range hunk.words {
-		if len(word) > 2 && e.words[word] {
-			shared++
-		}
-	}
-	return weight + 0.05*float64(shared)/float64(len(hunk.words)+1)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"pytest-report-lsp/reportcore/past/ran"
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/locate"
 )
@@ -41,14 +42,14 @@ func shop() (*Difference, Failure) {
 	return Between(root, edits), Failure{File: filepath.Join(root, "test_cart.py"), Name: "test_sum", Frames: frames}
 }
 
-func TestTheTracebackComesBeforeNamesAndNamesBeforeImports(t *testing.T) {
+func TestTheTracebackComesBeforeNames(t *testing.T) {
 	difference, failure := shop()
-	hunks := difference.Rank([]Failure{failure}, lookup)[0].Hunks
+	hunks := difference.Rank([]Failure{failure}, nil, lookup)[0].Hunks
 	var got []string
 	for _, hunk := range hunks {
 		got = append(got, fmt.Sprint(filepath.Base(hunk.Path), ":", hunk.End))
 	}
-	if want := []string{"cart.py:14", "cart.py:12", "cart.py:5", "cart.py:2", "far.py:2", "data.csv:0",
+	if want := []string{"cart.py:14", "cart.py:12", "cart.py:5", "data.csv:0", "far.py:2", "cart.py:2",
 		"cart.py:8"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -62,32 +63,91 @@ const goodCart = "def tax():\n    return 1\n\ndef label():\n    return 'to pay'\
 
 // likeliest ranks an edit of cart.py for tests that each call some of its functions, and
 // returns each test's first line.
-func likeliest(after, message string, calls ...string) (lines []int) {
+func likeliest(after string, calls ...string) (lines []int) {
 	cart, tests, text := filepath.Join(root, "cart.py"), filepath.Join(root, "test_cart.py"), "import cart\n"
 	var failures []Failure
 	for i, call := range calls {
 		text += fmt.Sprintf("def test_%d():\n    assert %s\n", i, call)
-		failures = append(failures, Failure{File: tests, Name: fmt.Sprint("test_", i), Message: message})
+		failures = append(failures, Failure{File: tests, Name: fmt.Sprint("test_", i)})
 	}
 	files := map[string]*source.File{tests: source.New(tests, text)}
 	difference := Between(root, []Edit{{cart, source.New(cart, goodCart), source.New(cart, after)}})
-	for _, breakage := range difference.Rank(failures, func(path string) *source.File { return files[path] }) {
+	for _, breakage := range difference.Rank(failures, nil, func(path string) *source.File { return files[path] }) {
 		lines = append(lines, breakage.Hunks[0].First+1)
 	}
 	return lines
 }
 
-func TestWhatDecidesBetweenTwoNamedHunks(t *testing.T) {
-	both, reworded := strings.NewReplacer("1", "2", "'to pay'", "None").Replace(goodCart),
-		strings.NewReplacer("1", "int(1)", "to pay", "now due").Replace(goodCart)
-	for name, c := range map[string]struct{ got, want []int }{
-		"the other failures":      {likeliest(both, "", "tax() + label()", "label()"), []int{5, 5}},
-		"a failure's own names":   {likeliest(both, "", "tax()", "label()", "label()", "label()"), []int{2, 5, 5, 5}},
-		"the kind of edit":        {likeliest(reworded, "", "tax() + label()"), []int{2}},
-		"a string in the message": {likeliest(reworded, "got now due", "tax() + label()"), []int{5}},
+func TestEachFailureGoesByItsOwnNames(t *testing.T) {
+	both := strings.NewReplacer("1", "2", "'to pay'", "None").Replace(goodCart)
+	if got := likeliest(both, "tax()", "label()"); !slices.Equal(got, []int{2, 5}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+// ranOnly is a test that ran just these functions.
+func ranOnly(functions ...string) Trace {
+	return func(_ *Hunk, function string) (ran.Answer, bool) {
+		if function == "" {
+			return ran.Unknown, false
+		} else if slices.Contains(functions, function) {
+			return ran.Yes, false
+		}
+		return ran.No, false
+	}
+}
+
+func TestWhatSpeaksAgainstAHunk(t *testing.T) {
+	const before = "RATE = 1\n\ndef a(x=2):\n    # why\n\n    return 3\n\ndef b():\n    return 4\n"
+	cart := filepath.Join(root, "cart.py")
+	for name, c := range map[string]struct {
+		edits   string // old and new, in turn
+		failure Failure
+		passes  []Trace
+		want    string // the lines, with a minus if cleared
+		because Evidence
+	}{
+		"one was not run":  {"3 5 4 6", Failure{Trace: ranOnly("b")}, nil, "9 -6", Ran},
+		"passes ran one":   {"3 5 4 6", Failure{Trace: ranOnly("a", "b")}, []Trace{ranOnly("a")}, "9 6", Ran},
+		"a tie":            {"3 5 4 6", Failure{Trace: ranOnly("a", "b")}, nil, "6 9", NoEvidence},
+		"no record":        {"3 5 4 6", Failure{}, nil, "6 9", NoEvidence},
+		"none was run":     {"3 5", Failure{Trace: ranOnly()}, nil, "-6", NoEvidence},
+		"a constant":       {"1 5 4 6", Failure{Trace: ranOnly()}, nil, "1 -9", NoEvidence},
+		"a default":        {"2 5", Failure{Trace: ranOnly()}, nil, "3", OnlyChange},
+		"a new generator":  {"4 (yield)", Failure{Trace: ranOnly()}, nil, "9", OnlyChange},
+		"beside a comment": {"why how 4 6", Failure{}, nil, "9 4", OnlyChange},
+		"only a comment":   {"why how", Failure{Trace: ranOnly("a")}, nil, "4", NoEvidence},
+		"new packages":     {"4 6", Failure{OtherChanges: true}, nil, "9", NoEvidence},
+		"run with those":   {"4 6", Failure{OtherChanges: true, Trace: ranOnly("b")}, nil, "9", Ran},
+		"a later edit":     {"4 6", Failure{Late: true, Trace: ranOnly("b")}, nil, "9", NoEvidence},
 	} {
-		if !slices.Equal(c.got, c.want) {
-			t.Errorf("%s: got %v, want %v", name, c.got, c.want)
+		after := strings.NewReplacer(strings.Fields(c.edits)...).Replace(before)
+		difference := Between(root, []Edit{{cart, source.New(cart, before), source.New(cart, after)}})
+		b := difference.Rank([]Failure{c.failure}, c.passes, lookup)[0]
+		var lines []string
+		for i, hunk := range b.Hunks {
+			if lines = append(lines, fmt.Sprint(hunk.End)); b.IsCleared(i) {
+				lines[i] = "-" + lines[i]
+			}
+		}
+		if got := strings.Join(lines, " "); got != c.want || b.Evidence != c.because {
+			t.Errorf("%s: got %s because of %v, want %s because of %v", name, got, b.Evidence, c.want, c.because)
+		}
+	}
+}
+
+func TestWhatIsOnlyAComment(t *testing.T) {
+	for edit, want := range map[[2]string]bool{
+		{"a = f(1,2)", "a = f(1, 2)  # why"}:             true,
+		{`"""Adds."""`, `"""Sums."""`}:                   true,
+		{"/* one\n two */", "/* one\n three */"}:         true,
+		{"if a:\n  f()\n  g()", "if a:\n  f()\ng()"}:     false,
+		{"x = '# a'", "x = '#'"}:                         false,
+		{"f(\n" + `"""a""")`, "f(\n" + `"""b""")`}:       false,
+		{`"""` + "\n>>> a\n1\n", `"""` + "\n>>> a\n2\n"}: false,
+	} {
+		if got := (Edit{"a", source.New("a", edit[0]), source.New("a", edit[1])}).hunks()[0].Comment; got != want {
+			t.Errorf("%q: got %t", edit, got)
 		}
 	}
 }
@@ -114,6 +174,6 @@ func BenchmarkRankTenThousandFailures(b *testing.B) {
 		files[path] = source.New(path, text)
 	}
 	for b.Loop() {
-		Between(root, edits).Rank(failures, func(path string) *source.File { return files[path] })
+		Between(root, edits).Rank(failures, nil, func(path string) *source.File { return files[path] })
 	}
 }

@@ -89,8 +89,8 @@ func TestANewTestIsBrokenOnlyAfterADay(t *testing.T) {
 
 func TestVerdicts(t *testing.T) {
 	for want, stories := range map[string]string{
-		"":                  "F P G PP SF FS PFS FPP PX pF Fp pFpF pF2pF F2F F2FF Ff",
-		"broken":            "FF FE FSF GG FFf",
+		"":                  "F P G PP SF FS PFS FPP PX pF Fp pFpF pF2pF F2F Ff",
+		"broken":            "FF FE FSF GG F2FF FFf",
 		"flaky retry":       "R RP RF",
 		"flaky same-code":   "PFP FPF PSFSP P2P1F2F PF2PF",
 		"flaky pattern":     "0PFP PF0P pf0PFP 0PFP1pf",
@@ -126,7 +126,7 @@ func naiveVerdict(story string, flakyFlips int) string {
 		flips += strings.Count(letters, "PF") + strings.Count(letters, "FP")
 	}
 	switch {
-	case strings.Count(runs, "F") >= 2 && !strings.Contains(runs, "P") && version == firstVersion:
+	case strings.Count(runs, "F") >= 2 && !strings.Contains(runs, "P") && (version == firstVersion || len(runs) > 2):
 		return "broken"
 	case strings.Contains(story, "R"):
 		return "flaky retry"

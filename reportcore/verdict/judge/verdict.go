@@ -188,12 +188,13 @@ func Read(t timeline.Runs, entries timeline.History, shown timeline.Entry, facts
 	return reading
 }
 
-// isBeingWritten reports whether a test is less than a day old, and came with an edit or has had one since.
+// isBeingWritten reports whether a test came with an edit less than a day ago.
+// One that was there from the start may be of any age, so it is given only a second try, after an edit.
 func isBeingWritten(t timeline.Runs, entries timeline.History) bool {
 	first, last := entries[0], entries[len(entries)-1]
 	before := timeline.NewEntry(max(first.Run()-1, 0), 0)
 	return t[last.Run()].Start.Time().Sub(t[first.Run()].Start.Time()) < 24*time.Hour &&
-		(t.Changed(before, first) || t.Changed(first, last))
+		(t.Changed(before, first) || len(entries) == 2 && t.Changed(first, last))
 }
 
 func failuresSinceLastPass(entries timeline.History) (count int) {

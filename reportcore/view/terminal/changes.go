@@ -19,4 +19,8 @@ func (p *Printer) changes(v *view.View) {
 		p.heading(view.Count(len(rows), "suspect change"))
 		p.table("  ", rows)
 	}
+	if count := v.WithoutSuspect(); count > 0 {
+		p.gap()
+		p.line(span{dim, "`explain` lists the changes since " + view.Count(count, "failing test") + " last passed."})
+	}
 }
