@@ -15,7 +15,7 @@ func (e Edits) Carry(from, to *File, line int) int {
 	diffs, known := e[[2]*File{from, to}]
 	if !known {
 		if from.Text != to.Text {
-			diffs = lcs.DiffLines(from.AllLines(), to.AllLines())
+			diffs = DiffLines(from.AllLines(), to.AllLines())
 		}
 		e[[2]*File{from, to}] = diffs
 	}
@@ -57,4 +57,22 @@ func (f *File) Nearest(text string, around, first, last int) int {
 		found = lines[next-1]
 	}
 	return found
+}
+
+// DiffLines lists the runs of lines that differ. The library gives up after a hundred edits and calls the middle one
+// change, so each change is compared again.
+func DiffLines(before, after []string) (diffs []lcs.Diff) {
+	for _, d := range lcs.DiffLines(before, after) {
+		was, now := before[d.Start:d.End], after[d.ReplStart:d.ReplEnd]
+		if len(was)+len(now) == len(before)+len(after) {
+			return []lcs.Diff{d}
+		}
+		for _, part := range DiffLines(was, now) {
+			diffs = append(diffs, lcs.Diff{
+				Start: d.Start + part.Start, End: d.Start + part.End,
+				ReplStart: d.ReplStart + part.ReplStart, ReplEnd: d.ReplStart + part.ReplEnd,
+			})
+		}
+	}
+	return diffs
 }

@@ -14,6 +14,7 @@ import (
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/past/witness"
+	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/code"
 	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/disk"
@@ -73,7 +74,7 @@ func editsSince(ctx context.Context, past reportcore.Past, passed *timeline.Run)
 		file.shown = isKept && isKeptNow
 		diffs := []lcs.Diff{{End: len(file.before), ReplEnd: len(file.after)}}
 		if file.existed && file.exists && !strings.Contains(before, "\x00") {
-			diffs = lcs.DiffLines(file.before, file.after)
+			diffs = source.DiffLines(file.before, file.after)
 		}
 		e.files = append(e.files, file)
 		for _, diff := range diffs {

@@ -69,7 +69,7 @@ func (e Edit) hunks() (hunks []*Hunk) {
 	}
 	before, after := e.Before.AllLines(), e.After.AllLines()
 	oldCode, newCode := codeOf(before), codeOf(after)
-	for _, d := range lcs.DiffLines(before, after) {
+	for _, d := range source.DiffLines(before, after) {
 		was, now := oldCode[d.Start:d.End], newCode[d.ReplStart:d.ReplEnd]
 		hunk := &Hunk{Path: e.Path, First: d.ReplStart, End: d.ReplEnd, Diff: unified(before, after, d)}
 		hunk.Comment = slices.Equal(was.tokens(), now.tokens())

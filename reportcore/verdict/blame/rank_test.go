@@ -136,6 +136,16 @@ func TestWhatSpeaksAgainstAHunk(t *testing.T) {
 	}
 }
 
+func TestEachOfManyEditsInAFileIsAHunk(t *testing.T) {
+	var before, after string
+	for i := range 400 {
+		before, after = before+fmt.Sprintf("a%d = 1\nf(%d)\n", i, i), after+fmt.Sprintf("a%d = 2\nf(%d)\n", i, i)
+	}
+	if got := len(Edit{"a", source.New("a", before), source.New("a", after)}.hunks()); got != 400 {
+		t.Errorf("there are %d hunks", got)
+	}
+}
+
 func TestWhatIsOnlyAComment(t *testing.T) {
 	for edit, want := range map[[2]string]bool{
 		{"a = f(1,2)", "a = f(1, 2)  # why"}:             true,
