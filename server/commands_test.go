@@ -31,7 +31,8 @@ func TestCommandsWithNothingToActOn(t *testing.T) {
 		s := newProject(t, cart, cartSource).start(options{Profile: editor})
 		const needsTest = "This command needs a test"
 		for _, c := range [][2]string{
-			{"copyError", needsTest}, {"copyPlainError", needsTest}, {"copyMarkdown", needsTest}, {"copyRerunCommand", needsTest},
+			{"copyError", needsTest}, {"copyPlainError", needsTest}, {"copyMarkdown", needsTest},
+			{"copyRerunCommand", needsTest},
 			{"jumpToTest", needsTest}, {"forget", needsTest}, {"selectReport", "No test report was found"},
 			{"showSummary", "summary.md"}, {"openDetails", "details.html"}, {"openReport", "details.html"},
 		} {
@@ -112,7 +113,9 @@ func TestOpenReport(t *testing.T) {
 		html := p.path("report/pytest_html_report.html")
 		p.write(html, "<html>")
 		s.await("the late HTML", func(now state) bool { return now.Status.Reports[0].HTML == html })
-		for i, arguments := range [][]any{nil, {s.here(0)}, {object{"test": "stale"}}, {object{"report": "report/output.json"}}} {
+		for i, arguments := range [][]any{
+			nil, {s.here(0)}, {object{"test": "stale"}}, {object{"report": "report/output.json"}},
+		} {
 			s.command("openReport", &file, arguments...)
 			equal(t, "result", file, opened{html, "html"})
 			equal(t, "shown", s.awaitShown(i+2), fakeeditor.ShownDocument{URI: s.URI(html), External: true, TakeFocus: true})
@@ -172,13 +175,16 @@ func TestPagesAreRewritten(t *testing.T) {
 
 func TestJump(t *testing.T) {
 	eachEditor(t, func(t *testing.T, editor fakeeditor.Profile) {
-		p := newProject(t, cart, "class TestA:\n    def test_x(self): pass\nclass TestB:\n    def test_x(self): pass\n"+cartSource)
+		p := newProject(t, cart,
+			"class TestA:\n    def test_x(self): pass\nclass TestB:\n    def test_x(self): pass\n"+cartSource)
 		p.run(fail(cart+"::test_x", "assert 0"), totalFails)
-		s := p.start(options{Profile: editor, Choose: func(prompt fakeeditor.Message) string { return prompt.Actions[1].Title }})
+		second := func(prompt fakeeditor.Message) string { return prompt.Actions[1].Title }
+		s := p.start(options{Profile: editor, Choose: second})
 		var places []fakeeditor.Location
 		s.command("jumpToTest", &places, s.here(5))
 		equal(t, "places", places, []fakeeditor.Location{{URI: s.URI(cart), Range: span(4, 4, 14)}})
-		equal(t, "shown", s.awaitShown(1), fakeeditor.ShownDocument{URI: s.URI(cart), TakeFocus: true, Selection: new(span(4, 4, 14))})
+		equal(t, "shown", s.awaitShown(1),
+			fakeeditor.ShownDocument{URI: s.URI(cart), TakeFocus: true, Selection: new(span(4, 4, 14))})
 
 		s.command("jumpToTest", &places, s.here(1))
 		equal(t, "candidates", len(places), 2)
@@ -196,7 +202,8 @@ func TestSelectReport(t *testing.T) {
 		p := newProject(t, cart, cartSource)
 		p.run(totalFails)
 		p.write("build/junit.xml", p.junit(fail(empty, "assert 0")))
-		s := p.start(options{Profile: editor, Choose: func(prompt fakeeditor.Message) string { return prompt.Actions[1].Title }})
+		second := func(prompt fakeeditor.Message) string { return prompt.Actions[1].Title }
+		s := p.start(options{Profile: editor, Choose: second})
 		const emptyMark = cart + ":5: test_empty: assert 0"
 		s.awaitMarks(totalMark, emptyMark)
 		s.command("selectReport", nil)

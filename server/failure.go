@@ -34,7 +34,9 @@ func (s *server) showFailure(args arguments) (any, error) {
 	if expected, actual := view.Sides(tests[0]); expected != "" || actual != "" {
 		file.Expected, file.Actual = &expected, &actual
 	}
-	return s.openPage(args, file, func(v *view.View) ([]byte, error) { return []byte(v.FailureDocument(workspace.Path(""), ids)), nil })
+	return s.openPage(args, file, func(v *view.View) ([]byte, error) {
+		return []byte(v.FailureDocument(workspace.Path(""), ids)), nil
+	})
 }
 
 type failure struct {

@@ -60,7 +60,8 @@ func TestLenses(t *testing.T) {
 		s.insert(cart, 1, "\n")
 		var got [][3]any
 		for _, lens := range s.lenses(cart) {
-			got = append(got, [3]any{lens.Range.Start.Line, lens.Command.Title, strings.TrimPrefix(lens.Command.Command, "pytestReport.")})
+			name := strings.TrimPrefix(lens.Command.Command, "pytestReport.")
+			got = append(got, [3]any{lens.Range.Start.Line, lens.Command.Title, name})
 		}
 		equal(t, "lenses", got, [][3]any{
 			{0, "1 failed, 2 passed", "showSummary"},
@@ -81,7 +82,8 @@ func TestLenses(t *testing.T) {
 func TestActions(t *testing.T) {
 	eachEditor(t, func(t *testing.T, editor fakeeditor.Profile) {
 		s := flakyProject(t).start(options{Profile: editor})
-		always := []string{"Copy rerun command", "Open report", "Copy as Markdown", "Open detailed report", "Show test summary", "Refresh test reports"}
+		always := []string{"Copy rerun command", "Open report", "Copy as Markdown", "Open detailed report",
+			"Show test summary", "Refresh test reports"}
 		failing := []string{"Show failure", "Copy rerun command", "Copy error", "Open report", "Copy as Markdown"}
 		flaky := slices.Insert(slices.Clone(always), 2, "Forget this test's history")
 		for line, want := range map[int][]string{0: nil, 1: failing, 2: failing, 5: flaky, 7: always} {
@@ -90,7 +92,8 @@ func TestActions(t *testing.T) {
 		}
 		var onSave []any
 		must(t, s.Call(s.ctx(), "textDocument/codeAction", object{
-			"textDocument": object{"uri": s.URI(cart)}, "range": span(1, 0, 0), "context": object{"only": []string{"source.fixAll"}},
+			"textDocument": object{"uri": s.URI(cart)}, "range": span(1, 0, 0),
+			"context": object{"only": []string{"source.fixAll"}},
 		}, &onSave))
 		equal(t, "fixes on save", onSave, nil)
 
@@ -107,10 +110,12 @@ func TestActions(t *testing.T) {
 func TestHover(t *testing.T) {
 	eachEditor(t, func(t *testing.T, editor fakeeditor.Profile) {
 		p := flakyProject(t)
-		p.write("report/output.json", strings.Replace(p.read("report/output.json"), `"duration"`, `"owner": ["payments"], "severity": "critical", "duration"`, 1))
+		p.write("report/output.json", strings.Replace(p.read("report/output.json"), `"duration"`,
+			`"owner": ["payments"], "severity": "critical", "duration"`, 1))
 		s := p.start(options{Profile: editor})
 		hover := s.hover(cart, 1).Contents
-		contains(t, "hover", hover.Value, "assert 1 == 7\n  the ``` whole [error](x)", "new failure", "✓✓✗", "payments", "critical", "report/output.json", "just now")
+		contains(t, "hover", hover.Value, "assert 1 == 7\n  the ``` whole [error](x)", "new failure", "✓✓✗",
+			"payments", "critical", "report/output.json", "just now")
 		if editor == fakeeditor.Eglot {
 			equal(t, "kind", hover.Kind, "plaintext")
 			equal(t, "has markup", strings.Contains(hover.Value, "**"), false)
@@ -130,7 +135,8 @@ func TestHoverHasEveryCase(t *testing.T) {
 	s := p.start(options{})
 	contains(t, "hover", s.hover(cart, 0).Contents.Value, "[eur]", "assert 1 == 7", "[usd]", "KeyError: 'usd'", "[gbp]")
 	titles, _ := s.actions(0)
-	equal(t, "actions", titles, []string{"Show failure", "Copy rerun command", "Copy error: test_total[eur]", "Open report", "Copy as Markdown: test_total[eur]"})
+	equal(t, "actions", titles, []string{"Show failure", "Copy rerun command", "Copy error: test_total[eur]",
+		"Open report", "Copy as Markdown: test_total[eur]"})
 }
 
 func TestBreakingAndFixingIsNotFlaky(t *testing.T) {

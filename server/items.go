@@ -63,7 +63,7 @@ func listItems(v *view.View, spelling *uris) *itemList {
 		l.addFailedRun(i, run)
 	}
 	for _, test := range v.Tests {
-		if test.Presence != snapshot.Overruled {
+		if test.Presence != snapshot.Overruled && (!test.Gone || test.Status.Failing()) {
 			l.addTest(test)
 		}
 	}

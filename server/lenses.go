@@ -14,7 +14,8 @@ func (s *server) codeLens(params *protocol.CodeLensParams) (any, error) {
 	path, canRerun := s.pathOf(params.TextDocument.URI), s.client.Experimental.PytestReportRerun
 	return s.reading(func(v *view.View) any {
 		for _, offer := range v.Lenses(path, canRerun) {
-			lenses = append(lenses, protocol.CodeLens{Range: rangeOf(offer.Site), Command: commandOf(offer, params.TextDocument.URI)})
+			command := commandOf(offer, params.TextDocument.URI)
+			lenses = append(lenses, protocol.CodeLens{Range: rangeOf(offer.Site), Command: command})
 		}
 		return lenses
 	})

@@ -34,7 +34,8 @@ func (s *server) openReport(args arguments) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		reports = slices.DeleteFunc(slices.Clone(s.view.Reports), func(r *snapshot.Report) bool { return r.Path != choice.Path })
+		isOther := func(r *snapshot.Report) bool { return r.Path != choice.Path }
+		reports = slices.DeleteFunc(slices.Clone(s.view.Reports), isOther)
 	} else {
 		test, err := s.test(args)
 		if err == nil {
@@ -58,7 +59,9 @@ func (s *server) openReport(args arguments) (any, error) {
 func (s *server) showSummary(args arguments) (any, error) {
 	workspace := pagecache.Of(s.view)
 	file := opened{Path: workspace.Path("summary.md"), Kind: "summary"}
-	return s.openPage(args, file, func(v *view.View) ([]byte, error) { return []byte(v.LinkedSummary(workspace.Path(""))), nil })
+	return s.openPage(args, file, func(v *view.View) ([]byte, error) {
+		return []byte(v.LinkedSummary(workspace.Path(""))), nil
+	})
 }
 
 func (s *server) openPage(args arguments, file opened, render renderer) (any, error) {
@@ -77,7 +80,9 @@ func (s *server) present(args arguments, file opened) opened {
 		return file
 	}
 	inBackground(func() {
-		params := protocol.ShowDocumentParams{URI: disk.URI(file.Path), External: new(filepath.Ext(file.Path) != ".md"), TakeFocus: new(true)}
+		params := protocol.ShowDocumentParams{
+			URI: disk.URI(file.Path), External: new(filepath.Ext(file.Path) != ".md"), TakeFocus: new(true),
+		}
 		if s.showDocument(params) || desktop.Open(file.Path) == nil {
 			s.say(protocol.MessageTypeInfo, "Opened %s", file.Path)
 		} else {
@@ -90,7 +95,8 @@ func (s *server) present(args arguments, file opened) opened {
 // showDocument reports whether the editor could show it.
 func (s *server) showDocument(params protocol.ShowDocumentParams) bool {
 	var answer protocol.ShowDocumentResult
-	return s.client.Window.ShowDocument.Support && s.call(editorTimeout, protocol.ServerWindowShowDocument, params, &answer) == nil && answer.Success
+	return s.client.Window.ShowDocument.Support &&
+		s.call(editorTimeout, protocol.ServerWindowShowDocument, params, &answer) == nil && answer.Success
 }
 
 func (s *server) openDetails(args arguments) (any, error) {

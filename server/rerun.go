@@ -30,12 +30,16 @@ type runOrder struct {
 	words   map[string][]string
 }
 
+// add takes a flag, or the name of some tests.
 func (o *runOrder) add(folder, word string) {
-	if o.words[folder] == nil {
+	words := o.words[folder]
+	if words == nil {
 		o.folders = append(o.folders, folder)
+	} else if words[0] != word && word[0] != '-' {
+		word = "--also=" + word
 	}
-	if !slices.Contains(o.words[folder], word) {
-		o.words[folder] = append(o.words[folder], word)
+	if !slices.Contains(words, word) {
+		o.words[folder] = append(words, word)
 	}
 }
 

@@ -60,7 +60,7 @@ func TestRerun(t *testing.T) {
 		{object{"test": ids["test_empty"].Test, "diagnose": true}, "diagnose " + empty},
 		{object{"items": []string{}}, "rerun ."},
 		{object{"items": []string{ids["tests"].ID, ids["test_empty"].ID}}, "rerun tests"},
-		{object{"items": []string{ids["test_total"].ID, ids["test_empty"].ID}}, "rerun " + total + " " + empty},
+		{object{"items": []string{ids["test_total"].ID, ids["test_empty"].ID}}, "rerun " + total + " --also=" + empty},
 		{object{"affected": true}, "rerun --affected"},
 		{object{"affected": true, "watch": true}, "rerun --affected --watch"},
 	} {
@@ -78,6 +78,16 @@ func TestRerun(t *testing.T) {
 	s.settle()
 	s.rerun(object{"test": "*"})
 	s.awaitMessage("There is no failure to run again.")
+}
+
+func TestRerunOfSeveralItemsIsOneCommand(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, cart, cartSource)
+	p.run(pass(total), pass(empty))
+	s := p.start(options{})
+	items := s.tests(0).byLabel()
+	both := s.rerun(object{"items": []string{items["test_total"].ID, items["test_empty"].ID}})
+	contains(t, "the runner's command", strings.Split(p.printed(both), "\n")[0], total, empty)
 }
 
 func TestRerunGivesNoNameThatAnEditorWouldExpand(t *testing.T) {
@@ -99,7 +109,7 @@ func TestRerunReadsTheReportsThatTheEditorNames(t *testing.T) {
 	p.write("node_modules/hidden.xml", p.junit(fail(empty, "assert 0")))
 	settings := object{"initializationOptions": object{"reports": []string{"node_modules/hidden.xml"}}}
 	s := p.start(options{InitializeParams: settings})
-	contains(t, "the runner's command", p.printed(s.rerun(object{"test": "*"})), "test_empty", "hidden.xml")
+	contains(t, "the runner's command", p.printed(s.rerun(object{"test": "*"})), empty)
 }
 
 func TestDiagnoseIsOneOfAFailuresFiveActions(t *testing.T) {
@@ -123,7 +133,8 @@ func TestRerunIsOfferedOnlyToAClientThatAnnouncesIt(t *testing.T) {
 			capabilities["experimental"] = object{"pytestReportRerun": true}
 			want = slices.Insert(want, 1, "rerun")
 		}
-		s := failingProject(t).start(options{Profile: fakeeditor.Neovim, InitializeParams: object{"capabilities": capabilities}})
+		params := object{"capabilities": capabilities}
+		s := failingProject(t).start(options{Profile: fakeeditor.Neovim, InitializeParams: params})
 		var got []string
 		for _, lens := range s.lenses(cart) {
 			got = append(got, lens.Command.Command[len("pytestReport."):])

@@ -43,7 +43,8 @@ describe('the VS Code extension with two packages', () => {
 
   test('opens the HTML report of the chosen package, not of the test last visited', async () => {
     await bench.find(treeRow, /test_price(?!\.py)/).click();
-    await bench.reveal(bench.find('.view-line span span', /^test_price$/), bench.find('.monaco-hover', 'assert 1 == 7'));
+    const name = bench.find('.view-line span span', /^test_price$/);
+    await bench.reveal(name, bench.find('.monaco-hover', 'assert 1 == 7'));
     await bench.command('pytest Report: Switch Report');
     await bench.pick('zoo/report/output.json');
     await bench.see(statusItem, '1 failing');

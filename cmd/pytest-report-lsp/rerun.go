@@ -21,6 +21,7 @@ import (
 type rerunning struct {
 	name                               string
 	failed, affected, watch, printOnly bool
+	also                               []string // the names of more tests
 	added                              []string // the words after --
 
 	folder string // empty until the reports have been read
@@ -42,7 +43,9 @@ a class, a file, a folder or path:line. Arguments after -- are added to the comm
 	command.Flags().BoolVar(&r.affected, "affected", false, "run the tests that fail, are new or are outdated")
 	command.Flags().BoolVar(&r.watch, "watch", false, "with --affected, do so after each save, until Ctrl-C")
 	command.Flags().BoolVar(&r.printOnly, "print", false, "only print the command")
+	command.Flags().StringArrayVar(&r.also, "also", nil, "run this `TEST` too; can be repeated")
 	command.MarkFlagsMutuallyExclusive("watch", "print")
+	command.MarkFlagsMutuallyExclusive("watch", "also")
 	reading{runsEmpty: true, do: r.makePlan}.attach(command)
 	command.Use += " [-- ARGUMENT…]"
 	var namesNoTest bool
@@ -85,9 +88,14 @@ func (r *rerunning) makePlan(s *session) (err error) {
 	case r.failed:
 		tests = s.view.FailuresToRerun()
 	default:
-		if tests, err = terminal.PickRunnable(s.view, r.name); err != nil {
+		r.also = append([]string{r.name}, r.also...)
+	}
+	for _, name := range r.also {
+		named, err := terminal.PickRunnable(s.view, name)
+		if err != nil {
 			return err
 		}
+		tests = slices.Concat(tests, named, runner.NewInFolder(s.view, s.workspace.CodeFolders(), name))
 	}
 	if len(tests) == 0 && len(s.view.Shown()) > 0 {
 		fmt.Fprintln(os.Stderr, nothing)

@@ -135,6 +135,21 @@ func TestAWatchFollowsEachSave(t *testing.T) {
 	watch.ends(130)
 }
 
+func TestARerunOfManyLeavesOutADeletedTestAndFindsANewOne(t *testing.T) {
+	d := newDesk(t, map[string]string{"pytest.ini": "",
+		"test_cart.py": "def test_old(): pass\ndef test_kept(): pass\n"})
+	d.start("pytest", "-W", "error").ends(0)
+	d.witnessed("test_kept", "-W error")
+	d.write("test_cart.py", "LIMIT = 1\ndef test_kept(): pass\ndef test_new(): pass\n")
+	for _, which := range []string{".", "--affected"} {
+		text := d.start(reportcore.Name, "rerun", "--print", which).ends(0)
+		if strings.Contains(text, "test_old") || !strings.Contains(text, "test_new") ||
+			!strings.Contains(text, "test_kept") {
+			t.Errorf("rerun %s would run %s", which, text)
+		}
+	}
+}
+
 func TestMoreTestsThanACommandLineHoldsAreRerun(t *testing.T) {
 	d := newDesk(t, map[string]string{"pytest.ini": "", "test_a.py": fmt.Sprintf(`import pytest
 @pytest.mark.parametrize("n", [f"{n}%s" for n in range(120)])

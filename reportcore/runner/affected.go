@@ -17,13 +17,24 @@ import (
 // Affected lists the failing tests, then the new ones, then the outdated ones. folders are those of the code.
 func Affected(v *view.View, folders []string) (tests []*snapshot.Test) {
 	outdated := slices.DeleteFunc(slices.Clone(v.Tests), func(test *snapshot.Test) bool {
-		return !test.Outdated || test.Status.Failing()
+		return !test.Outdated || test.Status.Failing() || test.Gone
 	})
 	for _, test := range slices.Concat(v.FailuresToRerun(), newTests(v, folders), outdated) {
 		// The edit may have changed its parameters, and one id that pytest cannot find stops it.
 		tests = append(tests, view.WholeFunction(test))
 	}
 	return tests
+}
+
+// NewInFolder lists the tests that have no result yet, if a name is that of a folder.
+func NewInFolder(v *view.View, folders []string, name string) []*snapshot.Test {
+	path, _ := filepath.Abs(name)
+	path = disk.Real(path)
+	folders = slices.DeleteFunc(slices.Clone(folders), func(folder string) bool { return !disk.Within(path, folder) })
+	if len(folders) == 0 {
+		return nil
+	}
+	return newTests(v, folders)
 }
 
 var (

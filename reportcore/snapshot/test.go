@@ -37,7 +37,7 @@ type Test struct {
 	// Outdated is set when the code has changed since the result, in a way that may reach the test.
 	// Unaffected is set when it has changed, and what the test ran shows that the change cannot reach it.
 	Outdated, Unaffected bool
-	// Gone is set on a failure whose test has left the source, with no run since.
+	// Gone is set on a result whose test has left the source, with no run since.
 	Gone    bool
 	Verdict judge.Verdict
 	Judged  *judge.Reading // shared by the quiet tests that have one History; read it through Reading

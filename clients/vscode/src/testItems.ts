@@ -77,7 +77,7 @@ export class TestItems {
 
   private describe({ item, shown }: Entry): void {
     const words = [item.description, this.outdated.has(shown) && 'outdated'].filter(Boolean);
-    shown.description = withoutIcons(words.join(' · ')) || undefined;
+    shown.description = withoutIcons(words.join(' · ')); // VS Code would ignore a change to undefined.
   }
 
   private put(item: Item): Entry {

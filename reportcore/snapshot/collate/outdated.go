@@ -7,6 +7,7 @@ import (
 	"pytest-report-lsp/reportcore/past/ran"
 	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/past/witness"
+	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/source/code"
 )
 
@@ -91,9 +92,19 @@ func (x *collator) markOutdated() {
 			if runs[run].stale {
 				test.Outdated = runs[run].reach.Reaches(test.Key)
 				test.Unaffected = !test.Outdated
+				test.Gone = test.Gone || x.wasDeleted(source, test)
 			}
 		}
 	}
+}
+
+// wasDeleted reports whether an edit has taken away a test that did not fail. Asking for it would stop its runner.
+func (x *collator) wasDeleted(owner *Source, test *snapshot.Test) bool {
+	if !x.today.settled || !test.Outdated || test.Presence != snapshot.InRun || test.Status.Failing() {
+		return false
+	}
+	_, edited := x.today.project.Code.Past().ChangeSince(test.Run().Code.Version, test.Key.File)
+	return edited && !x.Finder.Place(test.Target, test.Name).Defined() && x.hasLostDeclaration(owner, *test)
 }
 
 // reach follows what has changed since a run to its tests. It is nil, which reaches all, when that cannot be done.
