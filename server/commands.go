@@ -13,7 +13,7 @@ import (
 	"pytest-report-lsp/reportcore/view"
 )
 
-// arguments are those of every command. docs/protocol.md describes them.
+// arguments are those of every command. docs/dev/protocol.md describes them.
 type arguments struct {
 	Test     string  `json:"test,omitempty"`
 	URI      string  `json:"uri,omitempty"`

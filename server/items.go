@@ -16,7 +16,7 @@ import (
 const maxWholeFailures = 200
 
 // item is a line of an editor's own list of tests: a folder, a file, a class, a function with cases, or a test.
-// docs/protocol.md describes the fields. Items are compared with ==, to send only those that have changed.
+// docs/dev/protocol.md describes the fields. Items are compared with ==, to send only those that have changed.
 type item struct {
 	ID          string `json:"id"`
 	Parent      string `json:"parent,omitzero"`

@@ -1,4 +1,4 @@
-// The messages of docs/protocol.md.
+// The messages of docs/dev/protocol.md.
 
 export type Count = 'passed' | 'failed' | 'errors' | 'skipped' | 'xpassed' | 'xfailed' | 'reruns' | 'carried';
 

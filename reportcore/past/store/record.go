@@ -1,5 +1,5 @@
 // Package store keeps a project's runs on disk, safely for several processes at
-// once. Its failures cost history and nothing else. docs/store.md describes the files.
+// once. Its failures cost history and nothing else. docs/dev/store.md describes the files.
 package store
 
 import (
