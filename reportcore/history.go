@@ -118,10 +118,8 @@ func (w *Workspace) WitnessEnd(ctx context.Context, note *witness.Note) (*snapsh
 	w.ReadSettings()
 	l := w.begin(ctx)
 	p, found := l.projectOf(w.folders[0]), l.find()
-	// A file's time can lag the clock by a tick.
-	since := note.Start.Time().Add(-20 * time.Millisecond)
 	for _, report := range found.Reports {
-		if file := report.File; file != nil && report.Problem == nil && file.Stamp.Modified.After(since) {
+		if file := report.File; file != nil && report.Problem == nil && file.Stamp.Modified.After(note.Start.Time()) {
 			ended.Reports = append(ended.Reports, report.LastingName)
 			for i := range file.Run.Cases {
 				if file.Run.Cases[i].Status.Failing() {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/past/witness"
@@ -21,7 +22,8 @@ type Runner struct {
 	// Say and Complain tell the user a line.
 	Say, Complain func(string)
 
-	waiting *waiting // the next pytest, if one has been started
+	waiting   *waiting // the next pytest, if one has been started
+	lastSaved []string // the paths that a watch has seen change since its last run
 }
 
 // Run runs a command as it is, and witnesses it. The only error is that it could not start.
@@ -32,10 +34,14 @@ func (r *Runner) Run(dir string, argv []string) (Ending, error) {
 // Statuses from this one up are those of timeout, of a shell and of signals. No failed test explains them.
 const firstOutsideStatus = 124
 
+// fileClockLag is more than a file's time can be behind the clock.
+const fileClockLag = 20 * time.Millisecond
+
 func (r *Runner) witnessed(c *child) (Ending, error) {
 	command := commandOf(c)
 	note := witness.NewWrapped(command)
 	note.Options = SeriesOptions(command)
+	time.Sleep(fileClockLag) // so that a report's time tells this run's from the one before
 	if err := c.start(); err != nil {
 		return Ending{}, err
 	}

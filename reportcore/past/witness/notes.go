@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -129,9 +128,8 @@ func (n *Notes) Writer(report string, written result.Instant) *Note {
 	if n == nil {
 		return nil
 	}
-	// A file's time can lag the clock, and runs can overlap.
-	const lag, overlapping = 20 * time.Millisecond, 4
-	after, _ := slices.BinarySearch(n.wrapped, fmt.Sprint(written.Add(lag)))
+	const overlapping = 4 // runs
+	after, _ := slices.BinarySearch(n.wrapped, fmt.Sprint(written))
 	for _, id := range slices.Backward(n.wrapped[max(0, after-overlapping):after]) {
 		if note := n.Of(id); note != nil && note.Wrapped != nil && written <= note.Wrapped.End &&
 			slices.Contains(note.Wrapped.Reports, report) {
