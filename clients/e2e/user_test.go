@@ -54,7 +54,7 @@ func newUser(t *testing.T, project string) *user {
 		"PATH=" + strings.Join([]string{home + "/bin", binaries, os.Getenv("PATH")}, ":"),
 	}
 	u.copy(project, "project")
-	must(t, os.Mkdir(filepath.Join(u.project, ".git"), 0o700))
+	u.run("git", "init", "--quiet")
 	u.append("bin/xdg-open", "#!/bin/sh\necho \"$1\" >> \"$HOME/opened\"\n")
 	u.append("bin/xclip", "#!/bin/sh\ncd\ncase \"$*\" in *-o*) cat clipboard;; *) cat > clipboard;; esac\n")
 	return u

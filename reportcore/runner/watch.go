@@ -61,6 +61,9 @@ func (r *Runner) Watch(ctx context.Context, added []string, show func(*view.View
 		default: // The last run was cut short by a write that changed nothing, perhaps its own.
 			end, err = r.runAll(commands, nil)
 		}
+		// The run compiled them within a second of their save, and this watch may be gone before the next one.
+		removeBytecode(r.lastSaved)
+		r.lastSaved = nil
 		if end.Interrupted {
 			return context.Canceled
 		} else if err != nil {
@@ -101,7 +104,7 @@ func (r *Runner) runUntilSave(commands []rerun.Command, watcher *watch.Watcher) 
 			case <-ended:
 				return
 			case <-watcher.Changed():
-				if slices.ContainsFunc(saved(watcher), lang.IsSource) {
+				if slices.ContainsFunc(r.saved(watcher), lang.IsSource) {
 					close(edited)
 					return
 				}
@@ -126,22 +129,28 @@ func (r *Runner) awaitChange(ctx context.Context, watcher *watch.Watcher) {
 func (r *Runner) settle(ctx context.Context, watcher *watch.Watcher) {
 	lock := filepath.Join(checkout.ProjectOf(r.Workspace.Folders()[0].Path), ".git", "index.lock")
 	for range maxCheckout {
-		saved(watcher)
+		r.saved(watcher)
 		pause := savePause
 		if disk.Exists(lock) {
 			pause = checkoutPause
 		}
 		time.Sleep(pause)
-		if ctx.Err() != nil || pause == savePause && len(saved(watcher)) == 0 && !disk.Exists(lock) {
+		if ctx.Err() != nil || pause == savePause && len(r.saved(watcher)) == 0 && !disk.Exists(lock) {
 			return
 		}
 	}
 }
 
-// saved gives the paths that have changed, and removes what Python compiled from them. It would trust that after
-// an edit that keeps a file's size and the second of its time.
-func saved(watcher *watch.Watcher) []string {
+// saved gives the paths that have changed, and removes what Python compiled from them.
+func (r *Runner) saved(watcher *watch.Watcher) []string {
 	paths := watcher.Drain()
+	removeBytecode(paths)
+	r.lastSaved = append(r.lastSaved, paths...)
+	return paths
+}
+
+// removeBytecode keeps Python from trusting it after an edit that keeps a file's size and the second of its time.
+func removeBytecode(paths []string) {
 	for _, path := range paths {
 		if module, isPython := strings.CutSuffix(filepath.Base(path), ".py"); isPython {
 			cache := filepath.Join(filepath.Dir(path), "__pycache__")
@@ -153,5 +162,4 @@ func saved(watcher *watch.Watcher) []string {
 			}
 		}
 	}
-	return paths
 }
