@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/server/fakeeditor"
 )
 
@@ -53,6 +54,7 @@ func TestCommandsWithNothingToActOn(t *testing.T) {
 func TestCopy(t *testing.T) {
 	eachEditor(t, func(t *testing.T, editor fakeeditor.Profile) {
 		p := newProject(t, cart, cartSource)
+		p.clock = clock.Now() // A report that is written long after its run is a download, which no rerun replaces.
 		p.run(fail(total+"[it's]", "\x1b[31massert 1 == 7\x1b[0m\x1b[201~"), fail(empty, ""))
 		clipboard := p.tool("xclip", 0)
 		s := p.start(options{Profile: editor})

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"hash/fnv"
+	"slices"
 	"strconv"
 	"time"
 
@@ -109,4 +110,22 @@ func MakeID(parts ...string) string {
 		_, _ = hash.Write([]byte{0})
 	}
 	return strconv.FormatUint(hash.Sum64(), 36)
+}
+
+// Span finds the runs of the test's last pass, and of the first failure since whose code is known. Either can be nil.
+// late is set when the test failed before that, on code that is not known.
+func (t *Test) Span() (passed, failed *timeline.Run, late bool) {
+	runs := t.Report.Runs
+	for _, entry := range slices.Backward(t.History) {
+		switch run := &runs[entry.Run()]; {
+		case entry.Run() > t.Entry.Run() || runs.Series(entry) != runs.Series(t.Entry):
+		case entry.Outcome().Passing():
+			return run, failed, late
+		case entry.Outcome().Failing():
+			if late = run.Code.Version == 0; !late {
+				failed = run
+			}
+		}
+	}
+	return nil, failed, late
 }

@@ -7,7 +7,6 @@ import (
 
 	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/snapshot"
-	"pytest-report-lsp/reportcore/snapshot/breakage"
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/locate"
 	"pytest-report-lsp/reportcore/verdict/blame"
@@ -120,7 +119,7 @@ func ranNoChange(test *snapshot.Test) bool {
 
 // commits names those of a test's last pass and first failure, if they differ.
 func commits(test *snapshot.Test, code func(string) string) string {
-	passed, failed, _ := breakage.Span(test)
+	passed, failed, _ := test.Span()
 	if passed == nil || failed == nil || passed.Commit == "" || failed.Commit == "" || passed.Commit == failed.Commit {
 		return ""
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"path/filepath"
-	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -84,26 +83,8 @@ func (b *Memory) UseText(allowed bool) {
 // IsPending reports whether Attach met failures that there is Work to do for.
 func (b *Memory) IsPending() bool { return len(b.pending) > 0 }
 
-// Span finds the runs of a test's last pass, and of the first failure since whose code is known. Either can be nil.
-// late is set when the test failed before that, on code that is not known.
-func Span(test *snapshot.Test) (passed, failed *timeline.Run, late bool) {
-	runs := test.Report.Runs
-	for _, entry := range slices.Backward(test.History) {
-		switch run := &runs[entry.Run()]; {
-		case entry.Run() > test.Entry.Run() || runs.Series(entry) != runs.Series(test.Entry):
-		case entry.Outcome().Passing():
-			return run, failed, late
-		case entry.Outcome().Failing():
-			if late = run.Code.Version == 0; !late {
-				failed = run
-			}
-		}
-	}
-	return nil, failed, late
-}
-
 func versionsOf(test *snapshot.Test) (found versions, changed bool) {
-	passed, failed, _ := Span(test)
+	passed, failed, _ := test.Span()
 	if passed == nil || failed == nil {
 		return found, false
 	}
@@ -185,7 +166,7 @@ func (b *Memory) Work(p *intake.Project) func(context.Context) (apply func()) {
 func failuresOf(tests []*snapshot.Test, traces traces) []blame.Failure {
 	failures := make([]blame.Failure, len(tests))
 	for i, test := range tests {
-		_, _, late := Span(test)
+		_, _, late := test.Span()
 		failures[i] = blame.Failure{
 			File: test.Target.File, Class: test.Target.Class, Name: test.Name,
 			Message: test.Message, Frames: test.Target.Known().Frames, Trace: traces.of(test),

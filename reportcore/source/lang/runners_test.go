@@ -15,6 +15,7 @@ import (
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/locate"
 	"pytest-report-lsp/reportcore/system/clock"
+	"pytest-report-lsp/reportcore/system/clock/clocktest"
 	"pytest-report-lsp/reportcore/view"
 )
 
@@ -198,8 +199,11 @@ func TestAFilteredRunCarriesFailures(t *testing.T) {
 		carried int
 	}{
 		"jest": {func(dir string) {
-			write(t, dir, "junit.xml", regexp.MustCompile(`(?s)<failure>.*?</failure>`).ReplaceAllString(read(t, dir, "junit.xml"), "<skipped/>"))
+			clocktest.AwaitFileClock() // A skip ends a failure only after an edit.
 			write(t, dir, "test/cart.test.js", strings.Replace(read(t, dir, "test/cart.test.js"), "it('hangs'", "it.skip('hangs'", 1))
+			report := regexp.MustCompile(`(?s)<failure>.*?</failure>`).ReplaceAllString(read(t, dir, "junit.xml"), "<skipped/>")
+			now := fmt.Sprintf("timestamp=%q", clock.Now().Format(time.RFC3339Nano))
+			write(t, dir, "junit.xml", regexp.MustCompile(`timestamp=".*?"`).ReplaceAllString(report, now))
 		}, 5},
 		"gradle": {func(dir string) {
 			must(t, os.RemoveAll(filepath.Join(dir, results)))
