@@ -30,9 +30,9 @@ func HoldsBuilds(path string, run *snapshot.Snapshot) bool {
 	return err == nil && layout.AreBuilds(children, reports)
 }
 
-// LoadEarlier reads what a run is compared with, and keeps nothing of it. Of a folder of builds, the newest complete
-// one is current, and the run's own is left out. If there is no such build, the snapshot shows no report.
-func LoadEarlier(ctx context.Context, config Config, run *snapshot.Snapshot) (*snapshot.Snapshot, error) {
+// LoadEarlier reads what a run is compared with, and keeps nothing of it. Of a folder of builds, the run's own is left
+// out. The first snapshot shows the newest complete one, or no report. The rest show the builds since, oldest first.
+func LoadEarlier(ctx context.Context, config Config, run *snapshot.Snapshot) (all []*snapshot.Snapshot, err error) {
 	config.Unkept, config.NoRoots, config.NoExplorations, config.earlier = true, true, true, true
 	var leftOut []string
 	for loaded := run; ; {
@@ -41,15 +41,15 @@ func LoadEarlier(ctx context.Context, config Config, run *snapshot.Snapshot) (*s
 		}
 		w := Open(config)
 		w.Tracker.LeftOut = leftOut
-		var err error
 		loaded, err = w.Load(ctx, nil)
 		if err = errors.Join(err, w.Close()); err != nil {
 			return nil, err
 		}
+		all = slices.Insert(all, 0, loaded)
 		inBuild := func(r *snapshot.Report) bool { return r.Build != "" && !slices.Contains(leftOut, r.Path) }
 		complete := !loaded.Untrusted() && !loaded.Summary.Interrupted && len(loaded.Tests) > 0
 		if complete || len(config.Overrides.Builds) == 0 || !slices.ContainsFunc(loaded.Reports, inBuild) {
-			return loaded, nil
+			return all, nil
 		}
 	}
 }

@@ -52,15 +52,16 @@ func (g *gateFlags) rules(ctx context.Context, in input, run *snapshot.Snapshot)
 		}
 	}
 	if baseline.isNamed() {
-		loaded, err := reportcore.LoadEarlier(ctx, baseline.config(), run)
+		builds, err := reportcore.LoadEarlier(ctx, baseline.config(), run)
 		if err != nil {
 			return rules, err
 		}
+		loaded := builds[0]
 		hasResults := baseline.hasResults(view.New(loaded), false)
 		if loaded.HasUnreadable() || !hasResults && len(baseline.named) > 0 {
 			return rules, fmt.Errorf("the baseline cannot be read: %s", strings.Join(loaded.Problems, "\n"))
 		} else if hasResults {
-			rules.Baseline = loaded
+			rules.Baseline, rules.Since = loaded, builds[1:]
 		}
 	}
 	if len(paths) > 0 && rules.Baseline == nil {
@@ -72,7 +73,7 @@ func (g *gateFlags) rules(ctx context.Context, in input, run *snapshot.Snapshot)
 		if rules.Earlier, err = reportcore.LoadEarlier(ctx, earlier.config(), run); err != nil {
 			return rules, err
 		}
-		run.Problems = append(run.Problems, rules.Earlier.Problems...)
+		run.Problems = append(run.Problems, rules.Earlier[0].Problems...)
 	}
 	return rules, nil
 }

@@ -29,6 +29,11 @@ func raised(line, exception string) string {
 		html.EscapeString(exception), html.EscapeString(line))
 }
 
+// goAssertion is a failure that gives only the number of its line.
+func goAssertion(line, got, want int) string {
+	return fmt.Sprintf("<failure>=== RUN   TestCart\n    cart_test.go:%d: got %d, want %d</failure>", line, got, want)
+}
+
 var (
 	wrongTotal = raised("assert total() == 3", "assert 2 == 3")
 	timedOut   = raised("wait(job)", "TimeoutError: job 7f3a took 31 s")
@@ -214,6 +219,25 @@ func TestTheGateStops(t *testing.T) {
 			s.change(s.first(12, refused), 0, "12 failures as in the baseline")
 			s.change(s.first(12, removed), 1, "Failed: 12 new failures")
 		},
+		"what incomplete builds do not excuse": func(s *site) {
+			bug := faults{"test_0": wrongTotal}
+			s.builds("F.", bug) // It has been fixed since the last complete build.
+			s.remove("builds/2/junit-py311-shard-2")
+			s.change(bug, 1, "Failed: 1 new failure")
+			s.builds("FF", faults{"py312 test_0": wrongTotal}) // It is known to spare the environment that was lost.
+			s.remove("builds/2/junit-py311-shard-1")
+			s.change(bug, 1, "Failed: 1 new failure")
+			s.builds(".F", faults{"py312 test_0": wrongTotal, "test_2": wrongTotal})
+			s.remove("builds/2/junit-py311-shard-2")
+			s.change(bug, 1, "Failed: 1 new failure")
+			s.change(faults{"test_2": removed}, 1, "Failed: 1 new failure")
+		},
+		"another assertion than one whose value varies": func(s *site) {
+			s.builds("F", faults{"py311 test_1": goAssertion(5, 71, 3), "py312 test_1": goAssertion(5, 18, 3)})
+			s.change(faults{"test_1": goAssertion(6, 71, 4)}, 1, "Failed: 1 new failure")
+			s.builds("F", faults{"test_1": goAssertion(5, 71, 3)}) // Nothing shows that it varies.
+			s.change(faults{"test_1": goAssertion(6, 18, 3)}, 1, "Failed: 1 new failure")
+		},
 		"a fixture that skips": func(s *site) {
 			s.builds(".", nil)
 			s.change(s.first(24, skipped), 1, "skipped 24 of the 24 tests")
@@ -333,6 +357,25 @@ func TestTheGatePasses(t *testing.T) {
 			s.remove("builds/5")
 			s.write("builds/5/log", "cancelled")
 			s.change(known, 0, "1 failure as in the baseline")
+		},
+		"a break of main that only incomplete builds show": func(s *site) {
+			bug := faults{"test_0": wrongTotal, "test_1": wrongTotal, "test_new": removed}
+			s.builds("...", nil)
+			s.tests = append(s.tests, "test_new")
+			s.run("builds/2", bug)
+			s.remove("builds/2/junit-py311-shard-2")
+			s.remove("builds/3")
+			s.write("builds/3/log", "cancelled")
+			s.change(bug, 0, "3 failures as in the baseline")
+		},
+		"a known assertion that has moved, and whose value varies": func(s *site) {
+			s.builds("F", faults{"py311 test_1": goAssertion(5, 71, 3), "py312 test_1": goAssertion(5, 18, 3)})
+			s.change(faults{"test_1": goAssertion(9, 40, 3)}, 0, "1 failure as in the baseline")
+		},
+		"a flaky cause that an outage followed": func(s *site) {
+			s.builds(".F.F.F..", faults{"test_1": timedOut})
+			s.run("builds/7", s.first(12, refused))
+			s.change(faults{"test_1": timedOut}, 0, "1 flaky failure allowed")
 		},
 		"the first build": func(s *site) {
 			s.change(nil, 0, "has no complete build, so every failure counts")

@@ -29,18 +29,20 @@ func (c Cause) Same(other Cause) bool {
 }
 
 // SameAmong is Same for a test whose earlier failures are known. Where those show that one of an assertion's values
-// is different each time, that value says nothing, and the line may still move.
+// varies, that value says nothing, and the line may still move. Two values on one line show it, as do three on any.
 func (c Cause) SameAmong(earlier []Cause) func(Cause) bool {
 	const enough = 3
 	for _, valueBits := range []Cause{firstValueBits, lastValueBits} {
 		alike := func(other Cause) bool { return c != 0 && (c^other)&^(lineBits|valueBits) == 0 }
-		values := map[Cause]bool{}
+		values, onLine, varies := map[Cause]bool{}, map[Cause]Cause{}, false
 		for _, other := range earlier {
 			if alike(other) {
-				values[other&valueBits] = true
+				before, seen := onLine[other&lineBits]
+				varies = varies || seen && before != other
+				values[other&valueBits], onLine[other&lineBits] = true, other
 			}
 		}
-		if len(values) >= enough {
+		if varies || len(values) >= enough {
 			return alike
 		}
 	}

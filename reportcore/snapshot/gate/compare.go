@@ -18,18 +18,22 @@ const maxLostPercent = 10
 type comparison struct {
 	run, baseline *snapshot.Snapshot
 	now, before   map[result.TestKey][]*snapshot.Test
+	since         []map[result.TestKey][]*snapshot.Test
 	likeness      map[[2]*snapshot.Report]int // how many words the series of two reports share
 	paired        map[*snapshot.Test]bool     // of the baseline's results
 	skipped       map[result.TestKey]bool     // the tests that passed there
 }
 
-func newComparison(run, baseline *snapshot.Snapshot) *comparison {
+func newComparison(run, baseline *snapshot.Snapshot, since []*snapshot.Snapshot) *comparison {
 	c := &comparison{
 		run: run, baseline: baseline, likeness: map[[2]*snapshot.Report]int{},
 		paired: map[*snapshot.Test]bool{}, skipped: map[result.TestKey]bool{},
 	}
 	if run.HasBaseline = baseline != nil; run.HasBaseline {
 		c.now, c.before = resultsByKey(run), resultsByKey(baseline)
+	}
+	for _, build := range since {
+		c.since = append(c.since, resultsByKey(build))
 	}
 	return c
 }
@@ -42,11 +46,10 @@ func resultsByKey(s *snapshot.Snapshot) map[result.TestKey][]*snapshot.Test {
 	return results
 }
 
-// counterparts are the baseline's results of a test in the series that are named most like its own,
+// counterparts are those of a build's results that are in the series named most like the test's own,
 // so that an old failure on one version of Python does not excuse a new one on another.
-func (c *comparison) counterparts(test *snapshot.Test) (found []*snapshot.Test) {
-	best := -1
-	for _, old := range c.before[test.Key.InAnySeries()] {
+func (c *comparison) counterparts(test *snapshot.Test, results []*snapshot.Test) (found []*snapshot.Test, best int) {
+	for _, old := range results {
 		pair := [2]*snapshot.Report{test.Report, old.Report}
 		if _, known := c.likeness[pair]; !known {
 			c.likeness[pair] = layout.SharedWords(layout.SeriesName("", pair[0].Name), layout.SeriesName("", pair[1].Name))
@@ -58,7 +61,36 @@ func (c *comparison) counterparts(test *snapshot.Test) (found []*snapshot.Test) 
 			found = append(found, old)
 		}
 	}
-	return found
+	return found, best
+}
+
+// newestCounterparts also looks in the builds since the baseline, as what an incomplete build did run is still news.
+// Where one lost the test's own environment, it counts if all the others have begun to fail as the test does.
+func (c *comparison) newestCounterparts(test *snapshot.Test) []*snapshot.Test {
+	key := test.Key.InAnySeries()
+	last := c.before[key]
+	olds, likeness := c.counterparts(test, last)
+	for _, build := range c.since {
+		found, best := c.counterparts(test, build[key])
+		if len(found) > 0 && best >= likeness ||
+			all(build[key], failsLike(test)) && !slices.ContainsFunc(last, failsLike(test)) {
+			last, olds, likeness = build[key], found, best
+		}
+	}
+	return olds
+}
+
+// failsLike returns a function that says whether an old result is a failure with the cause of a test's.
+func failsLike(test *snapshot.Test) func(*snapshot.Test) bool {
+	return func(old *snapshot.Test) bool {
+		return test.Status.Failing() && old.Status.Failing() &&
+			lang.CauseOf(test.Case).SameAmong(old.Facts.CausesOf(old.History))(lang.CauseOf(old.Case))
+	}
+}
+
+// all is false of no results.
+func all(results []*snapshot.Test, is func(*snapshot.Test) bool) bool {
+	return len(results) > 0 && !slices.ContainsFunc(results, func(t *snapshot.Test) bool { return !is(t) })
 }
 
 // compare says how a test differs from the baseline, and lists its failures that the baseline does not excuse.
@@ -66,32 +98,29 @@ func (c *comparison) compare(test *snapshot.Test) (difference snapshot.Differenc
 	if c.baseline == nil && !test.Status.Failing() {
 		return "", nil
 	}
-	key := test.Key.InAnySeries()
+	key, isNew := test.Key.InAnySeries(), false
 	for _, now := range test.Results() {
-		olds := c.counterparts(now)
-		all := func(is func(*snapshot.Test) bool) bool {
-			return len(olds) > 0 && !slices.ContainsFunc(olds, func(old *snapshot.Test) bool { return !is(old) })
-		}
+		olds, _ := c.counterparts(now, c.before[key])
 		if i := slices.IndexFunc(olds, func(old *snapshot.Test) bool { return !c.paired[old] }); i >= 0 {
 			c.paired[olds[i]] = true
 		}
-		failed := all(func(old *snapshot.Test) bool { return old.Status.Failing() })
-		sameCause := func(old *snapshot.Test) bool { return lang.CauseOf(now.Case).Same(lang.CauseOf(old.Case)) }
+		newest := c.newestCounterparts(now)
+		isNew = len(newest) == 0
 		switch {
-		case now.Status.Failing() && failed && all(sameCause):
+		case all(newest, failsLike(now)):
 			difference = snapshot.StillFailing
 		case now.Status.Failing():
 			unexcused = append(unexcused, now)
-		case now.Status.Passing() && failed:
+		case now.Status.Passing() && all(newest, failed):
 			difference = cmp.Or(difference, snapshot.Fixed)
 		// A new environment may skip what it likes.
-		case !now.Status.Passing() && len(c.now[key]) <= len(c.before[key]) && all(passed):
+		case !now.Status.Passing() && len(c.now[key]) <= len(c.before[key]) && all(olds, passed) && all(newest, passed):
 			c.skipped[key] = true
 		}
 	}
 	switch {
 	case c.baseline == nil:
-	case len(c.now[key]) > 0 && len(c.before[key]) == 0:
+	case isNew:
 		difference = snapshot.NewTest
 	case len(unexcused) > 0:
 		difference = snapshot.NewFailure
@@ -100,6 +129,7 @@ func (c *comparison) compare(test *snapshot.Test) (difference snapshot.Differenc
 }
 
 func passed(test *snapshot.Test) bool { return test.Status.Passing() }
+func failed(test *snapshot.Test) bool { return test.Status.Failing() }
 
 // noteSkips fails a run that skips much of what passed, as a broken fixture can make it do.
 func (c *comparison) noteSkips() {

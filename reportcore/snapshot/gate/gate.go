@@ -13,10 +13,12 @@ import (
 
 // Gate says which failures do not count against a run.
 type Gate struct {
-	Baseline   *snapshot.Snapshot // or nil
+	Baseline *snapshot.Snapshot // or nil
+	// Since are the incomplete builds after the baseline, oldest first.
+	Since      []*snapshot.Snapshot
 	AllowFlaky bool
-	// Earlier has builds that are no part of the run's own history, or is nil.
-	Earlier *snapshot.Snapshot
+	// Earlier has builds that are no part of the run's own history.
+	Earlier []*snapshot.Snapshot
 	// Dropped names the environments whose reports are no longer expected.
 	Dropped []string
 }
@@ -29,16 +31,14 @@ func (g Gate) Apply(loaded *snapshot.Snapshot) *snapshot.Snapshot {
 	}
 	s.Problems, s.FailedRuns = slices.Clip(s.Problems), slices.Clip(s.FailedRuns)
 	flaky := g.flakyCauses(&s)
-	c := newComparison(&s, g.Baseline)
+	c := newComparison(&s, g.Baseline, g.Since)
 	for _, test := range s.Tests {
 		difference, unexcused := c.compare(test)
 		if difference != "" {
 			s.Differences[test] = difference
 		}
 		// Each environment's failure needs an excuse of its own.
-		if len(unexcused) > 0 && g.AllowFlaky && !slices.ContainsFunc(unexcused, func(t *snapshot.Test) bool {
-			return !flaky(t)
-		}) {
+		if g.AllowFlaky && all(unexcused, flaky) {
 			s.Allowed[test] = true
 		}
 	}
@@ -64,7 +64,7 @@ func stoppedAtFailure(report *snapshot.Report) bool {
 // flakyCauses returns a function that says whether earlier builds show a failure's cause as flaky.
 func (g Gate) flakyCauses(s *snapshot.Snapshot) func(*snapshot.Test) bool {
 	troubled := map[result.TestKey][]*snapshot.Test{}
-	for _, past := range []*snapshot.Snapshot{s, g.Baseline, g.Earlier} {
+	for _, past := range slices.Concat([]*snapshot.Snapshot{s, g.Baseline}, g.Since, g.Earlier) {
 		for i := 0; g.AllowFlaky && past != nil && i < len(past.Tests); i++ {
 			if test := past.Tests[i]; test.Facts != nil {
 				troubled[test.Key.InAnySeries()] = append(troubled[test.Key.InAnySeries()], test)

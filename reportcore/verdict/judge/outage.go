@@ -25,6 +25,16 @@ func (f *Facts) causeOf(failure timeline.Entry) result.Cause {
 	return unknownCause
 }
 
+// CausesOf lists the known causes of some of a test's results.
+func (f *Facts) CausesOf(entries timeline.History) (causes []result.Cause) {
+	for _, entry := range entries {
+		if f != nil && f.causeOf(entry) != unknownCause {
+			causes = append(causes, f.causeOf(entry))
+		}
+	}
+	return causes
+}
+
 // Suspect is a test that has failed.
 type Suspect struct {
 	History timeline.History
@@ -104,12 +114,9 @@ func outagesAmong(t timeline.Runs, suspects []Suspect) map[incident]int {
 // ShowsFlaky reports whether a test's results show that a cause comes and goes by itself: by a pass on a retry, by
 // both results on the same code, or by failures that each lasted one build. An outage shows nothing.
 func ShowsFlaky(t timeline.Runs, entries timeline.History, facts *Facts, cause result.Cause) bool {
-	var earlier []result.Cause
-	for _, entry := range entries {
-		earlier = append(earlier, facts.causeOf(entry))
-	}
-	same := cause.SameAmong(earlier)
-	counts := func(e timeline.Entry) bool { return same(facts.causeOf(e)) && !slices.Contains(facts.Excused, e) }
+	entries = entries.Where(func(e timeline.Entry) bool { return !slices.Contains(facts.Excused, e) })
+	same := cause.SameAmong(facts.CausesOf(entries))
+	counts := func(e timeline.Entry) bool { return same(facts.causeOf(e)) }
 	for _, entry := range entries.Where(counts) {
 		isSuchAPass := func(e timeline.Entry) bool { return e.Passing() && t.SameConditions(e, entry) }
 		if passedOnRetry(entry) || slices.ContainsFunc(entries, isSuchAPass) {
