@@ -13,9 +13,9 @@ interface OpenRun {
   given: Set<Entry>;
 }
 
-/** What makes a result another one. Lines move and badges change with no run. */
+/** What makes a result another one. VS Code keeps a message on the line that it was given, so a move does too. */
 function identity({ state, when, failure }: Item): string {
-  return `${state} ${when} ${failure?.text.length}`;
+  return `${state} ${when} ${failure?.text.length} ${failure?.line}`;
 }
 
 function messages({ failure }: Item): vscode.TestMessage[] {

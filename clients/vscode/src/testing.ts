@@ -28,8 +28,12 @@ class TestingView implements vscode.Disposable {
 
   constructor(private readonly server: Server) {
     const { Run } = vscode.TestRunProfileKind;
-    const handler = (request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> =>
-      request.continuous ? this.watch(request, token) : this.run({ items: this.chosen(request) }, request);
+    const handler = async (request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> => {
+      const items = this.chosen(request);
+      if (items) {
+        await (request.continuous ? this.watch(items, token) : this.run({ items }, request));
+      }
+    };
     this.controller.createRunProfile('Run', Run, handler, true, undefined, true);
     this.controller.refreshHandler = async () => {
       this.results.forget();
@@ -117,8 +121,11 @@ class TestingView implements vscode.Disposable {
     this.results.tell(Boolean(answer?.running) || this.commands.size + this.ending > 0);
   }
 
-  /** The ids of what a request asks for. None stands for everything. */
-  private chosen({ include, exclude = [] }: vscode.TestRunRequest): string[] {
+  /** The ids of what a request asks for. An empty list stands for everything, and undefined for nothing. */
+  private chosen({ include, exclude = [] }: vscode.TestRunRequest): string[] | undefined {
+    if (!include && exclude.length === 0) {
+      return [];
+    }
     const holdsExcluded = new Set<vscode.TestItem>();
     for (const excluded of exclude) {
       for (let line = excluded.parent; line; line = line.parent) {
@@ -127,12 +134,13 @@ class TestingView implements vscode.Disposable {
     }
     const ids = (line: vscode.TestItem): string[] =>
       exclude.includes(line) ? [] : holdsExcluded.has(line) ? listOf(line.children).flatMap(ids) : [line.id];
-    return (include ?? (exclude.length > 0 ? listOf(this.controller.items) : [])).flatMap(ids);
+    const chosen = (include ?? listOf(this.controller.items)).flatMap(ids);
+    return chosen.length > 0 ? chosen : undefined;
   }
 
   /** Continuous run is one command that stays. Its runs appear as those from any terminal do. */
-  private async watch(request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> {
-    const commands = await rerun(this.server, { items: this.chosen(request), affected: true, watch: true });
+  private async watch(items: string[], token: vscode.CancellationToken): Promise<void> {
+    const commands = await rerun(this.server, { items, affected: true, watch: true });
     const turnedOff = new Promise((resolve) => token.onCancellationRequested(resolve));
     commands.forEach((command) => this.watchers.add(command));
     await Promise.race([turnedOff, Promise.all(commands.map((command) => command.ended))]);
