@@ -4,13 +4,12 @@ import assert from 'node:assert/strict';
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { eventually, extensionFolder, here, installBuildTools, run, Workbench } from './workbench.mjs';
+import { eventually, extensionFolder, here, run, Workbench } from './workbench.mjs';
 
 async function installBareClient(bench) {
   const source = join(here, 'generic-client');
   const target = join(bench.extensions, 'test.generic-client-0.0.0');
   const modules = join(extensionFolder, 'node_modules');
-  await installBuildTools();
   await cp(source, target, { recursive: true });
   const flags = ['--bundle', '--platform=node', '--external:vscode', `--outfile=${target}/extension.js`];
   await run(join(modules, '.bin/esbuild'), [join(source, 'extension.mjs'), ...flags], { env: { NODE_PATH: modules } });

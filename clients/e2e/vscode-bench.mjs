@@ -43,8 +43,7 @@ const source = (file) =>
 try {
   await bench.write('shop/tests/test_receipt.py', '');
   for (let file = 0; file < files; file++) await bench.write(`shop/tests/test_f${file}.py`, source(file));
-  const plugin = run(join(here, 'install-plugin'), [bench.project, join(bench.home, 'bin/pytest-report-lsp')]);
-  await Promise.all([bench.installExtension(), plugin.then(pytest)]);
+  await Promise.all([bench.installExtension(), bench.installPlugin().then(pytest)]);
   await bench.write('shop/.vscode/settings.json', { 'pytestReport.testing': false });
   await bench.start({});
   bench.page.setDefaultTimeout(600_000);

@@ -1,10 +1,10 @@
 // VS Code's Testing view, in a project with the pytest plugin. The steps share one window and run in order.
 
 import assert from 'node:assert/strict';
-import { cp, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { after, afterEach, before, describe } from 'node:test';
-import { briefly, eventually, here, run, step, Workbench } from './workbench.mjs';
+import { briefly, eventually, here, inOrder, run, Workbench } from './workbench.mjs';
 
 const row = '.test-explorer .monaco-list-row';
 const lens = '.codelens-decoration a';
@@ -15,12 +15,32 @@ const receipt = /test_receipt(?!\.py)/;
 
 describe('the Testing view', () => {
   let bench;
+  const step = inOrder();
   const inProject = (program, ...words) => run(program, words, { cwd: bench.project, env: bench.env });
   const pytest = (...flags) => inProject('.venv/bin/pytest', ...flags).catch((error) => error);
   const git = (...words) => inProject('git', '-c', 'user.name=t', '-c', 'user.email=t@example.com', ...words);
   const edit = async (from, to) => bench.write(source, (await bench.read(source)).replace(from, to));
   const titleButton = (label) => bench.find(`.sidebar .title-actions [aria-label^="${label}"]`);
   const atRest = () => bench.seeNo('.sidebar .codicon-testing-cancel-icon');
+  const feed = (body) =>
+    bench.write(
+      'zoo/feed_test.go',
+      `package zoo\n\nimport ("os"; "testing"; "time")\n\nvar _, _ = os.Args, time.Hour\n\n` +
+        `func TestFeed(t *testing.T) { ${body} }\n`,
+    );
+
+  function runFromRow(name, press = 'click') {
+    const line = bench.find(row, name);
+    return bench.reveal(line, line.getByLabel('Run Test', { exact: true }), (button) => button[press](briefly));
+  }
+
+  /** Clicks the status bar, which unfolds the view down to the first failure. */
+  function showFailure(headline, name) {
+    return eventually(async () => {
+      await bench.find(statusItem, headline).click(briefly);
+      await bench.find(`${row}:has(.codicon-testing-failed-icon)`, name).waitFor(briefly);
+    });
+  }
 
   /** Each gutter icon, from the top, as the name on its line and its state. */
   function gutterShows(...wanted) {
@@ -48,8 +68,9 @@ describe('the Testing view', () => {
 
   before(async () => {
     bench = await Workbench.create(join(here, 'testdata/live'));
-    const plugin = run(join(here, 'install-plugin'), [bench.project, join(bench.home, 'bin/pytest-report-lsp')]);
-    await Promise.all([bench.installExtension(), plugin, bench.write('shop/.gitignore', '.venv\n__pycache__\n')]);
+    bench.env.GOCACHE = (await run('go', ['env', 'GOCACHE'])).stdout.trim();
+    await bench.write('shop/.gitignore', '.venv\n__pycache__\n');
+    await Promise.all([bench.installExtension(), bench.installPlugin()]);
     await bench.start({ 'security.workspace.trust.enabled': true, 'security.workspace.trust.startupPrompt': 'never' });
   });
   afterEach(({ name }) => bench.picture(name));
@@ -58,10 +79,7 @@ describe('the Testing view', () => {
   step('follows a run from another terminal, while it goes on', async () => {
     const ended = pytest();
     await bench.see(`${statusItem}:has(.codicon-sync)`, 'running 2/3 · 1 failing');
-    await eventually(async () => {
-      await bench.find(statusItem, 'running').click(briefly);
-      await bench.find(`${row}:has(.codicon-testing-failed-icon)`, receipt).waitFor(briefly);
-    });
+    await showFailure('running', receipt);
     await titleButton('Cancel Test Run').click();
     await bench.see('.notification-toast', 'started elsewhere');
     await bench.write('go-on', '');
@@ -82,9 +100,12 @@ describe('the Testing view', () => {
     await bench.find(lens, '✗ failed').click();
     await bench.see('.zone-widget .monaco-diff-editor');
     await bench.see('.tab', /Preview test_receipt-/);
+    const editor = await bench.find('.editor-instance').boundingBox();
+    const rerun = await bench.find(lens, 'Rerun').boundingBox();
+    assert.ok(rerun.x + rerun.width < editor.x + editor.width, 'Rerun lies past the edge of a split editor');
     await bench.webview('.markdown-body:has-text("printer warmed up")');
-    await bench.command('View: Close All Editors');
-    await bench.command('pytest Report: Open HTML Report');
+    await bench.picture('failure');
+    await bench.find(lens, 'Open report').click();
     await bench.see('.tab', 'Test Report');
     assert.equal(await bench.page.locator('.notification-toast', { hasText: 'HTML' }).count(), 0);
     await bench.command('View: Close All Editors');
@@ -102,21 +123,20 @@ describe('the Testing view', () => {
     await bench.find('.view-line span span', /^4$/).click();
     for (const key of ['End', 'ArrowLeft', 'ArrowLeft', 'Backspace']) await bench.page.keyboard.press(key);
     await bench.page.keyboard.type('5');
-    await bench.find(lens, 'Rerun').click();
+    await bench.find(lens, 'Rerun').dblclick();
     await bench.see(terminal, /1.passed/);
     await bench.seeNo('.squiggly-error');
     await gutterShows('test_header passed', 'test_receipt passed', 'test_slow passed');
-    await outdatedAre('test_header', 'test_slow');
+    await outdatedAre('test_header');
     await bench.see(row, /test_header.*outdated/);
-    await bench.see(`${statusItem}:has(.codicon-history)`, '2 not run since your edits');
+    await bench.see(`${statusItem}:has(.codicon-history)`, '1 not run since your edits');
     await atRest();
   });
 
   step('runs several tests that are chosen in the view', async () => {
     await bench.find(row, 'test_header').click();
     await bench.find(row, 'test_slow').click({ modifiers: ['Control'] });
-    const chosen = bench.find(row, 'test_slow');
-    await bench.reveal(chosen, chosen.getByLabel('Run Test', { exact: true }), (button) => button.click(briefly));
+    await runFromRow('test_slow');
     await bench.see(terminal, /2.passed/);
     await outdatedAre();
     await bench.seeNo(row, 'outdated');
@@ -126,9 +146,8 @@ describe('the Testing view', () => {
 
   step('starts one run for a double click, and stops it', async () => {
     await Promise.all(['go-on', 'started'].map((name) => rm(join(bench.home, name))));
-    const slow = bench.find(row, 'test_slow');
-    await slow.click();
-    await bench.reveal(slow, slow.getByLabel('Run Test', { exact: true }), (button) => button.dblclick(briefly));
+    await bench.find(row, 'test_slow').click();
+    await runFromRow('test_slow', 'dblclick');
     await eventually(() => bench.read('started'));
     await titleButton('Cancel Test Run').click();
     await bench.see(terminal, 'KeyboardInterrupt');
@@ -174,6 +193,11 @@ describe('the Testing view', () => {
     await git('switch', 'fixed');
     await gutterShows('test_header passed', 'test_receipt failed', 'test_slow passed');
     await outdatedAre('test_receipt', 'test_slow');
+    await eventually(async () => {
+      const message = await bench.find('.test-error-content-widget').boundingBox(briefly);
+      const line = await bench.find('.view-line', /assert.receipt\(\).==/).boundingBox(briefly);
+      assert.ok(Math.abs(message.y - line.y) < line.height / 2, 'the message is beside another line');
+    });
     await titleButton('Rerun Affected Tests').click();
     await gutterShows('test_header passed', 'test_receipt passed', 'test_slow passed');
     await atRest();
@@ -222,26 +246,32 @@ describe('the Testing view', () => {
   });
 
   step('lists each folder of a workspace, and runs a test from its own', async () => {
-    const zoo = join(bench.home, 'zoo');
-    await cp(join(here, 'testdata/project'), zoo, { recursive: true });
-    await run('pytest', { cwd: zoo, env: { ...bench.env, PRICE: 1 } }).catch((error) => error);
-    await bench.write('both.code-workspace', {
-      folders: [{ path: 'shop' }, { path: 'zoo' }],
-      settings: { 'terminal.integrated.env.linux': { PRICE: '7' } },
-    });
+    await bench.write('zoo/go.mod', 'module zoo\n');
+    await feed('t.Error("hungry")');
+    const inZoo = { cwd: join(bench.home, 'zoo'), env: bench.env };
+    await assert.rejects(run('gotestsum', ['--junitfile=junit.xml'], inZoo), { code: 1 });
+    await bench.write('both.code-workspace', { folders: [{ path: 'shop' }, { path: 'zoo' }] });
     await bench.write('data/User/settings.json', {
       ...JSON.parse(await bench.read('data/User/settings.json')),
       'security.workspace.trust.enabled': false,
     });
     await bench.page.goto(`${bench.address}?workspace=${join(bench.home, 'both.code-workspace')}`);
-    const price = bench.find(row, /test_price(?!\.py)/);
-    await eventually(async () => {
-      await bench.find(statusItem, '1 failing').click(briefly);
-      await price.waitFor(briefly);
-    });
+    await showFailure('1 failing', 'TestFeed');
     await bench.see(`${row}:has(.codicon-testing-passed-icon)`, 'shop');
     await bench.see(`${row}:has(.codicon-testing-failed-icon)`, 'zoo');
-    await bench.reveal(price, price.getByLabel('Run Test', { exact: true }), (button) => button.click(briefly));
+    await feed('');
+    await runFromRow('TestFeed');
     await bench.see(`${row}:has(.codicon-testing-passed-icon)`, 'zoo');
+    await atRest();
+  });
+
+  step('stops a Go test on Ctrl-C in its terminal', async () => {
+    await feed('os.Create("begun"); time.Sleep(time.Hour)');
+    await runFromRow('TestFeed');
+    await eventually(() => bench.read('zoo/begun'));
+    await bench.find(terminal).click();
+    await bench.page.keyboard.press('Control+C');
+    await bench.see(terminal, /exit.code:.130/);
+    await atRest();
   });
 });

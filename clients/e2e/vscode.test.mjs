@@ -4,8 +4,8 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { cp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { after, before, describe } from 'node:test';
-import { briefly, eventually, here, step, Workbench } from './workbench.mjs';
+import { after, afterEach, before, describe } from 'node:test';
+import { briefly, eventually, here, inOrder, Workbench } from './workbench.mjs';
 
 const treeRow = '.customview-tree .monaco-list-row';
 const problem = '.markers-panel .monaco-list-row';
@@ -29,6 +29,7 @@ class TestGross:
 
 describe('the VS Code extension', () => {
   let bench;
+  const step = inOrder();
   const settings = async (name) => JSON.parse(await bench.read(name));
   const workspaceSettings = () => settings('shop/.vscode/settings.json');
   const userSettings = () => settings('data/User/settings.json');
@@ -51,6 +52,7 @@ describe('the VS Code extension', () => {
     bench.env.PATH = bench.env.PATH.split(':').filter((folder) => !found(folder)).join(':');
     await bench.start({ 'pytestHtmlReporter.maxErrorLength': 17 });
   });
+  afterEach(({ name }) => bench.picture(name));
   after(() => bench?.stop());
 
   step('says how to install the server, and never runs the workspace’s', async () => {

@@ -1,9 +1,10 @@
 // code-server in Chromium, for a user with a private home and a small project.
+// Files that run in one process (--experimental-test-isolation=none) build the server and the extension only once.
 
 import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
@@ -37,22 +38,26 @@ export async function eventually(check) {
   }
 }
 
-let broken = false;
-
-/** A test that builds on those before it. After one failure, the rest would only wait out their deadlines. */
-export function step(name, body) {
-  test(name, async () => {
-    assert.ok(!broken, 'an earlier step failed');
-    broken = true;
-    await body();
-    broken = false;
-  });
+/** Gives a `test` for steps that build on each other. After one failure, the rest would only wait out deadlines. */
+export function inOrder() {
+  let broken = false;
+  return (name, body) =>
+    test(name, async (t) => {
+      if (broken) return t.skip('an earlier step failed');
+      broken = true;
+      await body();
+      broken = false;
+    });
 }
 
-export async function installBuildTools() {
-  if (!existsSync(join(extensionFolder, 'node_modules'))) {
-    await run('npm', ['ci'], { cwd: extensionFolder });
-  }
+const built = mkdtempSync(join(tmpdir(), 'built'));
+process.on('exit', () => rmSync(built, { recursive: true, force: true }));
+let serverBuilt, extensionInstalled;
+
+async function installExtension(env) {
+  await run('npm', ['run', 'package'], { cwd: extensionFolder });
+  const vsix = join(extensionFolder, 'pytest-report.vsix');
+  await run('code-server', ['--extensions-dir', join(built, 'extensions'), '--install-extension', vsix], { env });
 }
 
 export class Workbench {
@@ -61,7 +66,6 @@ export class Workbench {
     const home = (bench.home = await mkdtemp(join(tmpdir(), 'code')));
     bench.project = join(home, 'shop');
     bench.extensions = join(home, 'extensions');
-    bench.userSettings = join(home, 'data/User/settings.json');
     bench.env = {
       HOME: home,
       TMPDIR: home,
@@ -72,9 +76,10 @@ export class Workbench {
       VSCODE_CLI: '1', // or a login shell's PATH replaces this one
       PATH: [join(home, 'bin'), dirname(onPath('code-server')), process.env.PATH].join(delimiter),
     };
-    bench.folders = ['--user-data-dir', join(home, 'data'), '--extensions-dir', bench.extensions];
     await cp(project, bench.project, { recursive: true });
-    await run('go', ['build', '-o', join(home, 'bin/'), '../../cmd/pytest-report-lsp'], { cwd: here });
+    serverBuilt ??= run('go', ['build', '-o', join(built, 'bin/'), '../../cmd/pytest-report-lsp'], { cwd: here });
+    await serverBuilt;
+    await cp(join(built, 'bin'), join(home, 'bin'), { recursive: true });
     await bench.write('bin/xdg-open', '#!/bin/sh\necho "$1" >> "$HOME/opened"\n');
     await bench.write('bin/xclip', '#!/bin/sh\ncat > "$HOME/clipboard"\n');
     return bench;
@@ -91,14 +96,13 @@ export class Workbench {
     return readFile(join(this.home, name), 'utf8');
   }
 
-  install(vsix) {
-    return run('code-server', [...this.folders, '--install-extension', vsix], { env: this.env });
+  installExtension() {
+    this.extensions = join(built, 'extensions');
+    return (extensionInstalled ??= installExtension(this.env));
   }
 
-  async installExtension() {
-    await installBuildTools();
-    await run('npm', ['run', 'package'], { cwd: extensionFolder });
-    await this.install(join(extensionFolder, 'pytest-report.vsix'));
+  installPlugin() {
+    return run(join(here, 'install-plugin'), [this.project, join(this.home, 'bin/pytest-report-lsp')]);
   }
 
   async start(settings, viewport = { width: 1400, height: 900 }) {
@@ -116,7 +120,8 @@ export class Workbench {
       ...settings,
     });
     const flags = ['--auth', 'none', '--disable-telemetry', '--disable-update-check'];
-    this.server = spawn('code-server', [...this.folders, ...flags, '--bind-addr', '127.0.0.1:0'], {
+    const folders = ['--user-data-dir', join(this.home, 'data'), '--extensions-dir', this.extensions];
+    this.server = spawn('code-server', [...folders, ...flags, '--bind-addr', '127.0.0.1:0'], {
       env: this.env,
       detached: true,
       stdio: ['ignore', 'pipe', 'ignore'],
@@ -129,13 +134,7 @@ export class Workbench {
     const context = await this.browser.newContext({ viewport, permissions: ['clipboard-read', 'clipboard-write'] });
     context.setDefaultTimeout(deadline);
     this.page = await context.newPage();
-    await this.open(this.project);
-  }
-
-  /** Shows another project in the same window, which is quicker than a new one. */
-  async open(project) {
-    this.project = project;
-    await this.page.goto(`${this.address}?folder=${project}`);
+    await this.page.goto(`${this.address}?folder=${this.project}`);
     await this.see('.explorer-folders-view .monaco-list-row', 'tests');
   }
 
