@@ -12,7 +12,7 @@ import (
 	"testing"
 )
 
-// layers are those of docs/dev/architecture.md, in its order. A package imports only from its own layer and those before it.
+// layers are those of docs/dev/architecture.md, in order. A package imports only from its own layer and earlier ones.
 // Each name stands for the folders below it too, unless they are named themselves.
 var layers = []string{
 	"reportcore/system",

@@ -15,7 +15,7 @@ import (
 
 var packages = flag.Bool("packages", false, "compare placement on real packages, which pip downloads")
 
-// TestRealPackages makes the figures in docs/placement.md.
+// TestRealPackages makes the figures in docs/dev/placement.md.
 func TestRealPackages(t *testing.T) {
 	if !*packages {
 		t.Skip("takes minutes and needs a package index: pass -packages")

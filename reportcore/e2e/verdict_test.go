@@ -124,7 +124,7 @@ func (s *score) add(w *workday, way string, seen sightings) {
 	}
 }
 
-// TestVerdictBenchmark is described in docs/verdicts.md.
+// TestVerdictBenchmark is described in docs/dev/verdicts.md.
 func TestVerdictBenchmark(t *testing.T) {
 	t.Parallel()
 	scores := map[string]*score{byServer: {}, byCommandLine: {}, byNothing: {}, byPlugin: {}}

@@ -28,7 +28,7 @@ var packages = flag.Bool("packages", false, "compare placement on real packages,
 // An oracle gives the places, as "path:line", on which a failure may go: its own declaration first. It gives none for one that was not forced.
 type oracle func(test *snapshot.Test) []string
 
-// TestRealPackages makes the figures in docs/runners.md.
+// TestRealPackages makes the figures in docs/dev/placement.md.
 func TestRealPackages(t *testing.T) {
 	if !*packages {
 		t.Skip("takes minutes and needs package registries: pass -packages")
