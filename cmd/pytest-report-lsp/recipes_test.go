@@ -32,7 +32,8 @@ done
 if [ "$action" = list ]; then
   jq -rs "map(select($filter)) | sort_by(-.number)[:$limit] | map({$fields}) | $program" "$FORGE"/runs/*
 else
-  ls -d "$FORGE/artifacts/$id"/$pattern && mkdir -p "$to" && cp -r "$FORGE/artifacts/$id"/$pattern "$to"
+  ls -d "$FORGE/artifacts/$id"/$pattern && mkdir -p "$to" && cp -r "$FORGE/artifacts/$id"/$pattern "$to" &&
+    echo "Downloaded $id"
 fi`,
 }
 
@@ -49,12 +50,13 @@ type pipeline struct {
 // forge keeps what a CI service does between jobs.
 type forge struct {
 	*site
-	jobs int
-	log  string
+	jobs     int
+	attempts map[int]int // of each pipeline
+	log      string
 }
 
 func newForge(t *testing.T) *forge {
-	f := &forge{site: newSite(t)}
+	f := &forge{site: newSite(t), attempts: map[int]int{}}
 	for name, script := range standIns {
 		f.write("bin/"+name, "#!/bin/bash\n"+script+"\n")
 		f.must(os.Chmod(filepath.Join(f.folder, "bin", name), 0o700))
@@ -101,6 +103,12 @@ func (j job) shell(script string) bool {
 	return err == nil
 }
 
+const restoreCache = `cp -r "$FORGE/cache$CI_PROJECT_ID"/* . || true`
+
+func (j job) saveCache(path string) {
+	j.shell(`cache=$FORGE/cache$CI_PROJECT_ID; rm -rf "$cache"; mkdir "$cache"; cp -r ` + path + ` "$cache"`)
+}
+
 func (p pipeline) commit() string { return fmt.Sprintf("%07x%033x", 0xabc0000+p.number, 0xabc) }
 
 func (p pipeline) cancels(python string) bool { return p.cancelled == python || p.cancelled == "all" }
@@ -121,10 +129,11 @@ func (f *forge) github(p pipeline) bool {
 	}
 	f.recipe("GitHub Actions", &workflow)
 	id, result := fmt.Sprint(90000+p.number), "success"
+	f.attempts[p.number]++
 	record := func(status string) {
 		f.write("runs/"+id, fmt.Sprintf(
-			`{"number":%d,"databaseId":%s,"headSha":%q,"workflow":%q,"status":%q,"branch":%q,"event":%q}`,
-			p.number, id, p.commit(), workflow.Name, status,
+			`{"number":%d,"attempt":%d,"databaseId":%s,"headSha":%q,"workflow":%q,"status":%q,"branch":%q,"event":%q}`,
+			p.number, f.attempts[p.number], id, p.commit(), workflow.Name, status,
 			map[bool]string{true: "topic", false: "main"}[p.source == "request"],
 			map[bool]string{true: "push", false: "pull_request"}[p.source == "main"]))
 	}
@@ -132,6 +141,8 @@ func (f *forge) github(p pipeline) bool {
 		fill := strings.NewReplacer("${{ matrix.python }}", python, "${{ needs.test.result }}", result).Replace
 		j, ok := f.newJob(p, python, map[string]string{"GITHUB_WORKFLOW": workflow.Name}), true
 		j.variables["GITHUB_STEP_SUMMARY"], j.variables["ARTIFACTS"] = "../summary", f.folder+"/artifacts/"+id
+		j.variables["RUNNER_TEMP"] = f.TempDir()
+		cached := ""
 		for name, value := range workflow.Jobs[name].Env {
 			j.variables[name] = fill(value)
 		}
@@ -142,10 +153,15 @@ func (f *forge) github(p pipeline) bool {
 					map[bool]string{true: "true", false: "false"}[with["overwrite"] == "true"], artifact, with["path"])
 			} else if strings.Contains(step.Uses, "/download-artifact") {
 				script = fmt.Sprintf(`mkdir %s; cp -r "$ARTIFACTS"/%s %[1]s || true`, with["path"], with["pattern"])
+			} else if strings.Contains(step.Uses, "actions/cache") {
+				script, cached = restoreCache, with["path"]
 			}
 			if script != "" && (ok || step.If == "always()") {
 				ok = j.shell(fill(script)) && ok
 			}
+		}
+		if ok && cached != "" && p.source == "main" { // No other run can restore a pull request's.
+			j.saveCache(cached)
 		}
 		return ok
 	}
@@ -164,6 +180,19 @@ func (f *forge) github(p pipeline) bool {
 
 // gitlab reports whether the pipeline passes.
 func (f *forge) gitlab(p pipeline) bool {
+	const parent, fork = "1", "2"
+	switch p.source {
+	case "main":
+		return f.gitlabPipeline(p, map[string]string{"CI_PROJECT_ID": parent, "CI_COMMIT_BRANCH": "main"})
+	case "fork": // The push has a pipeline of its own first, and both run in the fork's project.
+		f.gitlabPipeline(p, map[string]string{"CI_PROJECT_ID": fork, "CI_COMMIT_BRANCH": "main"})
+		p.number += 1000
+		return f.gitlabPipeline(p, map[string]string{"CI_PROJECT_ID": fork, "CI_MERGE_REQUEST_PROJECT_ID": parent})
+	}
+	return f.gitlabPipeline(p, map[string]string{"CI_PROJECT_ID": parent, "CI_MERGE_REQUEST_PROJECT_ID": parent})
+}
+
+func (f *forge) gitlabPipeline(p pipeline, variables map[string]string) bool {
 	var config map[string]struct {
 		Script    []string
 		Parallel  struct{ Matrix []map[string][]string }
@@ -178,11 +207,10 @@ func (f *forge) gitlab(p pipeline) bool {
 		}
 	}
 	f.recipe("GitLab", &config)
-	variables := map[string]string{
+	maps.Copy(variables, map[string]string{
 		"CI_DEFAULT_BRANCH": "main", "CI_PIPELINE_IID": fmt.Sprint(p.number), "CI_COMMIT_SHA": p.commit(),
-		"CI_COMMIT_BRANCH": map[bool]string{true: "main"}[p.source == "main"], // A merge request's pipeline has none.
-		"ARTIFACTS":        fmt.Sprint(f.folder, "/artifacts/", p.number),
-	}
+		"ARTIFACTS": fmt.Sprint(f.folder, "/artifacts/", p.number),
+	})
 	test, verdict, ok := config["test"], config["verdict"], p.cancelled == ""
 	for _, python := range test.Parallel.Matrix[0]["PYTHON"] {
 		if variables["PYTHON"] = python; !p.cancels(python) {
@@ -199,10 +227,10 @@ func (f *forge) gitlab(p pipeline) bool {
 		}
 	}
 	j := f.newJob(p, "", variables)
-	j.shell(`cp -r "$FORGE"/cache/* . || true; cp -r "$ARTIFACTS"/* .`)
+	j.shell(restoreCache + `; cp -r "$ARTIFACTS"/* .`)
 	ok = j.shell(strings.Join(verdict.Script, "\n")) && ok
 	if expand(verdict.Cache.Policy) != "pull" {
-		j.shell(`rm -rf "$FORGE/cache"; mkdir "$FORGE/cache"; cp -r ` + verdict.Cache.Paths[0] + ` "$FORGE/cache"`)
+		j.saveCache(verdict.Cache.Paths[0])
 	}
 	return ok
 }
@@ -230,6 +258,12 @@ func TestTheRecipesOfTheManual(t *testing.T) {
 		{number: 14, source: "request", faults: bug}, // Neither the fork's run nor the old one is the baseline.
 		{number: 15, source: "request", faults: faults{"test_1": wrongTotal}},
 		{number: 16, source: "request", crashes: true},
+		{number: 17, source: "main", faults: bug},
+		{number: 18, source: "main", faults: bug, passes: true},
+		{number: 19, source: "main", cancelled: "all"},
+		{number: 17, source: "main", faults: bug, passes: true}, // This keeps build 18.
+		{number: 18, source: "main", faults: known, passes: true},
+		{number: 20, source: "request", faults: bug}, // What was kept of a build gives way to its retry.
 	}
 	for name, service := range map[string]func(*forge, pipeline) bool{
 		"GitHub": (*forge).github, "GitLab": (*forge).gitlab,
@@ -241,6 +275,9 @@ func TestTheRecipesOfTheManual(t *testing.T) {
 				if f.log = ""; service(f, p) != p.passes {
 					t.Fatalf("%+v:\n%s", p, f.log)
 				}
+			}
+			if strings.Count(f.log, "Downloaded") > 1 {
+				t.Errorf("builds that had not changed were downloaded again:\n%s", f.log)
 			}
 		})
 	}
