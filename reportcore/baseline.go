@@ -13,6 +13,10 @@ import (
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
+// gateReach is how many times as far back the gate looks as history does. An excuse takes three separate failures,
+// which a test that fails one run in ten too often lacks in fifty builds.
+const gateReach = 2
+
 // HoldsBuilds reports whether a baseline's path is a folder of builds, rather than the reports of one.
 func HoldsBuilds(path string, run *snapshot.Snapshot) bool {
 	entries, err := os.ReadDir(path)

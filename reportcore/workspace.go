@@ -160,6 +160,9 @@ func (w *Workspace) ReadSettings() {
 		}
 		project := checkout.OuterRootOf(path)
 		folders[i] = settings.Folder{Path: path, Project: project, Loaded: settings.Load(path, overrides)}
+		if w.config.earlier {
+			folders[i].History.MaxBuilds *= gateReach
+		}
 	}
 	if w.Tracker.SetFolders(folders) {
 		clear(w.explored)

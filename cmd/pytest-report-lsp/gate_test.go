@@ -377,6 +377,13 @@ func TestTheGatePasses(t *testing.T) {
 			s.run("builds/7", s.first(12, refused))
 			s.change(faults{"test_1": timedOut}, 0, "1 flaky failure allowed")
 		},
+		"a flaky cause that has been quiet for fifty builds": func(s *site) {
+			s.shards, s.environments = 1, s.environments[:1]
+			s.builds(".F.F.F"+strings.Repeat(".", 94), faults{"test_1": timedOut})
+			s.change(faults{"test_1": timedOut}, 0, "1 flaky failure allowed")
+			s.run("builds/101", nil)
+			s.change(faults{"test_1": timedOut}, 1, "1 new failure")
+		},
 		"the first build": func(s *site) {
 			s.change(nil, 0, "has no complete build, so every failure counts")
 			s.change(known, 1, "1 failed")

@@ -19,7 +19,10 @@ import (
 	"pytest-report-lsp/reportcore/system/disk"
 )
 
-var teamSeed = flag.Uint64("team-seed", 1, "the seed of the model of a team")
+var (
+	teamSeed   = flag.Uint64("team-seed", 1, "the seed of the model of a team")
+	keptBuilds = flag.Int("team-builds", 100, "how many builds the team keeps, which is as the recipes do")
+)
 
 var (
 	runners    = []string{"pytest", "go", "vitest", "maven"}
@@ -136,7 +139,7 @@ func (m *team) breaking(c codebase) codebase {
 // build runs main as CI does, with its mishaps.
 func (m *team) build(number int, versions map[int]codebase) {
 	folder := func(n int) string { return fmt.Sprintf("builds/%d-abc%04d", n, n) }
-	m.remove(folder(number - 50))
+	m.remove(folder(number - *keptBuilds))
 	if old := number - 1 - m.IntN(10); old > 0 && m.chance(5) {
 		m.test(folder(old), versions[old])
 	}
