@@ -171,6 +171,15 @@ func TestASubsetRunKeepsCarriedAndFlakyTests(t *testing.T) {
 	}
 }
 
+func TestEarlierRunsStayWholeAsTheSuiteGrows(t *testing.T) {
+	tests, files := []string{"test_a FAIL assert 0"}, map[string]string{}
+	for i, name := range []string{"archive/output_1", "archive/output_2", "archive/output_3", "output"} {
+		tests = append(tests, fmt.Sprintf("test_%d PASS", i))
+		files[name+".json"] = run(i, slices.Clone(tests)...)
+	}
+	wantAll(t, markdownOf(t, load(t, project(t, files)), ""), "oldest first: 1 1 1 1")
+}
+
 func TestAnInterruptedRunHasANoticeAndNoPassRate(t *testing.T) {
 	for _, outcome := range []string{"", "<failure/>"} {
 		v := load(t, project(t, map[string]string{
