@@ -23,6 +23,9 @@ type faults map[string]string
 
 const skipped = `<skipped type="pytest.skip" message="no database"/>`
 
+const uncollected = `<testsuite name="pytest"><testcase classname="" name="test_shop">` +
+	`<error message="collection failure">E   ImportError: no shop</error></testcase></testsuite>`
+
 // raised is a failure as pytest writes it.
 func raised(line, exception string) string {
 	return fmt.Sprintf("<failure message=\"%s\">&gt;       %s\nE       %[1]s\n\nshop.py:7: Error</failure>",
@@ -311,12 +314,18 @@ func TestTheGateStops(t *testing.T) {
 			s.gate(1, "cut short: it lacks 1 of")
 		},
 		"a run that collected nothing, as main's": func(s *site) {
-			const report = `<testsuite name="pytest"><testcase classname="" name="test_shop">` +
-				`<error message="collection failure">E   ImportError: no shop</error></testcase></testsuite>`
 			s.write("test_shop.py", s.source())
-			s.write("builds/1/junit.xml", report)
-			s.write("results/junit.xml", report)
+			s.write("builds/1/junit.xml", uncollected)
+			s.write("results/junit.xml", uncollected)
 			s.gate(1, "Incomplete")
+		},
+		"a change that nothing can import, which lost no report": func(s *site) {
+			s.shards = 1
+			s.builds(".", nil)
+			for _, environment := range s.environments {
+				s.write("results/junit-"+environment+"-shard-1/junit.xml", uncollected)
+			}
+			s.gate(1, "Failed: 1 new failure\n")
 		},
 		"a failure among Go's repeats": func(s *site) {
 			s.write("junit.xml", goReport(2, "first try", ""))

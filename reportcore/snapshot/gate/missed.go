@@ -42,6 +42,10 @@ func (c *comparison) noteMissed(dropped []string) {
 	}
 	// Fewer reports are no loss if every test still ran, as after a change in the number of shards.
 	fewer := countRuns(s) < len(expected)
+	blocked := slices.ContainsFunc(s.Notable, s.Blocks)
+	if blocked && !fewer && slices.ContainsFunc(s.Shown(), stoppedAtFailure) {
+		return // The failure explains what is lacking, and no report was lost.
+	}
 	for _, whole := range []bool{true, false} {
 		for _, report := range c.baseline.Shown() {
 			if n := lacking[report]; n > 0 && len(expected) > 1 && (n == expected[report] || fewer && !whole) {
@@ -52,7 +56,7 @@ func (c *comparison) noteMissed(dropped []string) {
 			}
 		}
 	}
-	if !slices.ContainsFunc(s.Notable, s.Blocks) {
+	if !blocked {
 		c.noteCutShort(finder, missed, total)
 	}
 }
