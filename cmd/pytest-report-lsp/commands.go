@@ -22,8 +22,9 @@ func newStatus() *cobra.Command {
   nvim -q <(pytest-report-lsp status)`,
 	}
 	format := addFormat(command, "json", "markdown", "github")
-	all := command.Flags().Bool("all", false, "list passing and skipped tests too")
-	exitCode := command.Flags().Bool("exit-code", false, "exit with 1 when a test failed or the run was interrupted, and 2 when a report is unreadable or missing")
+	all := command.Flags().Bool("all", false, "list every known test, and each report")
+	exitCode := command.Flags().Bool("exit-code", false,
+		"exit with 1 when a test or the run failed or is unfinished, and 2 when a report is unreadable or missing")
 	return reading{gate: &gateFlags{}, do: func(s *session) (err error) {
 		if hint := s.view.BuildsHint(); hint != "" {
 			s.view.Problems = append(s.view.Problems, hint)

@@ -66,7 +66,7 @@ func run(args []string) int {
 func newRoot(args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use: reportcore.Name,
-		Long: `Shows the results of test runs in your editor and your terminal. It reads
+		Long: `Shows the results of test runs in your editor and your terminal. It reads its pytest plugin's log,
 pytest-html-reporter's output.json, JUnit XML and CppUnit XML. Only run, rerun and diagnose run tests.
 
 With no command it is a language server on standard input and output.`,

@@ -97,7 +97,9 @@ func (r *rerunning) makePlan(s *session) (err error) {
 		}
 		tests = slices.Concat(tests, named, runner.NewInFolder(s.view, s.workspace.CodeFolders(), name))
 	}
-	if len(tests) == 0 && len(s.view.Shown()) > 0 {
+	if len(tests) == 0 && len(s.view.FailedRuns) > 0 && r.name == "" {
+		return errors.New("the run failed though no test did, so run its command again")
+	} else if len(tests) == 0 && len(s.view.Shown()) > 0 {
 		fmt.Fprintln(os.Stderr, nothing)
 	}
 	r.plan, err = runner.NewPlan(s.view, tests, r.added)

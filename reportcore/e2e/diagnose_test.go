@@ -292,6 +292,8 @@ func TestDiagnoseOrder(t *testing.T) {
 				_ = os.Remove(filepath.Join(p.dir, "left"))
 			}
 			found := p.diagnose("test_victim", "order "+c.want)
+			expectExit(t, p.command(binary, "rerun", "test_victim"), 1)
+			_ = os.Remove(filepath.Join(p.dir, "left"))
 			expectExit(t, p.command("sh", "-c", found.Command), status)
 		})
 	}

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -38,6 +39,8 @@ func TestCoverageFailsTheRun(t *testing.T) {
 	s.pytest(1, "-p", "pytest_cov", "--cov=.", "--cov-fail-under=100")
 	s.expect("failed", "is under the required 100%", "!100% pass rate")
 	s.pytest(0, "-p", "pytest_cov", "-W", "error")
+	s.expect("failed", "is under the required 100%")
+	s.pytest(0, "-p", "pytest_cov", "-k", "test_add")
 	s.expect("failed", "is under the required 100%")
 	s.pytest(0, "-p", "pytest_cov")
 	s.expect("passed")
@@ -158,6 +161,20 @@ def pytest_collection_modifyitems(items):
 	s.write("sums.py", rightSum+"LIMIT = 1\n")
 	s.pytest(0)
 	s.expect("partial", "test_n[0]")
+}
+
+func TestOnlyARunOfEveryParameterReplacesOne(t *testing.T) {
+	const test = "import pytest\n@pytest.mark.parametrize('n', %s)\ndef test_n(n): assert n\n"
+	s := newSums(t, "test_parts.py", fmt.Sprintf(test, "[0, 1]"))
+	s.pytest(1)
+	s.write("test_parts.py", fmt.Sprintf(test, "[0, 1, 2, 3]"))
+	s.pytest(0, "test_parts.py::test_n[2]")
+	s.expect("partial", "test_n[0]")
+	s.pytest(0, "-k", "3")
+	s.expect("partial", "test_n[0]")
+	s.write("test_parts.py", fmt.Sprintf(test, "[1, 4]"))
+	s.pytest(0, "test_parts.py")
+	s.expect("partial", "!test_n[0]")
 }
 
 func TestBreakFixAndBreakWithNoEditor(t *testing.T) {

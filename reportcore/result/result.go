@@ -75,6 +75,8 @@ type Run struct {
 	LockedOn string
 	// StoppedAtFailure is set when it ended by itself before its last test, as with -x.
 	StoppedAtFailure bool
+	// Deselected is set when it left out some of the tests that it collected.
+	Deselected bool
 }
 
 // Tests yields the cases by their index among the tests, passing over those at the sorted indexes of attempts.

@@ -9,7 +9,7 @@ import (
 // advice says how to get a report, by the files that show a project's language. The first is the default.
 var advice = []struct{ files, text string }{
 	{"pyproject.toml setup.py setup.cfg pytest.ini tox.ini conftest.py requirements.txt",
-		"Install the Python package `pytest-report-lsp`, whose plugin records every run of pytest. " +
+		"Run pytest where the Python package `pytest-report-lsp` is installed: its plugin records every run. " +
 			"Or run pytest with `--junitxml=junit.xml`, or with pytest-html-reporter's `--html-report=report`."},
 	{"go.mod go.work", "For Go, run `gotestsum --junitfile junit.xml`."},
 	{"package.json", "For Vitest, add `--reporter=default --reporter=junit --outputFile.junit=junit.xml`. " +

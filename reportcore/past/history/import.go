@@ -31,7 +31,7 @@ func (h *History) Describe(file *track.File) *Record {
 		Start: result.At(run.Start), Elapsed: elapsed(run), Written: min(result.At(file.Stamp.Modified), now), Seen: now,
 		Size: file.Stamp.Size, Content: file.Content, Cases: len(run.Cases), Elsewhere: file.Elsewhere,
 		Interrupted: run.Interrupted || run.Unfinished, Unfinished: run.Unfinished, Subset: run.Subset,
-		Run: run.ID, Commit: run.Commit, Failure: run.Failure,
+		Deselected: run.Deselected, Run: run.ID, Commit: run.Commit, Failure: run.Failure,
 	}
 	if file.Path != file.Report {
 		header.Path = file.Path

@@ -59,6 +59,7 @@ type Header struct {
 	Interrupted bool    `json:"interrupted,omitzero"`
 	Unfinished  bool    `json:"unfinished,omitzero"` // its log has no end
 	Subset      bool    `json:"subset,omitzero"`     // it is known to have left tests out on purpose
+	Deselected  bool    `json:"deselected,omitzero"` // some of those had been collected
 	Elsewhere   bool    `json:"elsewhere,omitzero"`  // it ran on other files than the project's
 	// Causes has a digest of each failure's error. Ticks has the durations that are not brief, if the run is Timed.
 	Causes result.Sparse `json:"causes,omitempty"`

@@ -80,12 +80,23 @@ func (x *collator) isReplaced(owner *Source, test *snapshot.Test) bool {
 			entries := x.HistoryOf(history.ID(id))
 			if len(entries) > 0 && strings.HasSuffix(key.Name, "]") && slices.ContainsFunc(entries, reported) {
 				f := x.gone.functions[key.Function()]
-				x.gone.functions[key.Function()] = function{max(f.newestCase, entries[0].Run()), max(f.lastReported, entries[len(entries)-1].Run())}
+				if slices.ContainsFunc(entries, x.ranEveryParameter) {
+					f.newestCase = max(f.newestCase, entries[0].Run())
+				}
+				f.lastReported = max(f.lastReported, entries[len(entries)-1].Run())
+				x.gone.functions[key.Function()] = f
 			}
 		}
 	}
 	f, run := x.gone.functions[test.Key.Function()], test.Entry.Run()
 	return f.newestCase > run || f.lastReported > run && !slices.ContainsFunc(test.History, reported)
+}
+
+// ranEveryParameter is false if an entry's run is known to have picked among a function's parameters, or is unfinished.
+func (x *collator) ranEveryParameter(entry timeline.Entry) bool {
+	main, note := x.Sessions[entry.Run()].Records[0], x.Runs[entry.Run()].Witness
+	namesParameter := func(path string) bool { return strings.HasSuffix(path, "]") }
+	return !main.Deselected && !main.Interrupted && (note == nil || !slices.ContainsFunc(note.Command.Paths, namesParameter))
 }
 
 // isDropped reports whether a later run of a failure's series, on changed code, left it out for good. That run skipped

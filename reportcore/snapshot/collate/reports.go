@@ -53,14 +53,18 @@ func (x *collator) describeReports() {
 }
 
 // keepFailedRuns lets a run's failure outlast the runs of other series, for as long as the code is the same.
+// That of a whole run outlasts partial ones too, as they say nothing of a coverage threshold or an unused snapshot.
 func (x *collator) keepFailedRuns() {
-	ranSince := map[int]bool{}
+	ranSince, ranWholeSince := map[int]bool{}, map[int]bool{}
 	for run, session := range slices.Backward(x.Sessions) {
-		series, owner, failure := x.Runs[run].Series, x.owners[run], session.Records[0].Failure
-		if failure != "" && !ranSince[series] && owner != nil && owner.Failure == "" && !x.isStale(run) {
-			owner.Failure = failure
+		series, owner, main := x.Runs[run].Series, x.owners[run], session.Records[0]
+		ended := ranWholeSince[series] || ranSince[series] && main.Subset
+		if main.Failure != "" && !ended && owner != nil && owner.Failure == "" && !x.isStale(run) {
+			owner.Failure = main.Failure
 		}
-		ranSince[series] = ranSince[series] || !session.Plain()
+		if !session.Plain() {
+			ranSince[series], ranWholeSince[series] = true, ranWholeSince[series] || !main.Subset
+		}
 	}
 }
 

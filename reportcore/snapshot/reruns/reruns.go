@@ -54,9 +54,11 @@ func commandsFor(s *snapshot.Snapshot, finder *lang.Finder, brief bool, tests []
 		if note != nil && (g.note == nil || note.Start < g.note.Start) {
 			g.note = note
 		}
-		g.Tests = append(g.Tests, rerun.Test{
-			Case: caseToRerun(test), Target: test.Target, Placement: finder.Place(test.Target, test.Name),
-		})
+		again := rerun.Test{Case: caseToRerun(test), Target: test.Target, Placement: finder.Place(test.Target, test.Name)}
+		if found := test.Finding; found != nil && !found.Needs {
+			again.After = found.Tests // Alone, it would pass and prove nothing.
+		}
+		g.Tests = append(g.Tests, again)
 	}
 	var commands []rerun.Command
 	for _, g := range order {

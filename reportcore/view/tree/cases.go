@@ -98,7 +98,7 @@ func (t *Tree) caseOf(f *file, e entry) Case {
 		Test: e.test, Type: view.Name(f.suite), ReportPath: f.path, FileLabel: view.Name(f.label),
 		FailureType: view.Name(more.FailureType), RawMessage: e.Message, Date: e.date, DateOfFile: e.ofFile,
 		NewError: e.change&judge.NewError != 0, Fixed: e.change&judge.NoLongerFailing != 0,
-			NewTest: e.change&judge.NewTest != 0,
+		NewTest: e.change&judge.NewTest != 0,
 	}
 	c.Row, c.Build = t.view.Row(e.test), view.Name(e.test.Report.BuildOf(e.test.Entry.Run()))
 	c.Explored = f.explored

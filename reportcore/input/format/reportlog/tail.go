@@ -137,7 +137,8 @@ func (t *Tail) finish(r *record) {
 	}
 	run.Unfinished = false
 	run.StoppedAtFailure = short && failed && r.exitStatus == exitTestsFailed && !cutShort && r.reason == ""
-	run.Subset = run.Subset || run.StoppedAtFailure || r.deselected > 0
+	run.Deselected = run.StoppedAtFailure || r.deselected > 0
+	run.Subset = run.Subset || run.Deselected
 	run.Interrupted = cutShort || short && !run.StoppedAtFailure
 	if !run.Interrupted {
 		run.Starting = ""

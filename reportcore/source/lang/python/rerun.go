@@ -55,7 +55,7 @@ func (Language) Rerun(request rerun.Request) []rerun.Command {
 	var commands []rerun.Command
 	options := slices.Concat(command.Args, begun.reportFlags)
 	for _, tests := range inTurns(request.Tests) {
-		if needed, ids := selectTests(tests, dir, rerun.MaxCommand); len(ids) > 0 {
+		if needed, ids := selectTests(tests, dir, rootdir, rerun.MaxCommand); len(ids) > 0 {
 			command.Args = slices.Concat(options, needed, ids)
 			commands = append(commands, command)
 		}
@@ -90,7 +90,7 @@ func repeat(request rerun.Request) (commands []rerun.Command) {
 	// tox and nox name the series, and the place of the cache, by variables.
 	tool, variables := toolEnvironment([]string{seen.Dir, request.Rootdir, request.Folder}, request, pytest)
 	for _, tests := range inTurns(request.Tests) {
-		needed, ids := selectTests(tests, seen.Dir, room)
+		needed, ids := selectTests(tests, seen.Dir, cmp.Or(request.Rootdir, seen.Dir), room)
 		if len(ids) == 0 {
 			continue
 		}
@@ -103,6 +103,11 @@ func repeat(request rerun.Request) (commands []rerun.Command) {
 		added := In(request.Sources).configIn(request.Rootdir).Words("addopts")
 		if slices.ContainsFunc(added, asksForCoverage) && !slices.Contains(argv, noThreshold) {
 			needed = append(needed, noThreshold)
+		}
+		// A test and the one that it fails after must share a process.
+		inOrder := slices.ContainsFunc(tests, func(test rerun.Test) bool { return len(test.After) > 0 })
+		if inOrder && line.has("-n") {
+			needed = append(needed, "-n0")
 		}
 		command := seen.Command(append(argv, needed...), addopts)
 		if tool != "" && disk.Within(string(tool), seen.Argv[0]) {
@@ -143,9 +148,14 @@ func clearOfBrokenConftests(tests []rerun.Test) []rerun.Test {
 
 // selectTests gives the node ids of tests, and the options without which pytest would not collect them.
 // Ids that need more room than there is give way to their files.
-func selectTests(tests []rerun.Test, dir string, room int) (options, ids []string) {
+func selectTests(tests []rerun.Test, dir, rootdir string, room int) (options, ids []string) {
 	var files []string
 	for _, test := range tests {
+		for _, earlier := range test.After {
+			file, name, _ := strings.Cut(earlier, "::")
+			file = rerun.Path(dir, filepath.Join(rootdir, file))
+			ids, files = append(ids, nodeID(file, name)), append(files, file)
+		}
 		path := test.Target.File
 		if path == "" {
 			if path, _, _ = strings.Cut(test.Suite, "::"); !IsSource(path) || !filepath.IsLocal(path) {
