@@ -3,7 +3,6 @@ package reportcore
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -19,7 +18,7 @@ const gateReach = 2
 
 // HoldsBuilds reports whether a baseline's path is a folder of builds, rather than the reports of one.
 func HoldsBuilds(path string, run *snapshot.Snapshot) bool {
-	entries, err := os.ReadDir(path)
+	entries, err := disk.ReadDir(path)
 	var children, reports []string
 	for _, entry := range entries {
 		if name := entry.Name(); entry.IsDir() || format.TakesExtension(name) || filepath.Ext(name) == ".zip" {

@@ -92,6 +92,7 @@ var textRules = []rule{
 		`/system/(clock|watch)/|/repeater.go$`},
 	{"the judge reads no clock and no code", `^reportcore/verdict/judge`, `\b(time\.(After|Sleep)|code\.NewReader)\(`,
 		`^$`},
+	{"disk.ReadDir lets others delete the folder on Windows", `^(reportcore|server$|cmd/pytest)`, `\bos\.ReadDir\(`, `^$`},
 	{"views read no files", `^reportcore/view`,
 		`\b(os\.(Open|Read|L?[sS]tat)|disk\.(Open|Read|Stat|Is[FM])|Sources\.Get)\w*\b`,
 		`^$`},

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -70,7 +69,7 @@ func newTests(v *view.View, folders []string) (tests []*snapshot.Test) {
 		if top == "" || !disk.Within(top, folder) {
 			continue
 		}
-		entries, _ := os.ReadDir(folder)
+		entries, _ := disk.ReadDir(folder)
 		for _, entry := range entries {
 			path := filepath.Join(folder, entry.Name())
 			if known[path] == nil && !testFile().MatchString(entry.Name()) {

@@ -154,7 +154,7 @@ func removeBytecode(paths []string) {
 	for _, path := range paths {
 		if module, isPython := strings.CutSuffix(filepath.Base(path), ".py"); isPython {
 			cache := filepath.Join(filepath.Dir(path), "__pycache__")
-			entries, _ := os.ReadDir(cache)
+			entries, _ := disk.ReadDir(cache)
 			for _, entry := range entries {
 				if strings.HasPrefix(entry.Name(), module+".") && strings.HasSuffix(entry.Name(), ".pyc") {
 					_ = os.Remove(filepath.Join(cache, entry.Name()))

@@ -80,7 +80,7 @@ func (g *globbed) ReadDir(name string) ([]fs.DirEntry, error) {
 	if g.exhausted() || g.forbidden(folder) {
 		return nil, nil
 	}
-	entries, err := fs.ReadDir(g.FS, name)
+	entries, err := disk.ReadDir(folder)
 	g.looked += len(entries)
 	if err != nil || name != "." && isSeparate(g.project, folder, entries) {
 		return nil, err

@@ -1,7 +1,6 @@
 package find
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -59,7 +58,7 @@ func isPage(path string) bool {
 }
 
 func htmlFiles(folder string) (pages []string) {
-	entries, _ := os.ReadDir(folder)
+	entries, _ := disk.ReadDir(folder)
 	for _, entry := range entries {
 		if path := filepath.Join(folder, entry.Name()); hasExtension(path, ".html") && isPage(path) {
 			pages = append(pages, path)

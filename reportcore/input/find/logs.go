@@ -3,7 +3,6 @@ package find
 import (
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -28,7 +27,7 @@ func environmentCaches(root string, entries []fs.DirEntry) (caches []string) {
 		if !has(entries, tool) {
 			continue
 		}
-		environments, _ := os.ReadDir(filepath.Join(root, tool))
+		environments, _ := disk.ReadDir(filepath.Join(root, tool))
 		for _, environment := range environments {
 			caches = append(caches, filepath.Join(root, tool, environment.Name(), CacheFolder))
 		}
@@ -39,7 +38,7 @@ func environmentCaches(root string, entries []fs.DirEntry) (caches []string) {
 // logsIn makes one report of each environment's logs. The newest is current, and the others are its earlier runs.
 func (f *finder) logsIn(cache string) {
 	folder := filepath.Join(cache, logFolder)
-	entries, err := os.ReadDir(folder)
+	entries, err := disk.ReadDir(folder)
 	if err == nil || disk.Exists(cache) || cache == filepath.Join(f.folder, CacheFolder) {
 		f.watch(folder)
 	}

@@ -2,7 +2,6 @@ package find
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -46,7 +45,7 @@ func isArchive(folder string) bool {
 	if disk.Exists(filepath.Join(beside, jsonReport)) || disk.Exists(filepath.Join(beside, htmlReport)) {
 		return true
 	}
-	opened, err := os.Open(folder)
+	opened, err := disk.OpenFolder(folder)
 	if err != nil {
 		return false
 	}

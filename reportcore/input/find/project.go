@@ -20,7 +20,7 @@ type projectFolder struct {
 }
 
 func readFolder(path string) Folder {
-	entries, err := os.ReadDir(path)
+	entries, err := disk.ReadDir(path)
 	return Folder{Path: path, Entries: entries, Err: err}
 }
 

@@ -83,7 +83,7 @@ func (f *finder) namedFolder(folder string) (reason string) {
 	if !f.asked && f.isOutside(disk.Real(folder)) {
 		return errOutside.Error()
 	}
-	entries, err := os.ReadDir(folder)
+	entries, err := disk.ReadDir(folder)
 	if err != nil {
 		f.watch(folder)
 		return disk.Cause(err).Error()

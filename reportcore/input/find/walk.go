@@ -3,7 +3,6 @@ package find
 import (
 	"context"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -51,7 +50,7 @@ func (w Walker) Run(ctx context.Context, top string, visit func(Folder) (collect
 		collect := make([]func() bool, len(batch))
 		err := parallel.Each(ctx, min(runtime.GOMAXPROCS(0), 8), len(batch), func(_ *struct{}, i int) {
 			f := batch[i]
-			f.Entries, f.Err = os.ReadDir(f.Path)
+			f.Entries, f.Err = disk.ReadDir(f.Path)
 			sizes[i] = len(f.Entries)
 			if f.Path != top && isSeparate(w.Project, f.Path, f.Entries) {
 				f.Entries = nil

@@ -2,7 +2,6 @@ package track
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,7 +42,7 @@ func archiveFiles(report string) (paths []string) {
 	if !disk.IsFolder(dir) {
 		return nil
 	}
-	entries, _ := os.ReadDir(dir)
+	entries, _ := disk.ReadDir(dir)
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Name(), ".json") {
 			paths = append(paths, dir+string(filepath.Separator)+entry.Name())

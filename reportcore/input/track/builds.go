@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,7 +50,7 @@ func (s *search) listBuilds(folder settings.Folder, byPattern map[string]*Builds
 	for _, entry := range folder.Builds {
 		top := disk.Real(entry)
 		confined := folder.FromProject(entry)
-		entries, err := os.ReadDir(top)
+		entries, err := disk.ReadDir(top)
 		if confined && !disk.Within(folder.Path, top) {
 			entries, err = nil, errors.New("a project's own settings cannot read builds outside the workspace; "+
 				"name them with --builds or in your own settings")

@@ -49,7 +49,7 @@ func (r *Records) LookBeside(log string) {
 func (r *Records) files() map[string]string {
 	paths := map[string]string{}
 	for _, folder := range append(slices.Sorted(maps.Keys(r.folders)), r.keptFolder()) {
-		entries, _ := os.ReadDir(folder)
+		entries, _ := disk.ReadDir(folder)
 		for _, entry := range entries {
 			if filepath.Ext(entry.Name()) == ".ran" {
 				paths[entry.Name()] = filepath.Join(folder, entry.Name())

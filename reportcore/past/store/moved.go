@@ -78,7 +78,7 @@ func (s *Store) findDatabase() {
 // leftBehind finds the database of a folder that is no longer where it was.
 func (s *Store) leftBehind(identity string) string {
 	folder := filepath.Dir(s.path)
-	entries, _ := os.ReadDir(folder)
+	entries, _ := disk.ReadDir(folder)
 	for _, entry := range entries {
 		if database, isOwner := strings.CutSuffix(filepath.Join(folder, entry.Name()), ownerSuffix); isOwner {
 			// A folder that is still there is only being reached by a second path.
@@ -109,7 +109,7 @@ func moveDatabase(from, to string, o owner) error {
 	if err := o.write(to); err != nil {
 		return err
 	}
-	entries, err := os.ReadDir(filepath.Dir(from))
+	entries, err := disk.ReadDir(filepath.Dir(from))
 	for _, entry := range slices.Backward(entries) { // The database comes last.
 		suffix, found := strings.CutPrefix(entry.Name(), filepath.Base(from))
 		if err == nil && found && suffix != ownerSuffix && suffix != ".lock" {

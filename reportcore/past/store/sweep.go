@@ -18,7 +18,7 @@ const (
 // Sweep removes the files of projects that have been neither written nor seen on the disk for 90 days.
 func Sweep(dir string) {
 	folder := filepath.Join(dir, "projects")
-	entries, _ := os.ReadDir(folder)
+	entries, _ := disk.ReadDir(folder)
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
 		if filepath.Ext(path) == ".db" && age(path) > day && sweepable(path) {

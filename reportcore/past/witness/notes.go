@@ -69,7 +69,7 @@ func (n *Notes) Refresh() {
 	}
 	before := n.ids
 	n.listed, n.ids, n.wrapped = now, nil, nil
-	entries, _ := os.ReadDir(n.Folder())
+	entries, _ := disk.ReadDir(n.Folder())
 	for _, entry := range entries {
 		if id := strings.TrimSuffix(entry.Name(), ".json"); validID().MatchString(id) {
 			if n.ids = append(n.ids, id); strings.HasSuffix(id, wrappedSuffix) {

@@ -3,7 +3,6 @@ package witness
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,7 +26,7 @@ type PackageChange struct {
 func installed(folders []string) map[string]string {
 	versions := map[string]string{}
 	for _, folder := range slices.Backward(folders) { // An earlier folder hides a later one.
-		entries, _ := os.ReadDir(folder)
+		entries, _ := disk.ReadDir(folder)
 		for _, entry := range entries {
 			extension := filepath.Ext(entry.Name())
 			parts := strings.Split(strings.TrimSuffix(entry.Name(), extension), "-")

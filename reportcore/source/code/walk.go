@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -179,7 +178,7 @@ func (w *walker) stampFiles(f *folder) (err error) {
 
 func (w *walker) list(ctx context.Context, f *folder) error {
 	path := filepath.Clean(w.root + f.prefix)
-	entries, err := os.ReadDir(path)
+	entries, err := disk.ReadDir(path)
 	if err != nil && f.prefix == "" {
 		return err
 	}

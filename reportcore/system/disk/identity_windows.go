@@ -2,14 +2,13 @@ package disk
 
 import (
 	"fmt"
-	"os"
 
 	"golang.org/x/sys/windows"
 )
 
 // Identity names a folder in a way that a move on its disk keeps, and a copy does not. It is empty if there is none.
 func Identity(folder string) string {
-	opened, err := os.Open(folder)
+	opened, err := OpenFolder(folder)
 	if err != nil {
 		return ""
 	}

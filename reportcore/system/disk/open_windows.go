@@ -1,7 +1,10 @@
 package disk
 
 import (
+	"io/fs"
 	"os"
+	"slices"
+	"strings"
 	"syscall"
 )
 
@@ -19,4 +22,25 @@ func openShared(path string) (*os.File, error) {
 		return nil, err
 	}
 	return os.NewFile(uintptr(handle), path), nil
+}
+
+// OpenFolder is os.Open, but others may rename or delete the folder meanwhile.
+func OpenFolder(path string) (*os.File, error) {
+	folder, err := openShared(path)
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	return folder, nil
+}
+
+// ReadDir is os.ReadDir by way of OpenFolder.
+func ReadDir(path string) ([]fs.DirEntry, error) {
+	folder, err := OpenFolder(path)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	entries, err := folder.ReadDir(-1)
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -77,7 +76,7 @@ func (r Root) Files(ctx context.Context) ([]File, error) {
 		return nil, ErrMissing
 	}
 	if found.places == nil {
-		if _, err := os.ReadDir(r.Path); err != nil {
+		if _, err := disk.ReadDir(r.Path); err != nil {
 			return nil, disk.Cause(err)
 		}
 	}

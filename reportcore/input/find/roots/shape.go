@@ -3,7 +3,6 @@ package roots
 import (
 	"cmp"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -85,7 +84,7 @@ func recognise(root string, shapes []shape) layout {
 }
 
 func subFolderPlaces(root string, shapes []shape) []place {
-	entries, _ := os.ReadDir(root) // Exploring says why a root cannot be listed.
+	entries, _ := disk.ReadDir(root) // Exploring says why a root cannot be listed.
 	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return mapped.CompareLabels(a.Name(), b.Name()) })
 	var all []place
 	for _, entry := range entries {

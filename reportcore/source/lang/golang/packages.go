@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"pytest-report-lsp/reportcore/source/lang/outline"
 	"pytest-report-lsp/reportcore/source/lang/rerun"
 	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/system/plain"
 )
 
@@ -115,7 +115,7 @@ func (p *packages) contents(folder string) contents {
 		return c
 	}
 	c.functions = map[string][]string{}
-	entries, _ := os.ReadDir(folder)
+	entries, _ := disk.ReadDir(folder)
 	for _, entry := range entries {
 		if !strings.HasSuffix(entry.Name(), "_test.go") {
 			continue

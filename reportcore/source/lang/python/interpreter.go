@@ -104,7 +104,7 @@ func dashed(name string) string {
 func toolEnvironment(folders []string, request rerun.Request, module string) (found environment, variables []string) {
 	for _, folder := range folders {
 		for _, tool := range [][2]string{{".tox", "TOX_ENV_NAME"}, {".nox", "NOX_CURRENT_SESSION"}} {
-			entries, _ := os.ReadDir(filepath.Join(folder, tool[0]))
+			entries, _ := disk.ReadDir(filepath.Join(folder, tool[0]))
 			for _, entry := range entries {
 				candidate, name := environment(filepath.Join(folder, tool[0], entry.Name())), dashed(entry.Name())
 				named := name == dashed(request.Environment) ||

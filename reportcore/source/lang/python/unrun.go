@@ -2,7 +2,6 @@ package python
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source"
 	"pytest-report-lsp/reportcore/source/locate"
+	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/system/plain"
 )
 
@@ -25,7 +25,7 @@ func HasOtherTests(f *locate.Sources, ran map[string]map[string]bool) bool {
 			continue
 		}
 		listed[folder] = true
-		entries, _ := os.ReadDir(folder)
+		entries, _ := disk.ReadDir(folder)
 		for _, entry := range entries {
 			name, other := entry.Name(), filepath.Join(folder, entry.Name())
 			if strings.HasPrefix(name, "test_") && strings.HasSuffix(name, ".py") && ran[other] == nil {
