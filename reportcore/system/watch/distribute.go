@@ -2,7 +2,10 @@ package watch
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
+
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 // route tells the event handler of the places, and drops the watches that none
@@ -34,26 +37,29 @@ func (p *plan) route() (order []string) {
 func (p *plan) distribute() (started map[string]bool) {
 	started, p.polled = map[string]bool{}, nil
 	watches, descriptors := p.limits.watches, p.limits.descriptors
+	treed := map[string]bool{}
 	for _, folder := range p.route() {
 		w := p.watches[folder]
 		if w == nil {
-			w = &watch{}
+			w = p.limits.newWatch(folder)
 			p.watches[folder], started[folder] = w, true
-			if p.limits.descriptors > 0 {
-				entries, _ := os.ReadDir(folder)
-				w.entries = len(entries)
-			}
 		}
-		notified := watches > 0 && w.entries <= descriptors && (w.notified || p.notify(folder))
-		if notified != w.notified {
-			started[folder] = true // Changes can slip through the handover.
-			if !notified {
-				_ = p.notifier.Remove(folder)
-			}
-			w.notified, w.listing = notified, nil
+		how := unnotified
+		if treed[filepath.Dir(folder)] && !w.mounted {
+			how = inTree
+		} else if watches > 0 && w.entries <= descriptors {
+			how = p.ownReach(folder)
 		}
-		if notified {
+		if was := w.reach; how != was && p.notify(folder, w, how) != was {
+			started[folder], w.listing = true, nil // Changes can slip through the handover.
+		}
+		if w.reach.isOpen() {
 			watches, descriptors = watches-1, descriptors-w.entries
+		}
+		if w.reach == wholeTree || w.reach == inTree {
+			treed[folder] = true
+		}
+		if w.reach != unnotified {
 			continue
 		}
 		p.polled = append(p.polled, folder)
@@ -63,28 +69,53 @@ func (p *plan) distribute() (started map[string]bool) {
 	}
 	p.awaited = nil
 	for _, place := range p.places {
-		if place.next != "" && (place.dangling || place.at == "" || !p.watches[place.real].notified) {
+		if place.next != "" && (place.dangling || place.at == "" || p.watches[place.real].reach == unnotified) {
 			p.awaited = append(p.awaited, place.next)
 		}
 	}
 	return started
 }
 
-// notify has the system follow a folder, if it will.
-func (p *plan) notify(folder string) bool {
-	if p.notifier == nil || p.limits.blindIn(folder) {
-		return false
+func (l limits) newWatch(folder string) *watch {
+	w := &watch{}
+	if l.descriptors > 0 {
+		entries, _ := disk.ReadDir(folder)
+		w.entries = len(entries)
 	}
-	if err := p.notifier.Add(folder); err != nil {
+	if l.trees {
+		info, err := os.Lstat(folder)
+		w.mounted = err == nil && !info.IsDir()
+	}
+	return w
+}
+
+// ownReach leaves out the tree of a folder that only stands in for a missing one, as it could be a whole disk.
+func (p *plan) ownReach(folder string) reach {
+	isWanted := func(spelling string) bool { return p.routes.wanted[spelling] }
+	if p.limits.trees && slices.ContainsFunc(p.routes.spellings[folder], isWanted) {
+		return wholeTree
+	}
+	return entriesOnly
+}
+
+// notify changes how the system follows a folder, as far as it will, and returns the outcome.
+func (p *plan) notify(folder string, w *watch, how reach) reach {
+	if w.reach.isOpen() {
+		_ = p.notifier.Remove(folder) // The system drops the watch of a deleted folder itself.
+	}
+	if how.isOpen() && (p.notifier == nil || p.limits.blindIn(folder)) {
+		how = unnotified
+	} else if how.isOpen() && follow(p.notifier, folder, how) != nil {
 		_ = p.notifier.Remove(folder) // kqueue can fail halfway through the entries.
-		return false
+		how = unnotified
 	}
-	return true
+	w.reach = how
+	return how
 }
 
 func (p *plan) drop(folder string) {
-	if w := p.watches[folder]; w != nil && w.notified {
-		_ = p.notifier.Remove(folder) // The system drops the watch of a deleted folder itself.
+	if w := p.watches[folder]; w != nil {
+		p.notify(folder, w, unnotified)
 	}
 	delete(p.watches, folder)
 }

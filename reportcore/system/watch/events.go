@@ -22,7 +22,7 @@ func (w *Watcher) setRoutes(r routes) {
 }
 
 // receive handles the system's events until the notifier is closed.
-func (w *Watcher) receive(notifier *fsnotify.Watcher) {
+func (w *Watcher) receive(notifier *notifier) {
 	for {
 		select {
 		case event, open := <-notifier.Events:

@@ -3,30 +3,16 @@ package watch
 import (
 	"errors"
 	"os"
-	"slices"
 	"testing"
 	"time"
-
-	"github.com/fsnotify/fsnotify"
 )
 
 func TestAnyErrorOfTheSystemMayHideAChange(t *testing.T) {
-	notifier, err := fsnotify.NewWatcher()
-	if err != nil {
-		t.Fatal(err)
-	}
-	w, folder := start(notifier, systemLimits()), t.TempDir()
-	defer w.Close()
-	w.Set([]string{folder})
-	w.Drain()
-	notifier.Errors <- errors.New("events have likely been missed")
-	for !slices.Contains(w.Drain(), folder) {
-		select {
-		case <-w.Changed():
-		case <-time.After(10 * time.Second):
-			t.Fatal("the folder was not reported")
-		}
-	}
+	r := newRig(t, true, nil)
+	r.set(".")
+	r.Drain()
+	r.plan.notifier.Errors <- errors.New("events have likely been missed")
+	r.await(".")
 }
 
 func TestAChangeOfPermissionsIsReported(t *testing.T) {

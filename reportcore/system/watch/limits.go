@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"time"
+
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 // limits keep a Watcher far below what the system allows.
@@ -15,6 +17,9 @@ type limits struct {
 	descriptors int           // for the entries of watched folders; zero where they take none
 	pollEvery   time.Duration // zero for never
 	pollAtOnce  int           // more folders than this take turns
+	// trees is set where one watch can follow all below a folder, and must: while a folder is open,
+	// Windows lets nobody rename those above it, and may not let them be deleted.
+	trees bool
 }
 
 func systemLimits() limits {
@@ -22,6 +27,8 @@ func systemLimits() limits {
 	switch runtime.GOOS {
 	case "darwin", "freebsd", "openbsd", "netbsd", "dragonfly":
 		l.descriptors = 4000 // kqueue keeps every entry of a watched folder open.
+	case "windows":
+		l.trees = true
 	}
 	return l
 }
@@ -42,7 +49,7 @@ func (l limits) blindIn(folder string) bool {
 	if l.descriptors == 0 {
 		return false
 	}
-	entries, _ := os.ReadDir(folder)
+	entries, _ := disk.ReadDir(folder)
 	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
 		return e.Type() == fs.ModeSymlink && l.blindedBy(filepath.Join(folder, e.Name()))
 	})

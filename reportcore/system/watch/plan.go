@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 	"time"
-
-	"github.com/fsnotify/fsnotify"
 )
 
 // maxRounds ends the pursuit of folders that never hold still.
@@ -20,7 +18,7 @@ const (
 // plan decides which folders are watched, and how.
 type plan struct {
 	owner    *Watcher
-	notifier *fsnotify.Watcher // nil when the system gave none
+	notifier *notifier // nil when the system gave none
 	limits   limits
 
 	asked   []string // the last argument of Set
@@ -37,10 +35,24 @@ type plan struct {
 
 // watch is one real folder, followed by the system or by polling.
 type watch struct {
-	notified bool
-	entries  int     // counted only where each takes a descriptor
-	listing  listing // what polling last saw; nil until it has looked
+	reach   reach
+	mounted bool    // a junction or a volume, whose changes its parent's tree does not tell
+	entries int     // counted only where each takes a descriptor
+	listing listing // what polling last saw; nil until it has looked
 }
+
+// reach is how the system follows a folder.
+type reach int
+
+const (
+	unnotified reach = iota
+	entriesOnly
+	wholeTree
+	inTree // by the watch of a folder above it
+)
+
+// isOpen reports whether the folder takes one of the system's watches.
+func (r reach) isOpen() bool { return r == entriesOnly || r == wholeTree }
 
 // want changes the wanted folders.
 func (p *plan) want(asked []string) {

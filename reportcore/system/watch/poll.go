@@ -26,7 +26,7 @@ type entry struct {
 // list is empty, not nil, for a folder that cannot be read.
 func list(folder string) listing {
 	now := time.Now()
-	entries, _ := os.ReadDir(folder)
+	entries, _ := disk.ReadDir(folder)
 	found := make(listing, len(entries))
 	for _, e := range entries {
 		if info, err := e.Info(); err == nil {

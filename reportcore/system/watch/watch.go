@@ -1,8 +1,8 @@
 // Package watch reports changes in a set of folders, which need not exist.
 //
-// The system's notifications are not recursive, and follow a folder rather than
-// its name. So a missing folder is watched through its nearest ancestor, and
-// the folders between two wanted ones are watched to see them renamed.
+// The system's notifications follow a folder rather than its name, and only on
+// Windows those below it. So a missing folder is watched through its nearest
+// ancestor, and the folders between two wanted ones are watched to see them renamed.
 package watch
 
 import (
@@ -11,8 +11,6 @@ import (
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/fsnotify/fsnotify"
 )
 
 // maxPending is how many changed paths are kept before they count as an overflow.
@@ -25,7 +23,7 @@ type Watcher struct {
 	done    chan struct{}
 	close   func()
 
-	// planMu is held across calls to fsnotify. On Windows those wait until its
+	// planMu is held across calls to the notifier. On Windows those wait until its
 	// events are received, so the goroutine that receives them takes only mu.
 	planMu sync.Mutex
 	plan   plan
@@ -40,19 +38,19 @@ type Watcher struct {
 // New returns a Watcher with no folders. Where the system refuses
 // notifications, it polls.
 func New() *Watcher {
-	notifier, _ := fsnotify.NewWatcher() // nil on failure
+	notifier, _ := newNotifier() // nil on failure
 	return start(notifier, systemLimits())
 }
 
 // NewUnpolled returns a Watcher that costs nothing at rest. It misses the folders that it would have to poll.
 func NewUnpolled() *Watcher {
-	notifier, _ := fsnotify.NewWatcher()
+	notifier, _ := newNotifier()
 	limits := systemLimits()
 	limits.pollEvery = 0
 	return start(notifier, limits)
 }
 
-func start(notifier *fsnotify.Watcher, limits limits) *Watcher {
+func start(notifier *notifier, limits limits) *Watcher {
 	w := &Watcher{
 		changed: make(chan struct{}, 1),
 		wake:    make(chan struct{}, 1),

@@ -22,10 +22,10 @@ type rig struct {
 
 func newRig(t *testing.T, notified bool, change func(*limits)) *rig {
 	r := &rig{T: t, root: t.TempDir()}
-	var notifier *fsnotify.Watcher
+	var system *notifier
 	if notified {
 		var err error
-		notifier, err = fsnotify.NewWatcher()
+		system, err = newNotifier()
 		r.must(err)
 	}
 	l := systemLimits()
@@ -33,9 +33,17 @@ func newRig(t *testing.T, notified bool, change func(*limits)) *rig {
 	if change != nil {
 		change(&l)
 	}
-	r.Watcher = start(notifier, l)
-	t.Cleanup(r.Close)
+	r.Watcher = start(system, l)
+	t.Cleanup(r.closeAndWait)
 	return r
+}
+
+// closeAndWait lets go of the folders, as Wine removes none that is open.
+func (r *rig) closeAndWait() {
+	r.Close()
+	for open := r.plan.notifier != nil; open; {
+		_, open = <-r.plan.notifier.Events
+	}
 }
 
 // eachWay runs a test with notifications, with none, and with too few.
@@ -127,6 +135,12 @@ func (r *rig) polled() (names []string) {
 	return names
 }
 
+// open lists the folders that the system has been given.
+func (r *rig) open() (folders []string) {
+	r.withPlan(func(p *plan) { folders = p.notifier.WatchList() })
+	return folders
+}
+
 func TestFileEvents(t *testing.T) {
 	eachWay(t, func(r *rig) {
 		r.set(".")
@@ -203,8 +217,8 @@ func TestQuietWhenNothingMatters(t *testing.T) {
 	if seen := r.live("a"); seen[r.path("a/x")] || seen[r.path("b/x")] || seen[r.path("a")] {
 		t.Error(seen)
 	}
-	if polled, watched := r.polled(), r.plan.notifier.WatchList(); len(polled) != 0 || len(watched) != 2 {
-		t.Error(polled, watched)
+	if polled, open := r.polled(), r.open(); len(polled) != 0 || len(open) != 2 {
+		t.Error(polled, open)
 	}
 }
 
