@@ -43,6 +43,7 @@ func (c *child) listen() {
 
 func (c *child) start() error {
 	c.listen()
+	c.quoteBatchFile()
 	err := c.Start()
 	if err != nil {
 		signal.Stop(c.signals)
@@ -84,9 +85,13 @@ func guardBatchFile(argv []string, lookPath func(string) (string, error)) error 
 	if err != nil && !errors.Is(err, exec.ErrDot) {
 		return err
 	}
-	extension := strings.ToLower(filepath.Ext(strings.TrimRight(path, ". ")))
-	if (extension == ".cmd" || extension == ".bat") && strings.ContainsAny(strings.Join(argv[1:], ""), "\"%&|<>^!\r\n") {
+	if isBatchFile(path) && strings.ContainsAny(strings.Join(argv[1:], ""), "\"%&|<>^!\r\n") {
 		return fmt.Errorf("%s is a batch file, which cannot be given these names safely", path)
 	}
 	return nil
+}
+
+func isBatchFile(path string) bool {
+	extension := strings.ToLower(filepath.Ext(strings.TrimRight(path, ". ")))
+	return extension == ".cmd" || extension == ".bat"
 }

@@ -1,0 +1,5 @@
+//go:build unix
+
+package runner
+
+func (c *child) quoteBatchFile() {}
