@@ -215,10 +215,12 @@ func TestOnlyEqualErrorsShareACause(t *testing.T) {
 
 func TestAnExportHoldsNoPathOfTheMachineAndNoCapturedOutput(t *testing.T) {
 	elsewhere, folder := t.TempDir(), project(t, map[string]string{"test_a.py": "def test_a(): pass\n"})
+	t.Setenv("USERPROFILE", t.TempDir()) // Windows keeps temporary folders in the home folder.
+	inPython := strings.ReplaceAll(strings.ToLower(folder[:1])+folder[1:], `\`, `\\`)
 	for name, text := range map[string]string{
 		"pytest-report-lsp.toml": fmt.Sprintf("reports = ['junit.xml', '%s/gone.xml']", elsewhere),
-		"junit.xml": `<testsuite name="pytest"><testcase classname="test_a" name="test_a"><failure>OSError: no ` + folder + `/data in ` + folder +
-			`</failure><system-out>printed secret</system-out></testcase></testsuite>`,
+		"junit.xml": `<testsuite name="pytest"><testcase classname="test_a" name="test_a"><failure>OSError: no ` +
+			inPython + `/data in ` + folder + `</failure><system-out>printed secret</system-out></testcase></testsuite>`,
 	} {
 		must(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644))
 	}
@@ -303,7 +305,7 @@ func TestAnExploredRootHasItsCasesAndItsUnreadableFiles(t *testing.T) {
 	wantAll(t, markdownOf(t, viewOf(t, w), ""), "Problem: `Nightly: not explored yet`")
 	must(t, w.Explore(t.Context(), reportcore.Exploring{Asked: []string{nightly}}, func(string, int, int) {}))
 	text := markdownOf(t, viewOf(t, w), "")
-	wantAll(t, text, "**1/2**", "`s::one` **failed**\n\n```text\ntoo slow\n```\n\n- History: Only one run is known.\n- Failure type: `Late`\n- Report: `Nightly/a.xml`", " (file)", "Problem: `Nightly/cut.xml: ")
+	wantAll(t, text, "**1/2**", "`s::one` **failed**\n\n```text\ntoo slow\n```\n\n- History: Only one run is known.\n- Failure type: `Late`\n- Report: `Nightly/a.xml`", " (file)", filepath.FromSlash("Problem: `Nightly/cut.xml: "))
 	if strings.Contains(text, nightly) {
 		t.Errorf("the root's path is in:\n%s", text)
 	}

@@ -27,12 +27,24 @@ type alias struct {
 }
 
 // foreignFolder is the folder of an absolute path that starts a word.
-var foreignFolder = regexp.MustCompile(`(^|[\s"'(])(?:/|[A-Za-z]:[/\\])\S*[/\\]`)
+var foreignFolder = regexp.MustCompile(`(^|[\s"'(])(?:/|[A-Za-z]:[/\\]|\\\\)\S*[/\\]`)
+
+// spellings are the ways that reports write a folder. On Windows, Python doubles its backslashes in an error,
+// and VS Code starts programs with its drive in lower case.
+func spellings(folder string) []string {
+	all := []string{folder, filepath.ToSlash(folder), strings.ReplaceAll(folder, `\`, `\\`)}
+	if len(filepath.VolumeName(folder)) == len("C:") {
+		for _, spelt := range all {
+			all = append(all, strings.ToLower(spelt[:1])+spelt[1:])
+		}
+	}
+	return slices.Compact(all)
+}
 
 func newPaths(v *view.View, links bool) *paths {
 	p := &paths{links: links, files: []file{{}}, indexes: map[string]int32{"": 0}}
 	name := func(folder, name string) {
-		for _, spelt := range slices.Compact([]string{folder, filepath.ToSlash(folder)}) {
+		for _, spelt := range spellings(folder) {
 			if folder != filepath.Dir(folder) {
 				pattern := regexp.MustCompile(`(^|[^\w.~-]|\x1b\[[\d;]*m)` + regexp.QuoteMeta(spelt) + `($|[^\w.-])`)
 				p.aliases = append(p.aliases, alias{spelt, name, pattern})
