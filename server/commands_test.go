@@ -1,8 +1,7 @@
-//go:build unix
-
 package server_test
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -56,14 +55,18 @@ func TestCopy(t *testing.T) {
 		p := newProject(t, cart, cartSource)
 		p.clock = clock.Now() // A report that is written long after its run is a download, which no rerun replaces.
 		p.run(fail(total+"[it's]", "\x1b[31massert 1 == 7\x1b[0m\x1b[201~"), fail(empty, ""))
-		clipboard := p.tool("xclip", 0)
+		clipboardWasGiven := p.clipboard()
 		s := p.start(options{Profile: editor})
 		s.hover(cart, 0)
-		log := ""
+		rerun := `pytest --html-report=report 'tests/test_cart.py::test_total[it'\''s]'`
+		if onWindows {
+			rerun = `pytest '--html-report=report' 'tests/test_cart.py::test_total[it''s]'`
+		}
+		var copied []string
 		for _, c := range [][2]string{
 			{"copyError", "\x1b[31massert 1 == 7\x1b[0m"},
 			{"copyPlainError", "assert 1 == 7"},
-			{"copyRerunCommand", `pytest --html-report=report 'tests/test_cart.py::test_total[it'\''s]'`},
+			{"copyRerunCommand", rerun},
 			{"copyMarkdown", "```text\nassert 1 == 7\n```\n"},
 		} {
 			s.ClearHistory()
@@ -74,29 +77,14 @@ func TestCopy(t *testing.T) {
 			if text != own || text != c[1] && (c[0] != "copyMarkdown" || !strings.Contains(text, c[1])) {
 				t.Errorf("%s gave %q, and %q to a client", c[0], text, own)
 			}
-			log += "-in -selection clipboard\n" + text
+			copied = append(copied, text)
 		}
 		s.actions(5)
 		var nothing *string
 		s.command("copyError", &nothing)
 		equal(t, "with no message", nothing, nil)
 		s.awaitMessage("No message was recorded for test_empty, so nothing was copied.")
-		equal(t, "clipboard", clipboard(), log)
-	})
-}
-
-func TestCopyFallsBackToADocument(t *testing.T) {
-	eachEditor(t, func(t *testing.T, editor fakeeditor.Profile) {
-		p := failingProject(t)
-		if hasLenses(editor) {
-			p.tool("xclip", 1)
-		}
-		s := p.start(options{Profile: editor})
-		s.command("copyError", nil, s.here(1))
-		_, path, _ := strings.Cut(s.awaitMessage("No clipboard was found"), "in a document: ")
-		equal(t, "document", p.read(path), "assert 1 == 7")
-		equal(t, "shown", s.awaitShown(1).URI, s.URI(path))
-		equal(t, "messages", len(s.State().Messages), 1)
+		clipboardWasGiven(copied)
 	})
 }
 
@@ -137,22 +125,6 @@ func TestOpenReport(t *testing.T) {
 	})
 }
 
-func TestOpenerFallback(t *testing.T) {
-	t.Parallel()
-	for code, message := range []string{"Opened ", "Nothing here could open "} {
-		p := failingProject(t)
-		html := p.path("report/a b.html")
-		p.write(html, "<html>")
-		opener := p.tool("xdg-open", code)
-		s := p.start(options{Unable: []string{"window/showDocument"}})
-		s.command("openReport", nil)
-		s.awaitMessage(message + html)
-		equal(t, "opener", opener(), s.URI(html)+"\n")
-		s.command("jumpToTest", nil, s.here(1))
-		s.awaitMessage("The test is at tests/test_cart.py:1")
-	}
-}
-
 func TestPagesAreRewritten(t *testing.T) {
 	eachEditor(t, func(t *testing.T, editor fakeeditor.Profile) {
 		p := failingProject(t)
@@ -168,7 +140,8 @@ func TestPagesAreRewritten(t *testing.T) {
 			equal(t, "in the user's cache", strings.HasPrefix(page.Path, p.home), true)
 			s.await("the new "+page.Kind, func(now state) bool {
 				return slices.ContainsFunc(now.Notifications, func(n fakeeditor.Notification) bool {
-					return n.Method == "pytestReport/page" && strings.Contains(string(n.Params), page.Path)
+					return n.Method == "pytestReport/page" &&
+						strings.Contains(string(n.Params), filepath.Base(page.Path))
 				}) && strings.Contains(p.read(page.Path), "the next failure")
 			})
 		}

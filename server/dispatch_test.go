@@ -1,8 +1,7 @@
-//go:build unix
-
 package server_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -156,9 +155,10 @@ func TestPlainCommandsForAnEditorWithoutActionLiterals(t *testing.T) {
 
 func TestExitsWithTheEditorsProcess(t *testing.T) {
 	t.Parallel()
-	editor := exec.CommandContext(t.Context(), "sleep", "600")
-	must(t, editor.Start())
 	p := failingProject(t)
+	editor := exec.CommandContext(t.Context(), binary, "--stdio") // It stands for any program that waits.
+	_, err := editor.StdinPipe()
+	must(t, errors.Join(err, editor.Start()))
 	unseen := p.start(options{InitializeParams: object{"processId": 1<<31 - 1}})
 	s := p.start(options{InitializeParams: object{"processId": editor.Process.Pid}})
 	must(t, editor.Process.Kill())

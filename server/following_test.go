@@ -1,5 +1,3 @@
-//go:build unix
-
 package server_test
 
 import (
@@ -239,7 +237,7 @@ func TestBranchSwitch(t *testing.T) {
 			p.write(path, cartSource)
 			s.awaitMarks(path + ":1: test_total: assert 1 == 7")
 			p.write(path+".new", strings.Repeat("\n", line+1)+cartSource)
-			must(t, os.Rename(p.path(path+".new"), p.path(path)))
+			p.rename(path+".new", path)
 			s.await("the mark to move", func(now state) bool {
 				return slices.ContainsFunc(now.Diagnostics[s.URI(path)], func(d fakeeditor.Diagnostic) bool { return d.Range.Start.Line == line+1 })
 			})

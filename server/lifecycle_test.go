@@ -1,9 +1,8 @@
-//go:build unix
-
 package server_test
 
 import (
 	"errors"
+	"syscall"
 	"testing"
 
 	"pytest-report-lsp/server/fakeeditor"
@@ -154,6 +153,6 @@ func TestStates(t *testing.T) {
 		equal(t, "messages", besidesHeadlines(now.Messages), nil)
 		must(t, s.Configure(object{"pytestReport": object{"reports": "nowhere.xml"}}))
 		becomes("error", "report unreadable")
-		s.awaitMessage(p.path("nowhere.xml") + ": no such file")
+		s.awaitMessage(p.path("nowhere.xml") + ": " + syscall.ENOENT.Error())
 	})
 }

@@ -1,5 +1,3 @@
-//go:build unix
-
 package server_test
 
 import (
@@ -12,7 +10,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -113,7 +110,7 @@ func (p *project) rotate(folder string) {
 	if _, err := os.Stat(current); !errors.Is(err, fs.ErrNotExist) {
 		archive := p.path(filepath.Join(folder, "archive"))
 		must(p.t, os.MkdirAll(archive, 0o755))
-		must(p.t, os.Rename(current, filepath.Join(archive, fmt.Sprintf("output_%d.json", clock.Now().UnixNano()))))
+		p.rename(current, filepath.Join(archive, fmt.Sprintf("output_%d.json", clock.Now().UnixNano())))
 	}
 }
 
@@ -135,18 +132,22 @@ func (p *project) junit(records ...record) string {
 
 func (p *project) remove(name string) {
 	p.t.Helper()
-	must(p.t, os.RemoveAll(p.path(name)))
+	p.insist(func() error { return os.RemoveAll(p.path(name)) })
 }
 
-// tool puts a fake program on the server's PATH. It logs its arguments and input, and exits with a code.
-func (p *project) tool(name string, code int) (log func() string) {
-	path := filepath.Join(p.home, "bin", name)
-	// Another test's child could still hold a new script open for writing, which forbids running it.
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	p.write(path, fmt.Sprintf("#!/bin/sh\nPATH=/usr/bin:/bin\n{ echo \"$@\"; cat; } >>\"$0.log\"\necho noise; echo noise >&2\nexit %d\n", code))
-	must(p.t, os.Chmod(path, 0o755))
-	return func() string { return p.read(path + ".log") }
+func (p *project) rename(from, to string) {
+	p.t.Helper()
+	p.insist(func() error { return os.Rename(p.path(from), p.path(to)) })
+}
+
+// insist tries a change again on Windows, which can refuse it in the moment that the server reads a file.
+func (p *project) insist(change func() error) {
+	p.t.Helper()
+	err := change()
+	for began := time.Now(); err != nil && onWindows && time.Since(began) < patience; err = change() {
+		time.Sleep(time.Millisecond)
+	}
+	must(p.t, err)
 }
 
 // run does to the folder "report" what a test run does.

@@ -1,5 +1,3 @@
-//go:build unix
-
 package server_test
 
 import (
@@ -9,10 +7,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -24,6 +22,8 @@ import (
 
 // patience bounds a wait that is going to fail. No passing test waits for it.
 const patience = 40 * time.Second
+
+const onWindows = runtime.GOOS == "windows"
 
 // binary is the real server, built once.
 var binary string
@@ -112,7 +112,7 @@ func (p *project) launch(o options) *session {
 	o.Env = slices.Concat(fakeeditor.PrivateEnv(p.home), []string{"PATH=" + filepath.Join(p.home, "bin"), "WAYLAND_DISPLAY="}, o.Env)
 	prepare := o.Prepare
 	o.Prepare = func(process *exec.Cmd) {
-		if process.SysProcAttr = (&syscall.SysProcAttr{Setsid: true}); prepare != nil {
+		if process.SysProcAttr = withoutTerminal(); prepare != nil {
 			prepare(process)
 		}
 	}

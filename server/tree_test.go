@@ -1,5 +1,3 @@
-//go:build unix
-
 package server_test
 
 import (
@@ -121,7 +119,7 @@ pre_paths = [{category = "MR", name = "MR_(.*)"}, {name = ".*"}]`,
 // projectWithUsersRoots has the same roots in the user's settings.
 func projectWithUsersRoots(t *testing.T) *project {
 	p := projectWithRoots(t)
-	settings := strings.ReplaceAll(p.read("pytest-report-lsp.toml"), "..", filepath.Dir(p.dir))
+	settings := strings.ReplaceAll(p.read("pytest-report-lsp.toml"), "..", filepath.ToSlash(filepath.Dir(p.dir)))
 	p.write(filepath.Join(p.home, "config/pytest-report-lsp/config.toml"), settings)
 	p.remove("pytest-report-lsp.toml")
 	return p

@@ -55,7 +55,7 @@ func TestURIsKeepTheEditorsSpelling(t *testing.T) {
 	if got := u.uri(filepath.Join(work, "a b.py")); got != "file:///c%3A/Work/a%20b.py" {
 		t.Error(got)
 	}
-	if got := u.uri(work + "shop"); got != "file:///real/workshop" {
+	if got := u.uri(work + "shop"); got != disk.URI(work+"shop") {
 		t.Error(got)
 	}
 }

@@ -1,5 +1,3 @@
-//go:build unix
-
 package server_test
 
 import (
@@ -170,7 +168,10 @@ func TestEachFolderHasItsOwnEditorSettings(t *testing.T) {
 
 func TestLinkedWorkspaceWithOddCharacters(t *testing.T) {
 	eachEditor(t, func(t *testing.T, editor fakeeditor.Profile) {
-		const path = "tests/a b#é%20[1]?/test_cart.py"
+		path := "tests/a b#é%20[1]?/test_cart.py"
+		if onWindows {
+			path = strings.ReplaceAll(path, "?", "")
+		}
 		p := newProject(t, path, cartSource)
 		p.run(fail(path+"::test_total", "assert 1 == 7"))
 		link := filepath.Join(p.home, "my [work] {50%}#")

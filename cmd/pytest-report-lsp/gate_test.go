@@ -277,7 +277,7 @@ func TestTheGateStops(t *testing.T) {
 			} {
 				s.run("results", nil)
 				s.write("results/"+file[0], file[1])
-				s.gate(2, "(?s)Incomplete.*"+file[0]+".*"+name)
+				s.gate(2, "(?s)Incomplete.*"+filepath.Base(file[0])+".*"+name)
 				s.gives(2, name, "--report", "results/**/*")
 				s.gives(2, name, "results/"+file[0])
 				s.run("all/1", nil)

@@ -45,6 +45,10 @@ func runScripts(t *testing.T, dir string) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "replay": replay, "record": record, "multiply": multiply, "cut": cut, "holds": holds, "diagnostics": diagnostics,
 			"written": written, "today": today, "version1": version1, "version2": version2,
+			// copy FOLDER NEW copies a folder.
+			"copy": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
+			},
 			// sample PATH copies a folder of testdata into the current one.
 			"sample": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.CopyFS(ts.MkAbs(filepath.Base(args[0])), os.DirFS(filepath.Join(samples, args[0]))))

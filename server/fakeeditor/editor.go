@@ -80,7 +80,11 @@ type Editor struct {
 }
 
 // Build compiles the server into dir, from anywhere in the module. Flags go to go build.
+// Tests that were compiled for another system have no Go there, and are given the server in PREBUILT_SERVER.
 func Build(dir string, flags ...string) (binary string, err error) {
+	if binary = os.Getenv("PREBUILT_SERVER"); binary != "" {
+		return binary, nil
+	}
 	binary, err = filepath.Abs(filepath.Join(dir, "pytest-report-lsp"))
 	if err != nil {
 		return "", err

@@ -112,8 +112,8 @@ func TestPlaywrightsTestsAreNamedWithTheirProject(t *testing.T) {
 	if row := shown.Row(failed[0]); len(failed) != 1 || row.Name != "[phone] menu › folds" || row.Line != 3 {
 		t.Errorf("got %+v", row)
 	}
-	if got := shown.RerunCommand(failed...); !strings.Contains(got, "playwright test e2e/menu.spec.js '--grep= menu") ||
-		!strings.Contains(got, " --project=phone ") {
+	if got := strings.ReplaceAll(shown.RerunCommand(failed...), "'", ""); !strings.Contains(got, " --project=phone ") ||
+		!strings.Contains(got, "playwright test e2e/menu.spec.js --grep= menu") {
 		t.Errorf("got %s", got)
 	}
 }
