@@ -42,6 +42,8 @@ describe('the VS Code extension', () => {
     await tab.waitFor(briefly);
   }
 
+  const openSource = (page) => clickUntilTab(page.getByRole('link', { name: /price\.py:9/ }).first(), 'test_price.py');
+
   before(async () => {
     bench = await Workbench.create();
     await bench.installExtension();
@@ -104,21 +106,24 @@ describe('the VS Code extension', () => {
     await bench.command('View: Close All Editors');
   });
 
-  step('follows each run in the detailed report, whose links open the source', async () => {
+  step('opens the source from the detailed report', async () => {
     await bench.command('pytest Report: Open Detailed Report');
-    await bench.webview('body:has-text("assert 2 == 7")');
-    await bench.pytest(3);
-    await bench.webview('body:has-text("assert 3 == 7")', (page) =>
-      clickUntilTab(page.getByRole('link', { name: /test_price\.py:9/ }).first(), 'test_price.py'),
-    );
+    await bench.webview('body:has-text("assert 2 == 7")', openSource);
     await bench.see(statusItem, 'Ln 9, Col 1');
   });
 
-  step('previews the summary, which follows each run', async () => {
-    await bench.webview('.bar', (view) => clickUntilTab(view.getByRole('link', { name: 'Summary' }), 'summary.md'));
-    await bench.webview('.markdown-body:has-text("tests/test_price.py:9")');
+  step('previews the summary of a run that came while it was closed, and opens the source from it', async () => {
+    const showSummary = () =>
+      bench.webview('.bar', (view) => clickUntilTab(view.getByRole('link', { name: 'Summary' }), 'summary.md'));
+    await showSummary();
+    await bench.webview('.markdown-body:has-text("assert 2 == 7")');
+    await bench.command('View: Close All Editors');
     await bench.pytest(5);
-    await bench.webview('.markdown-body:has-text("assert 5 == 7")');
+    await bench.see(problem, 'assert 5 == 7');
+    await showSummary();
+    await bench.webview('.markdown-body:has-text("assert 5 == 7")', openSource);
+    await bench.see(statusItem, 'Ln 9, Col 1');
+    await bench.see(lens, 'Copy error'); // Only the file itself has lenses.
     await bench.command('View: Close All Editors');
   });
 

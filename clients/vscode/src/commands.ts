@@ -3,6 +3,7 @@
 import * as vscode from 'vscode';
 import type { Location } from 'vscode-languageclient';
 import { showDetails } from './detailsTabs';
+import { showDocument } from './documents';
 import { showHtmlReport } from './htmlTab';
 import { jump } from './jump';
 import type { CommandArgument, Page } from './protocol';
@@ -19,11 +20,12 @@ async function copy(text: string): Promise<void> {
 }
 
 /** The failure's document goes beside the source, where the peek has the two sides of its comparison. */
-async function showFailure(testing: Testing, { path, test, expected, actual }: Page): Promise<void> {
+async function showFailure(testing: Testing, page: Page): Promise<void> {
+  const { test, expected, actual } = page;
   if (test && (expected !== undefined || actual !== undefined)) {
     await testing.peek(test);
   }
-  await vscode.commands.executeCommand('markdown.showPreviewToSide', vscode.Uri.file(path));
+  await showDocument(page, 'markdown.showPreviewToSide');
 }
 
 async function showPage(testing: Testing, page: Page, subject?: string, node?: string): Promise<void> {
@@ -36,7 +38,7 @@ async function showPage(testing: Testing, page: Page, subject?: string, node?: s
     case 'failure':
       return showFailure(testing, page);
     case 'summary':
-      return vscode.commands.executeCommand('markdown.showPreview', vscode.Uri.file(path));
+      return showDocument(page, 'markdown.showPreview');
   }
 }
 
@@ -63,14 +65,6 @@ export async function run(
     await showPage(testing, result as Page, subject, argument?.node as string | undefined);
   } else if (name === 'jumpToTest') {
     await jump(result as Location[]);
-  }
-}
-
-/** Has a new server write the summary again, if its preview is still open. */
-export async function resumeSummary(server: Server): Promise<void> {
-  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-  if (tabs.some((tab) => tab.label.includes('summary.md'))) {
-    await server.execute('showSummary');
   }
 }
 

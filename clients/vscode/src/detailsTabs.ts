@@ -69,7 +69,8 @@ function create(path: string, subject?: string, node?: string): Tab {
   }
   const stillOpen = Object.entries(nodesByTitle()).filter(([other]) => taken.includes(other));
   void memory.update(memoryKey, { ...Object.fromEntries(stillOpen), [title]: node });
-  const panel = vscode.window.createWebviewPanel(viewType, title, vscode.ViewColumn.Active, { retainContextWhenHidden: true });
+  const options = { retainContextWhenHidden: true };
+  const panel = vscode.window.createWebviewPanel(viewType, title, vscode.ViewColumn.Active, options);
   return adopt({ panel, node, path });
 }
 

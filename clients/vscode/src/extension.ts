@@ -2,8 +2,9 @@
 
 import * as vscode from 'vscode';
 import { showPathSetting } from './binary';
-import { copyCommands, pageCommands, resumeSummary, run, testArgument } from './commands';
+import { copyCommands, pageCommands, run, testArgument } from './commands';
 import { exportDetails, followDetails } from './detailsTabs';
+import { followDocuments } from './documents';
 import { restoreHtmlReport } from './htmlTab';
 import { reveal } from './jump';
 import type { TreeNode } from './protocol';
@@ -65,7 +66,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     rememberChoice(server, context.workspaceState),
     followDetails(server, context.workspaceState),
     restoreHtmlReport(context.workspaceState),
-    server.onReady(() => resumeSummary(server)),
+    followDocuments(server),
     testing,
     createStatusBar(server),
     createSummaryView(server, context.extensionUri),
