@@ -126,6 +126,7 @@ describe('the Testing view', () => {
     await bench.find(lens, 'Rerun').dblclick();
     await bench.see(terminal, /1.passed/);
     await bench.seeNo('.squiggly-error');
+    await bench.seeNo(lens, 'Rerun');
     await gutterShows('test_header passed', 'test_receipt passed', 'test_slow passed');
     await outdatedAre('test_header');
     await bench.see(row, /test_header.*outdated/);

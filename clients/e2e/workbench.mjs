@@ -140,7 +140,7 @@ export class Workbench {
 
   /** Keeps the screen in the folder that SCREENSHOTS names, if any. */
   async picture(name) {
-    if (process.env.SCREENSHOTS) await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+    if (process.env.SCREENSHOTS) await this.page?.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
   }
 
   async stop() {

@@ -7,15 +7,16 @@ import { type Entry, lineRange, type TestItems } from './testItems';
 // VS Code forgets all but its last 128 runs, those of other extensions included.
 const runsBetweenWholeOnes = 50;
 const maxFailuresRepeated = 200;
+const maxTestsRepeated = 1000;
 
 interface OpenRun {
   run: vscode.TestRun;
   given: Set<Entry>;
 }
 
-/** What makes a result another one. VS Code keeps a message on the line that it was given, so a move does too. */
+/** What makes a result another one. Lines move and badges change with no run. */
 function identity({ state, when, failure }: Item): string {
-  return `${state} ${when} ${failure?.text.length} ${failure?.line}`;
+  return `${state} ${when} ${failure?.text.length}`;
 }
 
 function messages({ failure }: Item): vscode.TestMessage[] {
@@ -36,8 +37,8 @@ function messages({ failure }: Item): vscode.TestMessage[] {
 export class TestResults {
   private open?: OpenRun;
   private runs = 0;
-  /** The results that VS Code has, and whether it was told that they are outdated. */
-  private told = new WeakMap<Entry, { identity: string; outdated: boolean }>();
+  /** The results that VS Code has, the line of their message, and whether it was told that they are outdated. */
+  private told = new WeakMap<Entry, { identity: string; line?: number; outdated: boolean }>();
   private readonly due = new Set<Entry>();
 
   /** @param onStop is called when the user stops a run. */
@@ -83,6 +84,7 @@ export class TestResults {
     if (!running) {
       this.end();
       // A run takes one result for a test, so a second has waited for the next.
+      this.noteMoves();
       this.giveDue();
       this.end();
     }
@@ -113,6 +115,18 @@ export class TestResults {
     return (this.open = open);
   }
 
+  /** VS Code moves a message while the user types, but otherwise keeps it on the line that it was given. */
+  private noteMoves(): void {
+    const unsaved = vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => String(uri));
+    const moved = this.items
+      .failures()
+      .filter((test) => this.told.get(test)?.line !== test.item.failure?.line)
+      .filter(({ shown }) => !unsaved.includes(String(shown.uri)));
+    // With the other tests, VS Code's sum of this run is that of the project.
+    const all = moved.length > 0 && this.items.entries.size <= maxTestsRepeated;
+    (all ? this.items.tests() : moved).forEach((test) => this.due.add(test));
+  }
+
   private giveDue(): void {
     for (const test of this.due) {
       this.give(test);
@@ -138,7 +152,7 @@ export class TestResults {
     }
     given.add(test);
     this.due.delete(test);
-    this.told.set(test, { identity: identity(item), outdated: false });
+    this.told.set(test, { identity: identity(item), line: item.failure?.line, outdated: false });
   }
 
   private markOutdated(): void {

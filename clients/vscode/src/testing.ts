@@ -171,8 +171,8 @@ export class Testing implements vscode.Disposable {
       server.onReady(() => this.view?.startOver()),
       server.onStatus((status) => status?.state !== 'loading' && this.update()),
       vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(setting) && this.update()),
-      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-        if (document.uri.scheme === 'file' && contentChanges.length > 0) {
+      vscode.workspace.onDidChangeTextDocument(({ document }) => {
+        if (document.uri.scheme === 'file') {
           this.view?.noteEdit(document.uri);
         }
       }),
