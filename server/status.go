@@ -2,6 +2,7 @@ package server
 
 import (
 	"runtime"
+	"runtime/metrics"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
@@ -32,8 +33,17 @@ func (s *server) announce() {
 	}
 	s.wasRunning = s.view.IsRunning()
 	if !s.view.IsRunning() {
-		// The last snapshot has just died. Collected now, it leaves room for the next load to run without a collection.
-		go runtime.GC()
+		go collectGarbage()
+	}
+}
+
+// collectGarbage takes away the last snapshot, which leaves room for the next load to run without a collection.
+// After a save there may be too little to be worth a look at the whole heap.
+func collectGarbage() {
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(heap)
+	if live, used := heap[0].Value.Uint64(), heap[1].Value.Uint64(); used > live+live/8 {
+		runtime.GC()
 	}
 }
 

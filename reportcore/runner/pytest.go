@@ -4,7 +4,6 @@ package runner
 import (
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"strings"
 
 	"pytest-report-lsp/reportcore/past/witness"
@@ -42,21 +41,4 @@ func Choosing(command witness.Command, ids []string, unwanted func(python.Option
 	}
 	argv, addopts := line.Choosing(ids)
 	return witness.Command{Program: argv[0], Args: argv[1:], Dir: command.Dir, Addopts: addopts, Paths: ids}, true
-}
-
-// Shortened fits any number of ids on a command line, by moving them to a file in a folder that the caller removes.
-// pytest reads such a file from version 8.2.
-func Shortened(command witness.Command, folder string) (witness.Command, error) {
-	ids := strings.Join(command.Paths, "\n")
-	if len(ids) <= rerun.MaxCommand {
-		return command, nil
-	}
-	file, err := os.CreateTemp(folder, "tests-*.txt")
-	if err != nil {
-		return command, err
-	}
-	defer func() { _ = file.Close() }()
-	_, err = file.WriteString(ids)
-	command, _ = Choosing(command, []string{"@" + file.Name()}, nil)
-	return command, err
 }

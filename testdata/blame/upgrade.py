@@ -36,7 +36,8 @@ def main(new: str, trials: str, package: str, tests: str, program: str, runs: st
         upgrade(str(number), [bug := Edit(**trial["bugs"][0])])
         for report, found in places.items():
             if bench.exit() == 1 and (failed := [test for test in bench.failures(report) if test["name"] not in broken]):
-                command = (program, "explain", "--format", "json", failed[0]["name"], *REPORTS[report])
+                node = "::".join(filter(None, (failed[0][part] for part in ("file", "class", "name"))))
+                command = (program, "explain", "--format", "json", node, *REPORTS[report])
                 changes = json.loads(bench.call(report, *command).stdout)["tests"][0]["changes"]
                 with_bug = (
                     -place if change.get("cleared") else place
