@@ -86,6 +86,9 @@ var (
 
 func powerShellWord(word string) string { return "'" + powerShellQuotes.Replace(Name(word)) + "'" }
 
+// mayBeBatchFile is true of a program whose words go through cmd.exe, which obeys those that are not in double quotes.
+var mayBeBatchFile = regexp.MustCompile(`(?i)(^|[/\\])(mvn[wd]?|gradlew?|npx|p?npm|yarn)$|\.(bat|cmd)$`).MatchString
+
 // powerShellLine works in every version. Those before 7.3 hand a word to the program with its double
 // quotes unescaped, so such a word is escaped here, and later versions are asked to do as they did.
 func powerShellLine(folder string, env, argv []string) string {
@@ -100,7 +103,8 @@ func powerShellLine(folder string, env, argv []string) string {
 	words, legacy := slices.Clone(argv), false
 	for i, word := range words {
 		word = Name(word)
-		if strings.Contains(word, `"`) || strings.HasSuffix(word, `\`) {
+		obeyed := i > 0 && mayBeBatchFile(argv[0]) && strings.ContainsAny(word, "&|<>^")
+		if obeyed || strings.Contains(word, `"`) || strings.HasSuffix(word, `\`) {
 			word, legacy = `"`+escapeQuotes.Replace(beforeQuote.ReplaceAllString(word, "$1$1$2"))+`"`, true
 		}
 		if !powerShellBare.MatchString(word) {

@@ -19,6 +19,15 @@ func TestWordsThroughPowerShell(t *testing.T) {
 			script, want = script+powerShellLine("", nil, []string{"/usr/bin/printf", "<%s>", word, "end"})+"\n", want+"<"+word+"><end>"
 		}
 	}
+	// A program with a batch file's name is given a word in double quotes, and still reads it as it was.
+	wrapper := filepath.Join(t.TempDir(), "gradlew")
+	if err := os.Symlink("/usr/bin/printf", wrapper); err != nil {
+		t.Fatal(err)
+	}
+	line := powerShellLine("", nil, []string{wrapper, "%s.", "reads&writes"})
+	if script, want = script+line, want+"reads&writes."; !strings.Contains(line, `'"reads&writes"'`) {
+		t.Errorf("cmd.exe would obey %s", line)
+	}
 	path := filepath.Join(t.TempDir(), "script.ps1")
 	if err := os.WriteFile(path, []byte(script), 0o600); err != nil {
 		t.Fatal(err)
