@@ -74,17 +74,19 @@ func TestAutoRefreshOff(t *testing.T) {
 		p.backdate("pytest-report-lsp.toml")
 		s := p.start(options{Profile: editor})
 		s.settle()
+		// A server that does follow is the clock, also for a load that settle has asked for and not waited for.
+		other := p.start(options{InitializationOptions: object{"autoRefresh": true}})
+		other.settle()
 		p.run(pass(total), pass(empty))
 		must(t, s.WatchedFile("report/output.json", fakeeditor.Changed))
 		must(t, s.Open(cart))
 		must(t, s.Save(cart))
-		// A server that does follow is the clock.
-		other := p.start(options{InitializationOptions: object{"autoRefresh": true}})
 		p.run(fail(empty, "x"), pass(total))
-		other.await("the run", func(now state) bool { return now.Status.Summary.Failed == 1 })
+		hasTheRun := func(now state) bool { return strings.Contains(strings.Join(s.marksOf(now), ""), "test_empty: x") }
+		other.await("the run", hasTheRun)
 		equal(t, "marks", s.marks(), []string{totalMark})
 		s.command("refresh", nil)
-		s.await("the refresh", func(now state) bool { return strings.Contains(strings.Join(s.marksOf(now), ""), "test_empty: x") })
+		s.await("the refresh", hasTheRun)
 		p.remove("pytest-report-lsp.toml")
 		p.run(pass(empty), pass(total))
 		s.await("following", func(now state) bool { return now.Status.State == "all-passed" })

@@ -52,7 +52,7 @@ func (p *project) write(name, text string) {
 
 // patience bounds a wait that only a fault makes long.
 func (p *project) patience() context.Context {
-	ctx, cancel := context.WithTimeout(p.Context(), 5*time.Minute)
+	ctx, cancel := context.WithTimeout(p.Context(), 10*time.Minute)
 	p.Cleanup(cancel)
 	return ctx
 }

@@ -3,6 +3,8 @@
 package e2e
 
 import (
+	"bufio"
+	"errors"
 	"os/exec"
 	"slices"
 	"strings"
@@ -78,6 +80,27 @@ func TestOnlyAffectedTestsRun(t *testing.T) {
 	p.write("src/shop.py", strings.Replace(shop, "cart", "basket", 1))
 	p.witnessed(0, reportcore.Name, "rerun", "--affected").says("test_name", "1 passed in")
 	p.cli(0, "status", "--exit-code")
+}
+
+func TestWatchRunsTheTestsOfEachSave(t *testing.T) {
+	p := newShop(t, shop)
+	p.witnessed(0, "pytest")
+	watch := p.command(reportcore.Name, "rerun", "--affected", "--watch")
+	printed, err := watch.StdoutPipe()
+	p.must(errors.Join(err, watch.Start()))
+	defer func() { _, _ = watch.Process.Kill(), watch.Wait() }()
+	lines := bufio.NewScanner(printed)
+	untilItWaits := func() (text string) {
+		for !strings.Contains(text, "Waiting for a save") && lines.Scan() {
+			text += lines.Text() + "\n"
+		}
+		return text
+	}
+	untilItWaits()
+	p.write("src/shop.py", wrongTax)
+	output{t, untilItWaits()}.says("1 failed in", "[new failure] test_total")
+	p.write("src/shop.py", shop)
+	output{t, untilItWaits()}.says("1 passed in", "!failing")
 }
 
 func TestDiagnoseFindsTheEdit(t *testing.T) {
