@@ -3,12 +3,14 @@ run:
   build-tags: [e2e]
 linters:
   default: standard
-  enable: [copyloopvar, errorlint, misspell, nilerr, revive, unconvert, unparam, usetesting]
+  enable: [copyloopvar, errorlint, lll, misspell, nilerr, revive, unconvert, unparam, usetesting]
   settings:
     misspell:
       ignore-rules: [cancelled]
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]
+    rules:
+      - {path: _test\.go, linters: [lll]}
 formatters:
   enable: [gofmt]

@@ -26,7 +26,8 @@ func helixSetup() (string, error) {
 		addition += language.withUs().asTable()
 	}
 	if _, err := parseHelixFile(own.text + addition); err != nil {
-		return "", fmt.Errorf("%s has inline tables, which nothing can be appended to; run `pytest-report-lsp setup helix --write`", helixUserPath())
+		return "", fmt.Errorf("%s has inline tables, which nothing can be appended to; "+
+			"run `pytest-report-lsp setup helix --write`", helixUserPath())
 	}
 	return addition, nil
 }
@@ -38,7 +39,8 @@ func WriteHelix() (string, error) { return rewriteHelixFile(helixUserPath(), hel
 func WriteHelixProject(folder string) (string, error) {
 	path := helixProjectPath(folder)
 	// A clone must not be able to point the edit at some other file.
-	if project := filepath.Dir(filepath.Dir(path)); !disk.Within(disk.Real(project), disk.Real(path)) && disk.IsFile(path) {
+	if project := filepath.Dir(filepath.Dir(path)); !disk.Within(disk.Real(project), disk.Real(path)) &&
+		disk.IsFile(path) {
 		return "", fmt.Errorf("%s is a link that leaves the project; edit it by hand", path)
 	}
 	return rewriteHelixFile(path, helixFile.serveListed)
@@ -93,7 +95,8 @@ func HelixProblems(folder string) (problems []string) {
 	}
 	for path, flag := range map[string]string{helixUserPath(): "", projectPath: " --project"} {
 		if names := leftOut[path]; names != nil {
-			problems = append(problems, fmt.Sprintf("%s leaves %s out for %s%s%s`", path, helixServerName, strings.Join(names, ", "), advice, flag))
+			problems = append(problems,
+				fmt.Sprintf("%s leaves %s out for %s%s%s`", path, helixServerName, strings.Join(names, ", "), advice, flag))
 		}
 	}
 	slices.Sort(problems)

@@ -21,7 +21,8 @@ const copyName = "exploration"
 // Exploring says which roots outside the workspace to explore. Empty means all.
 type Exploring struct {
 	Root, Category string
-	// Asked are further roots that the user has named. One that only the project's own settings lead to is not explored otherwise.
+	// Asked are further roots that the user has named.
+	// One that only the project's own settings lead to is not explored otherwise.
 	Asked []string
 }
 

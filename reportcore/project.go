@@ -23,7 +23,8 @@ type project struct {
 	batch    intake.Batch // of the last load
 }
 
-// projectOf gives a folder its project in a load. Folders that have history turned off get one apart, which is not kept.
+// projectOf gives a folder its project in a load.
+// Folders that have history turned off get one apart, which is not kept.
 func (l *load) projectOf(folder settings.Folder) *project {
 	if p := l.byFolder[folder.Path]; p != nil {
 		return p

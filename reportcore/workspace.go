@@ -170,7 +170,8 @@ func (w *Workspace) ReadSettings() {
 	w.folders = folders
 }
 
-// PluginPage looks for pytest-html-reporter's page of a report now. It is written last, so it may have come since the load.
+// PluginPage looks for pytest-html-reporter's page of a report now.
+// It is written last, so it may have come since the load.
 func PluginPage(report *snapshot.Report) string {
 	if !report.Can.HasPage {
 		return ""

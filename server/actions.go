@@ -28,7 +28,9 @@ func (s *server) codeAction(params *codeActionParams) (any, error) {
 		actions := []any{}
 		for _, offer := range v.Actions(path, int(params.Range.Start.Line), tests, canRerun) {
 			if literals {
-				actions = append(actions, protocol.CodeAction{Title: offer.Title, Command: commandOf(offer, params.TextDocument.URI)})
+				actions = append(actions, protocol.CodeAction{
+					Title: offer.Title, Command: commandOf(offer, params.TextDocument.URI),
+				})
 			} else {
 				actions = append(actions, commandOf(offer, params.TextDocument.URI))
 			}

@@ -18,8 +18,9 @@ import (
 const diagnosticSource = "pytest-report"
 
 var severities = map[view.Severity]protocol.DiagnosticSeverity{
-	view.Error: protocol.DiagnosticSeverityError, view.Warning: protocol.DiagnosticSeverityWarning, view.Information: protocol.DiagnosticSeverityInformation,
-	view.Hint: protocol.DiagnosticSeverityHint,
+	view.Error: protocol.DiagnosticSeverityError, view.Warning: protocol.DiagnosticSeverityWarning,
+	view.Information: protocol.DiagnosticSeverityInformation,
+	view.Hint:        protocol.DiagnosticSeverityHint,
 }
 
 // prepared is a view with the marks of every file as it is on disk.
@@ -183,7 +184,8 @@ func (s *server) diagnostics(marks []view.Mark) []protocol.Diagnostic {
 	diagnostics := make([]protocol.Diagnostic, len(marks))
 	for i, mark := range marks {
 		diagnostics[i] = protocol.Diagnostic{
-			Range: rangeOf(mark.Site), Severity: new(severities[mark.Severity]), Source: new(diagnosticSource), Message: mark.Message,
+			Range: rangeOf(mark.Site), Severity: new(severities[mark.Severity]), Source: new(diagnosticSource),
+			Message: mark.Message,
 		}
 		if !s.client.TextDocument.PublishDiagnostics.RelatedInformation {
 			continue

@@ -66,7 +66,8 @@ func (s *server) editSettings(params *editSettingsParams) (any, error) {
 	}
 	if change == nil || len(folders) == 0 || params.Action != "clearReports" && path == "" ||
 		(params.Action == "changeRoot") != filepath.IsAbs(params.NewPath) {
-		return nil, rpcError(jsonrpc2.CodeInvalidParams, "the action %q is unknown, or lacks a folder or an absolute path", params.Action)
+		return nil, rpcError(jsonrpc2.CodeInvalidParams, "the action %q is unknown, or lacks a folder or an absolute path",
+			params.Action)
 	}
 	for _, i := range foldersToEdit(folders, old, path) {
 		edit, err := change(folders[i])

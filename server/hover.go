@@ -14,7 +14,8 @@ func (s *server) hover(params *protocol.HoverParams) (any, error) {
 	return s.reading(func(v *view.View) any {
 		tests := v.OnLine(path, line)
 		markdown := kind == protocol.MarkupKindMarkdown
-		text := view.Join("\n", v.Hover(tests, markdown), v.CauseHover(path, line, markdown), v.ChangeHover(path, line, markdown))
+		text := view.Join("\n", v.Hover(tests, markdown), v.CauseHover(path, line, markdown),
+			v.ChangeHover(path, line, markdown))
 		if text == "" {
 			return nil
 		}

@@ -102,7 +102,9 @@ func (s *server) initialized(*jsontext.Value) {
 
 	var registrations []protocol.Registration
 	if s.client.Workspace.DidChangeConfiguration.DynamicRegistration {
-		registrations = append(registrations, protocol.Registration{ID: "settings", Method: protocol.MethodWorkspaceDidChangeConfiguration})
+		registrations = append(registrations, protocol.Registration{
+			ID: "settings", Method: protocol.MethodWorkspaceDidChangeConfiguration,
+		})
 	}
 	// Only editors with their own recursive watcher have relative patterns. Others would watch every folder for us.
 	if files := s.client.Workspace.DidChangeWatchedFiles; files.DynamicRegistration && files.RelativePatternSupport {
@@ -122,7 +124,8 @@ func (s *server) initialized(*jsontext.Value) {
 	}
 	if len(registrations) > 0 {
 		inBackground(func() {
-			_ = s.call(editorTimeout, protocol.ServerClientRegisterCapability, protocol.RegistrationParams{Registrations: registrations}, nil)
+			_ = s.call(editorTimeout, protocol.ServerClientRegisterCapability,
+				protocol.RegistrationParams{Registrations: registrations}, nil)
 		})
 	}
 }

@@ -24,12 +24,14 @@ func (s *server) jumpToTest(args arguments) (any, error) {
 		locations[i], labels[i] = s.location(site), s.view.Location(site)
 	}
 	// A client that can offer the candidates needs no word about them.
-	if placement.Kind == locate.InFile || placement.Kind == locate.Ambiguous && !args.Client && s.client.Window.ShowMessage == nil {
+	if placement.Kind == locate.InFile ||
+		placement.Kind == locate.Ambiguous && !args.Client && s.client.Window.ShowMessage == nil {
 		s.say(protocol.MessageTypeInfo, "%s: %s", view.Cut(test.Name, 80), s.view.Doubt(test, placement))
 	}
 	jump := func(i int) {
 		inBackground(func() {
-			if !s.showDocument(protocol.ShowDocumentParams{URI: locations[i].URI, Selection: &locations[i].Range, TakeFocus: new(true)}) {
+			if !s.showDocument(protocol.ShowDocumentParams{URI: locations[i].URI, Selection: &locations[i].Range,
+				TakeFocus: new(true)}) {
 				s.say(protocol.MessageTypeInfo, "The test is at %s", labels[i])
 			}
 		})

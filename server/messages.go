@@ -13,7 +13,9 @@ import (
 
 // say shows one line. VS Code would make "[text](command:…)" in a path or name a link.
 func (s *server) say(kind protocol.MessageType, format string, args ...any) {
-	s.notify(protocol.ServerWindowShowMessage, protocol.ShowMessageParams{Type: kind, Message: inert(fmt.Sprintf(format, args...))})
+	s.notify(protocol.ServerWindowShowMessage, protocol.ShowMessageParams{
+		Type: kind, Message: inert(fmt.Sprintf(format, args...)),
+	})
 }
 
 func inert(text string) string { return strings.ReplaceAll(view.Name(text), "](", "] (") }

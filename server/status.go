@@ -65,7 +65,8 @@ func (s *server) tellProblems() {
 		}
 	}
 	if fresh > maxProblemsShown {
-		s.say(protocol.MessageTypeWarning, "%s; `%s doctor` lists them.", view.Count(fresh-maxProblemsShown, "more problem"), reportcore.Name)
+		s.say(protocol.MessageTypeWarning, "%s; `%s doctor` lists them.", view.Count(fresh-maxProblemsShown, "more problem"),
+			reportcore.Name)
 	}
 	s.problems = holding
 }

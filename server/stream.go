@@ -43,7 +43,9 @@ type outgoing struct {
 }
 
 func newStream(in io.Reader, out io.Writer, done <-chan struct{}) *stream {
-	s := &stream{in: bufio.NewReader(in), queue: make(chan outgoing, maxBacklog), written: make(chan struct{}, 1), done: done}
+	s := &stream{
+		in: bufio.NewReader(in), queue: make(chan outgoing, maxBacklog), written: make(chan struct{}, 1), done: done,
+	}
 	go s.write(bufio.NewWriterSize(out, 64<<10))
 	return s
 }
@@ -114,7 +116,9 @@ func (s *stream) ReadObject(message any) error {
 		reflect.ValueOf(message).Elem().SetZero() // It may be half filled.
 		problem := &jsonrpc2.Error{Code: jsonrpc2.CodeParseError, Message: "the message is not JSON"}
 		if jsontext.Value(body).IsValid(wire) {
-			problem = &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: "the message is no request, response or notification"}
+			problem = &jsonrpc2.Error{
+				Code: jsonrpc2.CodeInvalidRequest, Message: "the message is no request, response or notification",
+			}
 		}
 		s.send(outgoing{body: errorResponse(nil, problem)})
 	}

@@ -123,7 +123,9 @@ func (s session) timeExploration(root string) (time.Duration, error) {
 	for at := began; ; {
 		after := at
 		var err error
-		at, err = s.awaitStatus(func(status fakeeditor.Status) bool { return status.Exploring == "" && status.At.After(after) })
+		at, err = s.awaitStatus(func(status fakeeditor.Status) bool {
+			return status.Exploring == "" && status.At.After(after)
+		})
 		if err != nil {
 			return 0, err
 		}

@@ -42,7 +42,9 @@ var dimensions = []dimension{
 	}},
 	{"failures", 2000, func(n int) plan { return shaped(workload.Shape{Tests: n, Builds: 3, AllFail: true}) }},
 	{"same-named tests", 300, func(n int) plan {
-		return plan{shape: workload.Shape{Tests: 500, Builds: 1}, furnish: func(dir string) error { return writeSameNamed(dir, n) }}
+		return plan{shape: workload.Shape{Tests: 500, Builds: 1}, furnish: func(dir string) error {
+			return writeSameNamed(dir, n)
+		}}
 	}},
 	{"message bytes", 500_000, func(n int) plan { return shaped(workload.Shape{Tests: 500, Builds: 3, MessageBytes: n}) }},
 }
@@ -54,7 +56,8 @@ func widenWindow(dir string) error {
 // writeSeries adds reports of the same tests, as many environments would.
 func writeSeries(project *workload.Project, count int) (err error) {
 	for i := 1; i < count && err == nil; i++ {
-		err = os.WriteFile(filepath.Join(project.ReportDir(), fmt.Sprintf("junit-env%d.xml", i)), project.Build(i).JUnit(), 0o644)
+		err = os.WriteFile(filepath.Join(project.ReportDir(), fmt.Sprintf("junit-env%d.xml", i)),
+			project.Build(i).JUnit(), 0o644)
 	}
 	return err
 }
@@ -65,9 +68,11 @@ func writeSameNamed(dir string, count int) error {
 	records := make([]string, count)
 	for i := range count {
 		fmt.Fprintf(&source, "class Test%d:\n    def test_same(self):\n        assert value == %d\n\n", i, i)
-		records[i] = fmt.Sprintf(`"%d": {"status": "FAIL", "message": "assert -1 == %d", "test_name": "test_same", "rerun": "0", "duration": 0.1}`, i, i)
+		records[i] = fmt.Sprintf(`"%d": {"status": "FAIL", "message": "assert -1 == %d", `+
+			`"test_name": "test_same", "rerun": "0", "duration": 0.1}`, i, i)
 	}
-	report := `{"content": {"suites": {"0": {"suite_name": "test_same.py", "tests": {` + strings.Join(records, ", ") + `}}}}, "start_time": 1788000300.5}`
+	report := `{"content": {"suites": {"0": {"suite_name": "test_same.py", "tests": {` + strings.Join(records, ", ") +
+		`}}}}, "start_time": 1788000300.5}`
 	return errors.Join(
 		os.WriteFile(filepath.Join(dir, "test_same.py"), []byte(source.String()), 0o644),
 		os.WriteFile(filepath.Join(dir, "output.json"), []byte(report), 0o644))
@@ -106,10 +111,13 @@ func (b *bench) growth(*workspace) (failures error) {
 				return fmt.Errorf("%s, %s: %w", d.name, use.name, err)
 			}
 			times, memories := float64(more.time)/float64(less.time), float64(more.memory)/float64(less.memory)
-			fmt.Printf(rowFormat, pair[1].label, use.name+", beside a tenth", milliseconds(more.time), milliseconds(less.time), fmt.Sprintf("x%.1f", times))
-			fmt.Printf(rowFormat, pair[1].label, use.name+" memory, beside a tenth", more.memory, less.memory, fmt.Sprintf("x%.1f", memories))
+			fmt.Printf(rowFormat, pair[1].label, use.name+", beside a tenth", milliseconds(more.time), milliseconds(less.time),
+				fmt.Sprintf("x%.1f", times))
+			fmt.Printf(rowFormat, pair[1].label, use.name+" memory, beside a tenth", more.memory, less.memory,
+				fmt.Sprintf("x%.1f", memories))
 			if max(times, memories) > mostGrowth {
-				failures = errors.Join(failures, fmt.Errorf("%s: %s takes %.1f times the time and %.1f times the memory", d.name, use.name, times, memories))
+				failures = errors.Join(failures,
+					fmt.Errorf("%s: %s takes %.1f times the time and %.1f times the memory", d.name, use.name, times, memories))
 			}
 		}
 	}

@@ -28,11 +28,13 @@ var sampleLanguages = []sampleLanguage{
 	{
 		"JavaScript", "package.json", "{}",
 		"test/cart{f}.test.js", "describe('cart {f}', () => {\n", "\nit('adds {t}', () => {\n  check({t});\n});\n", "});\n",
-		`classname="cart {f} adds {t}" name="cart {f} adds {t}"`, "Error: wrong\n    at check (/ci/test/cart{f}.test.js:{line}:3)",
+		`classname="cart {f} adds {t}" name="cart {f} adds {t}"`,
+		"Error: wrong\n    at check (/ci/test/cart{f}.test.js:{line}:3)",
 	},
 	{
 		"Java", "pom.xml", "<project/>",
-		"src/test/java/shop/Cart{f}Test.java", "package shop; class Cart{f}Test {\n", "@Test\nvoid adds{t}() {\n  check({t});\n}\n", "}\n",
+		"src/test/java/shop/Cart{f}Test.java", "package shop; class Cart{f}Test {\n",
+		"@Test\nvoid adds{t}() {\n  check({t});\n}\n", "}\n",
 		`classname="shop.Cart{f}Test" name="adds{t}"`, "wrong\n\tat shop.Cart{f}Test.adds{t}(Cart{f}Test.java:{line})",
 	},
 	{
@@ -58,7 +60,8 @@ func (l sampleLanguage) write(dir string) error {
 	files, report := map[string]string{l.manifest: l.manifestText}, []string{"<testsuites>"}
 	for f := range languageFiles {
 		fill := func(template string, t int) string {
-			return strings.NewReplacer("{f}", strconv.Itoa(f), "{t}", strconv.Itoa(t), "{line}", strconv.Itoa(failingDeclaration+1)).Replace(template)
+			line := strconv.Itoa(failingDeclaration + 1)
+			return strings.NewReplacer("{f}", strconv.Itoa(f), "{t}", strconv.Itoa(t), "{line}", line).Replace(template)
 		}
 		source := fill(l.head, 0)
 		report = append(report, "<testsuite>")

@@ -35,7 +35,8 @@ type bench struct {
 
 func main() {
 	b := &bench{baselines: map[string]baseline{}}
-	flag.StringVar(&b.workloads, "dir", "", "keep workloads in this `folder`, and reuse those that are there (about 2 GB for all)")
+	flag.StringVar(&b.workloads, "dir", "",
+		"keep workloads in this `folder`, and reuse those that are there (about 2 GB for all)")
 	flag.StringVar(&b.binary, "binary", "", "time this `server`, instead of building one")
 	flag.IntVar(&b.runs, "runs", 5, "samples behind each median")
 	flag.DurationVar(&b.patience, "timeout", time.Minute, "how long to wait for any one result")

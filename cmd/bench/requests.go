@@ -64,7 +64,8 @@ func (p *probe) lens() error {
 	ctx, cancel := p.bench.deadline()
 	defer cancel()
 	lenses, err := p.Lenses(ctx, p.path)
-	if err == nil && !slices.ContainsFunc(lenses, func(l fakeeditor.Lens) bool { return l.Range.Start.Line == p.def.Line }) {
+	if err == nil && !slices.ContainsFunc(lenses,
+		func(l fakeeditor.Lens) bool { return l.Range.Start.Line == p.def.Line }) {
 		return errEmptyAnswer
 	}
 	return err

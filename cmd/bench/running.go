@@ -36,7 +36,9 @@ func (b *bench) running(w *workspace) error {
 			return err
 		}
 		ended := time.Now()
-		imported, err := s.awaitStatus(func(status fakeeditor.Status) bool { return status.State == "results" && status.At.After(ended) })
+		imported, err := s.awaitStatus(func(status fakeeditor.Status) bool {
+			return status.State == "results" && status.At.After(ended)
+		})
 		if err != nil {
 			return err
 		}
@@ -44,7 +46,9 @@ func (b *bench) running(w *workspace) error {
 		publishes := s.State().Publishes
 		for _, f := range failures {
 			i := slices.IndexFunc(publishes, func(p fakeeditor.Publish) bool {
-				return p.URI == f.uri && slices.ContainsFunc(p.Diagnostics, func(d fakeeditor.Diagnostic) bool { return strings.Contains(d.Message, f.text) })
+				return p.URI == f.uri && slices.ContainsFunc(p.Diagnostics, func(d fakeeditor.Diagnostic) bool {
+					return strings.Contains(d.Message, f.text)
+				})
 			})
 			if i < 0 {
 				return fmt.Errorf("%s never showed %q", f.uri, f.text)
@@ -60,7 +64,8 @@ func (b *bench) running(w *workspace) error {
 
 // leaveOneLog replaces the workspace's reports with the log of its first run.
 func (w *workspace) leaveOneLog() error {
-	if err := errors.Join(os.RemoveAll(filepath.Join(w.dir, ".pytest_cache")), os.RemoveAll(filepath.Join(w.dir, "report"))); err != nil {
+	if err := errors.Join(os.RemoveAll(filepath.Join(w.dir, ".pytest_cache")),
+		os.RemoveAll(filepath.Join(w.dir, "report"))); err != nil {
 		return err
 	}
 	_, err := writeLog(w.projects[0], 0, 0)
@@ -92,7 +97,8 @@ func writeLog(project *workload.Project, number int, pace time.Duration) (failur
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return nil, err
 	}
-	file, err := os.Create(filepath.Join(folder, fmt.Sprintf("%s-%06d-py312.jsonl", start.UTC().Format("20060102-150405"), number)))
+	file, err := os.Create(filepath.Join(folder,
+		fmt.Sprintf("%s-%06d-py312.jsonl", start.UTC().Format("20060102-150405"), number)))
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +108,8 @@ func writeLog(project *workload.Project, number int, pace time.Duration) (failur
 	}
 	seconds := func() float64 { return float64(time.Now().UnixMicro()) / 1e6 }
 	host, _ := os.Hostname()
-	write("SessionStart", `"start":%f,"rootdir":%q,"environment":"py312","host":%q,"pid":%d`, seconds(), project.Root, host, os.Getpid())
+	write("SessionStart", `"start":%f,"rootdir":%q,"environment":"py312","host":%q,"pid":%d`, seconds(), project.Root,
+		host, os.Getpid())
 	write("CollectionFinish", `"tests":%d`, project.Shape.Tests)
 	done := 0
 	for f, results := range project.Build(number).Results {
@@ -117,9 +124,12 @@ func writeLog(project *workload.Project, number int, pace time.Duration) (failur
 				continue
 			}
 			text := fmt.Sprintf("assert %d == %d", done, number)
-			failures = append(failures, loggedFailure{fakeeditor.URI(filepath.Join(project.Root, source.Path)), text, time.Now()})
+			failures = append(failures, loggedFailure{
+				fakeeditor.URI(filepath.Join(project.Root, source.Path)), text, time.Now(),
+			})
 			write("TestReport", `"nodeid":%q,"when":"call","outcome":"failed","longrepr":%q`, id,
-				fmt.Sprintf("%sE       %s\n\n%s:%d: AssertionError", strings.Repeat("    a line of the test\n", 40), text, source.Path, test.Line+4))
+				fmt.Sprintf("%sE       %s\n\n%s:%d: AssertionError", strings.Repeat("    a line of the test\n", 40), text,
+					source.Path, test.Line+4))
 		}
 	}
 	write("SessionFinish", `"exitstatus":1,"stop":%f`, seconds())

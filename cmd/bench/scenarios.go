@@ -15,13 +15,22 @@ var (
 	oneBuild    = plan{name: "10000x1", label: "10,000 x 1", shape: workload.Shape{Tests: 10_000, Builds: 1}}
 	longArchive = plan{name: "2000x1000", label: "2,000 x 1,000", shape: workload.Shape{Tests: 2000, Builds: 1000}}
 	large       = plan{name: "100000x50", label: "100,000 x 50", shape: workload.Shape{Tests: 100_000, Builds: 50}}
-	junit       = plan{name: "junit", label: "JUnit, 10,000 x 1", shape: workload.Shape{Tests: 10_000, Builds: 1, Format: workload.JUnit}}
-	ci          = plan{name: "builds", label: "200 builds of 10,000", shape: junit.shape}
-	allFail     = plan{name: "all-fail", label: "10,000 x 10, all failing", shape: workload.Shape{Tests: 10_000, Builds: 10, AllFail: true}}
-	oneSuite    = plan{name: "one-suite", label: "100,000 x 5, one suite", shape: workload.Shape{Tests: 100_000, Builds: 5, OneFile: true}}
-	bigMessages = plan{name: "messages", label: "500 x 3, 5 MB messages", shape: workload.Shape{Tests: 500, Builds: 3, MessageBytes: 5e6}}
-	manyXML     = plan{name: "xml-files", label: "2,000 XML files", shape: workload.Shape{Tests: 100_000, Builds: 1, Format: workload.JUnitPerFile}}
-	monorepo    = plan{
+	junit       = plan{
+		name: "junit", label: "JUnit, 10,000 x 1", shape: workload.Shape{Tests: 10_000, Builds: 1, Format: workload.JUnit},
+	}
+	ci      = plan{name: "builds", label: "200 builds of 10,000", shape: junit.shape}
+	allFail = plan{
+		name: "all-fail", label: "10,000 x 10, all failing", shape: workload.Shape{Tests: 10_000, Builds: 10, AllFail: true},
+	}
+	oneSuite = plan{
+		name: "one-suite", label: "100,000 x 5, one suite", shape: workload.Shape{Tests: 100_000, Builds: 5, OneFile: true},
+	}
+	bigMessages = plan{
+		name: "messages", label: "500 x 3, 5 MB messages", shape: workload.Shape{Tests: 500, Builds: 3, MessageBytes: 5e6},
+	}
+	manyXML = plan{name: "xml-files", label: "2,000 XML files",
+		shape: workload.Shape{Tests: 100_000, Builds: 1, Format: workload.JUnitPerFile}}
+	monorepo = plan{
 		name: "monorepo", label: "200 reports of 200 x 10", shape: small.shape,
 		roots: packageRoots(), furnish: writePackageSettings,
 	}
@@ -64,7 +73,8 @@ var scenarios = []scenario{
 	{"standard", "start, refresh and memory, 10,000 x 50", []step{{standard, (*bench).loads}}},
 	{"archive", "the same with a long archive, 2,000 x 1,000", []step{{longArchive, (*bench).loads}}},
 	{"large", "the same at ten times the size, 100,000 x 50", []step{{large, (*bench).loads}}},
-	{"running", "failures of a run of 100,000 tests as it goes", []step{{logged, (*bench).running}, {logged, (*bench).finishedLog}}},
+	{"running", "failures of a run of 100,000 tests as it goes",
+		[]step{{logged, (*bench).running}, {logged, (*bench).finishedLog}}},
 	{"requests", "lens, hover, action and edit on 100,000 x 50", []step{{large, (*bench).requests}}},
 	{"side-by-side", "hover during a tree or page of 100,000 x 50", []step{{large, (*bench).sideBySide}}},
 	{"discovery", "a workspace of 200,000 files", []step{{manyFiles, (*bench).discovery}}},

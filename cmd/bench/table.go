@@ -31,7 +31,8 @@ func median[T cmp.Ordered](samples []T) T { return percentile(samples, 50) }
 const rowFormat = "| %-26s | %-44s | %10s | %10s | %7s |\n"
 
 func printHeading(runs int) {
-	fmt.Printf("Medians of %d, on %d cores of %s, built with %s.\n\n", runs, runtime.NumCPU(), processorName(), runtime.Version())
+	fmt.Printf("Medians of %d, on %d cores of %s, built with %s.\n\n", runs, runtime.NumCPU(), processorName(),
+		runtime.Version())
 	fmt.Printf(rowFormat, "workload", "measure", "server", "baseline", "ratio")
 	fmt.Printf(rowFormat, strings.Repeat("-", 26), strings.Repeat("-", 44), "---------:", "---------:", "------:")
 }

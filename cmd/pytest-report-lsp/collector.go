@@ -7,9 +7,11 @@ import (
 	"runtime/metrics"
 )
 
-// paceCollector lets the heap reach floor bytes before garbage is collected, and beyond that grow by at least a percentage.
+// paceCollector lets the heap reach floor bytes before garbage is collected,
+// and beyond that grow by at least a percentage.
 // A large heap may double, as collecting it takes longer.
-// The first collection has its own floor. Go's is 4 MiB, from which a start would spend much of its time collecting what is all in use.
+// The first collection has its own floor.
+// Go's is 4 MiB, from which a start would spend much of its time collecting what is all in use.
 func paceCollector(first, floor, percent int) {
 	if os.Getenv("GOGC") != "" {
 		return

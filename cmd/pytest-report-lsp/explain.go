@@ -9,7 +9,8 @@ import (
 func newExplain() *cobra.Command {
 	command := &cobra.Command{
 		Use: "explain TEST", Short: "Print a test's error, what changed, its frames, output and history",
-		Long: "Print a test's error, what changed, its frames, output and history. TEST is an id, the end of one, or path:line.",
+		Long: "Print a test's error, what changed, its frames, output and history. " +
+			"TEST is an id, the end of one, or path:line.",
 		Example: `  pytest-report-lsp explain test_total
   pytest-report-lsp explain tests/test_cart.py:12 --format json`,
 	}

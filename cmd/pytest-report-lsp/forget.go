@@ -14,7 +14,8 @@ import (
 func newForget() *cobra.Command {
 	command := &cobra.Command{
 		Use: "forget", Short: "Clear the history of the reports, or of one test",
-		Long: "Clear the history of the reports, or of one test. No report file is changed, so its last run stays; but --test also hides that test's failure, even in a current report.",
+		Long: "Clear the history of the reports, or of one test. No report file is changed, so its last run stays; " +
+			"but --test also hides that test's failure, even in a current report.",
 		Example: `  pytest-report-lsp forget report/output.json
   pytest-report-lsp forget --test tests/test_cart.py::test_total
   pytest-report-lsp forget --carried`,
@@ -61,7 +62,9 @@ func forgetTests(s *session, tests []*snapshot.Test, named, onlyCarried bool) {
 	what := "history"
 	if onlyCarried {
 		what = "carried failure"
-		tests = slices.DeleteFunc(tests, func(test *snapshot.Test) bool { return !test.Leftover() || !named && test.Presence != snapshot.Carried })
+		tests = slices.DeleteFunc(tests, func(test *snapshot.Test) bool {
+			return !test.Leftover() || !named && test.Presence != snapshot.Carried
+		})
 	}
 	if len(tests) == 0 {
 		s.out.Say("There is no carried failure to forget.")

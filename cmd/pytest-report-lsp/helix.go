@@ -13,7 +13,8 @@ import (
 // withHelixWriting lets setup edit Helix's files, since not every TOML file can be appended to.
 func withHelixWriting(setup *cobra.Command) *cobra.Command {
 	write := setup.Flags().Bool("write", false, "for helix: edit your languages.toml in place")
-	project := setup.Flags().Bool("project", false, "with --write: also join the lists in this project's .helix/languages.toml")
+	project := setup.Flags().Bool("project", false,
+		"with --write: also join the lists in this project's .helix/languages.toml")
 	keys := setup.Flags().Bool("keys", false, "for helix: print the keys for config.toml, which rerun and explain a test")
 	setup.MarkFlagsMutuallyExclusive("keys", "write")
 	setup.Example = `  pytest-report-lsp setup helix --write

@@ -85,7 +85,8 @@ With no command it is a language server on standard input and output.`,
 		// A client that says --stdio may add flags of its own. A person's slip should still be told.
 		command.FParseErrWhitelist.UnknownFlags = slices.Contains(args, "--stdio")
 	}
-	root.AddCommand(newStatus(), newExplain(), newFlaky(), newTree(), newExport(), newDoctor(), newForget(), newRun(), newRerun(), withHelixWriting(newSetup()), serve)
+	root.AddCommand(newStatus(), newExplain(), newFlaky(), newTree(), newExport(), newDoctor(), newForget(), newRun(),
+		newRerun(), withHelixWriting(newSetup()), serve)
 	root.AddCommand(newWitness(), newDiagnose())
 	return root
 }
@@ -108,7 +109,8 @@ type choice struct {
 func addFormat(command *cobra.Command, others ...string) *choice {
 	format := &choice{value: "text", allowed: append([]string{"text"}, others...)}
 	command.Flags().Var(format, "format", "one of "+strings.Join(format.allowed, ", "))
-	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(format.allowed, cobra.ShellCompDirectiveNoFileComp))
+	_ = command.RegisterFlagCompletionFunc("format",
+		cobra.FixedCompletions(format.allowed, cobra.ShellCompDirectiveNoFileComp))
 	return format
 }
 

@@ -41,7 +41,8 @@ func (r reading) attach(command *cobra.Command) *cobra.Command {
 	}
 	var roots []string
 	if r.explores {
-		command.Flags().StringArrayVar(&roots, "root", nil, "also explore the root at this `PATH`, which the project's own settings name; can be repeated")
+		command.Flags().StringArrayVar(&roots, "root", nil,
+			"also explore the root at this `PATH`, which the project's own settings name; can be repeated")
 	}
 	command.Use += " [FOLDER | REPORT]"
 	command.Args = cobra.MaximumNArgs(1)

@@ -37,7 +37,8 @@ func makeServer(command *cobra.Command, version string) {
 			return err
 		}
 		if terminal.IsTerminal(os.Stdin) {
-			fmt.Fprintf(os.Stderr, "Waiting for an editor to speak LSP. Press Ctrl-C and see '%s --help' for the commands.\n", reportcore.Name)
+			fmt.Fprintf(os.Stderr, "Waiting for an editor to speak LSP. Press Ctrl-C and see '%s --help' for the commands.\n",
+				reportcore.Name)
 		}
 		tuneForServing()
 		return exitStatus(server.Serve(server.Options{Version: version, Reports: named, Builds: folders}))

@@ -73,7 +73,9 @@ func Start(config reportcore.Config, listener Listener) *Follower {
 }
 
 func startWith(config reportcore.Config, listener Listener, newWatcher func(polled bool) watcher) *Follower {
-	f := &Follower{listener: listener, workspace: reportcore.Open(config), newWatcher: newWatcher, ended: make(chan struct{})}
+	f := &Follower{
+		listener: listener, workspace: reportcore.Open(config), newWatcher: newWatcher, ended: make(chan struct{}),
+	}
 	f.ctx, f.stop = context.WithCancel(context.Background())
 	f.workspace.Tracker.Following = true
 	f.loop = New(Work{
@@ -232,7 +234,8 @@ func (f *Follower) loadSnapshot() (*snapshot.Snapshot, error) {
 }
 
 func (f *Follower) show(loaded *snapshot.Snapshot) {
-	// At first "no report" is not said, nor pytest's cache shown, while the walk may yet find one, or one is being written.
+	// At first "no report" is not said, nor pytest's cache shown, while the walk may yet find one,
+	// or one is being written.
 	undecided := !f.walked() || !f.workspace.Deadline().IsZero()
 	if (f.shown == nil || f.shown.Partial) && undecided && !hasReport(loaded) {
 		loaded = &snapshot.Snapshot{

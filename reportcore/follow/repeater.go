@@ -63,7 +63,8 @@ func (r *Repeater) startAgain() (reload bool) {
 	return false
 }
 
-// StartIfCheap is Start for a mere hint. Jobs that it starts take a thousandth of the time at most, unless they are quick.
+// StartIfCheap is Start for a mere hint.
+// Jobs that it starts take a thousandth of the time at most, unless they are quick.
 func (r *Repeater) StartIfCheap() {
 	const quick = 5 * time.Millisecond
 	if r.took < quick || time.Since(r.notBefore) > 1000*r.took {

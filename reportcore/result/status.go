@@ -64,7 +64,8 @@ func (c *Counts) AddTimes(status Status, retries, times int) {
 // Merge adds other counts.
 func (c *Counts) Merge(o Counts) {
 	c.Total, c.Passed, c.Failed, c.Errors = c.Total+o.Total, c.Passed+o.Passed, c.Failed+o.Failed, c.Errors+o.Errors
-	c.Skipped, c.XPassed, c.XFailed, c.Reruns = c.Skipped+o.Skipped, c.XPassed+o.XPassed, c.XFailed+o.XFailed, c.Reruns+o.Reruns
+	c.Skipped, c.Reruns = c.Skipped+o.Skipped, c.Reruns+o.Reruns
+	c.XPassed, c.XFailed = c.XPassed+o.XPassed, c.XFailed+o.XFailed
 }
 
 // Failing is the number of failures and errors.

@@ -150,9 +150,10 @@ func (e Editing) SetReport(path string) (Edit, error) {
 // ClearReports removes the folder's own list, which lets a TOML file speak again. Any other list is overridden.
 func (e Editing) ClearReports() (Edit, error) {
 	edit := Edit{Scope: e.Scopes[0].Scope, Key: editorReports}
-	if e.setInFile(reportsKey) != nil || slices.ContainsFunc(e.lists(reportsKey, oldReportsKey), func(list writtenList) bool {
-		return list.scope != edit.Scope || list.key != edit.Key
-	}) {
+	if e.setInFile(reportsKey) != nil ||
+		slices.ContainsFunc(e.lists(reportsKey, oldReportsKey), func(list writtenList) bool {
+			return list.scope != edit.Scope || list.key != edit.Key
+		}) {
 		edit.Value = []any{}
 	}
 	return edit, respelt(e.lists(reportsKey), editorReports)

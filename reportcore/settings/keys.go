@@ -39,7 +39,9 @@ var keys = sync.OnceValue(func() []key {
 		keyFor("test_roots", listOf(value.testRoot), func(s *Settings) *[]TestRoot { return &s.TestRoots }),
 		keyFor("pre_paths", listOf(value.shape), func(s *Settings) *[]Shape { return &s.PrePaths }),
 		keyFor("test_suites", listOf(value.testSuite), func(s *Settings) *[]TestSuite { return &s.TestSuites }),
-		keyFor("group_root_folders_by_category", value.boolean, func(s *Settings) *bool { return &s.GroupRootFoldersByCategory }),
+		keyFor("group_root_folders_by_category", value.boolean, func(s *Settings) *bool {
+			return &s.GroupRootFoldersByCategory
+		}),
 		keyFor("failed_first", value.boolean, func(s *Settings) *bool { return &s.FailedFirst }),
 	}
 })

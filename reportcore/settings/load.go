@@ -38,11 +38,13 @@ func Load(folder string, o Overrides) Loaded {
 
 	initial, inheritedInitially := l.editorLayer("initializationOptions", o.InitializationOptions)
 	editor, inherited := l.editorLayer("editor settings", o.Editor)
-	for _, layer := range slices.Concat(by(theEditor, inheritedInitially...), by(theEditor, inherited...), l.fileLayers(), by(theEditor, initial, editor)) {
+	for _, layer := range slices.Concat(by(theEditor, inheritedInitially...), by(theEditor, inherited...), l.fileLayers(),
+		by(theEditor, initial, editor)) {
 		l.apply(layer)
 	}
 	if named := slices.Concat(o.Reports, o.Builds); len(named) > 0 || o.NoDiscovery {
-		l.Reports, l.Builds, l.DiscoverIfMissing, l.NoDiscovery = slices.Clone(o.Reports), slices.Clone(o.Builds), false, len(o.Reports) == 0
+		l.Reports, l.Builds = slices.Clone(o.Reports), slices.Clone(o.Builds)
+		l.DiscoverIfMissing, l.NoDiscovery = false, len(o.Reports) == 0
 		delete(l.sources, reportsKey)
 		delete(l.sources, buildsKey)
 		if len(o.Reports) > 0 {

@@ -75,17 +75,19 @@ type CaseMapping struct {
 	XMLPathCaseSourceLine     string `json:"xml_path_case_source_line,omitempty"`
 	XMLPathCaseMessageType    string `json:"xml_path_case_message_type,omitempty"`
 	XMLPathCaseMessageContent string `json:"xml_path_case_message_content,omitempty"`
-	XMLPathCaseOrder          string `json:"xml_path_case_order,omitempty"` // also accepted on the suite, for all its cases
+	XMLPathCaseOrder          string `json:"xml_path_case_order,omitempty"` // also accepted on the suite
 	XMLPathCaseDate           string `json:"xml_path_case_date,omitempty"`
 }
 
 // Default returns the settings that hold when nothing is configured.
 func Default() Settings {
 	return Settings{
-		AutoRefresh:                true,
-		ShowErrorSnippets:          true,
-		MaxErrorLength:             150,
-		History:                    History{Enabled: true, MaxBuilds: 50, FlakyFlips: 2, CarryFailures: true, KeepSource: true},
+		AutoRefresh:       true,
+		ShowErrorSnippets: true,
+		MaxErrorLength:    150,
+		History: History{
+			Enabled: true, MaxBuilds: 50, FlakyFlips: 2, CarryFailures: true, KeepSource: true,
+		},
 		GroupRootFoldersByCategory: true,
 	}
 }

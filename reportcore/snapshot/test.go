@@ -68,8 +68,8 @@ func (t *Test) When() time.Time { return t.Run().Start.Time() }
 // NameOnly reports whether the result is known only from pytest's cache, which has no error text.
 func (t *Test) NameOnly() bool { return t.Entry.Outcome()&result.FromCache != 0 }
 
-// Leftover reports whether this is a failure that the user can forget, as their usual command may never end it: one that
-// the project's last run did not report, or one under other options.
+// Leftover reports whether this is a failure that the user can forget, as their usual command may never end it:
+// one that the project's last run did not report, or one under other options.
 func (t *Test) Leftover() bool {
 	if !t.Status.Failing() {
 		return false

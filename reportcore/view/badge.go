@@ -30,7 +30,8 @@ func Badge(test *snapshot.Test) string {
 		return Join(Dot, slowdown(test), retries)
 	}
 	var alone, only string
-	if reading.PassesAlone && reading.Verdict != judge.Fixed && (reading.Verdict != judge.NoVerdict || test.Status.Failing()) {
+	if reading.PassesAlone && reading.Verdict != judge.Fixed &&
+		(reading.Verdict != judge.NoVerdict || test.Status.Failing()) {
 		alone = "passes alone"
 	}
 	if reading.OnlyIn != nil {

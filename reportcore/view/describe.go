@@ -177,7 +177,8 @@ func (v *View) describe(test Placed, d detail) string {
 	if test.Target.Certainty >= locate.Sole {
 		name = Join("::", test.Target.Class, name)
 	}
-	out.WriteString(Join(Dot, code(name)+" "+strong+test.Status.String()+strong, Badge(test.Test), Duration(test.Duration)) + "\n\n")
+	out.WriteString(Join(Dot, code(name)+" "+strong+test.Status.String()+strong, Badge(test.Test),
+		Duration(test.Duration)) + "\n\n")
 	if test.Finding != nil {
 		out.WriteString(strong + "Diagnosed:" + strong + " ")
 		out.WriteString(FindingSentence(v.PublicFinding("", test.Finding), code) + "\n\n")

@@ -28,7 +28,8 @@ func gistOrDifference(c *result.Case, language, message string, limit int) strin
 	return gist
 }
 
-// looksAlike reports whether "left == right" shows no difference. With negative room, that many characters are cut off its end.
+// looksAlike reports whether "left == right" shows no difference.
+// With negative room, that many characters are cut off its end.
 func looksAlike(comparison string, room int) bool {
 	left, right, found := strings.Cut(comparison, " == ")
 	// pytest cuts each long side by itself, wherever the difference is.

@@ -33,12 +33,14 @@ func Evidence(test *snapshot.Test) string {
 	add(reading.OnSameCode > 0, "flipped %s on the same code", times(reading.OnSameCode))
 	add(reading.OnUnknownCode > 0, "flipped %s on code that is not known", times(reading.OnUnknownCode))
 	add(loneFailures, "failed for a single run %s between unrelated changes", times(reading.LoneFailures))
-	add(reading.OnChangedCode > 0 && reading.Verdict != judge.Flaky, "flipped %s after a change of the code", times(reading.OnChangedCode))
+	add(reading.OnChangedCode > 0 && reading.Verdict != judge.Flaky,
+		"flipped %s after a change of the code", times(reading.OnChangedCode))
 	add(reading.PassesAlone, "on the same code passed only in smaller runs")
 	outside := strings.Replace("outside "+seriesList(reading.OnlyIn), "outside "+timeline.With, "without ", 1)
 	add(reading.OnlyIn != nil, "passes %s", outside)
 	add(reading.Pace.Now > 0, "has twice run far slower than its usual %s", roughly(reading.Pace.Usual))
-	add(reading.InOutages > 0, "failed %s in an outage of %d or more tests, which does not count against it", times(reading.InOutages), timeline.OutageSize)
+	add(reading.InOutages > 0, "failed %s in an outage of %d or more tests, which does not count against it",
+		times(reading.InOutages), timeline.OutageSize)
 	last := len(clauses) - 1
 	if last < 0 {
 		return ""

@@ -39,7 +39,8 @@ type Frame struct {
 
 // Explain gathers a result's parts.
 func (v *View) Explain(test *snapshot.Test) Explanation {
-	e := Explanation{Row: v.Row(test), Changes: v.changesAndDiffs(test), Frames: v.frames(test), Output: output(test), History: Evidence(test)}
+	e := Explanation{Row: v.Row(test), Changes: v.changesAndDiffs(test), Frames: v.frames(test), Output: output(test),
+		History: Evidence(test)}
 	e.Error, _ = errorOf(test)
 	e.Expected, e.Actual = Sides(test)
 	return e

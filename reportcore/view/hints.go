@@ -24,7 +24,8 @@ func (v *View) appendLineHints(hints []Mark, path string, failing []Placed) []Ma
 	for _, test := range failing[:min(len(failing), maxPerDef)] {
 		site, found := v.failingLine(test)
 		onDef := slices.ContainsFunc(test.Sites, func(s locate.Site) bool { return site.Line <= s.Line })
-		if !found || site.File.Path != path || onDef && test.Real.File == nil || slices.ContainsFunc(hints, func(m Mark) bool { return m.Site == site }) {
+		if !found || site.File.Path != path || onDef && test.Real.File == nil ||
+			slices.ContainsFunc(hints, func(m Mark) bool { return m.Site == site }) {
 			continue
 		}
 		message := "failed here"
@@ -38,7 +39,9 @@ func (v *View) appendLineHints(hints []Mark, path string, failing []Placed) []Ma
 
 func (v *View) appendFlakyHint(hints []Mark, spot spot) []Mark {
 	if i := slices.IndexFunc(spot.tests, func(t Placed) bool { return t.Verdict == judge.Flaky }); i >= 0 {
-		hints = append(hints, Mark{Site: spot.site, Severity: Hint, Message: v.Message(spot.tests[i].Test, spot.tests[i].Placement)})
+		hints = append(hints, Mark{
+			Site: spot.site, Severity: Hint, Message: v.Message(spot.tests[i].Test, spot.tests[i].Placement),
+		})
 	}
 	return hints
 }

@@ -41,7 +41,8 @@ func (v *View) links(at locate.Site, test Placed) (links []Link) {
 	return append(links, v.changeLinks(test.Test)...)
 }
 
-// shareLinks gives each mark an equal share when a file has too many. A mark's last links are its own; the first are common to its name.
+// shareLinks gives each mark an equal share when a file has too many.
+// A mark's last links are its own; the first are common to its name.
 func shareLinks(marks []Mark) {
 	total := 0
 	for _, mark := range marks {

@@ -81,7 +81,8 @@ func (v *View) Marks(path string, options MarkOptions) []Mark {
 		if options.Open {
 			advice = "the summary lists them"
 		}
-		marks = append(marks, Mark{Site: locate.LineSite(file, 0), Severity: loudest(x.tests[path]), Message: Count(leftOut, "more failing test") + " in this file; " + advice})
+		marks = append(marks, Mark{Site: locate.LineSite(file, 0), Severity: loudest(x.tests[path]),
+			Message: Count(leftOut, "more failing test") + " in this file; " + advice})
 	}
 	marks = append(marks, v.suspectMarks(path)...)
 	if unplaced := x.unplaced[path]; len(unplaced) > 0 {
@@ -113,7 +114,8 @@ func loudest(tests []*snapshot.Test) Severity {
 	return severity
 }
 
-// SeverityOf is Error for a failure of the last run, Warning for an older one, and Information for one whose test is gone.
+// SeverityOf is Error for a failure of the last run, Warning for an older one,
+// and Information for one whose test is gone.
 func SeverityOf(test *snapshot.Test) Severity {
 	switch {
 	case !test.Status.Failing():

@@ -152,7 +152,8 @@ func (v *View) Doubt(test *snapshot.Test, placement locate.Placement) string {
 
 // whyNowhere ends a sentence about the file of tests that have no place.
 func whyNowhere(tests ...*snapshot.Test) string {
-	if !slices.ContainsFunc(tests, func(test *snapshot.Test) bool { return test.Target.Clues == nil || !test.Target.Clues.NoFile }) {
+	if !slices.ContainsFunc(tests,
+		func(test *snapshot.Test) bool { return test.Target.Clues == nil || !test.Target.Clues.NoFile }) {
 		return "is not named in the report"
 	}
 	if slices.ContainsFunc(tests, func(test *snapshot.Test) bool { return test.Target.File == "" }) {

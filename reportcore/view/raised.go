@@ -49,7 +49,9 @@ func (v *View) raisedHints(path string, marks []Mark, room int) (hints []Mark) {
 	}
 	all := v.raisingLines(path, func(site locate.Site) bool { return !marked[site] })
 	for _, r := range all[:min(len(all), room)] {
-		hints = append(hints, Mark{Site: r.site, Severity: Hint, Message: v.raisedMessage(r.tests), Links: v.testLinks(r.tests)})
+		hints = append(hints, Mark{
+			Site: r.site, Severity: Hint, Message: v.raisedMessage(r.tests), Links: v.testLinks(r.tests),
+		})
 	}
 	return hints
 }
@@ -81,12 +83,13 @@ func (v *View) CauseHover(path string, line int, markdown bool) string {
 	}
 	code, block := quoting(markdown)
 	text, _ := errorOf(tests[0])
-	return block(Cut(text, maxHoverPart)) + "\nFailing here:\n\n" + testList(tests, code, func(test *snapshot.Test) string {
-		if v.gist(test) == v.gist(tests[0]) {
-			return ""
-		}
-		return code(v.Snippet(test))
-	})
+	return block(Cut(text, maxHoverPart)) + "\nFailing here:\n\n" +
+		testList(tests, code, func(test *snapshot.Test) string {
+			if v.gist(test) == v.gist(tests[0]) {
+				return ""
+			}
+			return code(v.Snippet(test))
+		})
 }
 
 func (v *View) causeActions(path string, line int) []Offer {

@@ -57,7 +57,8 @@ func (v *View) Row(test *snapshot.Test) Row {
 	placement, more := v.Place(test), test.More()
 	row := Row{
 		Suite: test.Suite, Name: test.Name, Status: test.Status.String(), Placement: placement.Kind,
-		Verdict: test.Verdict.Public(), Difference: v.Differences[test], Badge: Badge(test), Trend: Trend(test), Retries: int(test.Retries),
+		Verdict: test.Verdict.Public(), Difference: v.Differences[test], Badge: Badge(test), Trend: Trend(test),
+		Retries: int(test.Retries),
 		Carried: test.Presence == snapshot.Carried, InRun: test.Presence == snapshot.InRun,
 		Seconds: test.Duration.Seconds(), Owners: more.Owners, Severity: more.Severity,
 		Report: v.Relative(test.Report.Path), Notes: v.Notes(test, placement), Path: test.Report.Path,

@@ -39,7 +39,9 @@ func (v *View) Sections() (sections Sections) {
 	if v.HasBaseline {
 		candidates = v.Tests // With no failure in its own history, a fixed test is not notable.
 	}
-	sections.Fixed = slices.DeleteFunc(slices.Clone(candidates), func(test *snapshot.Test) bool { return !v.isFixed(test) })
+	sections.Fixed = slices.DeleteFunc(slices.Clone(candidates), func(test *snapshot.Test) bool {
+		return !v.isFixed(test)
+	})
 	return sections
 }
 

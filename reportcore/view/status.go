@@ -117,11 +117,15 @@ type Choice struct {
 func (v *View) Choices() []Choice {
 	choices := []Choice{}
 	for _, report := range v.Reports {
-		choices = append(choices, Choice{report.Path, Name(report.Label), report.Format, report.HTML, report.Path == v.Selected})
+		choices = append(choices, Choice{
+			report.Path, Name(report.Label), report.Format, report.HTML, report.Path == v.Selected,
+		})
 	}
 	for _, root := range v.Roots {
 		if !root.Live && !root.Missing {
-			choices = append(choices, Choice{Path: root.Path, Label: Name(root.Label), Format: "root", Selected: root.Path == v.Selected})
+			choices = append(choices, Choice{
+				Path: root.Path, Label: Name(root.Label), Format: "root", Selected: root.Path == v.Selected,
+			})
 		}
 	}
 	return choices
@@ -186,7 +190,8 @@ func (v *View) Headline() string {
 	if summary.Total > 0 && !v.IsRunning() {
 		total = Count(summary.Total, "test")
 	}
-	return Join(Dot, Tally(summary.Counts, summary.Carried), total, rate, Duration(summary.Duration), strings.Join(v.Caveats(), Dot))
+	return Join(Dot, Tally(summary.Counts, summary.Carried), total, rate, Duration(summary.Duration),
+		strings.Join(v.Caveats(), Dot))
 }
 
 // isFallback is true when only failures are known, so that a pass rate would mislead.

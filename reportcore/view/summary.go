@@ -70,7 +70,8 @@ func (v *View) testEntry(links *document, test *snapshot.Test) string {
 	if where := v.FailsIn(test); where != "" {
 		status += " in " + Code(where)
 	}
-	entry := "- " + Join(Dot, Join(" ", location, Code(Cut(test.Name, longestName)), status), Badge(test), Ticks(Trend(test)))
+	entry := "- " + Join(Dot, Join(" ", location, Code(Cut(test.Name, longestName)), status), Badge(test),
+		Ticks(Trend(test)))
 	for _, note := range v.Notes(test, placement) {
 		entry += Dot + noteMarkdown(note)
 	}

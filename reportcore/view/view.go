@@ -52,7 +52,8 @@ func New(s *snapshot.Snapshot) *View {
 // On returns a view of the same snapshot on other text. It costs next to
 // nothing, and can be used at the same time as v.
 func (v *View) On(lookup source.Lookup) *View {
-	other := &View{Snapshot: v.Snapshot, files: v.files, byFile: v.byFile, snippets: map[*result.Case]string{}, dependents: map[string][]string{}}
+	other := &View{Snapshot: v.Snapshot, files: v.files, byFile: v.byFile, snippets: map[*result.Case]string{},
+		dependents: map[string][]string{}}
 	other.SetSources(lookup)
 	return other
 }
@@ -98,7 +99,8 @@ func (v *View) Place(test *snapshot.Test) locate.Placement {
 func (v *View) Relative(path string) string {
 	for _, folder := range v.Folders {
 		if disk.Within(folder.Path, path) {
-			return cmp.Or(filepath.ToSlash(strings.TrimPrefix(path[min(len(folder.Path), len(path)):], string(filepath.Separator))), ".")
+			inside := strings.TrimPrefix(path[min(len(folder.Path), len(path)):], string(filepath.Separator))
+			return cmp.Or(filepath.ToSlash(inside), ".")
 		}
 	}
 	return filepath.ToSlash(path)

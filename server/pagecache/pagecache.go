@@ -47,7 +47,8 @@ func (w Workspace) Path(name string) string {
 
 // Write replaces the page at a Path.
 func (w Workspace) Write(path string, content []byte) error {
-	if err := disk.Replace(filepath.Join(filepath.Dir(path), foldersFile), []byte(strings.Join(w, separator))); err != nil {
+	if err := disk.Replace(filepath.Join(filepath.Dir(path), foldersFile),
+		[]byte(strings.Join(w, separator))); err != nil {
 		return err
 	}
 	return disk.Replace(path, content)
@@ -68,7 +69,9 @@ func (w Workspace) Erase(keep ...string) (err error) {
 }
 
 func (w Workspace) overlaps(other string) bool {
-	return slices.ContainsFunc(w, func(folder string) bool { return disk.Within(folder, other) || disk.Within(other, folder) })
+	return slices.ContainsFunc(w, func(folder string) bool {
+		return disk.Within(folder, other) || disk.Within(other, folder)
+	})
 }
 
 // RemoveOld removes the pages that have not been written for a week.

@@ -64,7 +64,8 @@ func main() {
 	if *inNeovim {
 		// Neovim runs -c before it starts a server for a file that -c opens.
 		check(os.Setenv("DEMO", project))
-		editor := exec.Command("nvim", "-u", "clients/neovim/demo.lua", "-c", "lua vim.lsp.config('pytest_report', { root_dir = vim.env.DEMO })",
+		editor := exec.Command("nvim", "-u", "clients/neovim/demo.lua", "-c",
+			"lua vim.lsp.config('pytest_report', { root_dir = vim.env.DEMO })",
 			"-c", "cd $DEMO | edit shop/cart.py | call search('> FREE') | split tests/test_cart.py")
 		editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
 		check(editor.Run())
@@ -82,7 +83,8 @@ func main() {
 // record writes a report as if its run were now, and loads the project as any command does.
 func record(project, report string) *view.View {
 	time.Sleep(pause)
-	dated := startTime.ReplaceAllString(read(report), fmt.Sprintf(`"start_time": %.6f`, float64(clock.Now().UnixMicro())/1e6))
+	dated := startTime.ReplaceAllString(read(report),
+		fmt.Sprintf(`"start_time": %.6f`, float64(clock.Now().UnixMicro())/1e6))
 	time.Sleep(pause)
 	check(os.WriteFile(filepath.Join(project, "report", "output.json"), []byte(dated), 0o600))
 	workspace := reportcore.Open(reportcore.Config{Folders: []string{project}})

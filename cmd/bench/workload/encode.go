@@ -61,7 +61,8 @@ func (b *Build) junit(fromFile, toFile int) []byte {
 		for c, result := range b.Results[f] {
 			counts[result.Status]++
 			test := file.Cases[c]
-			cases = fmt.Appendf(cases, `<testcase classname="%s.TestModule" name="%s" time="%.3f"`, module, test.Name, result.Duration)
+			cases = fmt.Appendf(cases, `<testcase classname="%s.TestModule" name="%s" time="%.3f"`, module, test.Name,
+				result.Duration)
 			switch result.Status {
 			case Fail:
 				cases = fmt.Appendf(cases, `><failure message="`+firstLine+`&#10;%s">&gt;       assert response.status == 200`+
@@ -75,7 +76,8 @@ func (b *Build) junit(fromFile, toFile int) []byte {
 		}
 	}
 	return fmt.Appendf(nil, `<?xml version="1.0" encoding="utf-8"?><testsuites name="pytest tests">`+
-		`<testsuite name="pytest" errors="0" failures="%d" skipped="%d" tests="%d" timestamp="%s">%s</testsuite></testsuites>`,
+		`<testsuite name="pytest" errors="0" failures="%d" skipped="%d" tests="%d" timestamp="%s">`+
+		`%s</testsuite></testsuites>`,
 		counts[Fail], counts[Skip], counts[Pass]+counts[Fail]+counts[Skip],
 		startOf(b.Number).Format("2006-01-02T15:04:05.000000-07:00"), cases)
 }

@@ -88,7 +88,8 @@ func Find(folder string, s settings.Settings, listing Listing) Found {
 		}
 	}
 	// With no configuration above it, pytest makes its cache wherever it is run.
-	if !slices.ContainsFunc(pytestconfig.Files, func(name string) bool { return disk.Exists(filepath.Join(f.folder, name)) }) {
+	if !slices.ContainsFunc(pytestconfig.Files,
+		func(name string) bool { return disk.Exists(filepath.Join(f.folder, name)) }) {
 		f.watchNewest(f.folder, listing.testFolders, settingWatches)
 	}
 	return f.finish()
@@ -153,6 +154,7 @@ func (f *finder) takeListed(top string, s Listing, origin string) {
 }
 
 func (f *finder) bounded(searched string) {
-	f.problem(searched, fmt.Sprintf("the search for reports ended at its bound of %d files or %d XML files", maxEntries, maxOpened),
+	f.problem(searched, fmt.Sprintf("the search for reports ended at its bound of %d files or %d XML files",
+		maxEntries, maxOpened),
 		"name any that it missed in the reports setting")
 }

@@ -23,7 +23,8 @@ const (
 
 var (
 	errEmpty   = errors.New(Empty)
-	errOutside = errors.New("a project's own settings cannot search outside the workspace; name it with --report or in your own settings")
+	errOutside = errors.New("a project's own settings cannot search outside the workspace; " +
+		"name it with --report or in your own settings")
 )
 
 // Empty is the Reason for passing over a file with nothing in it.
@@ -185,13 +186,17 @@ func (f *finder) watchNewest(base string, folders []string, count int) {
 func (f *finder) finish() Found {
 	found := f.found
 	// The earlier runs of a dated report are its history, wherever else they were seen.
-	found.Candidates = slices.DeleteFunc(found.Candidates, func(c Candidate) bool { return !c.Named && f.isSuperseded(c.Path) })
+	found.Candidates = slices.DeleteFunc(found.Candidates, func(c Candidate) bool {
+		return !c.Named && f.isSuperseded(c.Path)
+	})
 	found.Passed = slices.DeleteFunc(found.Passed, func(p Passed) bool {
 		_, taken := f.taken[p.Path]
 		return taken
 	})
 	if more := len(found.Passed) - maxPassed; more > 0 {
-		found.Passed = append(found.Passed[:maxPassed], Passed{f.folder, fmt.Sprintf("%d more files below it are no reports", more)})
+		found.Passed = append(found.Passed[:maxPassed], Passed{
+			f.folder, fmt.Sprintf("%d more files below it are no reports", more),
+		})
 	}
 	return found
 }

@@ -113,7 +113,8 @@ func (f *finder) cache(root, folder string, discovering bool) {
 		f.logsIn(folder)
 	}
 	lastFailed := filepath.Join(folder, lastFailedFile)
-	if f.found.CacheRoots[lastFailed] == "" && (disk.IsFile(lastFailed) || disk.IsFile(filepath.Join(filepath.Dir(lastFailed), SessionEnd))) {
+	if f.found.CacheRoots[lastFailed] == "" &&
+		(disk.IsFile(lastFailed) || disk.IsFile(filepath.Join(filepath.Dir(lastFailed), SessionEnd))) {
 		f.found.CacheRoots[lastFailed] = root
 	}
 }

@@ -93,7 +93,8 @@ func (f *finder) namedFolder(folder string) (reason string) {
 	// A report that was copied here may have been given another name.
 	for _, entry := range entries {
 		name := entry.Name()
-		if path := filepath.Join(folder, name); format.TakesExtension(name) && !format.TakesName(name) && !IsTemporary(name) && Sniff(path) == nil {
+		if path := filepath.Join(folder, name); format.TakesExtension(name) && !format.TakesName(name) &&
+			!IsTemporary(name) && Sniff(path) == nil {
 			s.Reports = append(s.Reports, path)
 		}
 	}

@@ -24,13 +24,18 @@ func IsTemporary(name string) bool {
 	extension := filepath.Ext(name)
 	stem := strings.TrimSuffix(name, extension)
 	// Python's tempfile, which the plugin uses for --report-junit, adds eight random characters.
-	random := len(stem) == len("tmp")+8 && strings.HasPrefix(stem, "tmp") && strings.Trim(stem, "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
+	random := len(stem) == len("tmp")+8 && strings.HasPrefix(stem, "tmp") &&
+		strings.Trim(stem, "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
 	return random && !soundsLikeReport(stem) || strings.HasSuffix(stem, ".tmp") || strings.HasSuffix(name, "~") ||
 		slices.Contains([]string{".tmp", ".temp", ".part", ".partial", ".swp", ".swo", ".swn", ".swx"}, extension) ||
-		slices.ContainsFunc([]string{"#", ".#", ".tmp", ".~", "~$"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+		slices.ContainsFunc([]string{"#", ".#", ".tmp", ".~", "~$"}, func(prefix string) bool {
+			return strings.HasPrefix(name, prefix)
+		})
 }
 
 func soundsLikeReport(name string) bool {
 	name = strings.ToLower(name)
-	return slices.ContainsFunc([]string{"test", "unit", "result", "report"}, func(word string) bool { return strings.Contains(name, word) })
+	return slices.ContainsFunc([]string{"test", "unit", "result", "report"}, func(word string) bool {
+		return strings.Contains(name, word)
+	})
 }

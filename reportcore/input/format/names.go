@@ -29,5 +29,7 @@ func TakesName(name string) bool {
 // TakesExtension reports whether a file may be a report that was given another name.
 func TakesExtension(name string) bool {
 	extension := path.Ext(name)
-	return slices.ContainsFunc(Files(), func(pattern string) bool { return strings.EqualFold(path.Ext(pattern), extension) })
+	return slices.ContainsFunc(Files(), func(pattern string) bool {
+		return strings.EqualFold(path.Ext(pattern), extension)
+	})
 }

@@ -12,7 +12,8 @@ import (
 
 // startPattern fits a JUnit suite's date, and the seconds that pytest's JSON formats start at.
 var startPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<testsuites?\s[^>]*?\btimestamp=["']([^"']+)|"(?:session_start|start_time|start)":\s*(\d{9,10}(?:\.\d+)?)`)
+	return regexp.MustCompile(`<testsuites?\s[^>]*?\btimestamp=["']([^"']+)|` +
+		`"(?:session_start|start_time|start)":\s*(\d{9,10}(?:\.\d+)?)`)
 })
 
 // StartIn finds when a run began in the first or last HeadSize bytes of its report, so that

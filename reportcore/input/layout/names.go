@@ -18,7 +18,8 @@ var (
 		return regexp.MustCompile(`(^|\D)(?:` + date + clock + `|[12]\d{9}(?:\.?\d{3,9})?)(\D|$)`)
 	})
 	shardNumber = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)((?:^|[^a-z])(?:shard|split|group|part|chunk)(?:s/|[-_. /])?)\d+(?:[-_.]?of[-_.]?\d+|-\d+\b)?`)
+		return regexp.MustCompile(`(?i)((?:^|[^a-z])(?:shard|split|group|part|chunk)(?:s/|[-_. /])?)` +
+			`\d+(?:[-_.]?of[-_.]?\d+|-\d+\b)?`)
 	})
 )
 

@@ -9,7 +9,8 @@ import (
 )
 
 // WithoutMerged drops the plugin's shard files where the report that they were merged into is there too. A shard that
-// ran again after the merge is news. written gives the zero time for a file in a build, whose download has lost its time.
+// ran again after the merge is news.
+// written gives the zero time for a file in a build, whose download has lost its time.
 func WithoutMerged[File any](files []File, pathOf func(File) string, written func(File) time.Time) []File {
 	merged := map[string]File{}
 	for _, file := range files {

@@ -13,7 +13,9 @@ import (
 )
 
 // Files are the names that pytest looks for in a folder, in its order.
-var Files = []string{"pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"}
+var Files = []string{
+	"pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg",
+}
 
 // Options are the values in pytest's section of one file.
 type Options map[string]any

@@ -129,7 +129,9 @@ func previewsOf(file wanted, stamp disk.Stamp) (reports []preview, unread []find
 		return []preview{whole}, nil
 	}
 	for _, m := range members {
-		g := preview{content: content{holder: file.holder, member: m.file}, path: filepath.Join(file.Path, m.name), stamp: stamp}
+		g := preview{
+			content: content{holder: file.holder, member: m.file}, path: filepath.Join(file.Path, m.name), stamp: stamp,
+		}
 		if format.TakesName(filepath.Base(g.path)) && g.look() {
 			reports = append(reports, g)
 		} else if why := find.WhyUnread(g.part(false)); why != "" {
@@ -162,7 +164,8 @@ func (s *search) open(files []wanted) (reports []wanted) {
 		s.previewsNow[file.Path] = looks[i]
 		for _, g := range looks[i].reports {
 			report := file
-			report.Path, report.LastingName, report.content, report.listed, report.start = g.path, g.path, g.content, g.stamp, g.start
+			report.Path, report.LastingName = g.path, g.path
+			report.content, report.listed, report.start = g.content, g.stamp, g.start
 			report.Named = true // It looks like a report, so it must not be passed over quietly.
 			reports = append(reports, report)
 		}

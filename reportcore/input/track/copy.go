@@ -146,7 +146,8 @@ func (c *Copy) Found(folder settings.Folder, root roots.Root) Found {
 		if f.Format == "" {
 			report.Problem, f.Oddities = errors.New(f.Problem), []string{f.Problem}
 		} else {
-			report.File, report.Interrupted = NewFile(report.LastingName, f.Path, disk.Stamp{Modified: f.Modified}, f.run()), f.Interrupted
+			report.File = NewFile(report.LastingName, f.Path, disk.Stamp{Modified: f.Modified}, f.run())
+			report.Interrupted = f.Interrupted
 			report.Before, report.Ending = f.before(report.File), f.Ending
 		}
 		for _, problem := range f.Oddities {

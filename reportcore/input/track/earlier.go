@@ -24,7 +24,8 @@ func (e Earlier) Cost() int64 {
 
 // ScanArchives looks for the reports' earlier builds.
 func ScanArchives(reports []*Report) {
-	inParallel(reports, func(_ *struct{}, r *Report) { r.archive.list(r.Path, r.File.Run.Archived, r.Earlier) }, (*Report).fail)
+	inParallel(reports, func(_ *struct{}, r *Report) { r.archive.list(r.Path, r.File.Run.Archived, r.Earlier) },
+		(*Report).fail)
 	archives := make([]*archive, len(reports))
 	for i, r := range reports {
 		archives[i] = &r.archive

@@ -47,7 +47,8 @@ func (s *search) findReports() {
 		files := slices.Concat(rooted, s.discovered(folder, found, slices.Concat(reports, rooted)), s.standardInput(folder))
 		if s.NoRoots {
 			files = slices.DeleteFunc(files, func(file wanted) bool {
-				return file.UnderRoot && !slices.ContainsFunc(slices.Concat(folder.Reports, folder.Builds), func(named string) bool { return disk.Within(named, file.Path) })
+				return file.UnderRoot && !slices.ContainsFunc(slices.Concat(folder.Reports, folder.Builds),
+					func(named string) bool { return disk.Within(named, file.Path) })
 			})
 		}
 		reports = append(reports, s.withoutRunning(byLastingName(project, s.byBuild(folder, project, s.openZips(files))))...)
@@ -65,7 +66,9 @@ func (s *search) findReports() {
 		s.Missing = s.Missing || path != "" && !excused
 		return excused
 	})
-	s.Passed = slices.DeleteFunc(s.Passed, func(p find.Passed) bool { return s.byName[p.Path] != nil && s.byName[p.Path].File != nil })
+	s.Passed = slices.DeleteFunc(s.Passed, func(p find.Passed) bool {
+		return s.byName[p.Path] != nil && s.byName[p.Path].File != nil
+	})
 	if !slices.ContainsFunc(s.Reports, func(t *Report) bool { return s.Selects(t.Path) }) {
 		s.Selected = ""
 	}
@@ -103,7 +106,9 @@ func (s *search) discovered(folder settings.Folder, found find.Found, rooted []w
 	for _, file := range found.Passed {
 		if name := layout.LastingName(p.Root, file.Path); file.Reason == find.Empty &&
 			(layout.SeriesName(p.Root, name) != name || p.HadReport(name)) {
-			candidates = append(candidates, find.Candidate{Path: file.Path, LastingName: file.Path, Origin: "an earlier run", Named: true})
+			candidates = append(candidates, find.Candidate{
+				Path: file.Path, LastingName: file.Path, Origin: "an earlier run", Named: true,
+			})
 		}
 	}
 	taken := map[string]bool{}

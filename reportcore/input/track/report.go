@@ -70,7 +70,8 @@ func (r *Report) refresh(buffer *[]byte, withGrace bool) {
 	// The file can change between the look and the reading, so both are asked.
 	changed := err == nil && !before.Same(r.stamp) || digest != r.digest || fmt.Sprint(failure) != fmt.Sprint(r.err)
 	wasRotating := r.rotating
-	r.rotating = r.missing() && r.Build == nil && r.File != nil && r.File.Run.Archived && r.archive.contains(r.Path, r.Earlier, r.File.Run.Start)
+	r.rotating = r.missing() && r.Build == nil && r.File != nil && r.File.Run.Archived &&
+		r.archive.contains(r.Path, r.Earlier, r.File.Run.Start)
 	switch {
 	case r.err == nil || !withGrace || r.rotating:
 		r.deadline = time.Time{}

@@ -54,7 +54,9 @@ func (s *search) addRoot(folder settings.Folder, root roots.Root, onShow bool) (
 
 // FindUnder is Find for the reports of one root alone. It is for a Tracker with no other use. progress is called after
 // each file, by one goroutine at a time. The error is roots.ErrMissing for a root that is not there.
-func (t *Tracker) FindUnder(ctx context.Context, folder settings.Folder, root roots.Root, progress Progress) (Found, error) {
+func (t *Tracker) FindUnder(
+	ctx context.Context, folder settings.Folder, root roots.Root, progress Progress,
+) (Found, error) {
 	files, err := root.Files(ctx)
 	if err != nil {
 		return Found{}, err
@@ -82,7 +84,8 @@ func (s *search) findMappedBesideRoots(folder settings.Folder) (reports []wanted
 				}
 				return format.Read(data)
 			}
-			report := fileAt(find.Candidate{Path: file.Path, LastingName: file.Path, Origin: "test_suites setting"}, folder, read)
+			report := fileAt(find.Candidate{Path: file.Path, LastingName: file.Path, Origin: "test_suites setting"},
+				folder, read)
 			report.UnderRoot = true
 			reports = append(reports, report)
 		}

@@ -21,7 +21,8 @@ import (
 	"pytest-report-lsp/reportcore/system/process"
 )
 
-// quietTime is how long a log may stay as it is, when its process cannot be asked, before its run counts as interrupted.
+// quietTime is how long a log may stay as it is, when its process cannot be asked,
+// before its run counts as interrupted.
 const quietTime = time.Minute
 
 // lastRead is how many bytes are read a second time, to tell a log that grew from one that was written anew.

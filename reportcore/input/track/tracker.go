@@ -119,7 +119,8 @@ func (t *Tracker) SetFolders(folders []settings.Folder) (remapped bool) {
 		if i := slices.IndexFunc(folders, func(f settings.Folder) bool { return f.Path == before.Path }); i >= 0 {
 			now = folders[i]
 		}
-		if !reflect.DeepEqual([]any{before.TestRoots, before.PrePaths, before.TestSuites}, []any{now.TestRoots, now.PrePaths, now.TestSuites}) {
+		if !reflect.DeepEqual([]any{before.TestRoots, before.PrePaths, before.TestSuites},
+			[]any{now.TestRoots, now.PrePaths, now.TestSuites}) {
 			remapped = true
 			maps.DeleteFunc(t.byName, func(_ string, r *Report) bool { return r.Folder.Path == before.Path })
 		} else if now.Path == "" || !slices.Equal(before.Reports, now.Reports) || !slices.Equal(before.Builds, now.Builds) {

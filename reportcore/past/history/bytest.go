@@ -7,7 +7,8 @@ import (
 	"pytest-report-lsp/reportcore/result"
 )
 
-// histories are the runs' outcomes, by test. Most tests have passed in each of the same runs, and those share one history.
+// histories are the runs' outcomes, by test.
+// Most tests have passed in each of the same runs, and those share one history.
 type histories struct {
 	numbers []int32 // of each test's history
 	starts  []int32 // of each history in entries

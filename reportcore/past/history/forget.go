@@ -11,11 +11,14 @@ import (
 
 func (h *History) raise(digest uint64, times store.Forgotten) {
 	old := h.forgotten[digest]
-	h.forgotten[digest] = store.Forgotten{History: max(old.History, times.History), Failure: max(old.Failure, times.Failure)}
+	h.forgotten[digest] = store.Forgotten{
+		History: max(old.History, times.History), Failure: max(old.Failure, times.Failure),
+	}
 	put(&h.change().Forget, digest, h.forgotten[digest])
 }
 
-// ForgetTest hides part of a test's past for good, as archives cannot bring it back, and erases the text of those failures.
+// ForgetTest hides part of a test's past for good, as archives cannot bring it back,
+// and erases the text of those failures.
 func (h *History) ForgetTest(key result.TestKey, times store.Forgotten) {
 	h.raise(key.Hash(), times)
 	forgotten := maps.Clone(h.unsaved.Forget)

@@ -127,7 +127,9 @@ func (h *History) Save() {
 				}
 				return list
 			}
-			h.unsaved.Add = append(h.unsaved.Add, store.Record{Header: record.Header, Tests: list, Outcomes: record.Outcomes, Failures: record.failures})
+			h.unsaved.Add = append(h.unsaved.Add, store.Record{
+				Header: record.Header, Tests: list, Outcomes: record.Outcomes, Failures: record.failures,
+			})
 		}
 		h.store.Write(h.unsaved)
 	}

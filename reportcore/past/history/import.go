@@ -136,7 +136,9 @@ func failuresOf(run *result.Run, record *Record) store.Failures {
 	failures := make(store.Failures, record.Failing)
 	for i, c := range run.Tests(record.Attempts) {
 		if record.Outcomes[i].Failing() {
-			failures[i] = store.Failure{Suite: c.Suite, Message: c.Message, Duration: c.Duration, Retries: c.Retries, Extra: c.Extra}
+			failures[i] = store.Failure{
+				Suite: c.Suite, Message: c.Message, Duration: c.Duration, Retries: c.Retries, Extra: c.Extra,
+			}
 		}
 	}
 	return failures

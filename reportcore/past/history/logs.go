@@ -16,7 +16,8 @@ func (r *Record) sharesSession(report *Record) bool {
 		r.Written.Time().Sub(report.Written.Time()).Abs() < slowestWriter+time.Duration(r.Cases)*100*time.Microsecond
 }
 
-// wantLogsOf keeps the log of a leftover report's run in the window. Only that log ties the report to the later runs of its series.
+// wantLogsOf keeps the log of a leftover report's run in the window.
+// Only that log ties the report to the later runs of its series.
 func wantLogsOf(report *Record, logs []*Record, wanted map[*Record]bool) {
 	if report.Can().Grows || report.Naming == result.Foreign {
 		return

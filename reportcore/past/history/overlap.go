@@ -78,7 +78,8 @@ func (t *Timeline) markOvertaken() {
 			lateTimes, otherTimes := late.resultTimes(), other.resultTimes()
 			for position, id := range late.Tests {
 				at, shared := positions[id]
-				if shared && lateTimes[position] < otherTimes[at] && late.Outcomes[position].Failing() != other.Outcomes[at].Failing() {
+				if shared && lateTimes[position] < otherTimes[at] &&
+					late.Outcomes[position].Failing() != other.Outcomes[at].Failing() {
 					put(&run.overtaken, id, true)
 				}
 			}

@@ -74,7 +74,8 @@ func isOneRun(a, b *Record) bool {
 		a, b = b, a
 	}
 	if a.toTheSecond() && !b.toTheSecond() {
-		return b.Start < a.Start.Add(time.Second+slack) && b.Start <= a.Written && a.Written.Add(-a.Elapsed-slack) <= b.Ended()
+		return b.Start < a.Start.Add(time.Second+slack) && b.Start <= a.Written &&
+			a.Written.Add(-a.Elapsed-slack) <= b.Ended()
 	}
 	return b.Start <= a.Start.Add(slack) && !a.endedBefore(b)
 }
@@ -104,11 +105,15 @@ func possiblePairs(records []*Record) (pairs []filePair) {
 	for i, b := range records {
 		for _, a := range records[max(0, i-neighbours):i] {
 			if isOneRun(a, b) {
-				pairs = append(pairs, filePair{a, b, layout.SharedWords(a.Report, b.Report), max(a.Written-b.Written, b.Written-a.Written)})
+				pairs = append(pairs, filePair{
+					a, b, layout.SharedWords(a.Report, b.Report), max(a.Written-b.Written, b.Written-a.Written),
+				})
 			}
 		}
 	}
-	slices.SortStableFunc(pairs, func(p, q filePair) int { return cmp.Or(q.sharedWords-p.sharedWords, cmp.Compare(p.gap, q.gap)) })
+	slices.SortStableFunc(pairs, func(p, q filePair) int {
+		return cmp.Or(q.sharedWords-p.sharedWords, cmp.Compare(p.gap, q.gap))
+	})
 	return pairs
 }
 
@@ -192,7 +197,8 @@ func (h *History) addCache(cache *Record, runs []*Run) *Run {
 	return plain
 }
 
-// agree reports whether a cache names each of a run's failures as the report does. If not, its other names may be those again.
+// agree reports whether a cache names each of a run's failures as the report does.
+// If not, its other names may be those again.
 func (h *History) agree(run, cache *Record) bool {
 	listed := map[result.TestKey]bool{}
 	for i, id := range cache.Tests {

@@ -7,7 +7,8 @@ import (
 	"pytest-report-lsp/reportcore/past/witness"
 )
 
-// Continues is the report whose series a record belongs to: its own, or for a plain run, that of the last to write the cache.
+// Continues is the report whose series a record belongs to: its own, or for a plain run,
+// that of the last to write the cache.
 func (r *Record) Continues() string {
 	if r.Can().OnlyFailures {
 		return cmp.Or(r.Path, r.Report)
@@ -30,7 +31,8 @@ func numberSeries(runs []*Run, root string) []int {
 		joined[i] = i
 		join := func(last map[string]int, name string) {
 			other, known := last[name]
-			if a, b := first(i), first(other); known && (environments[a] == "" || environments[b] == "" || environments[a] == environments[b]) {
+			if a, b := first(i), first(other); known &&
+				(environments[a] == "" || environments[b] == "" || environments[a] == environments[b]) {
 				joined[max(a, b)] = min(a, b)
 				if name := cmp.Or(environments[a], environments[b]); name != "" {
 					environments[min(a, b)] = name

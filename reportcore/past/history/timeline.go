@@ -113,7 +113,9 @@ func (t *Timeline) findRuns(scope Scope) {
 		}
 		// A copy that is asked about alone speaks for itself, whatever has run in its original's place since.
 		if main := run.Records[0]; scope.Alone && scope.Present[main.Report] {
-			run.Records = slices.DeleteFunc(run.Records, func(r *Record) bool { return !scope.Present[r.Report] && r.Content == main.Content })
+			run.Records = slices.DeleteFunc(run.Records, func(r *Record) bool {
+				return !scope.Present[r.Report] && r.Content == main.Content
+			})
 		}
 	}
 	t.Sessions = slices.Clip(runs)

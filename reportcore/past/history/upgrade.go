@@ -12,7 +12,8 @@ import (
 // format, which that version did not keep. The record is nil if the run is known.
 func (h *History) DraftOld(old store.OldRun, current *track.File, lastEdit result.Instant) (*Record, *track.File) {
 	old.Run.Format, old.Run.Naming = current.Run.Format, current.Run.Naming
-	file := track.NewFile(current.Report, current.Report, disk.Stamp{Size: old.Size, Modified: old.Written.Time()}, old.Run)
+	file := track.NewFile(current.Report, current.Report,
+		disk.Stamp{Size: old.Size, Modified: old.Written.Time()}, old.Run)
 	draft := h.Describe(file)
 	draft.Order, draft.Content, draft.Code = draft.Written, 0, code.Mark{Read: true, LastEdit: lastEdit}
 	// These runs must account for pytest's cache, or it would read as a further run.

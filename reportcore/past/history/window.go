@@ -62,7 +62,8 @@ func (h *History) Fit() {
 	h.keepOldOpen(pairs)
 }
 
-// want picks a report's last full runs, the partial ones among them, and older ones with a failure that may still stand.
+// want picks a report's last full runs, the partial ones among them,
+// and older ones with a failure that may still stand.
 func (h *History) want(records []*Record, wanted map[*Record]bool) {
 	largest := 0
 	for _, record := range records[max(0, len(records)-h.window-maxExtra):] {
@@ -105,7 +106,9 @@ func (h *History) load(records []*Record) {
 		expected += count
 	}
 	h.tests.reserve(expected)
-	h.store.Lists(slices.Sorted(maps.Keys(lists)), func(digest uint64, keys []result.TestKey) { h.tests.number(digest, keys) })
+	h.store.Lists(slices.Sorted(maps.Keys(lists)), func(digest uint64, keys []result.TestKey) {
+		h.tests.number(digest, keys)
+	})
 	outcomes := h.store.Outcomes(ids)
 	for _, record := range records {
 		if tests, found := h.tests.lists[record.List]; found && len(tests) == len(outcomes[record.ID]) {

@@ -65,7 +65,8 @@ func (p *Project) sessions() (all []code.Session, unread map[uint64]code.Session
 	return all, unread
 }
 
-// CodeReading returns the work of reading the project's code. That work touches nothing else, so it can run beside a load.
+// CodeReading returns the work of reading the project's code.
+// That work touches nothing else, so it can run beside a load.
 // What it returns is to be called on the goroutine of the loads.
 func (p *Project) CodeReading(isReport func(path string) bool) func(context.Context) (apply func()) {
 	sessions, unread := p.sessions()

@@ -111,7 +111,8 @@ func WrittenBy(draft *history.Record, run *result.Run, caches []*Cache) *Cache {
 	return nil
 }
 
-// Listed is the cache's list, for a run that wrote it and whose report hides failures. It is nil once the list has changed.
+// Listed is the cache's list, for a run that wrote it and whose report hides failures.
+// It is nil once the list has changed.
 func (c *Cache) Listed(run *history.Record) *resolve.Cache {
 	if !run.Can().LosesResults || c.changed > run.Ended() {
 		return nil
@@ -120,7 +121,8 @@ func (c *Cache) Listed(run *history.Record) *resolve.Cache {
 	return resolve.NewCache(c.listed(), before)
 }
 
-// wasWrittenBy allows for pytest writing its cache after its reports: one that was imported at once found an older cache.
+// wasWrittenBy allows for pytest writing its cache after its reports:
+// one that was imported at once found an older cache.
 func (c *Cache) wasWrittenBy(r *history.Record) bool {
 	if r.Cache != "" {
 		return r.Cache == c.Path

@@ -86,7 +86,9 @@ func (c *Cache) Import(emptyRuns []*history.Record) {
 }
 
 // differences lists what the cache has, and what it has lost. writer is the last known run to write it, or nil.
-func (c *Cache) differences(expected map[result.TestKey]bool, writer *history.Record) ([]result.TestKey, []result.Outcome) {
+func (c *Cache) differences(
+	expected map[result.TestKey]bool, writer *history.Record,
+) ([]result.TestKey, []result.Outcome) {
 	var keys []result.TestKey
 	var outcomes []result.Outcome
 	note := func(key result.TestKey, status result.Status) {
@@ -126,7 +128,8 @@ func (c *Cache) differences(expected map[result.TestKey]bool, writer *history.Re
 // hasRun reports whether a test left the list by running, and not because the cache was emptied.
 func (c *Cache) hasRun(key result.TestKey, writer *history.Record) bool {
 	collected := c.collected()
-	if collected[key.Unscoped()] || key.Name == result.CollectionError && collected[result.TestKey{File: key.Collector()}] {
+	if collected[key.Unscoped()] ||
+		key.Name == result.CollectionError && collected[result.TestKey{File: key.Collector()}] {
 		return true
 	}
 	// Under xdist, pytest notes nothing as collected. But to empty the cache, it makes its folders anew.

@@ -41,7 +41,8 @@ func (r *Resolver) Listed(cache *result.Run) []result.TestKey {
 // ifAgreeing returns nil for a cache that lacks one of a run's failures, and so is not that run's.
 func (c *Cache) ifAgreeing(results Results) *Cache {
 	for i := 0; c != nil && i < len(results.Keys); i++ {
-		if key := results.Keys[i]; results.Outcomes[i].Failing() && key.File != "" && key.Name != result.CollectionError && c.listed[key.Unscoped()] == nil {
+		if key := results.Keys[i]; results.Outcomes[i].Failing() && key.File != "" && key.Name != result.CollectionError &&
+			c.listed[key.Unscoped()] == nil {
 			return nil
 		}
 	}
@@ -62,7 +63,8 @@ func (c *Cache) classesOf(key result.TestKey) (listed, entered []string) {
 	return listed, entered
 }
 
-// correctScopes gives a failure the class that the cache has it in, where the source shows no such test: one from a library's base class.
+// correctScopes gives a failure the class that the cache has it in, where the source shows no such test:
+// one from a library's base class.
 func (c *Cache) correctScopes(results *Results) {
 	if c == nil {
 		return
@@ -76,7 +78,8 @@ func (c *Cache) correctScopes(results *Results) {
 	var keys []result.TestKey
 	for name, tests := range failures {
 		scopes := c.listed[name]
-		if len(tests) != len(scopes) || slices.ContainsFunc(tests, func(i int) bool { return results.Keys[i].Ambiguous() || slices.Contains(scopes, results.Keys[i].Scope) }) {
+		if len(tests) != len(scopes) || slices.ContainsFunc(tests,
+			func(i int) bool { return results.Keys[i].Ambiguous() || slices.Contains(scopes, results.Keys[i].Scope) }) {
 			continue
 		}
 		if keys == nil {

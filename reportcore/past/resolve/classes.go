@@ -34,7 +34,8 @@ func (r *Resolver) findClasses(p *plan, keys []result.TestKey) []result.TestKey 
 	total := make(map[uint64]int32, len(keys))
 	for i, key := range keys {
 		// Other reports count the "a_box" of pytest-describe's "a_box::it_opens" among the classes.
-		if end := strings.LastIndex(result.Function(key.Name), "::"); end >= 0 && r.Finder.ClassesOf(r.Finder.File(r.Path(key))) != nil {
+		if end := strings.LastIndex(result.Function(key.Name), "::"); end >= 0 &&
+			r.Finder.ClassesOf(r.Finder.File(r.Path(key))) != nil {
 			keys[i].Name = key.Name[end+2:]
 		}
 		total[keys[i].Hash()]++
@@ -59,7 +60,8 @@ func (r *Resolver) findClasses(p *plan, keys []result.TestKey) []result.TestKey 
 		case len(classes) > 1:
 			key.Scope = result.AnyScope
 			if _, known := shared[hash]; !known {
-				shared[hash], p.shared = len(p.shared), append(p.shared, sharedName{file: file, outline: outline, key: key, classes: classes})
+				shared[hash] = len(p.shared)
+				p.shared = append(p.shared, sharedName{file: file, outline: outline, key: key, classes: classes})
 			}
 			name := &p.shared[shared[hash]]
 			name.records = append(name.records, record{index, len(tests)})
@@ -115,13 +117,16 @@ func (r *Resolver) separate(run *result.Run, p *plan, cache *Cache, results *Res
 	var keys []result.TestKey
 	for _, name := range p.shared {
 		listed, entered := cache.classesOf(name.key)
-		if len(listed) == 0 && !slices.ContainsFunc(name.records, func(rec record) bool { return run.Cases[rec.index].Status != result.Passed }) {
+		if len(listed) == 0 && !slices.ContainsFunc(name.records,
+			func(rec record) bool { return run.Cases[rec.index].Status != result.Passed }) {
 			continue
 		}
 		if keys == nil {
 			keys = slices.Clone(p.Keys)
 		}
-		s := sorting{run: run, keys: keys, outcomes: results.Outcomes, open: slices.Clone(name.records), free: slices.Clone(name.classes)}
+		s := sorting{
+			run: run, keys: keys, outcomes: results.Outcomes, open: slices.Clone(name.records), free: slices.Clone(name.classes),
+		}
 		for _, class := range listed {
 			// The cache keeps the ids of tests that are gone, but also knows those from a library's base class.
 			if !slices.Contains(s.free, class) && name.outline.IsOpaque(name.file, class) {
@@ -136,7 +141,9 @@ func (r *Resolver) separate(run *result.Run, p *plan, cache *Cache, results *Res
 			s.pairSome(s.failing(), s.among(entered))
 		}
 		if passes := slices.DeleteFunc(slices.Clone(s.open), s.fails); allRan && cache != nil {
-			s.pair(passes, slices.DeleteFunc(slices.Clone(s.free), func(class string) bool { return slices.Contains(listed, class) }))
+			s.pair(passes, slices.DeleteFunc(slices.Clone(s.free), func(class string) bool {
+				return slices.Contains(listed, class)
+			}))
 		}
 		if allRan {
 			s.pair(s.open, s.free)
@@ -176,7 +183,8 @@ func (s *sorting) byMessage(named func(message string) (class string, found bool
 	}
 }
 
-// pair gives records classes in order, if there is one for each and they ended alike, so that a mistake changes no history.
+// pair gives records classes in order, if there is one for each and they ended alike,
+// so that a mistake changes no history.
 func (s *sorting) pair(records []record, classes []string) (paired bool) {
 	return len(records) == len(classes) && s.pairSome(records, classes)
 }
@@ -191,7 +199,8 @@ func (s *sorting) pairSome(records []record, classes []string) (paired bool) {
 		if s.outcomes[rec.test].Letter() != s.outcomes[first.test].Letter() {
 			return false
 		}
-		if s.outcomes[rec.test] != s.outcomes[first.test] || s.run.Cases[rec.index].Message != s.run.Cases[first.index].Message {
+		if s.outcomes[rec.test] != s.outcomes[first.test] ||
+			s.run.Cases[rec.index].Message != s.run.Cases[first.index].Message {
 			doubt = result.Unsure
 		}
 	}
@@ -205,7 +214,8 @@ func (s *sorting) pairSome(records []record, classes []string) (paired bool) {
 	return true
 }
 
-// leaveOpen numbers failures from 0 up and the others from -1 down, as a pass that could be of another test ends no failure.
+// leaveOpen numbers failures from 0 up and the others from -1 down,
+// as a pass that could be of another test ends no failure.
 func (s *sorting) leaveOpen(key result.TestKey) {
 	var failures, others int32
 	for _, rec := range s.open {

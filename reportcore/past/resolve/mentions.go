@@ -13,7 +13,9 @@ import (
 
 // namer returns a function that finds the one of these classes, or with none of the name's, that a message
 // points to: by the repr of self, by the test's qualified name, or by a frame in its def.
-func (r *Resolver) namer(run *result.Run, name sharedName, classes []string) func(message string) (class string, found bool) {
+func (r *Resolver) namer(
+	run *result.Run, name sharedName, classes []string,
+) func(message string) (class string, found bool) {
 	if len(classes) == 0 {
 		classes = name.classes
 	}
@@ -47,9 +49,11 @@ func mentioned(message string, classes map[string]bool, endings ...string) (foun
 			if ending[0] != ' ' && strings.IndexFunc(rest[:min(len(rest), 4)], isInName) == 0 {
 				continue // a longer function's name
 			}
-			qualified := before[len(strings.TrimRightFunc(before, func(r rune) bool { return isInName(r) || r == '.' || r == ':' })):]
+			qualified := before[len(strings.TrimRightFunc(before,
+				func(r rune) bool { return isInName(r) || r == '.' || r == ':' })):]
 			// The longest path first, as "TestA.TestInner" is not a top-level "TestInner".
-			for path, more := strings.ReplaceAll(qualified, ".", "::"), true; more && path != ""; _, path, more = strings.Cut(path, "::") {
+			qualified = strings.ReplaceAll(qualified, ".", "::")
+			for path, more := qualified, true; more && path != ""; _, path, more = strings.Cut(path, "::") {
 				if classes[path] {
 					found = append(found, path)
 					break
@@ -69,9 +73,10 @@ func (r *Resolver) framed(message string, name sharedName, classes []string) (fo
 			!slices.Equal(r.files.Path(frame.Path, name.file.Path), []string{name.file.Path})
 	})
 	for i := 0; i < len(classes) && len(frames) > 0; i++ {
-		if definition, ok := name.outline.InClass(name.file, function, classes[i]); ok && slices.ContainsFunc(frames, func(frame locate.Frame) bool {
-			return definition.Body().Covers(name.file.Path, frame.Line-1)
-		}) {
+		if definition, ok := name.outline.InClass(name.file, function, classes[i]); ok &&
+			slices.ContainsFunc(frames, func(frame locate.Frame) bool {
+				return definition.Body().Covers(name.file.Path, frame.Line-1)
+			}) {
 			found = append(found, classes[i])
 		}
 	}

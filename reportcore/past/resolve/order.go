@@ -74,7 +74,8 @@ func (s *sorting) byOrder(name sharedName, listed []string, uniqueTests func() [
 	for n, i := range failures {
 		apartFromPrevious := n == 0 || uniqueBefore(n-1) < uniqueBefore(n)
 		apartFromNext := n == len(failures)-1 || uniqueBefore(n) < uniqueBefore(n+1)
-		if apartFromPrevious && apartFromNext && slices.Contains(s.open, name.records[i]) && slices.Contains(s.free, name.classes[i]) {
+		if apartFromPrevious && apartFromNext && slices.Contains(s.open, name.records[i]) &&
+			slices.Contains(s.free, name.classes[i]) {
 			s.pair(name.records[i:i+1], name.classes[i:i+1])
 		}
 	}

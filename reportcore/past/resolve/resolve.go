@@ -44,7 +44,8 @@ func (s Sources) Files(folder string, run *result.Run) *locate.Resolver {
 type Results struct {
 	result.TestList
 	Outcomes []result.Outcome
-	// Attempts are the indexes of the cases that a later one of their test replaces, or that did not run. The others are the tests, in order.
+	// Attempts are the indexes of the cases that a later one of their test replaces, or that did not run.
+	// The others are the tests, in order.
 	Attempts []int32
 }
 
@@ -108,7 +109,8 @@ func (r *Resolver) Run(run *result.Run, names uint64, cache *Cache) Results {
 	}
 	for test, earlier := range p.firstAttempts {
 		// Plugins give some attempts a false status. Records that all pass are repeats, as under --dist each.
-		if results.Outcomes[test].Failing() || slices.ContainsFunc(earlier, func(i int32) bool { return !run.Cases[i].Status.Passing() }) {
+		if results.Outcomes[test].Failing() ||
+			slices.ContainsFunc(earlier, func(i int32) bool { return !run.Cases[i].Status.Passing() }) {
 			results.Outcomes[test] |= result.Retried
 		}
 	}

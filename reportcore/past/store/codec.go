@@ -134,7 +134,8 @@ func encodeList(tests []result.TestKey) []byte {
 		}
 		numbers, before = binary.AppendUvarint(numbers, uint64(uint32(tests[i].Repeat))), texts
 	}
-	return slices.Concat(binary.AppendUvarint(binary.AppendUvarint(nil, uint64(len(tests))), uint64(len(text))), text, numbers)
+	return slices.Concat(binary.AppendUvarint(binary.AppendUvarint(nil, uint64(len(tests))), uint64(len(text))),
+		text, numbers)
 }
 
 // decodeList reuses the storage of tests. All the strings of a list are parts of one.

@@ -53,7 +53,8 @@ type revision struct {
 // isDamage tells a fault in the file from one of the disk, such as a lack of space.
 func isDamage(err error) bool {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
-		return slices.Contains([]int{sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT}, failure.Code()&0xff)
+		return slices.Contains([]int{sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR,
+			sqlite3.SQLITE_CONSTRAINT}, failure.Code()&0xff)
 	}
 	return errors.Is(err, errDamaged)
 }
@@ -61,7 +62,8 @@ func isDamage(err error) bool {
 // connect opens a file that exists. It keeps SQLite's rollback journal, which unlike
 // a write-ahead log holds no deleted text after a commit, and works on a network disk.
 func connect(path string, patience time.Duration, work func(*sql.DB) error) error {
-	db, err := sql.Open("sqlite", fmt.Sprintf("file:%s?mode=rw&_pragma=busy_timeout(%d)", url.PathEscape(path), patience.Milliseconds()))
+	db, err := sql.Open("sqlite",
+		fmt.Sprintf("file:%s?mode=rw&_pragma=busy_timeout(%d)", url.PathEscape(path), patience.Milliseconds()))
 	if err != nil {
 		return err
 	}

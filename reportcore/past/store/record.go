@@ -24,7 +24,8 @@ type Header struct {
 	// Only then are its Failures kept.
 	Open bool `json:"-"`
 
-	Path        string        `json:"path,omitempty"` // the file, where that is not Report; for pytest's cache, the report whose series it continues
+	// Path is the file, where that is not Report. For pytest's cache, it is the report whose series that continues.
+	Path        string        `json:"path,omitempty"`
 	Format      string        `json:"format"`
 	Naming      result.Naming `json:"naming,omitzero"`
 	Environment string        `json:"environment,omitempty"`

@@ -161,7 +161,8 @@ func (s *Store) readOld(path string, into any) []byte {
 // run unpacks one signed varint for each result: 16 times the number of tests to skip, plus the outcome.
 func (b *oldBuild) run(tests []result.Case) (old OldRun, whole bool) {
 	run := &result.Run{Start: b.Start.Time(), Cases: make([]result.Case, 0, len(b.Results))}
-	old = OldRun{Run: run, Written: b.Start, Size: b.Size, Cases: b.Total, Edited: b.Edited, Classes: map[int]string{}, Total: b.Total, Failing: b.Failing}
+	old = OldRun{Run: run, Written: b.Start, Size: b.Size, Cases: b.Total, Edited: b.Edited, Classes: map[int]string{},
+		Total: b.Total, Failing: b.Failing}
 	for packed, id := b.Results, int64(0); len(packed) > 0; id++ {
 		value, size := binary.Varint(packed)
 		id += value >> 4
@@ -170,7 +171,8 @@ func (b *oldBuild) run(tests []result.Case) (old OldRun, whole bool) {
 			return old, false
 		}
 		c, failure := tests[id], b.Failures[int(id)]
-		c.Status, c.Message, c.Duration, c.Retries, c.Extra = outcome.Status(), failure.Message, failure.Duration, failure.Retries, failure.Extra
+		c.Status, c.Message, c.Duration = outcome.Status(), failure.Message, failure.Duration
+		c.Retries, c.Extra = failure.Retries, failure.Extra
 		if outcome&result.Retried != 0 {
 			c.Retries = max(c.Retries, 1)
 		}
@@ -189,7 +191,8 @@ func oldMark(key string, tests []result.Case) (mark OldMark, ok bool) {
 	rest := key[len(suite):]
 	name := rest[min(strings.LastIndex(result.Function(rest), "::")+2, len(rest)):]
 	fits := func(c result.Case) bool {
-		return len(key) >= len(c.Suite)+len(c.Name)+4 && strings.HasPrefix(key, c.Suite+"::") && strings.HasSuffix(key, "::"+c.Name)
+		return len(key) >= len(c.Suite)+len(c.Name)+4 && strings.HasPrefix(key, c.Suite+"::") &&
+			strings.HasSuffix(key, "::"+c.Name)
 	}
 	test := result.Case{Suite: suite, Name: name}
 	if at := slices.IndexFunc(tests, fits); at >= 0 {

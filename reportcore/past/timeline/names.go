@@ -53,7 +53,8 @@ func spell(path string, from, to int) (name string) {
 // With begins the name of a series that only its options tell from the others.
 const With = "with "
 
-// NameVariants adds to the names of witnessed series their interpreters, where two would share a name, and their options.
+// NameVariants adds to the names of witnessed series their interpreters, where two would share a name,
+// and their options.
 func NameVariants(names map[int]string, runs Runs) {
 	notes, interpreters, distinct := map[int]*witness.Note{}, map[string]map[string]bool{}, map[string]bool{}
 	for _, run := range runs {
@@ -73,7 +74,8 @@ func NameVariants(names map[int]string, runs Runs) {
 		if folder := filepath.Base(note.Interpreter); severalInterpreters && folder != name {
 			name += " " + onlyWords(folder)
 		}
-		if options := With + onlyWords(note.Options.Label); note.Options.Key != "" && (severalInterpreters || len(distinct) > 1) {
+		if options := With + onlyWords(note.Options.Label); note.Options.Key != "" &&
+			(severalInterpreters || len(distinct) > 1) {
 			name += " " + options
 		} else if note.Options.Key != "" {
 			name = options

@@ -51,7 +51,8 @@ type Runs []Run
 func (t Runs) Compare(a, b Entry) code.Relation {
 	earlier, later := &t[min(a.Run(), b.Run())], &t[max(a.Run(), b.Run())]
 	// Packages are part of the code. Two environments have their own, so there they say nothing of an edit.
-	if earlier.Series == later.Series && earlier.Packages != later.Packages && earlier.Packages != 0 && later.Packages != 0 {
+	if earlier.Series == later.Series && earlier.Packages != later.Packages && earlier.Packages != 0 &&
+		later.Packages != 0 {
 		return code.Changed
 	}
 	return code.Compare(earlier.Code, earlier.End, later.Code)

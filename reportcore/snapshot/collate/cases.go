@@ -94,7 +94,8 @@ func (x *collator) storedCase(record *history.Record, id history.ID, outcome res
 
 func (x *collator) newTest(owner *Source, id history.ID, entry timeline.Entry, c *result.Case) snapshot.Test {
 	key := &x.Keys[id]
-	test := snapshot.Test{Case: c, Key: key, Report: owner.Report, Target: x.targetOf(owner, key, entry), History: x.HistoryOf(id), Entry: entry}
+	test := snapshot.Test{Case: c, Key: key, Report: owner.Report, Target: x.targetOf(owner, key, entry),
+		History: x.HistoryOf(id), Entry: entry}
 	if key.File == "" && test.Target.Language != "" {
 		test.Target = owner.Files().Likeliest(c, test.Target)
 	}

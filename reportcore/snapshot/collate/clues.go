@@ -17,7 +17,8 @@ func (x *collator) gatherClues(owner *Source, test *snapshot.Test) { lang.Pin(x.
 // located is a test as its language sees it.
 func (x *collator) located(owner *Source, test *snapshot.Test) locate.Test {
 	return locate.Test{
-		Case: test.Case, Target: &test.Target, Files: owner.Files(), When: test.When(), Dated: owner.Dated, NameOnly: test.NameOnly(),
+		Case: test.Case, Target: &test.Target, Files: owner.Files(), When: test.When(), Dated: owner.Dated,
+		NameOnly: test.NameOnly(),
 		Origin:   func(path string) *source.File { return x.origin(test, path) },
 		SameName: func() int { return x.countSameName(*test.Key, test.Entry.Run()) },
 	}

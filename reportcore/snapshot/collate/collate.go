@@ -147,10 +147,13 @@ func (x *collator) remembered(id history.ID) timeline.History {
 // addRun adds the results of a run that no later one has replaced.
 func (x *collator) addRun(owner *Source, run int, all troubled) {
 	session := x.Sessions[run]
-	isLast := !slices.ContainsFunc(x.Runs[run+1:], func(later timeline.Run) bool { return later.Series == x.Runs[run].Series })
+	isLast := !slices.ContainsFunc(x.Runs[run+1:], func(later timeline.Run) bool {
+		return later.Series == x.Runs[run].Series
+	})
 	add := func(id history.ID, outcome result.Outcome, c *result.Case) {
 		// It is made in its place, as most tests need no other memory.
-		owner.Tests, owner.ids = append(owner.Tests, x.newTest(owner, id, timeline.NewEntry(run, outcome), c)), append(owner.ids, id)
+		owner.Tests = append(owner.Tests, x.newTest(owner, id, timeline.NewEntry(run, outcome), c))
+		owner.ids = append(owner.ids, id)
 		last := len(owner.Tests) - 1
 		test := &owner.Tests[last]
 		p, isTroubled := all.byTest[id]
@@ -308,7 +311,9 @@ func (x *collator) chooseResults() []*snapshot.Test {
 // Within a CI build, the series that has had the most trouble comes first.
 func outranks(a, b *snapshot.Test) bool {
 	rank := func(t *snapshot.Test) []bool {
-		return []bool{t.Status.Failing(), t.Presence == snapshot.InRun, t.Status.Failing() && !t.NameOnly() || t.Status.Passing()}
+		return []bool{
+			t.Status.Failing(), t.Presence == snapshot.InRun, t.Status.Failing() && !t.NameOnly() || t.Status.Passing(),
+		}
 	}
 	for i, has := range rank(a) {
 		if has != rank(b)[i] {

@@ -96,14 +96,16 @@ func (x *collator) isReplaced(owner *Source, test *snapshot.Test) bool {
 func (x *collator) ranEveryParameter(entry timeline.Entry) bool {
 	main, note := x.Sessions[entry.Run()].Records[0], x.Runs[entry.Run()].Witness
 	namesParameter := func(path string) bool { return strings.HasSuffix(path, "]") }
-	return !main.Deselected && !main.Interrupted && (note == nil || !slices.ContainsFunc(note.Command.Paths, namesParameter))
+	return !main.Deselected && !main.Interrupted &&
+		(note == nil || !slices.ContainsFunc(note.Command.Paths, namesParameter))
 }
 
 // isDropped reports whether a later run of a failure's series, on changed code, left it out for good. That run skipped
 // its whole file, or was seen to be of every test.
 func (x *collator) isDropped(test *snapshot.Test) bool {
 	ends := func(later timeline.Entry) bool {
-		return later.Run() > test.Entry.Run() && x.Runs.Series(later) == x.Runs.Series(test.Entry) && x.Runs.Changed(test.Entry, later)
+		return later.Run() > test.Entry.Run() && x.Runs.Series(later) == x.Runs.Series(test.Entry) &&
+			x.Runs.Changed(test.Entry, later)
 	}
 	skip, isKnown := x.Find(result.TestKey{File: test.Key.File, Name: result.ModuleSkipped, Series: test.Key.Series})
 	if isKnown && test.Key.File != "" && slices.ContainsFunc(x.HistoryOf(skip), ends) {
@@ -119,7 +121,8 @@ func (x *collator) isDropped(test *snapshot.Test) bool {
 	return false
 }
 
-// peerRanSince reports whether a later run, of the test's series or on changed code, had a test that never runs without it.
+// peerRanSince reports whether a later run, of the test's series or on changed code,
+// had a test that never runs without it.
 func (x *collator) peerRanSince(test *snapshot.Test, isPeer func(path string, key result.TestKey) bool) bool {
 	if isPeer == nil {
 		return false
@@ -138,7 +141,8 @@ func (x *collator) peerRanSince(test *snapshot.Test, isPeer func(path string, ke
 	})
 }
 
-// withCollections adds a pass to a collection error's history for each run that had a test in its file or folder. Reports list none.
+// withCollections adds a pass to a collection error's history for each run that had a test in its file or folder.
+// Reports list none.
 func (x *collator) withCollections(id history.ID, entries timeline.History) timeline.History {
 	key := x.Keys[id]
 	under, separator := key.Collector(), "/"
@@ -151,7 +155,8 @@ func (x *collator) withCollections(id history.ID, entries timeline.History) time
 		if key.File == "" {
 			path = test.Scope
 		}
-		if rest, isUnder := strings.CutPrefix(path, under); test.Name != result.CollectionError && test.Series == key.Series &&
+		rest, isUnder := strings.CutPrefix(path, under)
+		if test.Name != result.CollectionError && test.Series == key.Series &&
 			(under == "." || isUnder && (rest == "" || strings.HasPrefix(rest, separator))) {
 			for _, entry := range x.HistoryOf(history.ID(other)) {
 				collected[entry.Run()] = true

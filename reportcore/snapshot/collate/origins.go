@@ -19,7 +19,8 @@ type Origins struct {
 	kept, used map[originKey]origin
 }
 
-// changedFiles lists the files that differ between the code of two entries' runs, by path within the project. Answers are cached.
+// changedFiles lists the files that differ between the code of two entries' runs, by path within the project.
+// Answers are cached.
 func (x *collator) changedFiles(a, b timeline.Entry) (changes []code.Change, known bool) {
 	return x.Origins.Code.Past().Changes(x.Runs[a.Run()].Code.Version, x.Runs[b.Run()].Code.Version)
 }

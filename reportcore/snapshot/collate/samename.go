@@ -14,7 +14,8 @@ import (
 // allRanSince reports whether every test that shares a failure's name has run since, in its series.
 // That ends the failure even when the results cannot be told apart.
 func (x *collator) allRanSince(test *snapshot.Test) bool {
-	if test.Entry.Run() == len(x.Runs)-1 || test.Key.File == "" || !test.Status.Failing() || test.Name == result.CollectionError {
+	if test.Entry.Run() == len(x.Runs)-1 || test.Key.File == "" || !test.Status.Failing() ||
+		test.Name == result.CollectionError {
 		return false
 	}
 	file := x.Finder.File(test.Target.File)
@@ -88,11 +89,12 @@ func anyCase(key result.TestKey) result.TestKey {
 
 // mayHaveFailedSince reports whether an earlier pass was followed by a failure that could be of the same test.
 func (x *collator) mayHaveFailedSince(test *snapshot.Test) bool {
-	return !test.Status.Failing() && x.inFile(test.Key.File).ambiguous && slices.ContainsFunc(x.sameName(*test.Key), func(id history.ID) bool {
-		return x.Keys[id].Ambiguous() && slices.ContainsFunc(x.HistoryOf(id), func(e timeline.Entry) bool {
-			return e.Run() > test.Entry.Run() && e.Outcome().Failing()
+	return !test.Status.Failing() && x.inFile(test.Key.File).ambiguous &&
+		slices.ContainsFunc(x.sameName(*test.Key), func(id history.ID) bool {
+			return x.Keys[id].Ambiguous() && slices.ContainsFunc(x.HistoryOf(id), func(e timeline.Entry) bool {
+				return e.Run() > test.Entry.Run() && e.Outcome().Failing()
+			})
 		})
-	})
 }
 
 // fileTests are the tests of one file.

@@ -69,7 +69,8 @@ func Pin(test locate.Test) {
 	}
 }
 
-// HasOtherPytestTests reports whether pytest would collect more than some functions, which are by the path of their file.
+// HasOtherPytestTests reports whether pytest would collect more than some functions,
+// which are by the path of their file.
 func (f *Finder) HasOtherPytestTests(ran map[string]map[string]bool) bool {
 	return python.HasOtherTests(f.Sources, ran)
 }

@@ -28,5 +28,7 @@ func LineSite(file *source.File, line int) Site {
 	line = min(max(line, 0), file.Lines()-1)
 	text := file.Line(line)
 	end := len(strings.TrimRight(text, " \t"))
-	return Site{File: file, Line: line, Start: end - len(strings.TrimLeft(text[:end], " \t")), End: end, First: line, Last: line}
+	return Site{
+		File: file, Line: line, Start: end - len(strings.TrimLeft(text[:end], " \t")), End: end, First: line, Last: line,
+	}
 }

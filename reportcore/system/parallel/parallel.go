@@ -11,7 +11,8 @@ import (
 	"pytest-report-lsp/reportcore/system/fault"
 )
 
-// Cores is how many workers suit work that keeps a processor busy. It is bounded, as each may hold a whole report in memory.
+// Cores is how many workers suit work that keeps a processor busy.
+// It is bounded, as each may hold a whole report in memory.
 // It is fixed before the server adds the spare processors that it keeps for requests.
 var Cores = min(runtime.GOMAXPROCS(0), 4)
 
@@ -37,7 +38,8 @@ func Each[Scratch any](ctx context.Context, workers, count int, do func(scratch 
 	return cmp.Or(ctx.Err(), cmp.Or(failures...))
 }
 
-// Both calls two functions at once, the first on the caller's goroutine. A panic in either goes on once both have ended.
+// Both calls two functions at once, the first on the caller's goroutine.
+// A panic in either goes on once both have ended.
 func Both(first, second func()) {
 	failure := make(chan error, 1)
 	go func() { failure <- fault.Contain(second) }()

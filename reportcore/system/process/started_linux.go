@@ -25,5 +25,6 @@ func started(id int) (start time.Time, alive bool) {
 		return time.Time{}, unix.Kill(id, 0) != unix.ESRCH // /proc can hide other users' processes.
 	}
 	ticks, _ := strconv.ParseInt(string(fields[startTime]), 10, 64)
-	return clock.Now().Add(time.Duration(ticks)*tick - time.Duration(uptime.Nano())), !bytes.ContainsAny(fields[state], "ZX")
+	return clock.Now().Add(time.Duration(ticks)*tick - time.Duration(uptime.Nano())),
+		!bytes.ContainsAny(fields[state], "ZX")
 }

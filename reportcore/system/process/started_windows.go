@@ -18,7 +18,8 @@ func started(id int) (start time.Time, alive bool) {
 	const stillActive = 259
 	var code uint32
 	var created, exited, kernel, user windows.Filetime
-	if windows.GetExitCodeProcess(handle, &code) != nil || windows.GetProcessTimes(handle, &created, &exited, &kernel, &user) != nil {
+	if windows.GetExitCodeProcess(handle, &code) != nil ||
+		windows.GetProcessTimes(handle, &created, &exited, &kernel, &user) != nil {
 		return time.Time{}, true
 	}
 	return clock.FromSystem(time.Unix(0, created.Nanoseconds())), code == stillActive

@@ -65,7 +65,8 @@ func (e entry) rewritten(now entry) bool {
 		step = recent
 	}
 	// A second write within one step of the clock leaves the time as it was.
-	return e.Size() != now.Size() || e.Mode() != now.Mode() || !e.ModTime().Equal(now.ModTime()) || e.seen.Sub(e.ModTime()).Abs() < step
+	return e.Size() != now.Size() || e.Mode() != now.Mode() || !e.ModTime().Equal(now.ModTime()) ||
+		e.seen.Sub(e.ModTime()).Abs() < step
 }
 
 // poll looks at the next folders that the system does not follow.

@@ -36,7 +36,9 @@ func (s stamp) moment() moment {
 
 // finishTimes puts the times in order, and makes one of those that read alike.
 func (x *builder) finishTimes() {
-	stamps := slices.SortedStableFunc(slices.Values(x.times.values[1:]), func(a, b stamp) int { return cmp.Compare(a.unix, b.unix) })
+	stamps := slices.SortedStableFunc(slices.Values(x.times.values[1:]), func(a, b stamp) int {
+		return cmp.Compare(a.unix, b.unix)
+	})
 	moments, moved := newTable[moment](0), make([]int32, len(x.times.values))
 	for _, s := range stamps {
 		moved[x.times.add(s)] = moments.add(s.moment())

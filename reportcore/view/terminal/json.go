@@ -60,7 +60,8 @@ func (p *Printer) statusDocument(v *view.View, tests []*snapshot.Test) error {
 	}
 	for _, report := range v.Shown() {
 		document.Reports = append(document.Reports, reportDocument{
-			Path: v.Relative(report.Path), Format: report.Format, Build: report.Build, Builds: len(report.Window), Omitted: report.Omitted,
+			Path: v.Relative(report.Path), Format: report.Format, Build: report.Build, Builds: len(report.Window),
+			Omitted:    report.Omitted,
 			Unreadable: len(report.Unreadable), Coverage: report.Coverage, Date: report.Start.Local(), DateOfFile: !report.Dated,
 		})
 	}
@@ -73,13 +74,15 @@ func (p *Printer) TreeJSON(nodes []*tree.Node) error {
 }
 
 func (p *Printer) json(document any) error {
-	if err := json.MarshalWrite(inertJSON{p.out}, document, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)); err != nil {
+	if err := json.MarshalWrite(inertJSON{p.out}, document, jsontext.WithIndent("  "),
+		jsontext.AllowInvalidUTF8(true)); err != nil {
 		return err
 	}
 	return p.out.WriteByte('\n')
 }
 
-// inertJSON takes whole tokens, and escapes what JSON allows in a string but a terminal or a CI runner would obey. No text is lost.
+// inertJSON takes whole tokens, and escapes what JSON allows in a string but a terminal or a CI runner would obey.
+// No text is lost.
 type inertJSON struct{ out io.Writer }
 
 func (p inertJSON) Write(data []byte) (int, error) {

@@ -47,7 +47,8 @@ func (t *tally) add(other tally) {
 	t.counts.Merge(other.counts)
 	t.carried += other.carried
 	t.interrupted = t.interrupted || other.interrupted
-	t.running, t.partial, t.runFailed = t.running || other.running, t.partial || other.partial, t.runFailed || other.runFailed
+	t.running, t.partial = t.running || other.running, t.partial || other.partial
+	t.runFailed = t.runFailed || other.runFailed
 	t.unreadable += other.unreadable
 	t.evolution.NewErrors += other.evolution.NewErrors
 	t.evolution.Fixed += other.evolution.Fixed
@@ -138,7 +139,8 @@ func (b *branch) status() string {
 		return Unexplored
 	case b.kind == "category":
 		for _, pending := range []string{Scanning, Unexplored} {
-			if (pending == Scanning || status == Empty) && slices.ContainsFunc(b.children, func(c *branch) bool { return c.status() == pending }) {
+			if (pending == Scanning || status == Empty) &&
+				slices.ContainsFunc(b.children, func(c *branch) bool { return c.status() == pending }) {
 				return pending
 			}
 		}

@@ -53,8 +53,10 @@ func (b *branch) describe(status string) (description, explanation string) {
 		return "scanning…", "Being explored."
 	case status == Missing:
 		return "folder not found", "This folder was not found on the disk."
-	case status == Unexplored && slices.ContainsFunc(b.children, func(c *branch) bool { return c.root.Unasked && c.status() == Unexplored }):
-		return "not explored yet", "Refresh each folder's own line to explore it. This line skips those that only the project's settings name."
+	case status == Unexplored &&
+		slices.ContainsFunc(b.children, func(c *branch) bool { return c.root.Unasked && c.status() == Unexplored }):
+		return "not explored yet",
+			"Refresh each folder's own line to explore it. This line skips those that only the project's settings name."
 	case status == Unexplored:
 		return "not explored yet", "Refresh this line to explore it."
 	case b.root != nil && b.root.Unrecognised:

@@ -132,7 +132,8 @@ func (s *search) add(e entry, at int, label string, claim *suite) {
 	if !seen {
 		s.seen[e.real] = len(s.found)
 		s.found = append(s.found, c)
-	} else if old := s.found[i]; old.linked && !c.linked || old.Path == c.Path && len(p.PrePath.Path) > len(old.PrePath.Path) {
+	} else if old := s.found[i]; old.linked && !c.linked ||
+		old.Path == c.Path && len(p.PrePath.Path) > len(old.PrePath.Path) {
 		s.found[i] = c
 	}
 }

@@ -65,7 +65,8 @@ func (r Root) entriesOf(folder find.Folder, top string) (entries []entry) {
 	linked := relative(top, resolved) != relative(r.Path, folder.Path)
 	for _, child := range folder.Entries {
 		name := child.Name()
-		e, isFile := entry{path: filepath.Join(folder.Path, name), real: filepath.Join(resolved, name), linked: linked}, child.Type().IsRegular()
+		e := entry{path: filepath.Join(folder.Path, name), real: filepath.Join(resolved, name), linked: linked}
+		isFile := child.Type().IsRegular()
 		if child.Type() == fs.ModeSymlink {
 			e.real, e.linked, isFile = disk.Real(e.path), true, disk.IsFile(e.path)
 		}

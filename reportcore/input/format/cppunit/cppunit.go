@@ -55,7 +55,8 @@ func Read(doc *xmldoc.Reader) (*result.Run, error) {
 		return nil, err
 	}
 	if !listed {
-		return nil, fmt.Errorf("%w: <TestRun> has neither of CppUnit's <FailedTests> and <SuccessfulTests>", result.ErrNotReport)
+		return nil, fmt.Errorf("%w: <TestRun> has neither of CppUnit's <FailedTests> and <SuccessfulTests>",
+			result.ErrNotReport)
 	}
 	slices.SortStableFunc(tests, func(a, b numbered) int { return cmp.Compare(a.id, b.id) })
 	run := &result.Run{Format: Name, Cases: make([]result.Case, len(tests))}

@@ -14,7 +14,8 @@ import (
 var errSyntax = errors.New("a value is not of the kind that a report has there")
 
 // cursor walks the objects that hold a report's records. Unlike a jx.Decoder it can be moved, so text that
-// has been seen before need not be parsed. It reads the plainest strings and numbers itself, and leaves all others to jx.
+// has been seen before need not be parsed.
+// It reads the plainest strings and numbers itself, and leaves all others to jx.
 type cursor struct {
 	text    []byte
 	at      int

@@ -50,5 +50,6 @@ func inRunOrder(cases []result.Case, positions []position) []result.Case {
 }
 
 func isRetry(before, after *result.Case) bool {
-	return after.Retries > before.Retries && before.Status.Failing() && after.Name == before.Name && after.Suite == before.Suite
+	return after.Retries > before.Retries && before.Status.Failing() && after.Name == before.Name &&
+		after.Suite == before.Suite
 }

@@ -25,7 +25,9 @@ const (
 	durationField
 )
 
-var fieldKeys = [...]string{"", "rerun", "owner", "severity", "suite_name", "test_name", "status", "message", "duration"}
+var fieldKeys = [...]string{
+	"", "rerun", "owner", "severity", "suite_name", "test_name", "status", "message", "duration",
+}
 
 // layout is the text of a record, less the values that may differ. Nearly every record
 // has that of the one before, and is then read by comparison instead of key by key.
@@ -66,7 +68,8 @@ func (p *parser) test(at position) (err error) {
 	}
 	if test.Status == result.Unknown && p.unknown == "" {
 		p.unknownAt = n + 1
-		p.unknown = fmt.Sprintf("%.200s has the unknown status %.60q, which is not counted as a pass", result.Line(test.Name), result.Line(test.unknownStatus))
+		p.unknown = fmt.Sprintf("%.200s has the unknown status %.60q, which is not counted as a pass", result.Line(test.Name),
+			result.Line(test.unknownStatus))
 	}
 	if len(test.message) > len(`""`) {
 		p.messages = append(p.messages, message{n, test.message})

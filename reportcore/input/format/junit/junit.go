@@ -72,9 +72,12 @@ func Read(doc *xmldoc.Reader) (*result.Run, error) {
 		return nil, err
 	}
 	if p.count == 0 && p.unknown != "" {
-		return nil, fmt.Errorf("%w: <%s> holds <%.60s> where JUnit has <testcase>", result.ErrNotReport, root, result.Line(p.unknown))
+		return nil, fmt.Errorf("%w: <%s> holds <%.60s> where JUnit has <testcase>", result.ErrNotReport, root,
+			result.Line(p.unknown))
 	}
-	run := &result.Run{Format: Name, Start: p.start, Elapsed: max(p.elapsed, p.end.Sub(p.start)), Cases: make([]result.Case, 0, p.count)}
+	run := &result.Run{
+		Format: Name, Start: p.start, Elapsed: max(p.elapsed, p.end.Sub(p.start)), Cases: make([]result.Case, 0, p.count),
+	}
 	p.foldGoReruns()
 	fromPytest, fromOthers := 0, 0
 	for i, s := range p.stretches {

@@ -9,7 +9,8 @@ import (
 // maxOutput bounds what is kept of one failure's output, in bytes.
 const maxOutput = 32 << 10
 
-// captured is a case's system-out and system-err. pytest writes its headings even with nothing under them, and those are left out.
+// captured is a case's system-out and system-err.
+// pytest writes its headings even with nothing under them, and those are left out.
 func captured(raw []byte) string {
 	var out strings.Builder
 	heading := ""

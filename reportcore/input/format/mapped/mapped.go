@@ -50,7 +50,9 @@ func Read(data []byte, suite settings.TestSuite) (*result.Run, error) {
 		}
 		return CompareLabels(a.Name, b.Name)
 	})
-	run := &result.Run{Format: Name, Start: xmldoc.Date(value(document, suite.XMLPathDate)), Cases: make([]result.Case, len(cases))}
+	run := &result.Run{
+		Format: Name, Start: xmldoc.Date(value(document, suite.XMLPathDate)), Cases: make([]result.Case, len(cases)),
+	}
 	for i := range cases {
 		run.Cases[i] = cases[i].Case
 	}

@@ -47,7 +47,8 @@ func (r *record) status() result.Status {
 
 func (r *record) isCollector() bool { return r.kind == "CollectReport" }
 
-// add folds a report into its test's case. A failure stands whatever follows it, unless pytest said that it would try again.
+// add folds a report into its test's case.
+// A failure stands whatever follows it, unless pytest said that it would try again.
 func (t *Tail) add(r *record) (index int, changed bool) {
 	status := r.status()
 	if status == result.Unknown {
@@ -156,7 +157,8 @@ func (r *record) addFailure(c *result.Case, status result.Status) {
 	c.Extra = &more
 }
 
-// appendNew passes over repeats: each phase's report has the output of those before, and each xdist worker has the same collection errors.
+// appendNew passes over repeats: each phase's report has the output of those before,
+// and each xdist worker has the same collection errors.
 func appendNew(text, separator, addition string, limit int) string {
 	if strings.Contains(text, addition) {
 		return text

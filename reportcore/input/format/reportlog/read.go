@@ -31,7 +31,8 @@ const maxUnpacked = 4 << 30
 // Recognise reports whether a file starts as a report log does.
 func Recognise(head []byte) bool {
 	first, _, _ := bytes.Cut(bytes.TrimSpace(disk.Text(head)), []byte("\n"))
-	return bytes.HasPrefix(first, []byte("{")) && bytes.Contains(first, []byte(`"$report_type"`)) && bytes.Contains(first, []byte(`"SessionStart"`))
+	return bytes.HasPrefix(first, []byte("{")) && bytes.Contains(first, []byte(`"$report_type"`)) &&
+		bytes.Contains(first, []byte(`"SessionStart"`))
 }
 
 // RecogniseGzip is Recognise for a compressed file.

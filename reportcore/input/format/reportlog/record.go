@@ -10,7 +10,8 @@ import (
 	"github.com/go-faster/jx"
 )
 
-// record is one line, of any kind. Its raw fields point into the line, and are decoded only for a result that needs them.
+// record is one line, of any kind.
+// Its raw fields point into the line, and are decoded only for a result that needs them.
 type record struct {
 	kind string
 
@@ -97,7 +98,9 @@ func (r *record) decode(d *jx.Decoder) error {
 	})
 }
 
-var stringOrNaN = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`) })
+var stringOrNaN = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
+})
 
 // withoutNaN puts null for the numbers that Python writes and JSON lacks. A test can record one as a property.
 func withoutNaN(line []byte) []byte {

@@ -114,7 +114,8 @@ func (r *Reader) cutShort() {
 	case len(r.open) == 0:
 		r.Fail(fmt.Errorf("%w: it ends at line %d, before any element", ErrCutShort, r.line()))
 	default:
-		r.Fail(fmt.Errorf("%w: it ends at line %d, inside <%.60s>", ErrCutShort, r.line(), result.Line(string(r.open[len(r.open)-1]))))
+		r.Fail(fmt.Errorf("%w: it ends at line %d, inside <%.60s>", ErrCutShort, r.line(),
+			result.Line(string(r.open[len(r.open)-1]))))
 	}
 }
 

@@ -44,7 +44,8 @@ var dateLayouts = [...]string{
 	"2006-01-02T15:04Z07:00", "2006-01-02T15:04",
 	time.DateTime, "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05 Z07:00", "2006-01-02 15:04:05 Z0700",
 	"2006-01-02 15:04:05 MST", "2006-01-02 15:04", time.DateOnly,
-	"2006/01/02 15:04:05", "2006/01/02", "20060102T150405Z0700", "20060102T150405", "20060102 15:04:05", "20060102150405", "20060102",
+	"2006/01/02 15:04:05", "2006/01/02", "20060102T150405Z0700", "20060102T150405", "20060102 15:04:05",
+	"20060102150405", "20060102",
 	"Mon, 2 Jan 2006 15:04:05 MST", "Mon, 2 Jan 2006 15:04:05 -0700", time.ANSIC, time.UnixDate, time.RubyDate,
 	"Mon Jan 2 2006 15:04:05 GMT-0700", "Mon Jan 2 2006 15:04:05",
 	"Jan 2, 2006 15:04:05", "Jan 2, 2006 3:04:05 PM", "Jan 2, 2006", "Jan 2 2006 15:04:05",
@@ -78,7 +79,8 @@ func parseDate(text string) time.Time {
 		return time.Time{}
 	}
 	// Eight and fourteen digits are dates without their separators.
-	if number, err := strconv.ParseFloat(text, 64); err == nil && (len(text) != 8 && len(text) != 14 || strings.Contains(text, ".")) {
+	if number, err := strconv.ParseFloat(text, 64); err == nil &&
+		(len(text) != 8 && len(text) != 14 || strings.Contains(text, ".")) {
 		const firstMilliseconds, last = 1e11, 1e14 // as seconds, the year 5138
 		if number < firstMilliseconds {
 			number *= 1000

@@ -172,7 +172,8 @@ func (s *scanner) skipCode() {
 
 // regexp takes a slash for the start of one wherever it cannot divide, or close a JSX element.
 func (s *scanner) regexp() bool {
-	if before := s.previous; !s.Regexps || s.text[s.at] != '/' || before.Text != "return" && (before.Kind != Symbol || strings.Contains(")]}<", before.Text)) {
+	if before := s.previous; !s.Regexps || s.text[s.at] != '/' ||
+		before.Text != "return" && (before.Kind != Symbol || strings.Contains(")]}<", before.Text)) {
 		return false
 	}
 	return s.attempt("/", func() bool {

@@ -1,4 +1,5 @@
-// Package clike splits the languages of the C family into tokens, and pairs their brackets. It takes code that is half typed.
+// Package clike splits the languages of the C family into tokens, and pairs their brackets.
+// It takes code that is half typed.
 package clike
 
 import (
@@ -75,7 +76,8 @@ func (ts Tokens) At(i int) Token {
 
 // Are reports whether the tokens from an index on have these texts.
 func (ts Tokens) Are(i int, texts ...string) bool {
-	return i >= 0 && i+len(texts) <= len(ts) && slices.EqualFunc(ts[i:i+len(texts)], texts, func(t Token, text string) bool { return t.Text == text })
+	return i >= 0 && i+len(texts) <= len(ts) &&
+		slices.EqualFunc(ts[i:i+len(texts)], texts, func(t Token, text string) bool { return t.Text == text })
 }
 
 // After is the index that follows a token, or all that it opens.

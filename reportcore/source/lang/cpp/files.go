@@ -18,12 +18,14 @@ type files struct {
 	project func() string // the folder of a C++ build, or empty
 }
 
-// Suites uses the path that GoogleTest and doctest give, or else looks for a report's names in the project's test files.
+// Suites uses the path that GoogleTest and doctest give,
+// or else looks for a report's names in the project's test files.
 func (Language) Suites(resolver *locate.Resolver) locate.Suites {
 	return &files{resolver, sync.OnceValue(func() string {
 		// Each folder of a project can have its own list, so the outermost is wanted.
 		for _, folder := range slices.Backward(resolver.Chain) {
-			if disk.Within(folder, resolver.ReportDir) && slices.ContainsFunc(buildFiles, func(name string) bool { return resolver.Project.IsFile(filepath.Join(folder, name)) }) {
+			if disk.Within(folder, resolver.ReportDir) && slices.ContainsFunc(buildFiles,
+				func(name string) bool { return resolver.Project.IsFile(filepath.Join(folder, name)) }) {
 				return folder
 			}
 		}
@@ -54,7 +56,9 @@ func (f *files) candidates(c *result.Case) []string {
 		return f.Path(spelt, "")
 	}
 	// These are how CppUnit, CTest and Catch2 name their tests.
-	folder, familiar := f.project(), c.Suite == "" && strings.Contains(c.Name, "::") || c.Suite == c.Name || strings.HasSuffix(c.Suite, ".global")
+	folder := f.project()
+	familiar := c.Suite == "" && strings.Contains(c.Name, "::") || c.Suite == c.Name ||
+		strings.HasSuffix(c.Suite, ".global")
 	if folder == "" && familiar {
 		folder = f.Home()
 	}

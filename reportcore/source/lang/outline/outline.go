@@ -1,4 +1,5 @@
-// Package outline places tests in any language that can list a file's declarations under the names that its runners report.
+// Package outline places tests in any language that can list a file's
+// declarations under the names that its runners report.
 package outline
 
 import (

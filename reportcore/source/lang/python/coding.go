@@ -21,7 +21,8 @@ func parse(text string) *pyoutline.Outline {
 	}
 	if line := codingLine.FindStringSubmatch(text); line != nil {
 		// Python takes "latin-1", "latin_1" and "latin1" alike.
-		for _, label := range []string{line[1], strings.ReplaceAll(line[1], "_", "-"), strings.NewReplacer("-", "", "_", "").Replace(line[1])} {
+		for _, label := range []string{line[1], strings.ReplaceAll(line[1], "_", "-"),
+			strings.NewReplacer("-", "", "_", "").Replace(line[1])} {
 			if coding, err := htmlindex.Get(label); err == nil {
 				decodeNames(outline.Nodes, coding.NewDecoder())
 				break

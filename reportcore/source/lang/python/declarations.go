@@ -13,7 +13,8 @@ import (
 // Outline lists a file's declarations and imports. The conftest.py files above it count as imports.
 func (Language) Outline(file *source.File, root string) (outline locate.Outline) {
 	var bases []string
-	for folder := filepath.Dir(file.Path); disk.Within(root, folder) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+	folder := filepath.Dir(file.Path)
+	for ; disk.Within(root, folder) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		bases = append(bases, folder, filepath.Join(folder, "src"))
 		outline.Imports = append(outline.Imports, []string{filepath.Join(folder, "conftest.py")})
 	}
@@ -26,12 +27,14 @@ func (Language) Outline(file *source.File, root string) (outline locate.Outline)
 					outline.Imports = append(outline.Imports, modulePaths(file.Path, bases, node.Module, node.Value))
 				}
 			}
-			if isAlias := node.Value != "" && node.Value != node.Name; node.Kind == pyoutline.Call || node.Kind == pyoutline.Import && !isAlias {
+			isAlias := node.Value != "" && node.Value != node.Name
+			if node.Kind == pyoutline.Call || node.Kind == pyoutline.Import && !isAlias {
 				continue
 			}
 			declaration := &locate.Declaration{
 				Name: node.Name, Class: class, IsClass: node.Kind == pyoutline.Class, First: node.FirstLine, Last: node.LastLine,
-				Implicit: class != nil && (strings.HasSuffix(node.Name, "__") || strings.HasPrefix(strings.ToLower(node.Name), "setup")),
+				Implicit: class != nil &&
+					(strings.HasSuffix(node.Name, "__") || strings.HasPrefix(strings.ToLower(node.Name), "setup")),
 			}
 			if outline.Declarations = append(outline.Declarations, declaration); declaration.IsClass {
 				visit(node.Children, declaration)

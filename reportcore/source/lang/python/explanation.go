@@ -56,7 +56,8 @@ func (Language) FirstDifference(message, assertion string) locate.Difference {
 		case text == "Differing items:":
 			left, right, _ = strings.Cut(next, " != ")
 			return locate.Difference{Label: text, Left: left, Right: right}
-		case strings.HasPrefix(text, "Left contains "), strings.HasPrefix(text, "Right contains "), strings.HasPrefix(text, "Extra items "):
+		case strings.HasPrefix(text, "Left contains "), strings.HasPrefix(text, "Right contains "),
+			strings.HasPrefix(text, "Extra items "):
 			if strings.HasSuffix(text, ":") {
 				text += " " + next
 			}

@@ -35,7 +35,8 @@ func HasOtherTests(f *locate.Sources, ran map[string]map[string]bool) bool {
 	}
 	return slices.ContainsFunc(paths, func(path string) bool {
 		file := f.File(path)
-		return file != nil && strings.HasSuffix(path, ".py") && !ran[path][result.ModuleSkipped] && hasOtherTest(f, file, ran[path])
+		return file != nil && strings.HasSuffix(path, ".py") && !ran[path][result.ModuleSkipped] &&
+			hasOtherTest(f, file, ran[path])
 	})
 }
 

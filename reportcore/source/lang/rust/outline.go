@@ -8,7 +8,8 @@ import (
 	"pytest-report-lsp/reportcore/source/lang/outline"
 )
 
-var syntax = &clike.Syntax{NestedComments: true, Quotes: []clike.Quote{{Mark: `"`, Multiline: true}, {Mark: "'", OneCharacter: true}}, RawEnd: rawEnd}
+var syntax = &clike.Syntax{NestedComments: true,
+	Quotes: []clike.Quote{{Mark: `"`, Multiline: true}, {Mark: "'", OneCharacter: true}}, RawEnd: rawEnd}
 
 // rawEnd reads the opening of r#"…"#.
 func rawEnd(text string) (end string, opening int) {
@@ -56,7 +57,8 @@ func parse(_, text string) *outline.Outline {
 
 // isItem tells a macro that may make a test from the assertions inside one.
 func isItem(tokens clike.Tokens, macro int) bool {
-	return tokens[macro].Kind == clike.Word && !strings.Contains(tokens[macro].Text, "assert") && (macro == 0 || strings.Contains(";{}]", tokens[macro-1].Text))
+	return tokens[macro].Kind == clike.Word && !strings.Contains(tokens[macro].Text, "assert") &&
+		(macro == 0 || strings.Contains(";{}]", tokens[macro-1].Text))
 }
 
 func declare(o *outline.Outline, tokens clike.Tokens, keyword, name int, attributes []int) {
@@ -72,8 +74,10 @@ func declare(o *outline.Outline, tokens clike.Tokens, keyword, name int, attribu
 		body = keyword + 2
 	}
 	d := &outline.Declaration{
-		Name: parent.Child("::", tokens[name].Text), Parent: parent, Group: tokens.Are(keyword, "mod"), Open: tokens.Are(body, ";"),
-		Start: tokens[name].Start, End: tokens[name].End, From: tokens[keyword].Start, To: max(tokens[name].End, tokens.At(tokens.At(body).Pair).End),
+		Name: parent.Child("::", tokens[name].Text), Parent: parent, Group: tokens.Are(keyword, "mod"),
+		Open:  tokens.Are(body, ";"),
+		Start: tokens[name].Start, End: tokens[name].End, From: tokens[keyword].Start,
+		To: max(tokens[name].End, tokens.At(tokens.At(body).Pair).End),
 	}
 	for _, open := range slices.Backward(attributes) {
 		d.From = tokens[open-1].Start
