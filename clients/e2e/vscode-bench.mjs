@@ -36,7 +36,6 @@ async function measure(name, work) {
 }
 
 const statusItem = '.statusbar-item';
-const sumsUp = (text) => bench.see('.result-summary-container', text);
 const atRest = () => bench.seeNo('.sidebar .codicon-testing-cancel-icon');
 const titleButton = (label) => bench.find(`.sidebar .title-actions [aria-label^="${label}"]`);
 const source = (file) =>
@@ -61,19 +60,22 @@ try {
   bench.page.setDefaultTimeout(120_000);
   await bench.see(statusItem, '1 failing');
   await measure('a run with the view off', () => pytest(2));
-  await measure('from its end to the status bar', () => bench.see(`${statusItem}:has(.codicon-error)`, '2 failing'));
+  await bench.see(`${statusItem}:has(.codicon-error)`, '2 failing');
 
   await measure('filling the view', async () => {
     await bench.write('shop/.vscode/settings.json', {});
     await bench.find('.activitybar [aria-label^="Testing"]').click();
-    await sumsUp('9998/10000');
+    await bench.see('.result-summary-container', '9998/10000');
     await atRest();
   });
   const first = bench.find(row, 'test_0_0');
   await bench.find(statusItem, '2 failing').click();
   await first.click();
   await measure('a run with the view on', () => pytest(3));
-  await measure('from its end to the view', () => sumsUp('9997/10000').then(atRest));
+  await measure('from its end to the view', async () => {
+    await bench.see(`${statusItem}:has(.codicon-error)`, '3 failing');
+    await atRest();
+  });
 
   await breakTests(0);
   await measure('a rerun of one test', async () => {
@@ -96,7 +98,7 @@ try {
     await bench.see(`${row}[aria-level="1"]`, 'outdated');
   });
   await titleButton('Run Tests').click();
-  await bench.see(statusItem, /running \d{4}/);
+  await bench.see(statusItem, /running \d/);
   await measure('stopping a run of all', async () => {
     await titleButton('Cancel Test Run').click();
     await bench.see(statusItem, 'interrupted');

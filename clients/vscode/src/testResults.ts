@@ -7,7 +7,9 @@ import { type Entry, lineRange, type TestItems } from './testItems';
 // VS Code forgets all but its last 128 runs, those of other extensions included.
 const runsBetweenWholeOnes = 50;
 const maxFailuresRepeated = 200;
-const maxTestsRepeated = 1000;
+const largeSuite = 1000; // lines of the view
+// VS Code redraws a folder's line for each duration below it: 20 seconds for 10,000. So a large suite shows the slow.
+const slowTest = 50; // milliseconds
 
 interface OpenRun {
   run: vscode.TestRun;
@@ -123,8 +125,12 @@ export class TestResults {
       .filter((test) => this.told.get(test)?.line !== test.item.failure?.line)
       .filter(({ shown }) => !unsaved.includes(String(shown.uri)));
     // With the other tests, VS Code's sum of this run is that of the project.
-    const all = moved.length > 0 && this.items.entries.size <= maxTestsRepeated;
+    const all = moved.length > 0 && !this.isLarge();
     (all ? this.items.tests() : moved).forEach((test) => this.due.add(test));
+  }
+
+  private isLarge(): boolean {
+    return this.items.entries.size > largeSuite;
   }
 
   private giveDue(): void {
@@ -143,12 +149,13 @@ export class TestResults {
       return;
     }
     const { item, shown } = test;
+    const duration = this.isLarge() && (item.milliseconds ?? 0) < slowTest ? undefined : item.milliseconds;
     if (item.state === 'passed') {
-      run.passed(shown, item.milliseconds);
+      run.passed(shown, duration);
     } else if (item.state === 'skipped') {
       run.skipped(shown);
     } else {
-      run[item.state === 'error' ? 'errored' : 'failed'](shown, messages(item), item.milliseconds);
+      run[item.state === 'error' ? 'errored' : 'failed'](shown, messages(item), duration);
     }
     given.add(test);
     this.due.delete(test);
