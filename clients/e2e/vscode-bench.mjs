@@ -57,7 +57,6 @@ try {
   await Promise.all([bench.installExtension(), bench.installPlugin().then(() => pytest(1))]);
   await bench.write('shop/.vscode/settings.json', { 'pytestReport.testing': false });
   await bench.start({});
-  bench.page.setDefaultTimeout(120_000);
   await bench.see(statusItem, '1 failing');
   await measure('a run with the view off', () => pytest(2));
   await bench.see(`${statusItem}:has(.codicon-error)`, '2 failing');
@@ -105,6 +104,5 @@ try {
     await atRest();
   });
 } finally {
-  await bench.picture('the end');
   await bench.stop();
 }

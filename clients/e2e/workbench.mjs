@@ -18,7 +18,7 @@ export const here = import.meta.dirname;
 export const extensionFolder = join(here, '../vscode');
 
 // Deadlines only end a test that has failed.
-const deadline = 60_000;
+const deadline = 120_000;
 export const briefly = { timeout: 3000 }; // for attempts that are repeated
 
 function onPath(program) {
@@ -140,7 +140,7 @@ export class Workbench {
 
   /** Keeps the screen in the folder that SCREENSHOTS names, if any. */
   async picture(name) {
-    if (process.env.SCREENSHOTS) await this.page?.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+    if (process.env.SCREENSHOTS) await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
   }
 
   async stop() {
