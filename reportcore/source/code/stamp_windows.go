@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"pytest-report-lsp/reportcore/system/clock"
+	"pytest-report-lsp/reportcore/system/disk"
 )
 
 // A folder's listing can lag behind a file that is open, so the file itself is asked.
@@ -13,5 +14,9 @@ func stampOf(path string) (stamp, error) {
 		return stamp{}, err
 	}
 	modified := clock.FromSystem(info.ModTime()).UnixNano()
-	return stamp{Size: info.Size(), Modified: modified, Changed: modified}, nil
+	changed := modified
+	if arrived := disk.Arrival(path); !arrived.IsZero() {
+		changed = arrived.UnixNano()
+	}
+	return stamp{Size: info.Size(), Modified: modified, Changed: changed}, nil
 }

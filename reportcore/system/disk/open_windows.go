@@ -10,14 +10,16 @@ import (
 
 // openShared lets others rename or delete the file meanwhile. os.Open does not,
 // and pytest would fail as it moves a report that is being read to the archive.
-func openShared(path string) (*os.File, error) {
+func openShared(path string) (*os.File, error) { return openFor(syscall.GENERIC_READ, path) }
+
+func openFor(access uint32, path string) (*os.File, error) {
 	name, err := syscall.UTF16PtrFromString(path)
 	if err != nil {
 		return nil, err
 	}
 	const share = syscall.FILE_SHARE_READ | syscall.FILE_SHARE_WRITE | syscall.FILE_SHARE_DELETE
 	// The last flag opens a folder too, which is then refused as on other systems.
-	handle, err := syscall.CreateFile(name, syscall.GENERIC_READ, share, nil, syscall.OPEN_EXISTING,
+	handle, err := syscall.CreateFile(name, access, share, nil, syscall.OPEN_EXISTING,
 		syscall.FILE_FLAG_BACKUP_SEMANTICS, 0)
 	if err != nil {
 		return nil, err
