@@ -65,6 +65,8 @@ var passing = []struct{ pattern, stable string }{
 	{`(?m) · \d+ ms$`, ""},
 }
 
+var belowWork = regexp.MustCompile(`\$WORK\S*`)
+
 // exits STATUS ARGS… runs the program, checks its exit status, and makes its output stable.
 func exits(ts *testscript.TestScript, _ bool, args []string) {
 	status := 0
@@ -82,7 +84,9 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 		text string
 		to   io.Writer
 	}{{ts.ReadFile("stdout"), ts.Stdout()}, {ts.ReadFile("stderr"), ts.Stderr()}} {
-		text := strings.ReplaceAll(stream.text, ts.Getenv("WORK"), "$WORK")
+		work := ts.Getenv("WORK")
+		text := strings.NewReplacer(work, "$WORK", filepath.ToSlash(work), "$WORK").Replace(stream.text)
+		text = belowWork.ReplaceAllStringFunc(text, filepath.ToSlash)
 		for _, part := range passing {
 			text = regexp.MustCompile(part.pattern).ReplaceAllLiteralString(text, part.stable)
 		}

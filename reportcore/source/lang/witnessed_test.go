@@ -112,7 +112,8 @@ func TestPlaywrightsTestsAreNamedWithTheirProject(t *testing.T) {
 	if row := shown.Row(failed[0]); len(failed) != 1 || row.Name != "[phone] menu › folds" || row.Line != 3 {
 		t.Errorf("got %+v", row)
 	}
-	if got := strings.ReplaceAll(shown.RerunCommand(failed...), "'", ""); !strings.Contains(got, " --project=phone ") ||
+	unquoted := strings.NewReplacer("'", "", `"`, "").Replace
+	if got := unquoted(shown.RerunCommand(failed...)); !strings.Contains(got, " --project=phone ") ||
 		!strings.Contains(got, "playwright test e2e/menu.spec.js --grep= menu") {
 		t.Errorf("got %s", got)
 	}
