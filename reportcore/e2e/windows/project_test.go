@@ -124,7 +124,8 @@ type editor struct {
 
 func (p *project) openEditor() editor {
 	started, err := fakeeditor.Start(p.patience(), fakeeditor.Options{
-		Binary: reportcore.Name, Folders: []string{p.dir}, Env: fakeeditor.PrivateEnv(p.home), Profile: fakeeditor.VSCode,
+		Binary: reportcore.Name, Folders: []string{p.dir}, Env: fakeeditor.PrivateEnv(p.home),
+		Profile: fakeeditor.VSCode,
 	})
 	p.must(err)
 	p.Cleanup(started.Kill)

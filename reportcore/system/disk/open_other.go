@@ -12,5 +12,8 @@ func openShared(path string) (*os.File, error) {
 	return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
 
-// OpenFolder and ReadDir are those of package os, except on Windows.
-var OpenFolder, ReadDir = os.Open, os.ReadDir
+// OpenFolder differs from os.Open only on Windows.
+func OpenFolder(path string) (*os.File, error) { return os.Open(path) }
+
+// ReadDir differs from os.ReadDir only on Windows.
+func ReadDir(path string) ([]os.DirEntry, error) { return os.ReadDir(path) }
