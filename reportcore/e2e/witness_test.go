@@ -70,6 +70,18 @@ def database():
 	s.expect("passed")
 }
 
+func TestCtrlCBeforeTheFirstResult(t *testing.T) {
+	s := newSums(t, "conftest.py", `import os
+def pytest_runtest_call():
+    if "STOP" in os.environ:
+        raise KeyboardInterrupt
+`)
+	s.pytest(0)
+	s.env = append(s.env, "STOP=1")
+	s.pytest(2)
+	s.expect("unfinished", "0 of 3 ran", "!pytest has run since")
+}
+
 func TestAPausedRunHidesNoLaterFailure(t *testing.T) {
 	s := newSums(t)
 	paused := s.pausePytest()

@@ -48,7 +48,7 @@ func (x *collator) describeReports() {
 		if source.Omitted < 0 || !source.History.Enabled || source.Fallback() {
 			source.Omitted = 0
 		}
-		source.RunSince = source.Pytest && source.Running.Runs == 0 &&
+		source.RunSince = source.Pytest && source.Running.Runs == 0 && !source.StoppedAtOnce &&
 			slices.ContainsFunc(x.Unreported, func(cache *history.Record) bool { return cache.Rootdir == source.Rootdir })
 	}
 }

@@ -40,6 +40,23 @@ func appendForeign(cases []result.Case, s stretch) []result.Case {
 	return cases
 }
 
+// dropStoppedGoTests takes out the tests that Ctrl-C ended, which gotestsum lists as failures.
+// It reports whether there were any.
+func (p *parser) dropStoppedGoTests() (stopped bool) {
+	sawSignal := func(r record) bool {
+		return strings.HasSuffix(strings.TrimSpace(r.verdict().body), "signal: interrupt")
+	}
+	neverEnded := func(r record) bool {
+		return r.verdict().status.Failing() && !strings.Contains(r.verdict().body, "--- FAIL: ")
+	}
+	for i, s := range p.stretches {
+		if s.golang && slices.ContainsFunc(s.records, sawSignal) && slices.ContainsFunc(s.records, neverEnded) {
+			p.stretches[i].records, stopped = slices.DeleteFunc(s.records, neverEnded), true
+		}
+	}
+	return stopped
+}
+
 // foldGoReruns makes one test of the attempts of gotestsum's --rerun-fails. It lists a package's failures before its
 // passes. go test -count looks the same, and no pass ends a failure there, but it leaves no test that ran only once.
 func (p *parser) foldGoReruns() {

@@ -78,6 +78,7 @@ func Read(doc *xmldoc.Reader) (*result.Run, error) {
 	run := &result.Run{
 		Format: Name, Start: p.start, Elapsed: max(p.elapsed, p.end.Sub(p.start)), Cases: make([]result.Case, 0, p.count),
 	}
+	run.Interrupted = p.dropStoppedGoTests()
 	p.foldGoReruns()
 	fromPytest, fromOthers := 0, 0
 	for i, s := range p.stretches {
