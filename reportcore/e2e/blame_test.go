@@ -63,7 +63,7 @@ func TestAnEditIsBlamedEverywhere(t *testing.T) {
 	var marked []int
 	for _, mark := range editor.Diagnostics("cart.py") {
 		if mark.Message == "1 test began to fail after this change" {
-			marked = append(marked, int(mark.Range.Start.Line))
+			marked = append(marked, mark.Range.Start.Line)
 		}
 	}
 	if !slices.Equal(marked, []int{5}) {

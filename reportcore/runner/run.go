@@ -74,7 +74,7 @@ func (r *Runner) witnessed(c *child) (Ending, error) {
 		return slices.Contains(note.Wrapped.Reports, report.Name) && (report.Interrupted || report.Failure != "")
 	}
 	end.Explained = after != nil && note.Wrapped.Failing > 0 && !end.Interrupted && end.Status < firstOutsideStatus &&
-		!(isPytest && end.Status >= pytestInternalError) && !slices.ContainsFunc(after.Reports, troubled)
+		(!isPytest || end.Status < pytestInternalError) && !slices.ContainsFunc(after.Reports, troubled)
 	return end, nil
 }
 

@@ -16,6 +16,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, zip_longest
+from operator import attrgetter
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -132,7 +133,7 @@ def sort_out(project: Project, dice: random.Random, count: int) -> tuple[list[Ed
     bugs, unnoticed = [], defaultdict(list)
     for place, wanted in (("run", count - count // 10), ("module", count // 10), ("not run", 0)):
         here, noticed = [edit for edit in edits if project.place(edit) == place], []
-        for edit in islice(mixed(here, lambda edit: edit.file if place == "module" else edit.kind), 300):
+        for edit in islice(mixed(here, attrgetter("file" if place == "module" else "kind")), 300):
             if len(noticed) >= wanted and len(unnoticed[place]) >= POOL * COMPANY[place]:
                 break
             if (status := project.try_out(edit)) == 0:

@@ -74,7 +74,7 @@ func (o Options) ofReport(in *intake.Project, r *intake.Report) *Source {
 	}
 	source.StoppedAtOnce = r.Interrupted && (r.Current == nil || !run.Interrupted)
 	if source.Can.HasPage {
-		source.HTML = r.Candidate.HTML()
+		source.HTML = r.HTML()
 	}
 	if r.Build != nil {
 		source.Omitted = r.OnDisk

@@ -46,9 +46,10 @@ func (p *Printer) Status(v *view.View, all bool) {
 // outcome comes first, as it is what was asked.
 func (p *Printer) outcome(v *view.View, compared bool) {
 	tone := yellow
-	if v.Summary.Outcome == snapshot.Failed {
+	switch v.Summary.Outcome {
+	case snapshot.Failed:
 		tone = red
-	} else if v.Summary.Outcome == snapshot.Passed {
+	case snapshot.Passed:
 		tone = green
 	}
 	p.line(span{bold + ";" + tone, v.Headline()})
