@@ -49,7 +49,7 @@ func (term terminal) editOutside() {
 	term.t.Helper()
 	start := time.Now()
 	term.append("project/prices.py", "MUG = 5\n")
-	term.see("code changed since")
+	term.see("not run since your edits")
 	term.t.Log("shown as stale after", time.Since(start))
 }
 

@@ -53,7 +53,7 @@ func TestNeovimFollowsRunsBesideRuff(t *testing.T) {
 			// Neovim's own lens refresh stops working after an edit.
 			term.enter(":call append(1, '# unsaved') | call search('def test_price')")
 			term.followRuns()
-			term.see(`Copy error.*Open report.*flaky · 33%`)
+			term.see(`Open report.*Copy error.*flaky · 33%`)
 
 			runLens(term, "Copy error")
 			u.waitForFile("clipboard", "assert 2 == 7")
@@ -75,7 +75,7 @@ func TestNeovimCommands(t *testing.T) {
 	u.pytest(1)
 
 	term := u.open("nvim")
-	term.see("<2 failing>")
+	term.see("<2 failing")
 
 	term.enter(":echo getcompletion('PytestReport s', 'cmdline') getcompletion('PytestReport select r', 'cmdline')")
 	term.see(`\['select', 'summary'\] \['report/output.json'\]`)

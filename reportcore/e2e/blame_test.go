@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	goodCart = "def tax():\n    return 1\n\n\ndef total():\n    return 7  # qzjxkvwpy\n"
+	goodCart = "def tax():\n    return 1  # qzjxkvwpy\n\n\ndef total():\n    return 7\n"
 	cartTest = "from cart import total\n\n\ndef test_total():\n    assert total() == 7\n"
 )
 
@@ -111,6 +111,7 @@ func TestAnEditIsBlamedEverywhere(t *testing.T) {
 	}
 
 	write("pyproject.toml", "[tool.pytest-report-lsp.history]\nkeepSource = false\n")
+	write("cart.py", strings.Replace(goodCart, "return 7", "return 8", 1))
 	run()
 	wantLines()
 	write("cart.py", goodCart)

@@ -52,11 +52,11 @@ func TestMendingAFileFailsNoTestThatDidNotRun(t *testing.T) {
 		exit     int
 		failures []string
 	}{
-		"-k":                    {everyday.run, passing, []string{"-k", "not two"}, 0, nil},
-		"--collect-only":        {everyday.run, passing, []string{"--collect-only"}, 0, nil},
-		"-k and JUnit":          {everyday.runWithoutPlugin, passing, []string{"-k", "not two", "--junitxml=junit.xml"}, 0, nil},
-		"-k and no report":      {everyday.runWithoutPlugin, passing, []string{"-k", "one"}, 0, nil},
-		"failure and no report": {everyday.runWithoutPlugin, failing, nil, 1, []string{"test_a.py:2 exact"}},
+		"-k":                           {everyday.run, passing, []string{"-k", "not two"}, 0, nil},
+		"--collect-only":               {everyday.run, passing, []string{"--collect-only"}, 0, nil},
+		"-k and JUnit":                 {everyday.runWithoutPlugin, passing, []string{"-k", "not two", "--junitxml=junit.xml"}, 0, nil},
+		"--collect-only and no plugin": {everyday.runWithoutPlugin, passing, []string{"--collect-only"}, 0, nil},
+		"failure and no report":        {everyday.runWithoutPlugin, failing, nil, 1, []string{"test_a.py:2 exact"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d, report := newEveryday(t, passing), []string{"--junitxml=junit.xml"}

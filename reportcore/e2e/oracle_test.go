@@ -145,6 +145,8 @@ func checkSnippets(t *testing.T, pairs []pair) {
 			right = strings.HasPrefix(p.Snippet, "fixture '") && strings.HasSuffix(p.Snippet, "' not found")
 		case strings.Contains(raised, "DocTestFailure"):
 			right = strings.HasPrefix(p.Snippet, ">>> ") && strings.Contains(p.Snippet, "Expected")
+		case p.Name == "test_group" && strings.Contains(p.Message, "Exception Group Traceback"):
+			right = p.Snippet == "ValueError: 1 (and 1 more in its group)"
 		case strings.HasPrefix(raised, "Failed: "):
 			right = right || strings.HasPrefix(p.Snippet, strings.TrimPrefix(raised, "Failed: "))
 		case p.Name == "test_long_message" && !strings.Contains(p.Message, "test_long_message"):

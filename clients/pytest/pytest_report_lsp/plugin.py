@@ -1,4 +1,7 @@
-"""The entry point: decides whether a pytest process is a run to record."""
+"""The entry point: decides whether a pytest process is a run to record.
+
+PYTEST_DONT_REWRITE, since a waiting process imports it before pytest starts.
+"""
 
 from __future__ import annotations
 

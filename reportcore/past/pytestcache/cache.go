@@ -31,6 +31,7 @@ type Cache struct {
 
 	history *history.History
 	changed result.Instant // when the list was written
+	tested  result.Instant // when a session last ended that did more than collect
 	created result.Instant // when its folder was made, or later
 	hasList bool
 	content uint64 // a digest of the list
@@ -57,7 +58,7 @@ func Read(path, rootdir string, h *history.History, sources resolve.Sources) *Ca
 	sessionEnd := filepath.Join(filepath.Dir(path), find.SessionEnd)
 	ended, _ := disk.Stat(sessionEnd)
 	c.Ran, c.content = max(result.At(stamp.Modified), result.At(ended.Modified)), xxhash.Sum64(data)
-	c.changed = cmp.Or(result.At(stamp.Modified), c.Ran)
+	c.changed, c.tested = cmp.Or(result.At(stamp.Modified), c.Ran), cmp.Or(result.At(ended.Modified), c.Ran)
 	if above, err := os.Stat(filepath.Dir(filepath.Dir(path))); err == nil {
 		c.created = result.At(clock.FromSystem(above.ModTime()))
 	}

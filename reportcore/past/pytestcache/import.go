@@ -105,8 +105,9 @@ func (c *Cache) differences(
 			note(key, result.Unknown)
 		case key.Name == result.CollectionError:
 			note(key, result.Error)
-		// When a file can be collected again, pytest lists all of its tests. The run's report says which of them ran.
-		case expected[broken] && !listed[broken] && writer != nil && c.changed <= writer.Ended():
+		// When a file can be collected again, pytest lists all of its tests. That says nothing if the run has a report,
+		// or only collected.
+		case expected[broken] && !listed[broken] && min(c.changed, c.tested) <= c.lastSeen(writer):
 			note(key, result.Unknown)
 		default:
 			note(key, result.Failed)
@@ -133,12 +134,16 @@ func (c *Cache) hasRun(key result.TestKey, writer *history.Record) bool {
 		return true
 	}
 	// Under xdist, pytest notes nothing as collected. But to empty the cache, it makes its folders anew.
-	var lastSeen result.Instant
+	return len(collected) == 0 && c.hasList && c.created <= c.lastSeen(writer)
+}
+
+// lastSeen is the end of the last session that is known already. writer is the last with a report, or nil.
+func (c *Cache) lastSeen(writer *history.Record) (end result.Instant) {
 	if previous := c.history.Newest(c.Path); previous != nil {
-		lastSeen = previous.Written
+		end = previous.Written
 	}
 	if writer != nil {
-		lastSeen = max(lastSeen, writer.Ended())
+		end = max(end, writer.Ended())
 	}
-	return len(collected) == 0 && c.hasList && c.created <= lastSeen
+	return end
 }

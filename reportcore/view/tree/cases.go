@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -107,7 +108,8 @@ func (t *Tree) caseOf(f *file, e entry) Case {
 	case f.root == "":
 		c.Label = view.Join("::", c.Class, e.Name)
 	case e.test.Target.Language != "" && e.test.Target.File != "":
-		c.Label = view.Join("::", c.File, c.Class, e.Name)
+		file := strings.TrimPrefix(c.File, filepath.ToSlash(f.root)+"/") // The source may be in the root too.
+		c.Label = view.Join("::", file, c.Class, e.Name)
 	default:
 		c.Label = view.Join("::", e.Suite, more.Class, e.Name)
 	}
