@@ -69,8 +69,12 @@ func (b *bench) prepare(p plan) (*workspace, error) {
 func (w *workspace) runTests() error {
 	previous := w.current[0]
 	next := w.projects[0].Build(previous.Number + 1)
-	if previous.Count(workload.Skip) == 0 {
-		next.Results[0][0].Status = workload.Skip
+	odd := workload.Skip
+	if w.projects[0].Shape.AllFail {
+		odd = workload.Pass // A skip would leave the failure standing.
+	}
+	if previous.Count(odd) == 0 {
+		next.Results[0][0].Status = odd
 	}
 	w.current[0] = next
 	return next.Publish()

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"context"
 	"iter"
 	"slices"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"pytest-report-lsp/reportcore/past/timeline"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/source/lang"
+	"pytest-report-lsp/reportcore/system/parallel"
 )
 
 // tick is the unit of the durations that are kept.
@@ -15,23 +17,40 @@ const tick = 10 * time.Millisecond
 
 // noteFacts keeps what verdicts need of a run's messages and durations, while those are at hand.
 func (r *Record) noteFacts(run *result.Run) {
-	each := func(number func(*result.Case) uint64) result.Sparse {
-		return result.NewSparse(func(yield func(int, uint64) bool) {
-			for i, c := range run.Tests(r.Attempts) {
-				if !yield(i, number(c)) {
-					return
-				}
+	r.Times, r.Causes = timesOf(run), causesOf(run.Tests(r.Attempts))
+	r.Ticks = result.NewSparse(func(yield func(int, uint64) bool) {
+		for i, c := range run.Tests(r.Attempts) {
+			r.Timed = r.Timed || c.Duration > 0
+			if c.Duration >= timeline.Brief && !yield(i, uint64(c.Duration/tick)) {
+				return
 			}
-		})
-	}
-	r.Times = timesOf(run)
-	r.Causes = each(func(c *result.Case) uint64 { return uint64(lang.CauseOf(c)) })
-	r.Ticks = each(func(c *result.Case) uint64 {
-		r.Timed = r.Timed || c.Duration > 0
-		if c.Duration < timeline.Brief {
-			return 0
 		}
-		return uint64(c.Duration / tick)
+	})
+}
+
+// causesOf reads the messages side by side, as a run can have thousands.
+func causesOf(tests iter.Seq2[int, *result.Case]) result.Sparse {
+	type failure struct {
+		*result.Case
+		position int
+		cause    result.Cause
+	}
+	var failures []failure
+	for i, c := range tests {
+		if c.Status.Failing() || c.Extra != nil && c.Extra.Attempt != nil {
+			failures = append(failures, failure{Case: c, position: i})
+		}
+	}
+	// A message that cannot be read has no cause, and so is never excused.
+	_ = parallel.Each(context.Background(), parallel.Cores, len(failures), func(_ *struct{}, i int) {
+		failures[i].cause = lang.CauseOf(failures[i].Case)
+	})
+	return result.NewSparse(func(yield func(int, uint64) bool) {
+		for _, f := range failures {
+			if !yield(f.position, uint64(f.cause)) {
+				return
+			}
+		}
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -15,12 +16,7 @@ import (
 )
 
 var (
-	// varying matches paths, ids, numbers and the names in a date.
-	varying = plain.Regexp(`\S*[/\\]\S*|[\w-]*\d[\w-]*|` +
-		`\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\b`)
 	errorType = plain.Regexp(`^[A-Za-z][\w.$]*:`)
-	word      = plain.Regexp(`[\pL_]+`)
-	value     = plain.Regexp(`\b\d{1,5}\b`) // A longer number is an id or a time.
 	asserts   = plain.Regexp(`(?i)assert|\bexpect|\bwant|\bgot\b`)
 	// framework matches the frames that a runner puts inside the project's own.
 	framework = plain.Regexp(`node_modules|^internal/|^(?:java|jdk|sun|kotlin|junit)/|` +
@@ -68,13 +64,12 @@ func CauseOf(c *result.Case) result.Cause {
 	if language.Name() == "" { // Its gist is all of the message.
 		text, _, _ = strings.Cut(gist, "\n")
 	}
-	words := word().FindAllString(varying().ReplaceAllString(text, " "), -1)
-	kind := strings.Join(append(words, errorType().FindString(gist), file, place.Text), " ")
+	kind := strings.Join(append(steadyWords(text), errorType().FindString(gist), file, place.Text), " ")
 	if place.Text != "" || !asserts().MatchString(c.More().FailureType+" "+gist) {
 		return result.NewCause(kind, 0, "", "")
 	}
 	var first, last string
-	if values := value().FindAllString(gist, -1); len(values) == 1 {
+	if values := valuesIn(gist); len(values) == 1 {
 		last = values[0]
 	} else if len(values) > 1 {
 		first, last = values[0], values[len(values)-1]
@@ -82,3 +77,35 @@ func CauseOf(c *result.Case) result.Cause {
 	// With no line to go by, only its values tell one assertion from another.
 	return result.NewCause(kind, cmp.Or(place.Line, int(xxhash.Sum64String(first+" "+last))), first, last)
 }
+
+// valuesIn lists the numbers that stand alone in a text. A long one is an id or a time.
+func valuesIn(text string) (values []string) {
+	const longest = 5
+	for word := range strings.FieldsFuncSeq(text, isBetweenWords) {
+		if len(word) <= longest && strings.Trim(word, digits) == "" {
+			values = append(values, word)
+		}
+	}
+	return values
+}
+
+var dateNames = strings.Fields("Mon Tue Wed Thu Fri Sat Sun Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec")
+
+// steadyWords leaves out what varies from run to run: paths, ids, numbers and the names in a date.
+func steadyWords(text string) (words []string) {
+	for field := range strings.FieldsSeq(text) {
+		if strings.ContainsAny(field, `/\`) {
+			continue
+		}
+		for name := range strings.FieldsFuncSeq(field, func(r rune) bool { return r != '-' && isBetweenWords(r) }) {
+			if !strings.ContainsAny(name, digits) && !slices.Contains(dateNames, name) {
+				words = slices.AppendSeq(words, strings.FieldsFuncSeq(name, isBetweenWords))
+			}
+		}
+	}
+	return words
+}
+
+const digits = "0123456789"
+
+func isBetweenWords(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }

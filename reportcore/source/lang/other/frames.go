@@ -17,17 +17,31 @@ var foreignPlace = plain.Regexp(`(?:([\w$.]+)\.[\w$<>]+\()?` +
 // Frames reads any runner's trace. These name the innermost frame
 // first, so they are reversed to put the outermost first.
 func (Language) Frames(message string) (frames []locate.Frame) {
-	plain := result.Plain(message[:min(len(message), locate.MaxTrace)])
-	for _, match := range foreignPlace().FindAllStringSubmatch(plain, locate.MaxFrames) {
-		frame := locate.Frame{Path: match[2]}
-		frame.Line, _ = locate.LeadingNumber(match[3])
-		if dot := strings.LastIndexByte(match[1], '.'); dot > 0 && !strings.ContainsAny(frame.Path, `/\`) {
-			frame.Path = strings.ReplaceAll(match[1][:dot], ".", "/") + "/" + frame.Path
+	for line := range strings.Lines(result.Plain(message[:min(len(message), locate.MaxTrace)])) {
+		if !mayNameLine(line) {
+			continue
 		}
-		if frame.Line > 0 {
-			frames = append(frames, frame)
+		for _, match := range foreignPlace().FindAllStringSubmatch(line, locate.MaxFrames-len(frames)) {
+			frame := locate.Frame{Path: match[2]}
+			frame.Line, _ = locate.LeadingNumber(match[3])
+			if dot := strings.LastIndexByte(match[1], '.'); dot > 0 && !strings.ContainsAny(frame.Path, `/\`) {
+				frame.Path = strings.ReplaceAll(match[1][:dot], ".", "/") + "/" + frame.Path
+			}
+			if frame.Line > 0 {
+				frames = append(frames, frame)
+			}
 		}
 	}
 	slices.Reverse(frames)
 	return frames
+}
+
+// mayNameLine spares most text the patterns, which are slow. A place has a number right after a colon or a bracket.
+func mayNameLine(text string) bool {
+	for i := 1; i < len(text); i++ {
+		if '0' <= text[i] && text[i] <= '9' && (text[i-1] == ':' || text[i-1] == '(') {
+			return true
+		}
+	}
+	return strings.Contains(text, ":line ")
 }

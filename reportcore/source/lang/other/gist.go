@@ -23,5 +23,9 @@ func (Language) Gist(c *result.Case, message string) string {
 		// "/ by zero" says little without its exception.
 		text = more.FailureType[strings.LastIndexByte(more.FailureType, '.')+1:] + ": " + text
 	}
-	return noise().ReplaceAllString(text[:min(len(text), locate.MaxGist)], "")
+	text = text[:min(len(text), locate.MaxGist)]
+	if !mayNameLine(text) && !strings.Contains(text, "Failed") && !strings.Contains(text, "at ") {
+		return text
+	}
+	return noise().ReplaceAllString(text, "")
 }
