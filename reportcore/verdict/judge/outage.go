@@ -71,6 +71,9 @@ func FindOutages(t timeline.Runs, suspects []Suspect) {
 		inOutage := func(e timeline.Entry) bool { return outages[s.Facts.incidentOf(t, e)] > 0 }
 		s.Facts.Excused = append(s.Facts.Excused, s.History.Where(passedOnRetry).Where(inOutage)...)
 		for part := range stretches(t, s.History) {
+			if part.passBefore == none && part.passAfter == none {
+				continue // Nothing shows that it works outside the outage.
+			}
 			failures, excused := part.failures(), map[result.Cause]bool{}
 			for _, failure := range failures.Where(inOutage) {
 				excused[s.Facts.causeOf(failure).OnAnyLine()] = true
