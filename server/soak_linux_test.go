@@ -218,7 +218,10 @@ func TestSoak(t *testing.T) {
 			t.Errorf("resident memory grew from %+v to %+v", early, late)
 		}
 	})
-	t.Run("with the race detector", func(t *testing.T) { soak(t, "-race") })
+	t.Run("with the race detector", func(t *testing.T) {
+		t.Setenv("CGO_ENABLED", "1")
+		soak(t, "-race")
+	})
 }
 
 func soak(t *testing.T, buildFlags ...string) (early, late usage) {

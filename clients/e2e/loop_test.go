@@ -44,12 +44,15 @@ func (u *user) startPytest() (finish func()) {
 	}
 }
 
+// stale is what the status says when all results are of other code, and when only some are.
+const stale = "code changed since|not run since your edits"
+
 // editOutside changes the project behind the editor's back, and logs how long the editor takes to say so.
 func (term terminal) editOutside() {
 	term.t.Helper()
 	start := time.Now()
 	term.append("project/prices.py", "MUG = 5\n")
-	term.see("not run since your edits")
+	term.see(stale)
 	term.t.Log("shown as stale after", time.Since(start))
 }
 
@@ -82,7 +85,7 @@ func TestNeovimReadsFixesAndReruns(t *testing.T) {
 	term.see("Unsaved changes are not part of this run")
 	term.see("1 failed in")
 	term.enter(":write")
-	term.see("code changed since")
+	term.see("2 not run since your edits, 1 unaffected")
 	runLens(term, "Rerun")
 	term.see("1 passed in")
 	term.see(`✓ def test_receipt\(\): *\n`)

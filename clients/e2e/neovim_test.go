@@ -75,7 +75,7 @@ func TestNeovimCommands(t *testing.T) {
 	u.pytest(1)
 
 	term := u.open("nvim")
-	term.see("<2 failing")
+	term.see("<2 failing>")
 
 	term.enter(":echo getcompletion('PytestReport s', 'cmdline') getcompletion('PytestReport select r', 'cmdline')")
 	term.see(`\['select', 'summary'\] \['report/output.json'\]`)
@@ -151,7 +151,7 @@ func TestNeovimShowsANestedProjectOnce(t *testing.T) {
 	term.enter(":edit backend/tests/test_price.py")
 	u.project += "/backend"
 	u.pytest(1)
-	term.see("<2 failing>")
+	term.see("<2 failing")
 	term.see("assert 1 == 7")
 	term.enter(":lua print('servers', #vim.lsp.get_clients(), 'errors', #vim.diagnostic.get(0, { severity = 1 }))")
 	term.see("servers 1 errors 1")
