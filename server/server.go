@@ -41,24 +41,25 @@ type server struct {
 	sentItems  sentItems
 
 	// The rest belongs to the event loop.
-	client     client
-	stage      stage
-	settings   editorSettings
-	uris       uris
-	documents  documents
-	follower   *follow.Follower // nil until the editor has given its settings
-	view       *view.View       // nil until the first load
-	shownAt    time.Time
-	ageing     *time.Timer
-	cancelled  bool // the user cancelled the last load
-	stale      bool // the user has been told that the code has changed
-	wasRunning bool // the last status said that a run was going on
-	seenRuns   seenRuns
-	trees      *treeCache
-	publisher  publisher
-	problems   map[string]bool // those that have been shown and still hold
-	cancels    map[string]func()
-	pages      *pages
+	client      client
+	stage       stage
+	settings    editorSettings
+	uris        uris
+	documents   documents
+	follower    *follow.Follower // nil until the editor has given its settings
+	view        *view.View       // nil until the first load
+	shownAt     time.Time
+	ageing      *time.Timer
+	cancelled   bool   // the user cancelled the last load
+	stale       bool   // the user has been told that the code has changed
+	wasRunning  bool   // the last status said that a run was going on
+	collectedAt uint64 // the bytes that had been allocated at the last collection that it asked for
+	seenRuns    seenRuns
+	trees       *treeCache
+	publisher   publisher
+	problems    map[string]bool // those that have been shown and still hold
+	cancels     map[string]func()
+	pages       *pages
 }
 
 type stage int

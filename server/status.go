@@ -33,17 +33,18 @@ func (s *server) announce() {
 	}
 	s.wasRunning = s.view.IsRunning()
 	if !s.view.IsRunning() {
-		go collectGarbage()
+		s.collectGarbage()
 	}
 }
 
 // collectGarbage takes away the last snapshot, which leaves room for the next load to run without a collection.
 // After a save there may be too little to be worth a look at the whole heap.
-func collectGarbage() {
-	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
+func (s *server) collectGarbage() {
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(heap)
-	if live, used := heap[0].Value.Uint64(), heap[1].Value.Uint64(); used > live+live/8 {
-		runtime.GC()
+	if live, allocated := heap[0].Value.Uint64(), heap[1].Value.Uint64(); allocated-s.collectedAt > live/8 {
+		s.collectedAt = allocated
+		go runtime.GC()
 	}
 }
 
