@@ -79,7 +79,7 @@ func (s session) awaitResults() (time.Time, error) {
 	}
 	// XML has no archive, so its history starts with the runs that the server saw.
 	shape := s.workspace.projects[0].Shape
-	badges := shape.Format == workload.Plugin && shape.Builds > 1 || s.workspace.current[0].Number >= shape.Builds
+	badges := shape.Format == workload.Plugin && shape.Builds > 1 || s.workspace.current[0].Number > shape.Builds
 	return at, s.workspace.check(s.State().Diagnostics, badges)
 }
 
