@@ -44,15 +44,12 @@ func (u *user) startPytest() (finish func()) {
 	}
 }
 
-// stale is what the status says when all results are of other code, and when only some are.
-const stale = "code changed since|not run since your edits"
-
 // editOutside changes the project behind the editor's back, and logs how long the editor takes to say so.
 func (term terminal) editOutside() {
 	term.t.Helper()
 	start := time.Now()
 	term.append("project/prices.py", "MUG = 5\n")
-	term.see(stale)
+	term.see("code changed since")
 	term.t.Log("shown as stale after", time.Since(start))
 }
 
