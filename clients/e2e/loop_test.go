@@ -80,7 +80,7 @@ func TestNeovimReadsFixesAndReruns(t *testing.T) {
 	term.enter(":call setline(7, substitute(getline(7), '4', '5', ''))")
 	term.enter(":PytestReport rerun")
 	term.see("Unsaved changes are not part of this run")
-	term.see("1 failed in")
+	term.see(`(?s)1 failed in.*Process exited`) // A terminal is replaced only once its run has ended.
 	term.enter(":write")
 	term.see("2 not run since your edits, 1 unaffected")
 	runLens(term, "Rerun")
