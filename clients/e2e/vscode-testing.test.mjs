@@ -256,7 +256,11 @@ describe('the Testing view', () => {
       ...JSON.parse(await bench.read('data/User/settings.json')),
       'security.workspace.trust.enabled': false,
     });
-    await bench.page.goto(`${bench.address}?workspace=${join(bench.home, 'both.code-workspace')}`);
+    // In a browser, VS Code can open a workspace that is new to it with no folders.
+    await eventually(async () => {
+      await bench.page.goto(`${bench.address}?workspace=${join(bench.home, 'both.code-workspace')}`);
+      await bench.find(statusItem, '1 failing').waitFor({ timeout: 15_000 });
+    });
     await showFailure('1 failing', 'TestFeed');
     await bench.see(`${row}:has(.codicon-testing-passed-icon)`, 'shop');
     await bench.see(`${row}:has(.codicon-testing-failed-icon)`, 'zoo');
