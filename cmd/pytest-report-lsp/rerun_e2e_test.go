@@ -96,7 +96,7 @@ func (d *desk) witnessed(test, option string) {
 		if strings.Contains(d.start(reportcore.Name, "rerun", "--print", test).ends(0), option) {
 			return
 		}
-		time.Sleep(50 * time.Millisecond)
+		time.Sleep(50 * time.Millisecond) // Another process does the work, so this polls.
 	}
 	d.Fatal("the run was not witnessed")
 }

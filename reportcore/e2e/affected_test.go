@@ -40,6 +40,7 @@ func (p *traps) pytest(exit int, args ...string) string {
 	command.Env = append(command.Env, "PYTEST_REPORT_LSP_BINARY="+binary)
 	out := expectExit(p.T, command, exit)
 	p.runs++
+	// Another process does the work, so this polls.
 	for ctx := patient(p.T); len(p.stored("*.json", p.dir, `"read":true`)) < p.runs; time.Sleep(20 * time.Millisecond) {
 		must(p.T, ctx.Err())
 	}

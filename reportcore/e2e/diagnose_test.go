@@ -51,6 +51,7 @@ func (p *patientProject) command(program string, args ...string) *exec.Cmd {
 
 func (p *patientProject) await(what string, done func() bool) {
 	p.t.Helper()
+	// Another process does the work, so this polls.
 	for ctx := patient(p.t); !done(); time.Sleep(20 * time.Millisecond) {
 		if ctx.Err() != nil {
 			p.t.Fatal("waited in vain for " + what)

@@ -99,6 +99,7 @@ func (p *project) witnessed(status int, program string, args ...string) output {
 	p.Helper()
 	before := len(p.notes())
 	out := p.run(status, program, args...)
+	// Another process does the work, so this polls.
 	for ctx := p.patience(); len(p.notes()) == before; time.Sleep(50 * time.Millisecond) {
 		p.must(ctx.Err())
 	}
