@@ -51,3 +51,14 @@ func (c Cause) SameAmong(earlier []Cause) func(Cause) bool {
 
 // OnAnyLine is what the failures of different tests can share.
 func (c Cause) OnAnyLine() Cause { return c &^ lineBits }
+
+// Failed is the case itself if it failed or, for a pass on a retry, the attempt that did. It is nil for any other.
+func (c *Case) Failed() *Case {
+	if c.Status.Failing() {
+		return c
+	}
+	if c.Extra == nil {
+		return nil
+	}
+	return c.Extra.Attempt
+}

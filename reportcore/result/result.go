@@ -184,3 +184,9 @@ type Abilities struct {
 	// HasPage is set when its writer puts an HTML page beside it.
 	HasPage bool
 }
+
+// IsPytestFile reports whether pytest collects a file of this name by default.
+func IsPytestFile(name string) bool {
+	module, isPython := strings.CutSuffix(name, ".py")
+	return isPython && (strings.HasPrefix(module, "test_") || strings.HasSuffix(module, "_test"))
+}

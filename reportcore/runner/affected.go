@@ -36,10 +36,7 @@ func NewInFolder(v *view.View, folders []string, name string) []*snapshot.Test {
 	return newTests(v, folders)
 }
 
-var (
-	testFile = plain.Regexp(`^test_.*\.py$|_test\.py$`)
-	function = plain.Regexp(`^\s*(?:async\s+)?def\s+(\w+)`)
-)
+var function = plain.Regexp(`^\s*(?:async\s+)?def\s+(\w+)`)
 
 // newTests finds pytest's tests that have no result, in the files that were written after the oldest result.
 // It looks only among the known tests, since pytest may be told to pass over other folders.
@@ -72,7 +69,7 @@ func newTests(v *view.View, folders []string) (tests []*snapshot.Test) {
 		entries, _ := disk.ReadDir(folder)
 		for _, entry := range entries {
 			path := filepath.Join(folder, entry.Name())
-			if known[path] == nil && !testFile().MatchString(entry.Name()) {
+			if known[path] == nil && !result.IsPytestFile(entry.Name()) {
 				continue
 			}
 			if info, err := entry.Info(); err == nil && info.ModTime().After(oldest) {

@@ -7,9 +7,9 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"pytest-report-lsp/reportcore/input/format"
+	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/system/checkout"
 	"pytest-report-lsp/reportcore/system/disk"
 )
@@ -94,10 +94,7 @@ func listTree(ctx context.Context, top string, limit int, entered func(folder st
 	return s
 }
 
-func isPytestFile(entry fs.DirEntry) bool {
-	stem, python := strings.CutSuffix(entry.Name(), ".py")
-	return python && (strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test"))
-}
+func isPytestFile(entry fs.DirEntry) bool { return result.IsPytestFile(entry.Name()) }
 
 // listFolder sorts the files with a report's name into reports and others. Those known to
 // be reports are not opened again.

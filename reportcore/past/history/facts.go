@@ -37,7 +37,7 @@ func causesOf(tests iter.Seq2[int, *result.Case]) result.Sparse {
 	}
 	var failures []failure
 	for i, c := range tests {
-		if c.Status.Failing() || c.Extra != nil && c.Extra.Attempt != nil {
+		if c.Failed() != nil {
 			failures = append(failures, failure{Case: c, position: i})
 		}
 	}

@@ -23,8 +23,8 @@ type Edit struct {
 // A new module can hide another, or be found by a search for plugins. A new file of tests is only collected.
 func ReachesAll(change code.Change) bool {
 	name := path.Base(change.Path)
-	isTest := strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test.py")
-	return path.Ext(name) != ".py" || name == "setup.py" || name == "noxfile.py" || change.Before == 0 && !isTest
+	return path.Ext(name) != ".py" || name == "setup.py" || name == "noxfile.py" ||
+		change.Before == 0 && !result.IsPytestFile(name)
 }
 
 // EditOf compares the two sides of a change to a Python file. text gives what a file held, if that is known.

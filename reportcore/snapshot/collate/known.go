@@ -3,7 +3,6 @@ package collate
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"pytest-report-lsp/reportcore/past/history"
 	"pytest-report-lsp/reportcore/past/timeline"
@@ -153,8 +152,7 @@ func (x *collator) isSubset(tests []*snapshot.Test) bool {
 		changes, _ := past.Changes(x.Runs[lastWhole].Code.Version, past.Latest())
 		for _, change := range changes {
 			path := filepath.Join(project.Root, change.Path)
-			name := filepath.Base(path)
-			if ran[path] == nil && (strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test.py")) {
+			if ran[path] == nil && result.IsPytestFile(filepath.Base(path)) {
 				ran[path] = map[string]bool{}
 			}
 		}

@@ -27,11 +27,8 @@ var (
 // CauseOf is why a test failed or, for a pass on a retry, why its attempt did. It goes by the message alone, so it
 // is the same for any version of the source.
 func CauseOf(c *result.Case) result.Cause {
-	if !c.Status.Failing() {
-		if c.Extra == nil || c.Extra.Attempt == nil {
-			return 0
-		}
-		c = c.Extra.Attempt
+	if c = c.Failed(); c == nil {
+		return 0
 	}
 	const end, maxError = 4 << 10, 400
 	message := c.Message

@@ -114,7 +114,7 @@ func (r *suites) mentioning(name string) []*source.File {
 	}
 	for _, path := range r.Project.Below(r.Home()) {
 		base := filepath.Base(path)
-		if !IsSource(base) || !strings.HasPrefix(base, "test_") && !strings.HasSuffix(base, "_test.py") ||
+		if !result.IsPytestFile(base) ||
 			r.Sources.File(path) == nil {
 			continue
 		}
