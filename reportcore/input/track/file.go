@@ -50,6 +50,11 @@ func (f *File) IsOnDisk() bool {
 	return err == nil && now.Size == f.Stamp.Size && now.Modified.Equal(f.Stamp.Modified)
 }
 
+// Arrival is when the file came to its place. That cannot be told once another file has taken the place.
+func (f *File) Arrival() (came result.Instant, onDisk bool) {
+	return result.At(disk.Arrival(f.Path)), f.IsOnDisk()
+}
+
 // Began is when the run started or, where the file does not show that, when the file was written.
 func (f *File) Began() time.Time {
 	if result.At(f.Run.Start).IsBelievable(result.At(f.Stamp.Modified)) {

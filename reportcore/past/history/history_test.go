@@ -70,13 +70,30 @@ func (p *process) touch(name string) (path string) {
 
 // run imports a report of results such as "Fa", a failure of the test a, on one version of the code.
 func (p *process) run(report string, version code.Version, results ...string) {
+	p.take(p.write(report, results...), version)
+}
+
+// write puts the next run in a report's place, and returns it as it would be read.
+func (p *process) write(report string, results ...string) *track.File {
 	run := &result.Run{Format: "junit", Naming: result.PytestDotted, Start: *p.now}
 	for _, text := range results {
 		status := map[byte]result.Status{'P': result.Passed, 'F': result.Failed}[text[0]]
 		run.Cases = append(run.Cases, result.Case{Suite: "t", Name: text[1:], Status: status, Message: "message of " + text})
 	}
 	path := p.touch(report)
-	file := track.NewFile(path, path, disk.Stamp{Modified: *p.now}, run)
+	if err := clock.SetFileTime(path, *p.now); err != nil {
+		p.Fatal(err)
+	}
+	stamp, err := disk.Stat(path)
+	if err != nil {
+		p.Fatal(err)
+	}
+	*p.now = p.now.Add(time.Second)
+	return track.NewFile(path, path, stamp, run)
+}
+
+func (p *process) take(file *track.File, version code.Version) {
+	path, run := file.Path, file.Run
 	if p.Find(file) == nil {
 		project := &locate.Project{Folders: []string{p.root}, Index: func(string) []string { return nil }}
 		sources := resolve.Sources{Root: p.root, Project: project, Finder: lang.NewFinder(source.NewCache().Get)}
@@ -87,7 +104,6 @@ func (p *process) run(report string, version code.Version, results ...string) {
 	}
 	p.Hold(path, p.Find(file))
 	p.Fit()
-	*p.now = p.now.Add(time.Second)
 }
 
 func (p *process) entries(name string) (*Timeline, timeline.History) {
@@ -142,6 +158,23 @@ func TestAReportThatIsPutBackIsTheLatestAndCountsOnce(t *testing.T) {
 	p.run("a.xml", 1, "Fa")
 	p.expect("a", "PF")
 	p.another().expect("a", "PF")
+}
+
+func TestAFileThatIsReplacedWhileItIsReadKeepsItsPlace(t *testing.T) {
+	for name, known := range map[string]bool{"stored by another process": true, "new": false} {
+		t.Run(name, func(t *testing.T) {
+			p := newProcess(t)
+			first := p.write("a.xml", "Fa")
+			if known {
+				p.take(first, 1)
+			}
+			p.run("a.xml", 1, "Pa")
+			p.write("a.xml", "Pa")
+			slow := p.another()
+			slow.take(first, 1)
+			slow.another().expect("a", "FP")
+		})
+	}
 }
 
 func TestAGrowingFileIsOneRun(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 	"pytest-report-lsp/reportcore/past/store"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/system/clock"
-	"pytest-report-lsp/reportcore/system/disk"
 )
 
 // idOf has the file's time for a report with no date, which can return to earlier content and is then a new run.
@@ -39,10 +38,8 @@ func (h *History) Describe(file *track.File) *Record {
 	return &Record{Header: header}
 }
 
-// arrival allows for file times that lag the clock by a tick.
-func arrival(file *track.File) result.Instant {
-	return result.At(disk.Arrival(file.Path)).Add(10 * time.Millisecond)
-}
+// clockTick is how far file times can lag the clock.
+const clockTick = 10 * time.Millisecond
 
 // Find returns the record of the run that a report holds now, or nil if it has to be added or has no tests.
 func (h *History) Find(file *track.File) *Record {
@@ -58,8 +55,10 @@ func (h *History) Find(file *track.File) *Record {
 		}
 	}
 	// An earlier report that has been put back is the latest news again.
-	if record != nil && record != newest && arrival(file) > newest.Seen {
-		h.move(record, h.placeOf(file, newest.Order+1))
+	if record != nil && record != newest {
+		if came, onDisk := file.Arrival(); onDisk && came.Add(clockTick) > newest.Seen {
+			h.move(record, h.placeOf(file.Report, came, newest.Order+1))
+		}
 	}
 	return record
 }
@@ -67,14 +66,17 @@ func (h *History) Find(file *track.File) *Record {
 // DraftCurrent describes the run that a report holds now, and gives it its place.
 func (h *History) DraftCurrent(file *track.File) *Record {
 	draft := h.Describe(file)
-	draft.Elsewhere, draft.Arrived = draft.Elsewhere || draft.wasCopied(file.Run), result.At(disk.Arrival(file.Path))
+	draft.Elsewhere, draft.Order = draft.Elsewhere || draft.wasCopied(file.Run), draft.Began()
 	newest := h.Newest(file.Report)
 	if newest != nil && newest.Start == draft.Start && newest.Path == draft.Path && newest.Cases <= draft.Cases {
 		if _, sofar := track.Digest(file.Run, newest.Cases); sofar == newest.Content || newest.Unfinished {
 			h.Remove(newest) // It was this run, read before it had ended.
 		}
 	}
-	draft.Order = h.placeOf(file, draft.Began())
+	// A file that was replaced after it was read goes by its own clock, as another process may have stored the next.
+	if came, onDisk := file.Arrival(); onDisk {
+		draft.Arrived, draft.Order = came, h.placeOf(file.Report, came, draft.Order)
+	}
 	return draft
 }
 
@@ -116,15 +118,15 @@ func (h *History) Hold(report string, record *Record) {
 	}
 }
 
-// placeOf puts a file after every run that was known before the file came, whatever its clock says.
-func (h *History) placeOf(file *track.File, order result.Instant) result.Instant {
-	came, latest := arrival(file), order
+// placeOf puts a report's file after every run that was known before the file came, whatever its clock says.
+func (h *History) placeOf(own string, came, order result.Instant) result.Instant {
+	latest := order
 	for report, records := range h.byReport {
 		for _, record := range slices.Backward(records) {
 			if record.Order < order {
 				break
 			}
-			if record.Seen < came || report == file.Report {
+			if record.Seen < came.Add(clockTick) || report == own {
 				latest = max(latest, record.Order+1)
 			}
 		}
