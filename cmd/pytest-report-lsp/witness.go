@@ -38,7 +38,7 @@ func newWitness() *cobra.Command {
 				return err
 			}
 			if len(run.Command.Paths) > maxNotedPaths {
-				run.Command, _ = runner.Choosing(run.Command, []string{}, nil)
+				run.Command, _ = runner.Choosing(run.Command, []string{})
 			}
 			note := &witness.Note{
 				ID: run.ID, Command: run.Command, Commit: run.Commit, Options: runner.SeriesOptions(run.Command),

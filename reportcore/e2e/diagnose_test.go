@@ -74,9 +74,14 @@ func (p *patientProject) files(folder string, wanted func(path string) bool) map
 // pytest returns once the witness has noted the run.
 func (p *patientProject) pytest(status int, args ...string) {
 	p.t.Helper()
+	p.witnessed(p.command(p.python, append([]string{"-B", "-m", "pytest"}, args...)...), status)
+}
+
+func (p *patientProject) witnessed(command *exec.Cmd, status int) {
+	p.t.Helper()
 	notes := func() int { return len(notesIn(p.t, p.state)) }
 	before := notes()
-	expectExit(p.t, p.command(p.python, append([]string{"-B", "-m", "pytest"}, args...)...), status)
+	expectExit(p.t, command, status)
 	p.await("the witness", func() bool { return notes() > before })
 }
 
@@ -296,6 +301,37 @@ func TestDiagnoseOrder(t *testing.T) {
 			expectExit(t, p.command(binary, "rerun", "test_victim"), 1)
 			_ = os.Remove(filepath.Join(p.dir, "left"))
 			expectExit(t, p.command("sh", "-c", found.Command), status)
+		})
+	}
+}
+
+func TestARerunKeepsTheOrderThatWasDiagnosed(t *testing.T) {
+	const seeded = "import os\n\n\ndef pytest_cmdline_main(config):\n" +
+		"    config.option.randomly_seed = int(os.environ.get('SEED', 0))\n"
+	const workers = "PYTEST_XDIST_AUTO_NUM_WORKERS="
+	pytest, err := exec.LookPath("pytest")
+	must(t, err)
+	// The first run is unlucky. By themselves, the later ones would part the two tests or swap them.
+	for name, c := range map[string]struct{ addopts, args, unlucky, lucky string }{
+		"shuffled":               {"", "-p randomly", "SEED=2", "SEED=1"},
+		"shuffled, in addopts":   {"-p randomly --randomly-seed=1", "", "SEED=2", "SEED=1"},
+		"in workers":             {"", "-p xdist -n auto", workers + "1", workers + "2"},
+		"in workers, in addopts": {"-p xdist.plugin -n auto", "", workers + "1", workers + "2"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newPatient(t, filepath.Dir(filepath.Dir(pytest)), "conftest.py", seeded,
+				"test_a.py", "import os\n\n\ndef test_one():\n    os.environ['A'] = '1'\n",
+				"test_m.py", "import os\n\n\ndef test_victim():\n    assert 'A' not in os.environ\n")
+			writeFiles(t, p.dir, "pytest.ini", "[pytest]\naddopts = "+c.addopts+"\n")
+			p.env = append(p.env, c.unlucky)
+			p.pytest(1, strings.Fields(c.args)...)
+			found := p.diagnose("test_victim", "order test_a.py::test_one")
+			p.env = append(p.env, c.lucky)
+			expectExit(t, p.command("sh", "-c", "pytest -p no:cacheprovider "+c.args), 0)
+			for range 2 { // A rerun in a series of its own would have lost the finding.
+				p.witnessed(p.command(binary, "rerun", "test_victim"), 1)
+			}
+			expectExit(t, p.command("sh", "-c", found.Command), 1)
 		})
 	}
 }

@@ -20,7 +20,7 @@ var (
 	output = regexp.MustCompile(`^-[svqrl]$|^--(pdb.*|trace.*|capture|durations.*|verbos.*|quiet|no-(header|summary|` +
 		`fold-skipped|showlocals|cov.*)|force-short-summary|report-chars|disable-.*warnings|show.*|tb|xfail-tb|` +
 		`full-trace|color|code-highlight|pastebin|junit.*|doctest.*|debug|setup-show|log-(cli|file|.*format|auto).*|` +
-		`cov.*|rerun-show-tracebacks|testrunuid)$`)
+		`cov.*|rerun-show-tracebacks|testrunuid|randomly-dont-reorganize)$`)
 )
 
 func TestEveryOptionInPytestsHelpIsRepeatedOrReplaced(t *testing.T) {
@@ -59,7 +59,7 @@ func checkOption(t *testing.T, name string, hasValue bool) {
 		if hasValue { // An option that is not in the table would then lose its value.
 			command.Paths = []string{"VALUE", "PATH"}
 		}
-		again, _ := Choosing(command, []string{"ID"}, nil)
+		again, _ := Choosing(command, []string{"ID"})
 		got := slices.DeleteFunc(again.Args, func(word string) bool { return word == "--cov-fail-under=0" })
 		want := append([]string{"ID"}, words...)
 		if name == "-k" || name == "-m" {

@@ -31,13 +31,10 @@ func SeriesOptions(command witness.Command) witness.Options {
 
 // Choosing is a pytest command with only its choice of tests replaced. The ids are spelt from the command's folder.
 // Options that unwanted picks are left out too; it may be nil. Any other command comes back whole, with false.
-func Choosing(command witness.Command, ids []string, unwanted func(python.Option) bool) (witness.Command, bool) {
+func Choosing(command witness.Command, ids []string) (witness.Command, bool) {
 	line, isPytest := python.Split(reruns.Witnessed(command))
 	if !isPytest {
 		return command, false
-	}
-	if unwanted != nil {
-		line = line.Without(unwanted)
 	}
 	argv, addopts := line.Choosing(ids)
 	return witness.Command{Program: argv[0], Args: argv[1:], Dir: command.Dir, Addopts: addopts, Paths: ids}, true

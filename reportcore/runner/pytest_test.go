@@ -45,7 +45,7 @@ func TestOnlyTheChoiceOfTestsIsReplaced(t *testing.T) {
 		{"npm test", "npm test", ""},
 	} {
 		command := typed(t, c.line)
-		again, _ := Choosing(command, []string{"ID"}, nil)
+		again, _ := Choosing(command, []string{"ID"})
 		want, _ := pytestconfig.Split(c.rerun)
 		if got := append([]string{again.Program}, again.Args...); !slices.Equal(got, want) {
 			t.Errorf("%s is rerun as %q", c.line, got)
@@ -60,7 +60,7 @@ func TestOnlyTheChoiceOfTestsIsReplaced(t *testing.T) {
 func TestPytestSaysWhichWordsArePaths(t *testing.T) {
 	command := typed(t, "pytest --fixtures-from tests --runslow data")
 	command.Paths = []string{"data"}
-	if again, _ := Choosing(command, []string{"ID"}, nil); strings.Join(again.Args, " ") !=
+	if again, _ := Choosing(command, []string{"ID"}); strings.Join(again.Args, " ") !=
 		"ID --fixtures-from tests --runslow" {
 		t.Errorf("got %q", again.Args)
 	}
@@ -70,7 +70,7 @@ func TestASeriesIgnoresOrderAndSpellingButNotValues(t *testing.T) {
 	split := typed(t, "pytest --numprocesses=2 --env a")
 	split.Addopts = `-x -W "ignore:it's old"`
 	joined := SeriesOptions(typed(t, `pytest "-Wignore:it's old" --env=a -n2`))
-	again, _ := Choosing(split, nil, nil)
+	again, _ := Choosing(split, nil)
 	if SeriesOptions(split) != joined || SeriesOptions(again) != joined || strings.Contains(again.Addopts, "-x") {
 		t.Errorf("%v, %v and %v differ", SeriesOptions(split), again, joined)
 	}

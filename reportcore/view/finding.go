@@ -45,7 +45,8 @@ func (v *View) PublicFinding(root string, finding *witness.Finding) *witness.Fin
 		return nil
 	}
 	public := *finding
-	public.Code, public.Packages, public.At, public.Changes = 0, 0, 0, slices.Clone(finding.Changes)
+	public.Code, public.Packages, public.At, public.Plugins = 0, 0, 0, nil
+	public.Changes = slices.Clone(finding.Changes)
 	for i, change := range public.Changes {
 		public.Changes[i].File = v.Relative(filepath.Join(root, change.File))
 	}

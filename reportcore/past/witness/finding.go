@@ -41,6 +41,8 @@ type Finding struct {
 	Code     code.Version   `json:"code,string,omitzero"`
 	Packages Packages       `json:"packages,string,omitzero"`
 	At       result.Instant `json:"at,omitzero"`
+	// Plugins are those of pytest's that were loaded, and can reorder tests or part them.
+	Plugins []string `json:"plugins,omitempty"`
 }
 
 // Change is a hunk that breaks a test.

@@ -43,7 +43,7 @@ func Run(ctx context.Context, v *view.View, past reportcore.Past, asked *snapsho
 		(version == 0 || version == past.Now) {
 		l.reported = asked.Case
 	}
-	l.command, _ = runner.Choosing(command, []string{rerun.Path(command.Dir, test.Target.File)}, nil)
+	l.command, _ = runner.Choosing(command, []string{rerun.Path(command.Dir, test.Target.File)})
 	if l.command, err = withoutLauncher(ctx, l.command); err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func Run(ctx context.Context, v *view.View, past reportcore.Past, asked *snapsho
 	}
 
 	finding.Kind, finding.Tests, finding.Needs = found.Kind, found.Tests, found.Needs
-	finding.Runs, finding.Failures = found.Runs, found.Failures
+	finding.Runs, finding.Failures, finding.Plugins = found.Runs, found.Failures, l.plugins
 	for _, index := range found.Hunks {
 		finding.Changes = append(finding.Changes, l.hunks[index].change())
 	}
@@ -170,17 +170,10 @@ func (l *lab) reproduction(command witness.Command, finding witness.Finding) rer
 			ids = append(ids, view.Join("::", path, name))
 		}
 	}
-	inOrder := len(ids) > 1
-	command, _ = runner.Choosing(command, slices.Compact(ids), func(option python.Option) bool {
-		name := option.Name
-		return inOrder && (name == "-n" || name == "--dist" || strings.HasPrefix(name, "--randomly"))
-	})
-	if inOrder && slices.Contains(l.plugins, "randomly") {
-		options = append(options, "-p", "no:randomly")
+	if len(ids) > 1 {
+		options = append(options, python.InOrder(finding.Plugins)...)
 	}
-	if inOrder && slices.Contains(l.plugins, "xdist") {
-		options = append(options, "-n0")
-	}
+	command, _ = runner.Choosing(command, slices.Compact(ids))
 	again := rerun.Command{Dir: command.Dir, Program: rerun.Program(command.Program)}
 	again.Args = append(command.Args, options...)
 	if command.Addopts != "" {

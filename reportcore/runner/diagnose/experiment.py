@@ -27,6 +27,8 @@ _SWITCHES: dict[str, object] = {
     "numprocesses": 0, "dist": "no", "distload": False, "tx": [], "pyargs": False, "no_cov": True,
     "json_report": False, "testmon": False, "tbstyle": "line",
 }  # fmt: skip
+# Plugins that reorder tests or part them. Each is known by an option, as its name depends on how it was loaded.
+_REORDERING = {"randomly": "randomly_reorganize", "xdist": "numprocesses"}
 
 _items: dict[str, pytest.Item] = {}
 _failures: list[dict[str, str]] = []
@@ -98,7 +100,7 @@ def _record(outcome: str, config: pytest.Config) -> None:
         "outcome": outcome,
         **(_failures[0] if _failures else {}),
         "outside": [name for name, file in files if isinstance(file, str) and not file.startswith(_plan["copy"])],
-        "plugins": [name for name in ("randomly", "xdist") if config.pluginmanager.has_plugin(name)],
+        "plugins": [name for name, option in _REORDERING.items() if hasattr(config.option, option)],
     }
     with open(_plan["results"], "a", encoding="utf-8") as results:
         results.write(json.dumps(record) + "\n")

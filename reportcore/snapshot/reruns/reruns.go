@@ -56,7 +56,7 @@ func commandsFor(s *snapshot.Snapshot, finder *lang.Finder, brief bool, tests []
 		}
 		again := rerun.Test{Case: caseToRerun(test), Target: test.Target, Placement: finder.Place(test.Target, test.Name)}
 		if found := test.Finding; found != nil && !found.Needs {
-			again.After = found.Tests // Alone, it would pass and prove nothing.
+			again.After, again.Plugins = found.Tests, found.Plugins // Alone, it would pass and prove nothing.
 		}
 		g.Tests = append(g.Tests, again)
 	}

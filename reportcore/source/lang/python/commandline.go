@@ -102,6 +102,8 @@ func parseOptions(words []string, seen rerun.Witnessed) (options []Option) {
 		}
 		if option.Name == "-o" && outputSetting().MatchString(option.Value) || option.saysTheDefault() {
 			option.Effect = ChangesOutput
+		} else if word == oneProcess {
+			option.Effect = ChoosesTests
 		}
 		options = append(options, option)
 	}
@@ -140,8 +142,8 @@ func (line CommandLine) Series() (options []Option) {
 
 var pythonFlag = plain.Regexp(`(?:^| )(?:(-[WX]) ?(\S+)|(-OO?|-bb?)\b)`)
 
-// Without is the command with some options left out.
-func (line CommandLine) Without(unwanted func(Option) bool) CommandLine {
+// without is the command with some options left out.
+func (line CommandLine) without(unwanted func(Option) bool) CommandLine {
 	line.Options = slices.DeleteFunc(slices.Clone(line.Options), unwanted)
 	line.Addopts = slices.DeleteFunc(slices.Clone(line.Addopts), unwanted)
 	return line
@@ -156,7 +158,7 @@ const noThreshold = "--cov-fail-under=0"
 // Choosing is the same command with only its choice of tests replaced, and the PYTEST_ADDOPTS that go with it.
 // The ids come first, where no option can take one for its value.
 func (line CommandLine) Choosing(ids []string) (argv []string, addopts string) {
-	kept := line.Without(func(o Option) bool { return o.Effect == ChoosesTests || o.Name == "--cov-fail-under" })
+	kept := line.without(func(o Option) bool { return o.Effect == ChoosesTests || o.Name == "--cov-fail-under" })
 	argv = slices.Concat(line.Start, ids)
 	for _, option := range kept.Options {
 		argv = append(argv, option.Words...)

@@ -26,7 +26,7 @@ var optionTable = map[Effect]string{
 		--cache-show? --setup-only,--setuponly --setup-plan,--setupplan -V,--version -h,--help -f,--looponfail
 		--testmon --testmon-noselect --testmon-nocollect --testmon-forceselect --no-testmon --picked?
 		--continue-on-collection-errors --splits= --group= --shard-id= --num-shards=`,
-	// Those that let pytest collect more are here too, as a rerun cannot do without them.
+	// Those that let pytest collect more, or keep its order, are here too, as a rerun cannot do without them.
 	ChangesOutput: `--pdb --pdbcls= --trace --capture= -s --durations= --durations-min= -v,--verbose -q,--quiet
 		--verbosity= --no-header --no-summary --no-fold-skipped --force-short-summary -r,--report-chars=
 		--disable-warnings,--disable-pytest-warnings -l,--showlocals --no-showlocals --tb= --xfail-tb --show-capture=
@@ -38,11 +38,12 @@ var optionTable = map[Effect]string{
 		--junitxml,--junit-xml= --junitprefix,--junit-prefix= --report-log= --report-junit= --html-report=
 		--html= --self-contained-html --json-report --json-report-file= --alluredir=
 		--cov? --cov-reset --cov-report= --cov-config= --no-cov-on-fail --no-cov --cov-fail-under= --cov-append
-		--cov-branch --cov-precision= --cov-context= --rerun-show-tracebacks --testrunuid=`,
+		--cov-branch --cov-precision= --cov-context= --rerun-show-tracebacks --testrunuid=
+		--randomly-dont-reorganize`,
 	ChangesResults: `-W,--pythonwarnings! --max-warnings! --strict-config --strict-markers --strict --runxfail
 		--confcutdir= --noconftest --import-mode! -c,--config-file= --rootdir= --basetemp= -p!
 		--disable-plugin-autoload -o,--override-ini= --assert! --log-level! --log-disable!
-		--randomly-seed! --randomly-dont-reset-seed --randomly-dont-reorganize
+		--randomly-seed! --randomly-dont-reset-seed
 		--reruns! --force-reruns! --only-rerun= --rerun-except= --rerun-exclude-path= --reruns-delay!
 		--reruns-delay-backoff-factor! --reruns-mode! --max-suite-reruns! --fail-on-flaky
 		-n,--numprocesses! --maxprocesses! --max-worker-restart! --ramp! --dist! -d --loadscope-reorder

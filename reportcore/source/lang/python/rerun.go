@@ -104,11 +104,6 @@ func repeat(request rerun.Request) (commands []rerun.Command) {
 		if slices.ContainsFunc(added, asksForCoverage) && !slices.Contains(argv, noThreshold) {
 			needed = append(needed, noThreshold)
 		}
-		// A test and the one that it fails after must share a process.
-		inOrder := slices.ContainsFunc(tests, func(test rerun.Test) bool { return len(test.After) > 0 })
-		if inOrder && line.has("-n") {
-			needed = append(needed, "-n0")
-		}
 		command := seen.Command(append(argv, needed...), addopts)
 		if tool != "" && disk.Within(string(tool), seen.Argv[0]) {
 			command.Env = append(command.Env, variables...)
@@ -146,7 +141,23 @@ func clearOfBrokenConftests(tests []rerun.Test) []rerun.Test {
 	return others
 }
 
-// selectTests gives the node ids of tests, and the options without which pytest would not collect them.
+// oneProcess is spelt as people seldom do, so that it counts as part of the choice of tests. Their -n0 names a series.
+const oneProcess = "-n=0"
+
+// InOrder gives the options that make some plugins leave tests in one process, and in the order of their ids.
+// None names a series: the run's result has to replace the one that it repeats, and keep its finding.
+func InOrder(plugins []string) (options []string) {
+	if slices.Contains(plugins, "randomly") {
+		// With -p no:randomly, pytest would refuse a configuration that sets the seed.
+		options = append(options, "--randomly-dont-reorganize")
+	}
+	if slices.Contains(plugins, "xdist") {
+		options = append(options, oneProcess)
+	}
+	return options
+}
+
+// selectTests gives the node ids of tests, and the options without which pytest would not run them as they are listed.
 // Ids that need more room than there is give way to their files.
 func selectTests(tests []rerun.Test, dir, rootdir string, room int) (options, ids []string) {
 	var files []string
@@ -155,6 +166,7 @@ func selectTests(tests []rerun.Test, dir, rootdir string, room int) (options, id
 			file, name, _ := strings.Cut(earlier, "::")
 			file = rerun.Path(dir, filepath.Join(rootdir, file))
 			ids, files = append(ids, nodeID(file, name)), append(files, file)
+			options = append(options, InOrder(test.Plugins)...)
 		}
 		path := test.Target.File
 		if path == "" {

@@ -65,8 +65,8 @@ type Test struct {
 	*result.Case
 	Target    locate.Target
 	Placement locate.Placement
-	// After are the node ids of the tests that it has been shown to fail after.
-	After []string
+	// After are the node ids of the tests that it has been shown to fail after, and Plugins could reorder those.
+	After, Plugins []string
 }
 
 // Path spells a file from a folder, with slashes, so that no runner takes it for an option or a file of arguments.
