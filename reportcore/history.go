@@ -86,9 +86,9 @@ func (p *project) forgetReports(path string, folders []string) {
 	}
 }
 
-// Witness fills in the code and the packages of a run that is starting, and keeps its note. It is for the first
-// folder's project, and does nothing if that has history turned off.
-func (w *Workspace) Witness(ctx context.Context, note *witness.Note) error {
+// Witness fills in the code, the packages and the variables of a run that is starting, and keeps its note.
+// It is for the first folder's project, and does nothing if that has history turned off.
+func (w *Workspace) Witness(ctx context.Context, note *witness.Note, environment []string) error {
 	w.ReadSettings()
 	l := w.begin(ctx)
 	p := l.projectOf(w.folders[0])
@@ -96,6 +96,7 @@ func (w *Workspace) Witness(ctx context.Context, note *witness.Note) error {
 		return nil
 	}
 	// Reading the code can take longer than the run, and a rerun that follows at once needs the command.
+	note.Command.Variables = witness.VariablesOf(environment, p.Code.Variables(ctx))
 	if err := errors.Join(p.History.Notes.NotePackages(note), p.History.Notes.Keep(note)); err != nil {
 		return err
 	}
@@ -105,6 +106,7 @@ func (w *Workspace) Witness(ctx context.Context, note *witness.Note) error {
 	if err == nil && p.Code.Tree != nil {
 		note.Code = p.Code.Tree.At(p.Code.Starting)
 		note.Code.LastEdit = min(note.Code.LastEdit, note.Start)
+		note.Command.Variables = witness.VariablesOf(environment, p.Code.Variables(ctx))
 	}
 	p.Code.Starting, note.Code.Read = code.Session{}, true
 	// The store is written first, so that whoever reads the note finds the text of its code.

@@ -55,7 +55,8 @@ func (p *witnessed) with(work func(*Workspace) error) {
 	}
 }
 
-// run takes words such as "a:failed b:passed". "-k" makes it a subset, and any other option names its series.
+// run takes words such as "a:failed b:passed". "-k" makes it a subset, NAME=value sets a variable,
+// and any other option names its series.
 func (p *witnessed) run(words string) {
 	p.Helper()
 	p.runs++
@@ -64,29 +65,37 @@ func (p *witnessed) run(words string) {
 		ID: fmt.Sprintf("%d-%08x", result.At(start), p.runs), Start: result.At(start), SiteFolders: []string{p.site},
 		Interpreter: "venv", Command: witness.Command{Program: "pytest", Args: []string{"--password=hunter2"}},
 	}
-	results := ""
+	results, environment := "", []string{fmt.Sprint("WINDOWID=", p.runs)}
 	for word := range strings.FieldsSeq(words) {
-		if name, outcome, isResult := strings.Cut(word, ":"); isResult {
+		if strings.Contains(word, "=") {
+			environment = append(environment, word)
+		} else if name, outcome, isResult := strings.Cut(word, ":"); isResult {
 			const line = `{"$report_type":"TestReport","nodeid":"test_a.py::test_%s","when":"call","outcome":%q,"longrepr":"E   no %[1]s"}`
 			results += fmt.Sprintf(line+"\n", name, outcome)
 		} else if word != "-k" {
 			note.Options = witness.Options{Key: word, Label: word}
 		}
 	}
-	p.with(func(w *Workspace) error { return w.Witness(p.Context(), note) })
+	p.with(func(w *Workspace) error { return w.Witness(p.Context(), note, environment) })
 	const first = `{"$report_type":"SessionStart","start":%f,"environment":"py312","id":%q,"subset":%t}`
 	log := fmt.Sprintf(first+"\n%s", float64(note.Start)/1e6, note.ID, strings.Contains(words, "-k"), results)
 	name := fmt.Sprintf(".pytest_cache/d/report-lsp/20240301-100000-%06d-py312.jsonl", p.runs)
 	p.edit(name, log+fmt.Sprintf(`{"$report_type":"SessionFinish","exitstatus":%d}`+"\n", min(strings.Count(words, "failed"), 1)))
 }
 
-// expect compares the outcome with its caveats, and then each test that has a badge or a note.
-func (p *witnessed) expect(want ...string) (loaded *snapshot.Snapshot) {
+func (p *witnessed) load() (loaded *snapshot.Snapshot) {
 	p.Helper()
 	p.with(func(w *Workspace) (err error) {
 		loaded, err = w.Load(p.Context(), nil)
 		return err
 	})
+	return loaded
+}
+
+// expect compares the outcome with its caveats, and then each test that has a badge or a note.
+func (p *witnessed) expect(want ...string) *snapshot.Snapshot {
+	p.Helper()
+	loaded := p.load()
 	v := view.New(loaded)
 	got := []string{view.Join(" · ", append([]string{string(v.Summary.Outcome)}, v.Caveats()...)...)}
 	for _, test := range v.Notable {
@@ -189,7 +198,7 @@ func TestAWrappedRunCanFailWithNoFailingTest(t *testing.T) {
 		clocktest.AwaitFileClock()
 		note := witness.NewWrapped(witness.Command{Program: "npm", Args: []string{"test"}})
 		p.with(func(w *Workspace) error {
-			err := w.Witness(p.Context(), note)
+			err := w.Witness(p.Context(), note, nil)
 			p.expect("unfinished · running")
 			if report != "" {
 				p.edit("junit.xml", junitOf(report))

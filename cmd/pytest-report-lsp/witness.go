@@ -48,7 +48,7 @@ func newWitness() *cobra.Command {
 				return errors.New("a run needs an id and a rootdir")
 			}
 			workspace := reportcore.Open(reportcore.Config{Folders: []string{run.Rootdir}, NoExplorations: true})
-			return errors.Join(workspace.Witness(command.Context(), note), workspace.Close())
+			return errors.Join(workspace.Witness(command.Context(), note, os.Environ()), workspace.Close())
 		},
 	}
 }

@@ -37,5 +37,6 @@ func Choosing(command witness.Command, ids []string) (witness.Command, bool) {
 		return command, false
 	}
 	argv, addopts := line.Choosing(ids)
-	return witness.Command{Program: argv[0], Args: argv[1:], Dir: command.Dir, Addopts: addopts, Paths: ids}, true
+	command.Program, command.Args, command.Addopts, command.Paths = argv[0], argv[1:], addopts, ids
+	return command, true
 }

@@ -12,6 +12,7 @@ import (
 
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/snapshot/reruns"
 	"pytest-report-lsp/reportcore/source/lang/rerun"
 	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/system/disk"
@@ -47,6 +48,7 @@ func Shell(commands ...rerun.Command) string {
 
 // Rerun carries out a plan. Its status is that of the first runner that fails, or 1 if a test got no result.
 func (r *Runner) Rerun(plan Plan) (Ending, error) {
+	r.askForVariables(plan.tests)
 	began := result.At(clock.Now())
 	end, err := r.runAll(plan.Commands, nil)
 	if err != nil || end.Interrupted || len(plan.tests) == 0 {
@@ -70,6 +72,21 @@ func (r *Runner) Rerun(plan Plan) (Ending, error) {
 		end.Status = cmp.Or(end.Status, 1)
 	}
 	return end, nil
+}
+
+// askForVariables names those that the failures ran with, whose values were not kept, and that are not set now.
+func (r *Runner) askForVariables(tests []*snapshot.Test) {
+	var unset []string
+	for _, test := range tests {
+		if note := reruns.NoteOf(test); note != nil && test.Status.Failing() {
+			_, others := note.Command.Variables.Split()
+			unset = append(unset, slices.DeleteFunc(others, func(name string) bool { return os.Getenv(name) != "" })...)
+		}
+	}
+	if len(unset) > 0 {
+		r.Complain("the failure ran with $" + strings.Join(rerun.Unique(unset), ", $") +
+			" set. No such value is kept, so set it again to repeat that run")
+	}
 }
 
 func (r *Runner) runAll(commands []rerun.Command, stop <-chan struct{}) (all Ending, _ error) {

@@ -51,7 +51,9 @@ func (r *Runner) witnessed(c *child) (Ending, error) {
 		return errors.Join(crash, err)
 	}
 	noted := make(chan error, 1)
-	go func() { noted <- contained(func() error { return r.Workspace.Witness(context.Background(), note) }) }()
+	go func() {
+		noted <- contained(func() error { return r.Workspace.Witness(context.Background(), note, c.Env) })
+	}()
 	end := c.wait(nil)
 	err := <-noted
 	note.Wrapped.ExitStatus, note.Wrapped.Interrupted = end.Status, end.Interrupted

@@ -47,6 +47,8 @@ type Test struct {
 	Breakage *blame.Breakage
 	// PackageChanges are those between its last pass and its failure.
 	PackageChanges []witness.PackageChange
+	// OtherVariables name the environment variables that differ between the two.
+	OtherVariables []string
 	// Finding is what experiments have shown of it, while that holds. Its files are given by their whole paths.
 	Finding *witness.Finding
 	// Others are its results in the other series. Only a test of Snapshot.Tests has them.

@@ -67,6 +67,7 @@ func (v *View) Notes(test *snapshot.Test, placement locate.Placement) (notes []s
 	}
 	add(ranNoChange(test), "it ran none of the changes since it last passed")
 	add(true, packageWords(test.PackageChanges))
+	add(true, variableWords(test.OtherVariables))
 	add(true, streaks(test))
 	add(true, v.disagreement(test))
 	add(test.Report.Problem != "", "last good result: the report cannot be read now")
@@ -185,4 +186,17 @@ func packageWords(changes []witness.PackageChange) string {
 		words = append(words, "and "+Count(len(changes)-named, "more package"))
 	}
 	return strings.Join(words, ", ")
+}
+
+// variableWords names the first few environment variables that a test's last pass had otherwise.
+func variableWords(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	const named = 3
+	words := Name("$" + strings.Join(names[:min(len(names), named)], ", $"))
+	if len(names) > named {
+		words += fmt.Sprintf(" and %d more", len(names)-named)
+	}
+	return words + " changed since it last passed"
 }

@@ -14,6 +14,8 @@ from pathlib import Path
 import pytest
 
 _NAME = "pytest-report-lsp.exe" if sys.platform == "win32" else "pytest-report-lsp"
+# As the user gave it. What a conftest.py or a plugin sets later, it will set again in a rerun.
+_ENVIRONMENT = dict(os.environ)
 
 
 def start_witness(config: pytest.Config, run: dict[str, object]) -> None:
@@ -70,6 +72,7 @@ def _detach(program: str, facts: bytes) -> None:
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
+        env=_ENVIRONMENT,
         cwd=os.path.dirname(program),
         start_new_session=True,
         creationflags=flags,

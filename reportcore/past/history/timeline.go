@@ -158,7 +158,7 @@ func (r *Run) describe(series int, note *witness.Note) timeline.Run {
 	}
 	if note != nil {
 		run.Witness, run.Packages, run.Commit = note, note.Packages, cmp.Or(run.Commit, note.Commit)
-		if note.Code.Version != 0 {
+		if run.Variables = note.Command.Variables.Digest(); note.Code.Version != 0 {
 			run.Code = note.Code
 		}
 	}

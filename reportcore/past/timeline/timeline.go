@@ -18,10 +18,11 @@ type Run struct {
 	Start  result.Instant
 	End    result.Instant // or when its report came, if that is later
 	Code   code.Mark
-	// Witness is nil unless the run was seen to start. Packages are from it.
-	Witness  *witness.Note
-	Packages witness.Packages
-	Commit   string
+	// Witness is nil unless the run was seen to start. Packages, and the digest of its Variables, are from it.
+	Witness   *witness.Note
+	Packages  witness.Packages
+	Variables uint64
+	Commit    string
 	// Plain is set for a run that wrote no report, and is known only from pytest's cache.
 	Plain              bool
 	Running, Elsewhere bool // it is going on; it ran on other files than the project's
@@ -35,14 +36,15 @@ type Run struct {
 // Nothing says when a plain run began, so an edit may have come during it.
 func (r *Run) Proven() bool { return r.Code.Version != 0 && !r.Plain }
 
-// Conditions are what a result depends on within its series: the project's files and the installed packages.
+// Conditions are what a result depends on within its series.
 type Conditions struct {
-	Code     code.Version
-	Packages witness.Packages
+	Code      code.Version
+	Packages  witness.Packages
+	Variables uint64
 }
 
 // Conditions are those that the run had.
-func (r *Run) Conditions() Conditions { return Conditions{r.Code.Version, r.Packages} }
+func (r *Run) Conditions() Conditions { return Conditions{r.Code.Version, r.Packages, r.Variables} }
 
 // Runs are a project's runs, oldest first.
 type Runs []Run
@@ -60,6 +62,22 @@ func (t Runs) Compare(a, b Entry) code.Relation {
 
 // Changed reports whether two entries' runs are known to have been on different code.
 func (t Runs) Changed(a, b Entry) bool { return t.Compare(a, b) == code.Changed }
+
+// OtherVariables reports whether two entries' runs were seen to have different environment variables.
+func (t Runs) OtherVariables(a, b Entry) bool {
+	one, other := &t[a.Run()], &t[b.Run()]
+	return one.Variables != other.Variables && one.Witness != nil && other.Witness != nil &&
+		len(one.Witness.Command.Variables.Differences(other.Witness.Command.Variables)) > 0
+}
+
+// Explains reports whether something is known to differ between two entries' runs that could change a result.
+func (t Runs) Explains(a, b Entry) bool { return t.Changed(a, b) || t.OtherVariables(a, b) }
+
+// MayDrop reports whether a later run that skips or lacks a test shows that an edit has taken it away.
+// With other variables it shows nothing, as those often choose the tests.
+func (t Runs) MayDrop(earlier, later Entry) bool {
+	return t.Changed(earlier, later) && !t.OtherVariables(earlier, later)
+}
 
 // Series is that of an entry's run.
 func (t Runs) Series(e Entry) int { return t[e.Run()].Series }

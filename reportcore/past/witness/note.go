@@ -21,6 +21,8 @@ type Command struct {
 	Args    []string `json:"args,omitempty"`
 	Dir     string   `json:"dir"`
 	Addopts string   `json:"addopts,omitempty"` // PYTEST_ADDOPTS
+	// Variables leave out Addopts.
+	Variables Variables `json:"variables,omitempty"`
 	// Paths are the words that pytest took for tests, not for an option's value. They are nil if it has not said.
 	Paths []string `json:"paths,omitzero"`
 }

@@ -176,8 +176,8 @@ func (l *lab) reproduction(command witness.Command, finding witness.Finding) rer
 	command, _ = runner.Choosing(command, slices.Compact(ids))
 	again := rerun.Command{Dir: command.Dir, Program: rerun.Program(command.Program)}
 	again.Args = append(command.Args, options...)
-	if command.Addopts != "" {
-		again.Env = []string{"PYTEST_ADDOPTS=" + command.Addopts}
+	if again.Env, _ = command.Variables.Split(); command.Addopts != "" {
+		again.Env = append(again.Env, "PYTEST_ADDOPTS="+command.Addopts)
 	}
 	return again
 }

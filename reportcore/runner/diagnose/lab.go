@@ -121,7 +121,8 @@ func (l *lab) start(ctx context.Context, output, plan string, seed int) (printed
 	child := exec.CommandContext(ctx, l.command.Program, args...)
 	child.Dir, child.Stdin, child.Stdout, child.Stderr = l.inCopy(l.command.Dir), input, log, log
 	child.Env = append([]string{fmt.Sprint("PYTHONHASHSEED=", l.seed+seed)}, child.Environ()...)
-	child.Env = append(child.Env, "PYTEST_REPORT_LSP_OFF=1", "PYTEST_REPORT_LSP_PLAN="+plan,
+	switches, _ := l.command.Variables.Split()
+	child.Env = append(slices.Concat(child.Env, switches), "PYTEST_REPORT_LSP_OFF=1", "PYTEST_REPORT_LSP_PLAN="+plan,
 		"PYTEST_ADDOPTS="+moved.Replace(l.command.Addopts),
 		"PYTHONPATH="+view.Join(string(os.PathListSeparator), plugins, os.Getenv("PYTHONPATH")))
 	end, err := startGroup(child)

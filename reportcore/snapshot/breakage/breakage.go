@@ -170,7 +170,7 @@ func failuresOf(tests []*snapshot.Test, traces traces) []blame.Failure {
 		failures[i] = blame.Failure{
 			File: test.Target.File, Class: test.Target.Class, Name: test.Name,
 			Message: test.Message, Frames: test.Target.Known().Frames, Trace: traces.of(test),
-			OtherChanges: len(test.PackageChanges) > 0, Late: late,
+			OtherChanges: len(test.PackageChanges)+len(test.OtherVariables) > 0, Late: late,
 		}
 	}
 	return failures

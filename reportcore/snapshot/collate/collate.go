@@ -271,7 +271,7 @@ func (x *collator) complete(owner *Source, test *snapshot.Test, id history.ID, e
 		test.Presence = snapshot.Overruled
 	}
 	if failing {
-		test.PackageChanges = x.packageChanges(test)
+		x.compareWithLastPass(test)
 	}
 	if failing || test.Verdict != judge.NoVerdict {
 		x.gatherClues(owner, test)

@@ -7,7 +7,6 @@ import (
 
 	"pytest-report-lsp/reportcore/past/history"
 	"pytest-report-lsp/reportcore/past/timeline"
-	"pytest-report-lsp/reportcore/past/witness"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/verdict/judge"
@@ -68,17 +67,21 @@ func (x *collator) gatherDurations() {
 	}
 }
 
-// packageChanges are those between a failing test's last pass in its series and its first failure since.
-func (x *collator) packageChanges(test *snapshot.Test) []witness.PackageChange {
-	failed := test.Run().Packages
+// compareWithLastPass finds what, besides the code, differs between a failing test's last pass in its series
+// and its first failure since.
+func (x *collator) compareWithLastPass(test *snapshot.Test) {
+	failed := test.Run().Witness
 	for _, entry := range slices.Backward(test.History) {
-		switch packages := x.Runs[entry.Run()].Packages; {
+		switch note := x.Runs[entry.Run()].Witness; {
 		case entry > test.Entry || x.Runs.Series(entry) != x.Runs.Series(test.Entry):
 		case entry.Passing():
-			return x.today.project.History.Notes.PackageChanges(packages, failed)
-		case entry.Failing() && packages != 0:
-			failed = packages
+			if note != nil && failed != nil {
+				test.PackageChanges = x.today.project.History.Notes.PackageChanges(note.Packages, failed.Packages)
+				test.OtherVariables = note.Command.Variables.Differences(failed.Command.Variables)
+			}
+			return
+		case entry.Failing() && note != nil:
+			failed = note
 		}
 	}
-	return nil
 }

@@ -96,7 +96,7 @@ func (x *collator) isReplaced(owner *Source, test *snapshot.Test) bool {
 func (x *collator) ranEveryParameter(entry timeline.Entry) bool {
 	main, note := x.Sessions[entry.Run()].Records[0], x.Runs[entry.Run()].Witness
 	namesParameter := func(path string) bool { return strings.HasSuffix(path, "]") }
-	return !main.Deselected && !main.Interrupted &&
+	return !main.Deselected && !main.Interrupted && main.Growing == nil &&
 		(note == nil || !slices.ContainsFunc(note.Command.Paths, namesParameter))
 }
 
@@ -105,7 +105,7 @@ func (x *collator) ranEveryParameter(entry timeline.Entry) bool {
 func (x *collator) isDropped(test *snapshot.Test) bool {
 	ends := func(later timeline.Entry) bool {
 		return later.Run() > test.Entry.Run() && x.Runs.Series(later) == x.Runs.Series(test.Entry) &&
-			x.Runs.Changed(test.Entry, later)
+			x.Runs.MayDrop(test.Entry, later)
 	}
 	skip, isKnown := x.Find(result.TestKey{File: test.Key.File, Name: result.ModuleSkipped, Series: test.Key.Series})
 	if isKnown && test.Key.File != "" && slices.ContainsFunc(x.HistoryOf(skip), ends) {

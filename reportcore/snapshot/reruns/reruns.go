@@ -98,7 +98,8 @@ func (g *group) commands() []rerun.Command {
 // kindOf is the same for the commands that differ in nothing that could change a result.
 func kindOf(note *witness.Note, test *snapshot.Test, finder *lang.Finder) string {
 	if note.Wrapped == nil {
-		return fmt.Sprintf("%q", []string{note.Options.Key, note.Interpreter, note.Command.Dir})
+		return fmt.Sprintf("%q %d", []string{note.Options.Key, note.Interpreter, note.Command.Dir},
+			note.Command.Variables.Digest())
 	}
 	// Two commands are of a kind if they would run some test in the same way.
 	some := rerun.Test{Case: &result.Case{Suite: "any", Name: "any"}, Target: locate.Target{File: "any"}}

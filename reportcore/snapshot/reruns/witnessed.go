@@ -19,8 +19,9 @@ func Witnessed(command witness.Command) rerun.Witnessed {
 		_, err := os.Stat(path)
 		return string(text), err == nil
 	}
+	switches, _ := command.Variables.Split()
 	return rerun.Witnessed{
 		Dir: command.Dir, Argv: append([]string{command.Program}, command.Args...),
-		Addopts: command.Addopts, Paths: command.Paths, Read: read,
+		Addopts: command.Addopts, Switches: switches, Paths: command.Paths, Read: read,
 	}
 }

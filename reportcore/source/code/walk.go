@@ -224,9 +224,11 @@ func (w *walker) add(f *folder, entry fs.DirEntry) bool {
 		return true
 	}
 	file := listedFile{path: path, kind: kindOf(path), isLink: entry.Type() == fs.ModeSymlink, moved: f.moved}
-	file.mayBeIgnored = f.rules.unknown
+	// A .env file is mostly ignored, and tests read it all the same.
+	isListed, isDotenv := f.rules.lists(path), entry.Name() == ".env" || strings.HasPrefix(entry.Name(), ".env.")
+	file.mayBeIgnored = f.rules.unknown || !isListed
 	isSpecial := !file.isLink && !entry.Type().IsRegular()
-	if isSpecial || file.kind == byproduct || file.kind == scratch || !f.rules.lists(path) {
+	if isSpecial || file.kind == byproduct || file.kind == scratch || !isListed && !isDotenv {
 		return false
 	}
 	f.files = append(f.files, file)

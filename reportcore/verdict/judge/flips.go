@@ -34,7 +34,7 @@ func countFlips(t timeline.Runs, entries timeline.History, facts *Facts) (flips 
 			flips.OnSameCode++
 		case previous.Failing() == entry.Failing(): // This is no flip.
 		case !run.Code.Read: // It is counted once the run's code has been read.
-		case undoesEdit || t.Changed(previous, entry):
+		case undoesEdit || t.Explains(previous, entry):
 			flips.OnChangedCode++
 		default:
 			flips.OnUnknownCode++
@@ -59,7 +59,7 @@ func isLoneFailure(t timeline.Runs, part stretch, facts *Facts) bool {
 	}
 	touched, failure := []string{facts.File}, part.entries[part.first]
 	for _, pass := range []timeline.Entry{part.entries[part.passBefore], part.entries[part.passAfter]} {
-		if !t[pass.Run()].Proven() || !t[failure.Run()].Proven() {
+		if !t[pass.Run()].Proven() || !t[failure.Run()].Proven() || t.OtherVariables(pass, failure) {
 			return false
 		}
 		if t.Changed(pass, failure) {

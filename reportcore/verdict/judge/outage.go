@@ -175,8 +175,8 @@ func (s stretch) failures() timeline.History {
 // isUnexplained reports whether no edit accounts for a stretch, so that it would make its test look flaky.
 func isUnexplained(t timeline.Runs, part stretch, facts *Facts) bool {
 	entries := part.entries
-	beganWithoutEdit := part.passBefore != none && !t.Changed(entries[part.passBefore], entries[part.first])
-	endedWithoutEdit := part.passAfter != none && !t.Changed(entries[part.last], entries[part.passAfter])
+	beganWithoutEdit := part.passBefore != none && !t.Explains(entries[part.passBefore], entries[part.first])
+	endedWithoutEdit := part.passAfter != none && !t.Explains(entries[part.last], entries[part.passAfter])
 	passedOnSameCode := func(failure timeline.Entry) bool {
 		isSuchAPass := func(e timeline.Entry) bool { return e.Passing() && t.SameConditions(e, failure) }
 		return t[failure.Run()].Proven() && slices.ContainsFunc(entries, isSuchAPass)

@@ -19,7 +19,7 @@ func Standing(t timeline.Runs, entries timeline.History) (standing []timeline.En
 		case settled[series]:
 			continue
 		case entry.Failing():
-			stands = !endedElsewhere(t, entries, i) && (!wasSkipped || !t.Changed(entry, skip))
+			stands = !endedElsewhere(t, entries, i) && (!wasSkipped || !t.MayDrop(entry, skip))
 		case !wasSkipped:
 			stands, lastSkip[series] = true, entry
 		}

@@ -178,7 +178,8 @@ func Read(t timeline.Runs, entries timeline.History, shown timeline.Entry, facts
 		reading.Verdict = Flaky
 	case shown.Failing() && s.everPassed && slices.ContainsFunc(entries, passedBefore):
 		reading.Verdict = Regressed
-	case endsFailure && t[failure.Run()].Proven() && t.Compare(failure, shown) == code.Same:
+	case endsFailure && t[failure.Run()].Proven() && t.Compare(failure, shown) == code.Same &&
+		!t.OtherVariables(failure, shown):
 		reading.Verdict = PassedOnRerun
 	case endsFailure:
 		reading.Verdict = Fixed

@@ -9,10 +9,11 @@ import (
 
 // Witnessed is a command that the user was seen to run. It can hold secrets.
 type Witnessed struct {
-	Dir     string
-	Argv    []string
-	Addopts string   // PYTEST_ADDOPTS
-	Paths   []string // the words that pytest took for tests; nil if it has not said
+	Dir      string
+	Argv     []string
+	Addopts  string   // PYTEST_ADDOPTS
+	Switches []string // the other variables that were kept, as NAME=value
+	Paths    []string // the words that pytest took for tests; nil if it has not said
 	// ByPlugin is set when the pytest plugin saw it, and so will see its rerun.
 	ByPlugin bool
 	// Read gives the text of a file that the command names. A folder has none, but exists.
@@ -34,6 +35,7 @@ func (w *Witnessed) Command(argv []string, addopts string) Command {
 	if addopts != os.Getenv("PYTEST_ADDOPTS") {
 		command.Env = []string{"PYTEST_ADDOPTS=" + addopts}
 	}
+	command.Env = append(command.Env, w.Switches...)
 	return command
 }
 
