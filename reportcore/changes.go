@@ -112,6 +112,14 @@ func (w *Workspace) CodeFolders() (folders []string) {
 	return folders
 }
 
+// LastEdited lists the source files that were edited last. It is not for use beside a reading of the code.
+func (w *Workspace) LastEdited() (paths []string) {
+	for _, p := range w.projects {
+		paths = append(paths, p.Code.LastEdited()...)
+	}
+	return paths
+}
+
 // CodeChangeFromNow returns a function that says whether a later load has found other code than the last one did.
 func (w *Workspace) CodeChangeFromNow() func() bool {
 	marks, now := map[string]code.Mark{}, result.At(clock.Now())

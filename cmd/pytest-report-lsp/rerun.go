@@ -102,7 +102,7 @@ func (r *rerunning) makePlan(s *session) (err error) {
 	} else if len(tests) == 0 && len(s.view.Shown()) > 0 {
 		fmt.Fprintln(os.Stderr, nothing)
 	}
-	r.plan, err = runner.NewPlan(s.view, tests, r.added)
+	r.plan, err = runner.NewPlan(s.workspace, s.view, tests, r.added)
 	return err
 }
 

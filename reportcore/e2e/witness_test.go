@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 const (
@@ -287,4 +289,38 @@ func TestOtherOptionsAreAnotherSeries(t *testing.T) {
 	s.pytest(1, "-W", "error")
 	s.pytest(1)
 	s.expect("failed", "another error with -W error")
+}
+
+func TestARerunRepeatsSwitchesAndAsksForOtherVariables(t *testing.T) {
+	s := newSums(t, "conftest.py", "import os\nos.environ['MADE_HERE'] = 'word'\nos.environ.get('DB_URL')\n")
+	plain := s.env
+	s.pytest(0)
+	s.env = append(slices.Clip(plain), "FAIL=1", "DB_URL=postgres://me:swordfish@db")
+	s.pytest(1)
+	s.env = plain
+	s.expect("failed", "$DB_URL, $FAIL changed since it last passed")
+	s.witnessed(func() {
+		if said := s.expectExit(1, binary, "rerun", "--failed"); !strings.Contains(said, "ran with $DB_URL set.") {
+			t.Error(said)
+		}
+	})
+	s.pytest(0)
+	s.expect("passed", "!flaky")
+}
+
+// Python takes its bytecode for current while the source has the same size, and a time in the same second.
+func TestARerunAfterAQuickEditRunsTheNewCode(t *testing.T) {
+	s := newSums(t)
+	s.env = append(s.env, "PYTHONDONTWRITEBYTECODE=")
+	path := filepath.Join(s.dir, "sums.py")
+	before, err := os.Stat(path)
+	must(t, err)
+	s.pytest(0)
+	s.write("sums.py", wrongSum)
+	must(t, os.Chtimes(path, time.Time{}, before.ModTime()))
+	// As if it had been compiled at once, however slow this machine is.
+	compiled, _ := filepath.Glob(filepath.Join(s.dir, "__pycache__", "sums.*"))
+	must(t, os.Chtimes(compiled[0], time.Time{}, before.ModTime()))
+	s.witnessed(func() { s.expectExit(1, binary, "rerun", "--affected") })
+	s.expect("failed", "test_add")
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/result"
 	"pytest-report-lsp/reportcore/snapshot"
 	"pytest-report-lsp/reportcore/snapshot/reruns"
@@ -24,13 +25,14 @@ import (
 type Plan struct {
 	Commands []rerun.Command
 
-	view  *view.View
-	tests []*snapshot.Test
+	view   *view.View
+	tests  []*snapshot.Test
+	edited []string // the files that were edited last
 }
 
 // NewPlan adds some words to the end of each command. It is an error if there are tests, and none can be run.
-func NewPlan(v *view.View, tests []*snapshot.Test, added []string) (Plan, error) {
-	plan := Plan{v.Reruns(tests...), v, tests}
+func NewPlan(w *reportcore.Workspace, v *view.View, tests []*snapshot.Test, added []string) (Plan, error) {
+	plan := Plan{v.Reruns(tests...), v, tests, w.LastEdited()}
 	if len(plan.Commands) == 0 && len(tests) > 0 {
 		return plan, errors.New(view.NoRerun(tests[0], terminal.TestID(v, tests[0])))
 	}
@@ -50,7 +52,7 @@ func Shell(commands ...rerun.Command) string {
 func (r *Runner) Rerun(plan Plan) (Ending, error) {
 	r.askForVariables(plan.tests)
 	began := result.At(clock.Now())
-	end, err := r.runAll(plan.Commands, nil)
+	end, err := r.runAll(plan, nil)
 	if err != nil || end.Interrupted || len(plan.tests) == 0 {
 		return end, err
 	}
@@ -89,8 +91,9 @@ func (r *Runner) askForVariables(tests []*snapshot.Test) {
 	}
 }
 
-func (r *Runner) runAll(commands []rerun.Command, stop <-chan struct{}) (all Ending, _ error) {
-	for _, command := range commands {
+func (r *Runner) runAll(plan Plan, stop <-chan struct{}) (all Ending, _ error) {
+	removeDoubtfulBytecode(plan.edited)
+	for _, command := range plan.Commands {
 		r.Say(view.Cut(Shell(command), 500))
 		end, err := r.runOne(command, stop)
 		if errors.Is(err, exec.ErrNotFound) {

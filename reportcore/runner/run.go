@@ -22,8 +22,7 @@ type Runner struct {
 	// Say and Complain tell the user a line.
 	Say, Complain func(string)
 
-	waiting   *waiting // the next pytest, if one has been started
-	lastSaved []string // the paths that a watch has seen change since its last run
+	waiting *waiting // the next pytest, if one has been started
 }
 
 // Run runs a command as it is, and witnesses it. The only error is that it could not start.

@@ -3,10 +3,8 @@ package runner
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"pytest-report-lsp/reportcore/source/lang"
@@ -51,19 +49,16 @@ func (r *Runner) Watch(ctx context.Context, added []string, show func(*view.View
 			r.awaitChange(ctx, watcher)
 			continue
 		}
-		plan, err := NewPlan(v, Affected(v, folders), added)
+		plan, err := NewPlan(r.Workspace, v, Affected(v, folders), added)
 		var end Ending
 		hasChanged, cut = r.Workspace.CodeChangeFromNow(), false
-		switch commands := withoutDebugger(plan.Commands, added); {
+		switch plan.Commands = withoutDebugger(plan.Commands, added); {
 		case err != nil:
 		case edited:
-			end, cut, err = r.runUntilSave(commands, watcher)
+			end, cut, err = r.runUntilSave(plan, watcher)
 		default: // The last run was cut short by a write that changed nothing, perhaps its own.
-			end, err = r.runAll(commands, nil)
+			end, err = r.runAll(plan, nil)
 		}
-		// The run compiled them within a second of their save, and this watch may be gone before the next one.
-		removeBytecode(r.lastSaved)
-		r.lastSaved = nil
 		if end.Interrupted {
 			return context.Canceled
 		} else if err != nil {
@@ -95,7 +90,7 @@ func (r *Runner) prepareFor(v *view.View) {
 
 // runUntilSave interrupts pytest when a source file is edited, as its results would come too late and be outdated.
 // Any other runner is left to finish: one Ctrl-C may not reach all that it has started.
-func (r *Runner) runUntilSave(commands []rerun.Command, watcher *watch.Watcher) (_ Ending, cut bool, _ error) {
+func (r *Runner) runUntilSave(plan Plan, watcher *watch.Watcher) (_ Ending, cut bool, _ error) {
 	edited, ended, left := make(chan struct{}), make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(left)
@@ -104,14 +99,14 @@ func (r *Runner) runUntilSave(commands []rerun.Command, watcher *watch.Watcher) 
 			case <-ended:
 				return
 			case <-watcher.Changed():
-				if slices.ContainsFunc(r.saved(watcher), lang.IsSource) {
+				if slices.ContainsFunc(watcher.Drain(), lang.IsSource) {
 					close(edited)
 					return
 				}
 			}
 		}
 	}()
-	end, err := r.runAll(commands, edited)
+	end, err := r.runAll(plan, edited)
 	close(ended)
 	<-left
 	return end, isClosed(edited) && end.Status != 0, err
@@ -129,37 +124,14 @@ func (r *Runner) awaitChange(ctx context.Context, watcher *watch.Watcher) {
 func (r *Runner) settle(ctx context.Context, watcher *watch.Watcher) {
 	lock := filepath.Join(checkout.ProjectOf(r.Workspace.Folders()[0].Path), ".git", "index.lock")
 	for range maxCheckout {
-		r.saved(watcher)
+		watcher.Drain()
 		pause := savePause
 		if disk.Exists(lock) {
 			pause = checkoutPause
 		}
 		time.Sleep(pause)
-		if ctx.Err() != nil || pause == savePause && len(r.saved(watcher)) == 0 && !disk.Exists(lock) {
+		if ctx.Err() != nil || pause == savePause && len(watcher.Drain()) == 0 && !disk.Exists(lock) {
 			return
-		}
-	}
-}
-
-// saved gives the paths that have changed, and removes what Python compiled from them.
-func (r *Runner) saved(watcher *watch.Watcher) []string {
-	paths := watcher.Drain()
-	removeBytecode(paths)
-	r.lastSaved = append(r.lastSaved, paths...)
-	return paths
-}
-
-// removeBytecode keeps Python from trusting it after an edit that keeps a file's size and the second of its time.
-func removeBytecode(paths []string) {
-	for _, path := range paths {
-		if module, isPython := strings.CutSuffix(filepath.Base(path), ".py"); isPython {
-			cache := filepath.Join(filepath.Dir(path), "__pycache__")
-			entries, _ := disk.ReadDir(cache)
-			for _, entry := range entries {
-				if strings.HasPrefix(entry.Name(), module+".") && strings.HasSuffix(entry.Name(), ".pyc") {
-					_ = os.Remove(filepath.Join(cache, entry.Name()))
-				}
-			}
 		}
 	}
 }

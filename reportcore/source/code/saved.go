@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -50,4 +51,19 @@ func (r *Reader) ReadSaved(paths []string, known Known) *Tree {
 	r.noteVersion(tree.version, changes, known.Versions)
 	tree.past, r.tree, r.unkept = r.Past(), &tree, true
 	return &tree
+}
+
+// LastEdited lists the source files that have been seen to change, as absolute paths: the last hundred at most.
+func (r *Reader) LastEdited() (paths []string) {
+	for path, e := range r.index {
+		if e.IsSource && len(e.Edits) > 1 {
+			paths = append(paths, path)
+		}
+	}
+	slices.SortFunc(paths, func(a, b string) int { return cmp.Compare(r.index[b].Written, r.index[a].Written) })
+	paths = paths[:min(len(paths), 100)]
+	for i, path := range paths {
+		paths[i] = filepath.Join(r.project, path)
+	}
+	return paths
 }
