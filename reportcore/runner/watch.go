@@ -10,6 +10,7 @@ import (
 	"pytest-report-lsp/reportcore/source/lang"
 	"pytest-report-lsp/reportcore/source/lang/rerun"
 	"pytest-report-lsp/reportcore/system/checkout"
+	"pytest-report-lsp/reportcore/system/clock"
 	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/reportcore/system/watch"
 	"pytest-report-lsp/reportcore/view"
@@ -92,6 +93,12 @@ func (r *Runner) prepareFor(v *view.View) {
 // Any other runner is left to finish: one Ctrl-C may not reach all that it has started.
 func (r *Runner) runUntilSave(plan Plan, watcher *watch.Watcher) (_ Ending, cut bool, _ error) {
 	edited, ended, left := make(chan struct{}), make(chan struct{}), make(chan struct{})
+	// The news of a save can come after the run has begun, which then has that save.
+	began := clock.Now()
+	isNews := func(path string) bool {
+		written := disk.Arrival(path)
+		return lang.IsSource(path) && (written.IsZero() || written.After(began))
+	}
 	go func() {
 		defer close(left)
 		for {
@@ -99,7 +106,7 @@ func (r *Runner) runUntilSave(plan Plan, watcher *watch.Watcher) (_ Ending, cut 
 			case <-ended:
 				return
 			case <-watcher.Changed():
-				if slices.ContainsFunc(watcher.Drain(), lang.IsSource) {
+				if slices.ContainsFunc(watcher.Drain(), isNews) {
 					close(edited)
 					return
 				}
