@@ -1,6 +1,7 @@
 package format
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -10,7 +11,7 @@ import (
 )
 
 var (
-	tap    = plain.Regexp(`(?m)\ATAP version \d|\A(?:#.*\n)*(?:1\.\.\d+\r?$|(?:not )?ok \d+\b)`)
+	tap    = plain.Regexp(`(?m)\A(?:TAP version \d|(?:#.*\n)*(?:1\.\.\d+\r?$|(?:not )?ok \d+\b))`)
 	goJSON = plain.Regexp(`(?m)^\{(?:"(?:Time|ImportPath)":"[^"]*",)?"Action":"[a-z-]+"`)
 	ctrf   = plain.Regexp(`"reportFormat"\s*:\s*"CTRF"|"results"\s*:\s*\{\s*"tool"\s*:`)
 )
@@ -33,12 +34,14 @@ func Unread(head []byte) string {
 		}
 		return ""
 	}
+	// Every report is asked, and these patterns take longer than reading a small one.
+	has := func(word string) bool { return bytes.Contains(head, []byte(word)) }
 	switch {
 	case tap().Match(head):
 		return "TAP"
-	case goJSON().Match(head):
+	case has(`"Action"`) && goJSON().Match(head):
 		return "go test -json"
-	case ctrf().Match(head):
+	case (has("CTRF") || has(`"tool"`)) && ctrf().Match(head):
 		return "CTRF"
 	}
 	return ""

@@ -60,11 +60,12 @@ func isOneRun(a, b *Record) bool {
 	if differ(a.Environment, b.Environment) || differ(a.Rootdir, b.Rootdir) && a.Total != b.Total {
 		return false
 	}
-	if exactness(a) < exactness(b) {
+	lead := exactness(a) - exactness(b)
+	if lead < 0 {
 		a, b = b, a
 	}
 	// The lesser file is set aside, so it must have no failure to lose.
-	if a.Naming == result.Foreign || b.Naming == result.Foreign || exactness(a) == exactness(b) || b.Failing > a.Failing {
+	if lead == 0 || a.Naming == result.Foreign || b.Naming == result.Foreign || b.Failing > a.Failing {
 		return false
 	}
 	if a.Can().Grows {
@@ -158,19 +159,22 @@ func (r *Run) canJoin(other *Run) bool {
 }
 
 // addCache gives what a reading of pytest's cache adds to the run in whose time it changed.
-// It returns the plain run that the rest comes from, if there is any.
-func (h *History) addCache(cache *Record, runs []*Run) *Run {
+// It returns the plain run that the rest comes from, if there is any. since is the time of the reading before.
+func (h *History) addCache(cache *Record, runs []*Run, since result.Instant) *Run {
 	plain := &Run{Records: []*Record{cache}, Order: cache.Order}
-	wrote := func(r *Record) bool {
-		return r.Cache == cache.Report && r.Began() <= cache.Start && cache.Start <= r.Ended()
-	}
-	var owner *Run
+	wrote := func(r *Record) bool { return r.Cache == cache.Report && r.Began() <= cache.Start }
+	var owner, before *Run
 	for _, run := range runs {
-		if slices.ContainsFunc(run.Records, wrote) {
-			owner = run
+		for _, record := range run.Records {
+			if wrote(record) && cache.Start <= record.Ended() {
+				owner = run
+			} else if wrote(record) && record.Began() > since {
+				before = run
+			}
 		}
 	}
-	reported := map[ID]bool{}
+	// The cache may have been read before that run's report. What both say is then one result.
+	reported := sameResults(before, cache)
 	if owner != nil {
 		plain.Order = owner.Order - 1
 		if !h.agree(owner.Records[0], cache) {
@@ -195,6 +199,24 @@ func (h *History) addCache(cache *Record, runs []*Run) *Run {
 		return nil
 	}
 	return plain
+}
+
+// sameResults has the tests that a reading of the cache gives the result which they had in a run. That may be nil.
+func sameResults(run *Run, cache *Record) map[ID]bool {
+	same, failing := map[ID]bool{}, map[ID]bool{}
+	if run == nil {
+		return same
+	}
+	for i, id := range cache.Tests {
+		failing[id] = cache.Outcomes[i].Failing()
+	}
+	main := run.Records[0]
+	for i, id := range main.Tests {
+		if fails, isListed := failing[id]; isListed && fails == main.Outcomes[i].Failing() {
+			same[id] = true
+		}
+	}
+	return same
 }
 
 // agree reports whether a cache names each of a run's failures as the report does.

@@ -120,9 +120,11 @@ func (t *Timeline) findRuns(scope Scope) {
 	}
 	t.Sessions = slices.Clip(runs)
 	slices.SortFunc(caches, inOrder)
+	lastRead := map[string]result.Instant{}
 	for _, cache := range caches {
-		if cache.Total > 0 {
-			if plain := t.history.addCache(cache, runs); plain != nil && !scope.NoPlainRuns {
+		since := lastRead[cache.Report]
+		if lastRead[cache.Report] = cache.Start; cache.Total > 0 {
+			if plain := t.history.addCache(cache, runs, since); plain != nil && !scope.NoPlainRuns {
 				t.Sessions = append(t.Sessions, plain)
 			}
 		}

@@ -128,7 +128,7 @@ func (c *Cache) wasWrittenBy(r *history.Record) bool {
 	if r.Cache != "" {
 		return r.Cache == c.Path
 	}
-	const longestLag = time.Second
+	const longestLag = 5 * time.Second
 	isLocalPytest := r.Naming != result.Foreign && !r.Elsewhere && !r.Can().OnlyFailures && !r.Unfinished
 	return isLocalPytest && r.Rootdir == c.Rootdir && r.Began() <= c.Ran && c.Ran <= r.Ended().Add(longestLag)
 }
