@@ -136,7 +136,8 @@ func (t *Tail) finish(r *record) {
 		r.exitStatus, cutShort, run.Subset = exitTestsFailed, false, run.Subset || t.tests == 0
 	}
 	run.Unfinished = false
-	run.StoppedAtFailure = short && failed && r.exitStatus == exitTestsFailed && !cutShort && r.reason == ""
+	run.StoppedAtFailure = short && failed && r.exitStatus == exitTestsFailed && !cutShort &&
+		(r.maxfail || r.reason == "")
 	run.Deselected = run.StoppedAtFailure || r.deselected > 0
 	run.Subset = run.Subset || run.Deselected
 	run.Interrupted = cutShort || short && !run.StoppedAtFailure

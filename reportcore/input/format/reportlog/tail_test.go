@@ -51,6 +51,16 @@ func TestEachLineTellsWhatChanged(t *testing.T) {
 	}
 }
 
+func TestAPluginsComplaintDoesNotInterruptARunThatStoppedAtAFailure(t *testing.T) {
+	for maxfail, stopped := range map[string]bool{"true": true, "false": false} {
+		log := strings.NewReplacer(`"tests":2`, `"tests":3`,
+			`"exitstatus":1`, `"exitstatus":1,"reason":"1 snapshot is unused","maxfail":`+maxfail).Replace(sample)
+		if run, err := Read([]byte(log)); err != nil || run.StoppedAtFailure != stopped || run.Interrupted == stopped {
+			t.Errorf("with maxfail %s: %+v, %v", maxfail, run, err)
+		}
+	}
+}
+
 func TestLogsAsPeopleSaveThem(t *testing.T) {
 	want, _ := Read([]byte(sample))
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
