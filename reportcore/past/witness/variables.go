@@ -22,8 +22,9 @@ const (
 
 var (
 	// ofTheSession are set by the system, the terminal or the tools, and differ from one terminal to the next.
-	ofTheSession = plain.Regexp(`^(PATH|HOME|USER(NAME)?|LOGNAME|(OLD)?PWD|SHELL|SHLVL|HOSTNAME|TE?MP(DIR)?|(COLOR)?TERM|` +
-		`COLUMNS|LINES|DISPLAY|EDITOR|VISUAL|PAGER|(TERM|VIRTUAL|CONDA|XDG|SSH|GIT|TMUX|VSCODE|NVIM|PYTEST|TOX|NOX)(_.*)?)$`)
+	ofTheSession = plain.Regexp(`^(PATH|HOME|USER(NAME)?|LOGNAME|(OLD)?PWD|SHELL|SHLVL|HOSTNAME|TE?MP(DIR)?|` +
+		`(COLOR)?TERM|COLUMNS|LINES|DISPLAY|EDITOR|VISUAL|PAGER|` +
+		`(TERM|VIRTUAL|CONDA|XDG|SSH|GIT|TMUX|VSCODE|NVIM|PYTEST|TOX|NOX)(_.*)?)$`)
 	isSwitch = plain.Regexp(`(?i)^(\d?|true|false|yes|no|on|off)$`)
 	// leadingWord is a whole value such as postgres, or a URL's scheme. Ports, seeds, paths and tokens have none:
 	// they often differ in every run, so only whether they are set counts.
