@@ -120,6 +120,19 @@ func (l *itemList) file(test *snapshot.Test) item {
 	return it
 }
 
+// filesOf replaces the id of each item below a file by the id of the file.
+func (l *itemList) filesOf(ids []string) (files []string) {
+	for _, id := range ids {
+		if i, known := l.index[id]; known {
+			for l.items[i].URI == "" && l.items[i].Parent != "" {
+				i = l.index[l.items[i].Parent]
+			}
+			files = append(files, l.items[i].ID)
+		}
+	}
+	return files
+}
+
 // folderOf is the workspace folder that holds a report, or else the first. The report may be nil.
 func (l *itemList) folderOf(report *snapshot.Report) string {
 	var inReport snapshot.Test

@@ -9,6 +9,7 @@ import (
 
 	"pytest-report-lsp/reportcore/settings"
 	"pytest-report-lsp/reportcore/snapshot"
+	"pytest-report-lsp/reportcore/source/lang/rerun"
 	"pytest-report-lsp/reportcore/view"
 	"pytest-report-lsp/reportcore/view/terminal"
 )
@@ -41,6 +42,11 @@ func (o *runOrder) add(folder, word string) {
 	if !slices.Contains(words, word) {
 		o.words[folder] = append(words, word)
 	}
+}
+
+// tooLong allows for quotes around every word.
+func (o *runOrder) tooLong(folder string) bool {
+	return len(strings.Join(o.words[folder], `" "`)) > rerun.MaxCommand
 }
 
 // passesUnchanged reports whether a name reaches the command as one plain argument. No shell is involved, but
@@ -99,11 +105,10 @@ func (s *server) rerun(args arguments) (any, error) {
 }
 
 func (s *server) whatToRun(args arguments) (*runOrder, error) {
-	order := &runOrder{words: map[string][]string{}}
 	if args.Affected || args.Items != nil {
-		s.chooseItems(order, args)
-		return order, nil
+		return fitItems(listItems(s.view, &s.uris), args), nil
 	}
+	order := &runOrder{words: map[string][]string{}}
 	tests, err := s.toRerun(args)
 	if err != nil {
 		return nil, err
@@ -126,9 +131,24 @@ func (s *server) whatToRun(args arguments) (*runOrder, error) {
 	return order, nil
 }
 
+// fitItems keeps each command short enough to start. Too many items give way to their files, and those to the folder.
+func fitItems(list *itemList, args arguments) *runOrder {
+	order := chooseItems(list, args)
+	if slices.ContainsFunc(order.folders, order.tooLong) {
+		args.Items = list.filesOf(args.Items)
+		order = chooseItems(list, args)
+	}
+	for _, folder := range order.folders {
+		if order.tooLong(folder) {
+			order.words[folder] = []string{"."}
+		}
+	}
+	return order
+}
+
 // chooseItems takes the items that were asked for, or every workspace folder that has tests.
-func (s *server) chooseItems(order *runOrder, args arguments) {
-	list, wanted := listItems(s.view, &s.uris), map[string]bool{}
+func chooseItems(list *itemList, args arguments) *runOrder {
+	order, wanted := &runOrder{words: map[string][]string{}}, map[string]bool{}
 	for _, id := range args.Items {
 		wanted[id] = true
 	}
@@ -148,6 +168,7 @@ func (s *server) chooseItems(order *runOrder, args arguments) {
 			order.add(it.folder, ".")
 		}
 	}
+	return order
 }
 
 func (s *server) copyRerunCommand(args arguments) (any, error) {

@@ -88,6 +88,37 @@ func TestRerunOfSeveralItemsIsOneCommand(t *testing.T) {
 	contains(t, "the runner's command", strings.Split(p.printed(both), "\n")[0], total, empty)
 }
 
+func TestRerunOfManyItemsFitsACommandLine(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, cart, cartSource)
+	var records []record
+	for i := range 1000 {
+		records = append(records, pass(fmt.Sprintf("%s[%d]", total, i)))
+	}
+	var files []string
+	for i := range 250 {
+		files = append(files, fmt.Sprintf("tests/test_%s%03d.py", strings.Repeat("x", 120), i))
+		p.write(files[i], fmt.Sprintf("def test_%d():\n    pass\n", i))
+		records = append(records, pass(fmt.Sprintf("%s::test_%d", files[i], i)))
+	}
+	p.run(records...)
+	s := p.start(options{})
+	items := s.tests(0).byLabel()
+	choose := func(records []record) launch {
+		var ids []string
+		for _, r := range records {
+			_, name, _ := strings.Cut(r.id, "::")
+			ids = append(ids, items[name].ID)
+		}
+		return s.rerun(object{"items": ids})
+	}
+	equal(t, "names that fit", len(choose(records[:500]).Argv[2:]), 500)
+	byFile := choose(records[1:1001])
+	equal(t, "too many tests", byFile.Argv[2:], []string{cart, "--also=" + files[0]})
+	contains(t, "the runner's command", p.printed(byFile), cart, files[0])
+	equal(t, "too many files", choose(records[1000:]).Argv[2:], []string{"."})
+}
+
 func TestRerunGivesNoNameThatAnEditorWouldExpand(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, cart, cartSource)
