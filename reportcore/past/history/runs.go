@@ -15,6 +15,8 @@ type Run struct {
 	Records []*Record
 	// Extra is what only pytest's cache knows.
 	Extra []Result
+	// Cache is the cache of pytest that it wrote, where a reading of that shows so.
+	Cache string
 	Order result.Instant
 	// Current is set until a later run replaces one of its reports.
 	Current bool
@@ -159,21 +161,23 @@ func (r *Run) canJoin(other *Run) bool {
 }
 
 // addCache gives what a reading of pytest's cache adds to the run in whose time it changed.
-// It returns the plain run that the rest comes from, if there is any. since is the time of the reading before.
+// It returns the plain run that the rest comes from, if there is any. since is the time of the plain run before.
 func (h *History) addCache(cache *Record, runs []*Run, since result.Instant) *Run {
-	plain := &Run{Records: []*Record{cache}, Order: cache.Order}
-	wrote := func(r *Record) bool { return r.Cache == cache.Report && r.Began() <= cache.Start }
+	plain := &Run{Records: []*Record{cache}, Order: cache.Order, Cache: cache.Report}
 	var owner, before *Run
 	for _, run := range runs {
 		for _, record := range run.Records {
-			if wrote(record) && cache.Start <= record.Ended() {
+			if record.Began() > cache.Start || !record.Wrote(cache.Report, cache.Rootdir, cache.Written) {
+				continue
+			}
+			if run.Cache = cache.Report; cache.Start <= record.Ended() {
 				owner = run
-			} else if wrote(record) && record.Began() > since {
+			} else if record.Began() > since {
 				before = run
 			}
 		}
 	}
-	// The cache may have been read before that run's report. What both say is then one result.
+	// The cache may have been read before that run's report, or when half written. What both say is then one result.
 	reported := sameResults(before, cache)
 	if owner != nil {
 		plain.Order = owner.Order - 1

@@ -80,3 +80,14 @@ func (r *Record) CameWith(written result.Instant, run *result.Run) bool {
 	const coverage = 2 * time.Second
 	return !r.Elsewhere || r.Written.Time().Sub(written.Time()).Abs() < coverage+overhead(run)
 }
+
+// Wrote reports whether the run wrote one of pytest's caches, in which a session last ended at some time.
+// pytest writes its cache after its reports, so a report that was imported at once does not name it.
+func (r *Record) Wrote(cache, rootdir string, ended result.Instant) bool {
+	if r.Cache != "" {
+		return r.Cache == cache
+	}
+	const longestLag = 5 * time.Second
+	isLocalPytest := r.Naming != result.Foreign && !r.Elsewhere && !r.Can().OnlyFailures && !r.Unfinished
+	return isLocalPytest && r.Rootdir == rootdir && r.Began() <= ended && ended <= r.Ended().Add(longestLag)
+}

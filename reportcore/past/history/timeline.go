@@ -120,12 +120,11 @@ func (t *Timeline) findRuns(scope Scope) {
 	}
 	t.Sessions = slices.Clip(runs)
 	slices.SortFunc(caches, inOrder)
-	lastRead := map[string]result.Instant{}
+	lastPlain := map[string]result.Instant{}
 	for _, cache := range caches {
-		since := lastRead[cache.Report]
-		if lastRead[cache.Report] = cache.Start; cache.Total > 0 {
-			if plain := t.history.addCache(cache, runs, since); plain != nil && !scope.NoPlainRuns {
-				t.Sessions = append(t.Sessions, plain)
+		if cache.Total > 0 {
+			if plain := t.history.addCache(cache, runs, lastPlain[cache.Report]); plain != nil && !scope.NoPlainRuns {
+				t.Sessions, lastPlain[cache.Report] = append(t.Sessions, plain), cache.Start
 			}
 		}
 		explains := func(r *Record) bool { return r.Rootdir == cache.Rootdir && cache.Written <= r.Ended() }

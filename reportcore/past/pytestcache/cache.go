@@ -122,22 +122,11 @@ func (c *Cache) Listed(run *history.Record) *resolve.Cache {
 	return resolve.NewCache(c.listed(), before)
 }
 
-// wasWrittenBy allows for pytest writing its cache after its reports:
-// one that was imported at once found an older cache.
-func (c *Cache) wasWrittenBy(r *history.Record) bool {
-	if r.Cache != "" {
-		return r.Cache == c.Path
-	}
-	const longestLag = 5 * time.Second
-	isLocalPytest := r.Naming != result.Foreign && !r.Elsewhere && !r.Can().OnlyFailures && !r.Unfinished
-	return isLocalPytest && r.Rootdir == c.Rootdir && r.Began() <= c.Ran && c.Ran <= r.Ended().Add(longestLag)
-}
-
 // writers lists the reports' records of the runs that wrote the cache and began by some time, oldest first.
 func (c *Cache) writers(until result.Instant) (writers []*history.Record) {
 	var records []*history.Record
 	for record := range c.history.All() {
-		if c.wasWrittenBy(record) && record.Tests != nil && record.Began() <= until {
+		if record.Wrote(c.Path, c.Rootdir, c.Ran) && record.Tests != nil && record.Began() <= until {
 			records = append(records, record)
 		}
 	}

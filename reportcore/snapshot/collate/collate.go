@@ -235,10 +235,7 @@ func (x *collator) addEarlier(id history.ID, p past) {
 }
 
 func (x *collator) cacheListing(run *history.Run, id history.ID) *Source {
-	path := run.Records[0].Cache
-	if run.Plain() {
-		path = run.Records[0].Report
-	}
+	path := cmp.Or(run.Cache, run.Records[0].Cache)
 	cache := x.byName[path]
 	if cache == nil || !cache.ShowsOrphans {
 		return nil
