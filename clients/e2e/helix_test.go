@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -29,6 +30,20 @@ func runHelixAction(term terminal, title string) {
 	term.seeNo(title)
 }
 
+// awaitRuff starts ruff again if it must. On a busy machine Helix can send it a file before "initialized", and it quits.
+func awaitRuff(term terminal) {
+	term.t.Helper()
+	restarts := 0
+	eventually(func() bool {
+		log, _ := os.ReadFile(term.home + "/.cache/helix/helix.log")
+		if strings.Count(string(log), "expected initialized notification") > restarts {
+			restarts++
+			term.enter(":lsp-restart linter")
+		}
+		return strings.Contains(term.screen(), ruffsWarning)
+	})
+}
+
 func TestHelixFollowsRunsBesideRuff(t *testing.T) {
 	u := newUser(t, "testdata/project")
 	u.append("project/tests/test_price.py", unusedImport)
@@ -45,6 +60,7 @@ language-servers = ["linter"]`)
 	u.setup("helix", ".config/helix/config.toml", "--keys")
 
 	term := u.open("hx", "tests/test_price.py:9:5")
+	awaitRuff(term)
 	term.followRuns()
 
 	runHelixAction(term, "Copy error")

@@ -121,9 +121,7 @@ func TestHelixReadsFixesAndReruns(t *testing.T) {
 	term.press("Space", "t", "e")
 	term.see(`At index 2 diff: 'total 12' != 'total 15'`)
 	term.press("C-d", "C-d")
-	term.see("printer warmed up")
-	term.press("Escape")
-	term.seeNo("printer warmed up")
+	term.seeAndClose("printer warmed up")
 
 	term.enter("/4")
 	term.press("r", "5")
@@ -131,8 +129,7 @@ func TestHelixReadsFixesAndReruns(t *testing.T) {
 	term.see("code changed since")
 	term.enter(":14")
 	term.press("Space", "t", "t")
-	term.see("1 passed in")
-	term.press("Escape")
+	term.seeAndClose("1 passed in")
 	term.see(`def test_receipt\(\): *\n`)
 
 	term.seeNo("code changed since")

@@ -49,7 +49,7 @@ func TestNeovimFollowsRunsBesideRuff(t *testing.T) {
 			u.append(neovimInit, neovimRuff)
 
 			term := u.open("nvim", "tests/test_price.py")
-			term.see("imported but unused")
+			term.see(ruffsWarning)
 			// Neovim's own lens refresh stops working after an edit.
 			term.enter(":call append(1, '# unsaved') | call search('def test_price')")
 			term.followRuns()

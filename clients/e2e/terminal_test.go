@@ -69,20 +69,27 @@ func (term terminal) seeNo(text string) {
 	}
 }
 
+// seeAndClose waits for a popup's text, and closes it. A key that came too soon after Escape would be read as Alt.
+func (term terminal) seeAndClose(text string) {
+	term.t.Helper()
+	term.see(regexp.QuoteMeta(text))
+	term.press("Escape")
+	term.seeNo(text)
+}
+
 // unusedImport gives the second server, ruff, something to say.
-const unusedImport = "\n\nimport sys\n"
+const unusedImport, ruffsWarning = "\n\nimport sys\n", "imported but unused"
 
 // followRuns is the main job: with the test's file open, and the other server's
 // diagnostic showing, a failure appears on its def, clears and returns as flaky.
 func (term terminal) followRuns() {
 	term.t.Helper()
-	const otherServer = "imported but unused"
-	term.see(otherServer)
+	term.see(ruffsWarning)
 	term.pytest(1)
 	term.see(`def test_price\(\):.*test_price: assert 1 == 7`)
 	term.pytest(7)
 	term.seeNo("assert 1 == 7")
 	term.pytest(2)
 	term.see(`def test_price\(\):.*\[flaky · 33%\] test_price: assert 2 == 7`)
-	term.see(otherServer)
+	term.see(ruffsWarning)
 }

@@ -72,13 +72,12 @@ func TestHelixWatchesDiagnosesAndDebugs(t *testing.T) {
 
 	replace(`\+`, "-")
 	term.press("Space", "t", "a")
-	term.see("1 failed")
-	term.press("Escape")
+	term.seeAndClose("1 failed in")
 	term.press("C-w", "w")
 	term.enter(":4")
 	term.press("Space", "t", "y")
 	term.see(`cart.py:2`)
-	term.press("Escape")
+	term.seeAndClose("To see it again")
 
 	term.press("Space", "t", "p")
 	term.see(`\(Pdb\)`)
