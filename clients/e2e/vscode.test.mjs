@@ -227,8 +227,10 @@ describe('the VS Code extension', () => {
     await bench.see(treeRow, 'report/output.json');
     await bench.write('hold', '');
     await bench.pytest(6);
-    await eventually(() => bench.read('held'));
+    const asked = (request) => eventually(async () => assert.match(await bench.read('held'), request));
+    await asked(/pytestReport\/tree/);
     await bench.rowAction('report/output.json', 'Open Detailed Report');
+    await asked(/openDetails/); // Otherwise the new tree could overtake the click.
     await rm(join(bench.home, 'hold'));
     await bench.webview('body:has-text("assert 6 == 7")');
   });
