@@ -4,7 +4,6 @@ Usage: recording.py ROUNDS [FOLDER PYTEST_ARGUMENT...]
 Run it with a Python that has this package, pytest-testmon and pytest-cov. With no folder, it takes 5,000 empty tests.
 """
 
-import ctypes
 import os
 import statistics
 import subprocess
@@ -12,10 +11,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+import orphans
+
 PLUGIN, TESTMON = ["-p", "pytest_report_lsp.plugin"], ["-p", "testmon.pytest_testmon", "--testmon-noselect"]
 # pytest-testmon refuses to run beside branch coverage, which a project may ask for.
 COVERAGE = ["-p", "pytest_cov.plugin", "--cov=.", "--cov-report=", f"--cov-config={os.devnull}"]
-PR_SET_CHILD_SUBREAPER = 36
 
 
 def cpu_seconds(folder: str, options: list[str]) -> tuple[float, float]:
@@ -25,12 +25,7 @@ def cpu_seconds(folder: str, options: list[str]) -> tuple[float, float]:
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
     assert child.returncode == 0, command
-    witness = 0.0
-    while True:
-        try:
-            witness += sum(os.wait3(0)[2][:2])
-        except ChildProcessError:
-            return sum(usage[:2]), witness
+    return sum(usage[:2]), orphans.wait()
 
 
 def compare(rounds: int, folder: str, common: list[str]) -> None:
@@ -51,7 +46,7 @@ def compare(rounds: int, folder: str, common: list[str]) -> None:
 
 
 with tempfile.TemporaryDirectory() as scratch:
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)  # so that the witness becomes this process's child
+    orphans.adopt()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", XDG_STATE_HOME=f"{scratch}/state")
     project = sys.argv[2] if sys.argv[2:] else f"{scratch}/project"

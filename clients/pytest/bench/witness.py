@@ -4,8 +4,6 @@ Usage: witness.py FILES ROUNDS
 Run it with a Python that has this package. It needs Linux.
 """
 
-import contextlib
-import ctypes
 import os
 import statistics
 import subprocess
@@ -14,21 +12,19 @@ import tempfile
 import time
 from pathlib import Path
 
-PR_SET_CHILD_SUBREAPER = 36
+import orphans
 
 
 def seconds(folder: Path, *options: str) -> float:
     start = time.perf_counter()
     subprocess.run([sys.executable, "-m", "pytest", "tests", *options], cwd=folder, capture_output=True, check=True)
     took = time.perf_counter() - start
-    with contextlib.suppress(ChildProcessError):  # The witness must not slow the next run.
-        while os.wait():
-            pass
+    orphans.wait()
     return took
 
 
 with tempfile.TemporaryDirectory() as scratch:
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)  # so that the witness becomes this process's child
+    orphans.adopt()
     os.environ.update(XDG_STATE_HOME=f"{scratch}/state", PYTHONDONTWRITEBYTECODE="")
     project, (files, rounds) = Path(scratch, "project"), map(int, sys.argv[1:])
     for number in range(files):
