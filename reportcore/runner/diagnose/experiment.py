@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import importlib.util
 import json
 import os
@@ -85,6 +86,7 @@ def _clean_up_if_abandoned() -> None:
 
 def _fork_sessions() -> None:
     """Returns in one new process after another. No project code is loaded yet, so each session starts afresh."""
+    gc.freeze()  # or each session's collections would go through all of pytest, and copy its pages
     for _ in range(_plan["times"]):
         if (child := os.fork()) == 0:
             os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
