@@ -59,6 +59,8 @@ func TestHelixWatchesDiagnosesAndDebugs(t *testing.T) {
 		term.enter("/price " + from)
 		term.press(`\;`, "r", to)
 		term.enter(":write")
+		// Helix writes in the background, and takes the next key meanwhile.
+		u.waitForFile("project/cart.py", "price "+to+" tax")
 	}
 
 	term.press("Space", "t", "w")
@@ -68,6 +70,7 @@ func TestHelixWatchesDiagnosesAndDebugs(t *testing.T) {
 	term.see(`return price - tax .*began to fail`)
 	replace("-", "+")
 	term.seeNo("assert 1 == 5")
+	term.seeInOtherPane("1 passed in")
 	term.tmux("kill-pane", "-t", ":.+")
 
 	replace(`\+`, "-")

@@ -9,7 +9,9 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
+	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/server/fakeeditor"
 )
 
@@ -149,6 +151,31 @@ func TestRunThatIsStopped(t *testing.T) {
 			w.expect("results", "1 passing, 1 carried, interrupted", 4)
 			finish()
 			w.expectCommandLine(1, "interrupted")
+		})
+	}
+}
+
+func TestAnEditDuringARunOutdatesItsResults(t *testing.T) {
+	for name, args := range map[string]string{"plugin": "", "JUnit": "-p no:cacheprovider --junitxml=junit.xml"} {
+		t.Run(name, func(t *testing.T) {
+			w := watch(t)
+			writeFiles(t, w.dir, "conftest.py", "def pytest_runtest_call(item): open(item.name + '.log', 'w').close()\n")
+			_, finish := w.start("", strings.Fields(args)...)
+			// Another process does the work, so this polls.
+			for ctx := patient(t); !disk.Exists(w.dir + "/test_waits.log"); time.Sleep(20 * time.Millisecond) {
+				must(t, ctx.Err())
+			}
+			writeFiles(t, w.dir, "test_a.py", strings.Replace(waitingTests, "!=", "==", 1))
+			if name == "plugin" {
+				if command := w.commandLine(0, "rerun", "--affected", "--print"); !strings.Contains(command, "test_one") {
+					t.Errorf("while the run goes on, the affected tests are: %s", command)
+				}
+			}
+			finish()
+			w.expect("results", "4 passing, code changed since")
+			if status := w.commandLine(0, "status", "--format", "json"); !strings.Contains(status, `"partial"`) {
+				t.Errorf("the outcome is not partial:\n%s", status)
+			}
 		})
 	}
 }

@@ -25,6 +25,17 @@ func (r *Record) Began() result.Instant {
 	return r.Written.Add(-r.Elapsed)
 }
 
+// begun is the latest that the run can have started, on this machine's clock.
+func (r *Record) begun() result.Instant {
+	switch end := max(r.session().End, r.Arrived); {
+	case !r.Dated() || r.Elsewhere || r.Can().OnlyFailures:
+		return end
+	case r.toTheSecond():
+		return min(r.Start.Add(time.Second), end)
+	}
+	return r.Began()
+}
+
 // Ended is the latest that the run's process wrote its other files.
 func (r *Record) Ended() result.Instant {
 	return r.Written.Add(slack + time.Duration(r.Cases)*5*time.Microsecond)

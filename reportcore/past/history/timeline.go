@@ -155,7 +155,7 @@ func (r *Run) describe(series int, note *witness.Note) timeline.Run {
 	run := timeline.Run{
 		Series: series, Order: r.Order, Start: main.Written, End: max(main.session().End, main.Arrived), Code: main.Code,
 		Plain: r.Plain(), Running: r.Running(), Elsewhere: main.Elsewhere, Timed: main.Timed,
-		Subset: main.Subset || main.Interrupted, Commit: main.Commit,
+		Subset: main.Subset || main.Interrupted, Commit: main.Commit, Begun: main.begun(),
 	}
 	if note != nil {
 		run.Witness, run.Packages, run.Commit = note, note.Packages, cmp.Or(run.Commit, note.Commit)

@@ -143,7 +143,7 @@ func (c *Code) ChangedSince(run *timeline.Run) bool {
 	case c.Tree == nil:
 		return false
 	case run.Elsewhere:
-		return c.Tree.Differs(run.Code, run.End.Add(checkoutTime))
+		return c.Tree.Differs(run.Code, run.Begun.Add(checkoutTime))
 	}
-	return c.Tree.Differs(run.Code, run.End)
+	return c.Tree.Differs(run.Code, run.Begun)
 }

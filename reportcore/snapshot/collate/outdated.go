@@ -63,10 +63,7 @@ func (t *today) mayDiffer(run *timeline.Run, file string) bool {
 
 // isStale reports whether the code or the packages have changed since a run began.
 func (x *collator) isStale(run int) bool {
-	switch t := x.today; {
-	case x.Runs[run].Running:
-		return false
-	case t.settled:
+	if t := x.today; t.settled {
 		return t.project.Code.ChangedSince(&x.Runs[run]) || t.packagesDiffer(&x.Runs[run])
 	}
 	return x.Runs.Changed(timeline.NewEntry(run, 0), timeline.NewEntry(len(x.Runs)-1, 0))
@@ -110,7 +107,7 @@ func (x *collator) wasDeleted(owner *Source, test *snapshot.Test) bool {
 // reach follows what has changed since a run to its tests. It is nil, which reaches all, when that cannot be done.
 // edits remembers the files that have been compared.
 func (t *today) reach(run *timeline.Run, edits map[code.Change]ran.Edit) *ran.Reach {
-	if !t.settled || run.Witness == nil || t.packagesDiffer(run) {
+	if !t.settled || run.Witness == nil || run.Running || t.packagesDiffer(run) {
 		return nil
 	}
 	changes, known := t.project.Code.Past().Changes(run.Code.Version, t.project.Code.Tree.Version())

@@ -17,11 +17,11 @@ func (e *entry) isInput() bool {
 		e.Output == 0 && slices.ContainsFunc(e.Edits, func(edit edit) bool { return edit.Content != 0 })
 }
 
-// Differs reports whether the code has changed since a run that ended at a time.
+// Differs reports whether the code has changed since a run that had begun by a time.
 // A new file that is not source does not count, as it may be the output of a run that is under way.
-func (t *Tree) Differs(run Mark, end result.Instant) bool {
+func (t *Tree) Differs(run Mark, begun result.Instant) bool {
 	if t.version == 0 || run.Version == 0 {
-		return t.lastInput > end
+		return t.lastInput > begun
 	}
 	changes, known := t.past.Changes(run.Version, t.version)
 	return !known || slices.ContainsFunc(changes, func(c Change) bool {
