@@ -105,3 +105,18 @@ func TestAnArchiveThatComesLaterIsRead(t *testing.T) {
 		}
 	}
 }
+
+// So a later CI job has it: a fresh checkout, and a report that was unpacked with its old time.
+func TestAReportThatIsUnpackedIntoANewCheckoutIsNotStale(t *testing.T) {
+	w, write := openIn(t)
+	write("test_a.py", "def test_a(): pass\n")
+	ran := time.Now().Add(-time.Hour)
+	report := write("junit.xml", `<testsuite name="pytest" timestamp="`+ran.Format(time.RFC3339Nano)+`">`+
+		`<testcase classname="test_a" name="test_a"/></testsuite>`)
+	if err := os.Chtimes(report, time.Time{}, ran.Add(time.Second)); err != nil {
+		t.Fatal(err)
+	}
+	if summary := mustLoad(t, w).Summary; summary.Stale || summary.Passed != 1 {
+		t.Errorf("got %+v", summary)
+	}
+}

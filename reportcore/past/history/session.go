@@ -25,10 +25,12 @@ func (r *Record) Began() result.Instant {
 	return r.Written.Add(-r.Elapsed)
 }
 
-// begun is the latest that the run can have started, on this machine's clock.
+// begun is the latest that the run can have started. A report that was copied here, with its old time or a new one,
+// is taken to be of the files that it found.
 func (r *Record) begun() result.Instant {
+	const renaming = 2 * time.Second
 	switch end := max(r.session().End, r.Arrived); {
-	case !r.Dated() || r.Elsewhere || r.Can().OnlyFailures:
+	case !r.Dated() || r.Can().OnlyFailures, r.Elsewhere || r.Arrived > r.Written.Add(renaming):
 		return end
 	case r.toTheSecond():
 		return min(r.Start.Add(time.Second), end)
