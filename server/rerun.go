@@ -29,19 +29,25 @@ type launch struct {
 type runOrder struct {
 	folders []string
 	words   map[string][]string
+	added   map[[2]string]bool // by folder and word
+}
+
+func newRunOrder() *runOrder {
+	return &runOrder{words: map[string][]string{}, added: map[[2]string]bool{}}
 }
 
 // add takes a flag, or the name of some tests.
 func (o *runOrder) add(folder, word string) {
-	words := o.words[folder]
-	if words == nil {
+	if o.added[[2]string{folder, word}] {
+		return
+	}
+	o.added[[2]string{folder, word}] = true
+	if o.words[folder] == nil {
 		o.folders = append(o.folders, folder)
-	} else if words[0] != word && word[0] != '-' {
+	} else if word[0] != '-' {
 		word = "--also=" + word
 	}
-	if !slices.Contains(words, word) {
-		o.words[folder] = append(words, word)
-	}
+	o.words[folder] = append(o.words[folder], word)
 }
 
 // tooLong allows for quotes around every word.
@@ -108,7 +114,7 @@ func (s *server) whatToRun(args arguments) (*runOrder, error) {
 	if args.Affected || args.Items != nil {
 		return fitItems(listItems(s.view, &s.uris), args), nil
 	}
-	order := &runOrder{words: map[string][]string{}}
+	order := newRunOrder()
 	tests, err := s.toRerun(args)
 	if err != nil {
 		return nil, err
@@ -148,7 +154,7 @@ func fitItems(list *itemList, args arguments) *runOrder {
 
 // chooseItems takes the items that were asked for, or every workspace folder that has tests.
 func chooseItems(list *itemList, args arguments) *runOrder {
-	order, wanted := &runOrder{words: map[string][]string{}}, map[string]bool{}
+	order, wanted := newRunOrder(), map[string]bool{}
 	for _, id := range args.Items {
 		wanted[id] = true
 	}
