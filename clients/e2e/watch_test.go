@@ -70,7 +70,7 @@ func TestHelixWatchesDiagnosesAndDebugs(t *testing.T) {
 	term.see(`return price - tax .*began to fail`)
 	replace("-", "+")
 	term.seeNo("assert 1 == 5")
-	term.seeInOtherPane("1 passed in")
+	term.seeInOtherPane("fixed test")
 	term.tmux("kill-pane", "-t", ":.+")
 
 	replace(`\+`, "-")

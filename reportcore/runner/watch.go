@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -18,7 +19,8 @@ import (
 
 const (
 	// savePause is the quiet that ends the writes of one save.
-	savePause = 5 * time.Millisecond
+	// A file that is missing or empty may be half saved, and gets up to maxSave such pauses.
+	savePause, maxSave = 5 * time.Millisecond, 40
 	// While git holds its index, it is switching branches. A lock that outlasts maxCheckout was left behind.
 	checkoutPause, maxCheckout = 50 * time.Millisecond, 100
 )
@@ -127,18 +129,33 @@ func (r *Runner) awaitChange(ctx context.Context, watcher *watch.Watcher) {
 	}
 }
 
-// settle returns once the writes of a save, or of a switch to another branch, have ended.
 func (r *Runner) settle(ctx context.Context, watcher *watch.Watcher) {
-	lock := filepath.Join(checkout.ProjectOf(r.Workspace.Folders()[0].Path), ".git", "index.lock")
-	for range maxCheckout {
-		watcher.Drain()
+	awaitQuiet(ctx, checkout.ProjectOf(r.Workspace.Folders()[0].Path), watcher.Drain)
+}
+
+// awaitQuiet returns once the writes of a save, or of a switch to another branch, have ended.
+func awaitQuiet(ctx context.Context, project string, drain func() []string) {
+	lock, written := filepath.Join(project, ".git", "index.lock"), drain()
+	for round := range maxCheckout {
 		pause := savePause
 		if disk.Exists(lock) {
 			pause = checkoutPause
 		}
 		time.Sleep(pause)
-		if ctx.Err() != nil || pause == savePause && len(watcher.Drain()) == 0 && !disk.Exists(lock) {
+		news := drain()
+		written = append(written, news...)
+		isQuiet := pause == savePause && len(news) == 0 && !disk.Exists(lock)
+		if ctx.Err() != nil || isQuiet && (round >= maxSave || !slices.ContainsFunc(written, isHalfSaved)) {
 			return
 		}
 	}
+}
+
+// isHalfSaved allows for editors that move a file away or empty it, and then write it.
+func isHalfSaved(path string) bool {
+	if !lang.IsSource(path) {
+		return false
+	}
+	info, err := os.Stat(path)
+	return err != nil || info.Size() == 0
 }
