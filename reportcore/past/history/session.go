@@ -25,11 +25,14 @@ func (r *Record) Began() result.Instant {
 	return r.Written.Add(-r.Elapsed)
 }
 
-// begun is the latest that the run can have started. A report that was copied here, with its old time or a new one,
-// is taken to be of the files that it found.
-func (r *Record) begun() result.Instant {
+// endOrArrival is when the run ended, or when its report came if that is later.
+func (r *Record) endOrArrival() result.Instant { return max(r.session().End, r.Arrived) }
+
+// latestStart is the latest that the run can have started. A report that was copied here, with its old time or a new
+// one, is taken to be of the files that it found.
+func (r *Record) latestStart() result.Instant {
 	const renaming = 2 * time.Second
-	switch end := max(r.session().End, r.Arrived); {
+	switch end := r.endOrArrival(); {
 	case !r.Dated() || r.Can().OnlyFailures, r.Elsewhere || r.Arrived > r.Written.Add(renaming):
 		return end
 	case r.toTheSecond():

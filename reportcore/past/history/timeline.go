@@ -153,9 +153,9 @@ func (t *Timeline) keepSeriesOf(reports map[string]bool, series []int) (kept []i
 func (r *Run) describe(series int, note *witness.Note) timeline.Run {
 	main := r.Records[0]
 	run := timeline.Run{
-		Series: series, Order: r.Order, Start: main.Written, End: max(main.session().End, main.Arrived), Code: main.Code,
+		Series: series, Order: r.Order, Start: main.Written, End: main.endOrArrival(), Code: main.Code,
 		Plain: r.Plain(), Running: r.Running(), Elsewhere: main.Elsewhere, Timed: main.Timed,
-		Subset: main.Subset || main.Interrupted, Commit: main.Commit, Begun: main.begun(),
+		Subset: main.Subset || main.Interrupted, Commit: main.Commit, LatestStart: main.latestStart(),
 	}
 	if note != nil {
 		run.Witness, run.Packages, run.Commit = note, note.Packages, cmp.Or(run.Commit, note.Commit)

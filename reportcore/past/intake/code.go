@@ -143,7 +143,7 @@ func (c *Code) ChangedSince(run *timeline.Run) bool {
 	case c.Tree == nil:
 		return false
 	case run.Elsewhere:
-		return c.Tree.Differs(run.Code, run.Begun.Add(checkoutTime))
+		return c.Tree.Differs(run.Code, run.LatestStart.Add(checkoutTime))
 	}
-	return c.Tree.Differs(run.Code, run.Begun)
+	return c.Tree.Differs(run.Code, run.LatestStart)
 }

@@ -16,9 +16,10 @@ type Run struct {
 	Series int            // the runs of one environment share a number
 	Order  result.Instant // its place in the history, which need not be when it ran
 	Start  result.Instant
-	Begun  result.Instant // by then it had surely started, so a later edit is not what it loaded
 	End    result.Instant // or when its report came, if that is later
 	Code   code.Mark
+	// LatestStart is when it had surely started, so a later edit is not what it loaded.
+	LatestStart result.Instant
 	// Witness is nil unless the run was seen to start. Packages, and the digest of its Variables, are from it.
 	Witness   *witness.Note
 	Packages  witness.Packages

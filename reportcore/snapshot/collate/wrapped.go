@@ -33,7 +33,7 @@ func (p *Project) addWrapped(in *intake.Project, named bool) {
 			p.Running = true
 		case end.End == 0 || end.Interrupted:
 			p.Interrupted = p.Interrupted || isLast
-		case note.Failed() && (isLast || !in.Code.ChangedSince(&timeline.Run{Code: note.Code, Begun: end.End})):
+		case note.Failed() && (isLast || !in.Code.ChangedSince(&timeline.Run{Code: note.Code, LatestStart: end.End})):
 			failed := snapshot.FailedRun{When: note.Start.Time()}
 			failed.Reason = fmt.Sprintf("the runner exited with status %d, though no test failed", end.ExitStatus)
 			if len(written) > 0 {
