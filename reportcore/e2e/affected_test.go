@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"pytest-report-lsp/reportcore"
 	"pytest-report-lsp/reportcore/past/ran"
@@ -40,10 +39,7 @@ func (p *traps) pytest(exit int, args ...string) string {
 	command.Env = append(command.Env, "PYTEST_REPORT_LSP_BINARY="+binary)
 	out := expectExit(p.T, command, exit)
 	p.runs++
-	// Another process does the work, so this polls.
-	for ctx := patient(p.T); len(p.stored("*.json", p.dir, `"read":true`)) < p.runs; time.Sleep(20 * time.Millisecond) {
-		must(p.T, ctx.Err())
-	}
+	await(p.T, "the witness", func() bool { return len(p.stored("*.json", p.dir, `"read":true`)) >= p.runs })
 	return out
 }
 

@@ -49,16 +49,6 @@ func (p *patientProject) command(program string, args ...string) *exec.Cmd {
 	return command
 }
 
-func (p *patientProject) await(what string, done func() bool) {
-	p.t.Helper()
-	// Another process does the work, so this polls.
-	for ctx := patient(p.t); !done(); time.Sleep(20 * time.Millisecond) {
-		if ctx.Err() != nil {
-			p.t.Fatal("waited in vain for " + what)
-		}
-	}
-}
-
 func (p *patientProject) files(folder string, wanted func(path string) bool) map[string]string {
 	files := map[string]string{}
 	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
@@ -82,7 +72,7 @@ func (p *patientProject) witnessed(command *exec.Cmd, status int) {
 	notes := func() int { return len(notesIn(p.t, p.state)) }
 	before := notes()
 	expectExit(p.t, command, status)
-	p.await("the witness", func() bool { return notes() > before })
+	await(p.t, "the witness", func() bool { return notes() > before })
 }
 
 // untouched returns a check that the checkout, its reports and its history are still as they are now.
@@ -361,7 +351,7 @@ func TestDiagnoseLeavesNothingWhenItIsEnded(t *testing.T) {
 			command := p.command(binary, "diagnose", "test_slow")
 			command.Env = append(command.Env, "CHILD="+file)
 			must(t, command.Start())
-			p.await("the test", func() bool {
+			await(p.t, "the test", func() bool {
 				text, _ := os.ReadFile(file)
 				child, _ = strconv.Atoi(strings.TrimSpace(string(text)))
 				return child > 0
@@ -370,7 +360,7 @@ func TestDiagnoseLeavesNothingWhenItIsEnded(t *testing.T) {
 			if _ = command.Wait(); signal == syscall.SIGINT && command.ProcessState.ExitCode() != 130 {
 				t.Error(command.ProcessState)
 			}
-			p.await("the end of the test's child, and of the copy", func() bool {
+			await(p.t, "the end of the test's child, and of the copy", func() bool {
 				left, _ := filepath.Glob(filepath.Join(p.temp, "pytest-report-lsp*"))
 				return !process.Alive(child, time.Now()) && len(left) == 0
 			})

@@ -62,6 +62,16 @@ func patient(t *testing.T) context.Context {
 	return ctx
 }
 
+// await polls, for work that another process does.
+func await(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for ctx := patient(t); !done(); time.Sleep(20 * time.Millisecond) {
+		if ctx.Err() != nil {
+			t.Fatal("waited in vain for " + what)
+		}
+	}
+}
+
 func tempDir(t *testing.T) string {
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"pytest-report-lsp/reportcore/system/disk"
 	"pytest-report-lsp/server/fakeeditor"
@@ -161,10 +160,7 @@ func TestAnEditDuringARunOutdatesItsResults(t *testing.T) {
 			w := watch(t)
 			writeFiles(t, w.dir, "conftest.py", "def pytest_runtest_call(item): open(item.name + '.log', 'w').close()\n")
 			_, finish := w.start("", strings.Fields(args)...)
-			// Another process does the work, so this polls.
-			for ctx := patient(t); !disk.Exists(w.dir + "/test_waits.log"); time.Sleep(20 * time.Millisecond) {
-				must(t, ctx.Err())
-			}
+			await(t, "the third test", func() bool { return disk.Exists(w.dir + "/test_waits.log") })
 			writeFiles(t, w.dir, "test_a.py", strings.Replace(waitingTests, "!=", "==", 1))
 			if name == "plugin" {
 				if command := w.commandLine(0, "rerun", "--affected", "--print"); !strings.Contains(command, "test_one") {
